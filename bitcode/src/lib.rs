@@ -1,0 +1,1 @@
+//! The LLVM 3.7 module that DXIL is, with a writer, a reader and a printer.

@@ -1,0 +1,1 @@
+//! The DXIL container, its parts and its digest.

@@ -1,0 +1,1 @@
+//! Turns GLSL, HLSL and WGSL into SPIR-V for dxilc.

@@ -1,0 +1,1 @@
+//! Validates, runs and compares DXIL in test suites.

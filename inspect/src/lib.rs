@@ -1,0 +1,1 @@
+//! Checks, lists and compares DXIL containers.

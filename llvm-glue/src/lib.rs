@@ -1,0 +1,1 @@
+//! The parts of LLVM that dxilc uses, behind safe wrappers.

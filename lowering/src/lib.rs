@@ -1,0 +1,1 @@
+//! Lowers SPIR-V to dxilc's shader IR.

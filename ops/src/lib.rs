@@ -1,0 +1,1 @@
+//! The table of DXIL operations, and a reader for op files.

@@ -1,0 +1,1 @@
+//! The passes that turn dxilc's shader IR into DXIL.

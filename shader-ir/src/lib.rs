@@ -1,0 +1,1 @@
+//! dxilc's shader IR: intrinsics, the shader's interface and a verifier.

@@ -1,0 +1,1 @@
+//! Compiles shaders to DXIL, the shader format of Direct3D 12.
