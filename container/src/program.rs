@@ -1,0 +1,274 @@
+//! The DXIL side of a shader, described once. Metadata, container parts and reflection all derive
+//! from a [`Program`].
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::enums::*;
+use crate::resource::Resource;
+
+/// A shader model (6.x) or a validator version (1.x).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Version {
+    pub major: u8,
+    pub minor: u8,
+}
+
+impl Version {
+    pub const fn new(major: u8, minor: u8) -> Self {
+        Self { major, minor }
+    }
+
+    /// Shader model 6.`minor`.
+    pub const fn model(minor: u8) -> Self {
+        Self::new(6, minor)
+    }
+
+    /// Validator version 1.`minor`.
+    pub const fn validator(minor: u8) -> Self {
+        Self::new(1, minor)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// One shader or library.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// The stage of the one entry point, or `Library`.
+    pub kind: ShaderKind,
+    pub shader_model: Version,
+    /// 1.4 to 1.9, with a minor number no lower than the shader model's.
+    pub validator: Version,
+    /// Whether `half` and `i16` are true 16-bit types (from 6.2), not minimum-precision hints.
+    pub native_16_bit: bool,
+    /// Classes may mix. A resource's ID, which `createHandle` takes, is its rank within its class.
+    pub resources: Vec<Resource>,
+    /// Exactly one, unless this is a library.
+    pub entry_points: Vec<EntryPoint>,
+    /// The words of `dx.viewIdState`. With `None`, every output is said to depend on every input.
+    pub view_id_state: Option<Vec<u32>>,
+}
+
+impl Program {
+    /// An empty program for validator 1.8.
+    pub fn new(kind: ShaderKind, shader_model: Version) -> Self {
+        Self {
+            kind,
+            shader_model,
+            validator: Version::validator(8),
+            native_16_bit: false,
+            resources: Vec::new(),
+            entry_points: Vec::new(),
+            view_id_state: None,
+        }
+    }
+
+    pub fn is_library(&self) -> bool {
+        self.kind == ShaderKind::Library
+    }
+
+    /// The resources of one class, in the order of their IDs.
+    pub fn resources_of(&self, class: ResourceClass) -> impl Iterator<Item = &Resource> + Clone {
+        self.resources.iter().filter(move |resource| resource.class == class)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EntryPoint {
+    /// The name that the host sees.
+    pub name: String,
+    /// The name of the function in the module.
+    pub function: String,
+    pub stage: Stage,
+    /// An element's ID, which `loadInput` and the like take, is its index in its signature.
+    pub inputs: Vec<Element>,
+    pub outputs: Vec<Element>,
+    /// Patch constants of hull and domain shaders; per-primitive outputs of mesh shaders.
+    pub patch_or_primitive: Vec<Element>,
+}
+
+impl EntryPoint {
+    /// An entry point with empty signatures, whose function has the same name.
+    pub fn new(name: impl Into<String>, stage: Stage) -> Self {
+        let name = name.into();
+        Self {
+            function: name.clone(),
+            name,
+            stage,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            patch_or_primitive: Vec::new(),
+        }
+    }
+
+    /// Inputs, outputs, and patch constants or primitive outputs.
+    pub fn signatures(&self) -> [&[Element]; 3] {
+        [&self.inputs, &self.outputs, &self.patch_or_primitive]
+    }
+}
+
+/// A stage with the properties that belong to it. Sizes are in bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    Vertex,
+    Pixel {
+        early_depth_stencil: bool,
+    },
+    Compute {
+        threads: [u32; 3],
+        wave_size: Option<WaveSize>,
+    },
+    Geometry {
+        input: InputPrimitive,
+        topology: PrimitiveTopology,
+        max_vertices: u32,
+        /// At least 1.
+        instances: u32,
+        /// Bit n is set when stream n is written.
+        stream_mask: u8,
+    },
+    Hull {
+        /// The name of the patch-constant function in the module.
+        patch_function: String,
+        input_control_points: u32,
+        output_control_points: u32,
+        domain: TessellatorDomain,
+        partitioning: TessellatorPartitioning,
+        output: TessellatorOutput,
+        /// From 1 to 64.
+        max_tess_factor: f32,
+    },
+    Domain {
+        domain: TessellatorDomain,
+        input_control_points: u32,
+    },
+    Mesh {
+        threads: [u32; 3],
+        max_vertices: u32,
+        max_primitives: u32,
+        topology: MeshTopology,
+        payload_size: u32,
+    },
+    Amplification {
+        threads: [u32; 3],
+        payload_size: u32,
+    },
+    RayGeneration,
+    Intersection,
+    AnyHit {
+        payload_size: u32,
+        attribute_size: u32,
+    },
+    ClosestHit {
+        payload_size: u32,
+        attribute_size: u32,
+    },
+    Miss {
+        payload_size: u32,
+    },
+    Callable {
+        parameter_size: u32,
+    },
+}
+
+impl Stage {
+    pub fn kind(&self) -> ShaderKind {
+        match self {
+            Self::Vertex => ShaderKind::Vertex,
+            Self::Pixel { .. } => ShaderKind::Pixel,
+            Self::Compute { .. } => ShaderKind::Compute,
+            Self::Geometry { .. } => ShaderKind::Geometry,
+            Self::Hull { .. } => ShaderKind::Hull,
+            Self::Domain { .. } => ShaderKind::Domain,
+            Self::Mesh { .. } => ShaderKind::Mesh,
+            Self::Amplification { .. } => ShaderKind::Amplification,
+            Self::RayGeneration => ShaderKind::RayGeneration,
+            Self::Intersection => ShaderKind::Intersection,
+            Self::AnyHit { .. } => ShaderKind::AnyHit,
+            Self::ClosestHit { .. } => ShaderKind::ClosestHit,
+            Self::Miss { .. } => ShaderKind::Miss,
+            Self::Callable { .. } => ShaderKind::Callable,
+        }
+    }
+
+    /// The size of a thread group, for the stages that have one.
+    pub fn threads(&self) -> Option<[u32; 3]> {
+        match *self {
+            Self::Compute { threads, .. }
+            | Self::Mesh { threads, .. }
+            | Self::Amplification { threads, .. } => Some(threads),
+            _ => None,
+        }
+    }
+
+    /// The sizes of a ray-tracing shader's payload (or callable parameter) and of its attributes.
+    pub fn ray_sizes(&self) -> (Option<u32>, Option<u32>) {
+        match *self {
+            Self::AnyHit { payload_size, attribute_size }
+            | Self::ClosestHit { payload_size, attribute_size } => {
+                (Some(payload_size), Some(attribute_size))
+            }
+            Self::Miss { payload_size: size } | Self::Callable { parameter_size: size } => {
+                (Some(size), None)
+            }
+            _ => (None, None),
+        }
+    }
+}
+
+/// The wave sizes that a compute shader accepts. One size needs model 6.6, a range 6.8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WaveSize {
+    pub min: u32,
+    /// 0 when `min` is the only size.
+    pub max: u32,
+    /// 0 for no preference.
+    pub preferred: u32,
+}
+
+/// One packed element of a signature: a rectangle of rows and columns.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Element {
+    /// Without an index: `TEXCOORD`, `SV_Position`.
+    pub semantic: Cow<'static, str>,
+    /// The semantic index of each row, and so also the number of rows.
+    pub indices: Vec<u32>,
+    pub system_value: SystemValue,
+    pub component_type: ComponentType,
+    pub interpolation: Interpolation,
+    /// The first row. `None` for the values that take no register, such as `SV_Depth`.
+    pub row: Option<u32>,
+    /// The first column, 0 to 3.
+    pub column: u8,
+    /// The number of columns, 1 to 4.
+    pub columns: u8,
+    /// The geometry stream of an output.
+    pub stream: u8,
+    /// The columns that the code reads or writes. Bit 0 is the element's own first column.
+    pub usage_mask: u8,
+    /// The columns that are reached with a row index that is not constant, counted likewise.
+    pub dynamic_mask: u8,
+}
+
+impl Element {
+    pub fn rows(&self) -> u32 {
+        self.indices.len() as u32
+    }
+
+    /// The columns of a register that the element covers.
+    pub fn mask(&self) -> u8 {
+        self.in_register((1u8 << self.columns.min(4)) - 1)
+    }
+
+    /// Moves a mask that counts from the element's first column to its place in the register.
+    pub fn in_register(&self, mask: u8) -> u8 {
+        if self.row.is_some() { (mask << self.column.min(4)) & 0xf } else { mask & 0xf }
+    }
+}
