@@ -1,0 +1,79 @@
+//! Typed indices, and a list that can hand out one index for equal items.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// The position in the list that this id points into.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A type of a module. Equal ids mean equal types.
+    TypeId,
+    /// A constant of a module.
+    ConstantId,
+    /// A global variable of a module.
+    GlobalId,
+    /// A function of a module.
+    FunctionId,
+    /// A list of attribute groups of a module.
+    AttributesId,
+    /// A metadata string, value or node of a module.
+    MetadataId,
+    /// The name under which metadata is attached, such as `dx.precise`.
+    KindId,
+    /// An instruction, by its position in the body.
+    InstructionId,
+    /// A basic block: the one that follows this many terminators in the body.
+    BlockId,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Interner<T> {
+    items: Vec<T>,
+    table: HashTable<u32>,
+}
+
+impl<T: Hash + Eq> Interner<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), table: HashTable::with_capacity(capacity) }
+    }
+
+    #[inline]
+    pub fn intern(&mut self, item: T) -> u32 {
+        let hash = FxBuildHasher.hash_one(&item);
+        if let Some(&index) = self.table.find(hash, |&index| self.items[index as usize] == item) {
+            return index;
+        }
+        let index = self.push(item);
+        let items = &self.items;
+        self.table.insert_unique(hash, index, |&i| FxBuildHasher.hash_one(&items[i as usize]));
+        index
+    }
+
+    /// Adds an item that `intern` never returns.
+    #[inline]
+    pub fn push(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        (self.items.len() - 1) as u32
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+}
