@@ -1,0 +1,187 @@
+//! The table of ops and rules, and its look-ups.
+
+use crate::{
+    Argument, Call, Declaration, List, Op, Overload, Rule, Scalar, ShaderModel, SpirvBinding,
+    Struct, StructOverload, Text, Type, ValueType,
+};
+
+/// One bit of an entry point's shader flags.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShaderFlag {
+    pub name: Text,
+    pub doc: Text,
+    pub bit: u8,
+    /// The bit that stands for it in the container's `SFI0` part.
+    pub feature_bit: Option<u8>,
+}
+
+/// An op file and the name that errors give it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpFile {
+    pub name: Text,
+    pub text: Text,
+}
+
+/// Ops, and the rules that lead to them.
+///
+/// The fields are public so that a build script can write a table as constant data. Look-ups are
+/// binary searches and rely on the orders given here.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpTable {
+    /// By opcode.
+    pub ops: List<Op>,
+    /// Indices into `ops`, by the op's name.
+    pub ops_by_name: List<u32>,
+    /// By intrinsic, then in the order in which they are tried.
+    pub rules: List<Rule>,
+    /// By name.
+    pub structs: List<Struct>,
+    /// By bit.
+    pub flags: List<ShaderFlag>,
+    pub spirv_bindings: List<SpirvBinding>,
+    /// The files that were added to `dxil-ops.td`, in order.
+    pub extensions: List<OpFile>,
+}
+
+impl OpTable {
+    pub fn op(&self, opcode: u32) -> Option<&Op> {
+        self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| &self.ops[at])
+    }
+
+    pub fn op_named(&self, name: &str) -> Option<&Op> {
+        let op = |index: u32| &self.ops[index as usize];
+        let at = self.ops_by_name.binary_search_by(|&index| (*op(index).name).cmp(name)).ok()?;
+        Some(op(self.ops_by_name[at]))
+    }
+
+    /// The struct that a [`Type::Struct`] names.
+    pub fn struct_named(&self, name: &str) -> Option<&Struct> {
+        let at = self.structs.binary_search_by(|found| (*found.name).cmp(name)).ok()?;
+        Some(&self.structs[at])
+    }
+
+    /// The rules for an intrinsic, in the order in which they are tried. The name has no suffix.
+    pub fn rules_for(&self, intrinsic: &str) -> &[Rule] {
+        let rest = &self.rules[self.rules.partition_point(|rule| *rule.intrinsic < *intrinsic)..];
+        &rest[..rest.iter().take_while(|rule| rule.intrinsic == intrinsic).count()]
+    }
+
+    /// The first rule whose op has the overload, and whose ops all exist in `model`.
+    ///
+    /// An op without overloads fits any overload of the intrinsic.
+    pub fn select_rule(
+        &self,
+        intrinsic: &str,
+        overload: Overload<'_>,
+        model: ShaderModel,
+    ) -> Option<&Rule> {
+        self.rules_for(intrinsic)
+            .iter()
+            .find(|rule| self.rule_model(rule, overload).is_some_and(|least| least <= model))
+    }
+
+    /// The first model in which the rule applies, or `None` if its op lacks the overload.
+    pub fn rule_model(&self, rule: &Rule, overload: Overload<'_>) -> Option<ShaderModel> {
+        let op = self.op(rule.call.opcode)?;
+        let overload = if op.is_overloaded() { overload } else { Overload::None };
+        Some(op.overload_model(overload)?.max(self.call_model(&rule.call)?))
+    }
+
+    fn call_model(&self, call: &Call) -> Option<ShaderModel> {
+        let mut model = self.op(call.opcode)?.first_model();
+        for argument in call.arguments.iter() {
+            if let Argument::Call(nested) = argument {
+                model = model.max(self.call_model(nested)?);
+            }
+        }
+        Some(model)
+    }
+
+    /// The intrinsic that stands for instruction `number` of an extended set, or for the core
+    /// opcode `number` if `set` is `None`.
+    pub fn spirv_intrinsic(&self, set: Option<&str>, number: u32) -> Option<&str> {
+        self.spirv_bindings
+            .iter()
+            .find(|binding| binding.number == number && binding.set.as_deref() == set)
+            .map(|binding| &*binding.intrinsic)
+    }
+
+    /// The function that calls to this overload go to, or `None` if the op lacks the overload.
+    ///
+    /// `native_16_bit` tells true 16-bit types from minimum precision, which takes 32 bits in a
+    /// constant buffer.
+    pub fn declaration(
+        &self,
+        op: &Op,
+        overload: Overload<'_>,
+        native_16_bit: bool,
+    ) -> Option<Declaration> {
+        if !op.has_overload(overload) {
+            return None;
+        }
+        let resolver = Resolver { table: self, op, overload, native_16_bit };
+        let mut parameters = vec![ValueType::Scalar(Scalar::I32)];
+        for operand in op.operands.iter() {
+            parameters.push(resolver.resolve(&operand.ty)?);
+        }
+        let result = resolver.resolve(&op.result)?;
+        Some(Declaration { name: op.function_name(overload), result, parameters })
+    }
+}
+
+struct Resolver<'a> {
+    table: &'a OpTable,
+    op: &'a Op,
+    overload: Overload<'a>,
+    native_16_bit: bool,
+}
+
+impl Resolver<'_> {
+    fn resolve(&self, ty: &Type) -> Option<ValueType> {
+        Some(match (ty, self.overload) {
+            (Type::Void, _) => ValueType::Void,
+            (Type::Pointer(scalar), _) => ValueType::Pointer(*scalar),
+            (Type::Struct(name), _) => self.resolve_struct(self.table.struct_named(name)?)?,
+            (&Type::Lanes(scalar), Overload::Vector(_, length))
+            | (Type::Overload, Overload::Vector(scalar, length)) => {
+                ValueType::Vector(scalar, length)
+            }
+            (&Type::Scalar(scalar) | &Type::Lanes(scalar), _)
+            | (Type::Overload | Type::Element, Overload::Scalar(scalar))
+            | (Type::Element, Overload::Vector(scalar, _)) => ValueType::Scalar(scalar),
+            (Type::Overload, Overload::Struct(name)) => ValueType::UserStruct {
+                name: name.to_owned(),
+                pointer: self.op.struct_overload == Some(StructOverload::Pointer),
+            },
+            (Type::Overload | Type::Element, _) => return None,
+        })
+    }
+
+    fn resolve_struct(&self, definition: &Struct) -> Option<ValueType> {
+        let mut name = format!("dx.types.{}", definition.name);
+        let fields = definition.fields.iter().map(|field| self.resolve(&field.ty));
+        let mut fields = fields.collect::<Option<Vec<_>>>()?;
+        if definition.is_overloaded() {
+            name += &self.overload.suffix();
+        }
+        match self.overload {
+            Overload::Scalar(scalar) if definition.fills_row => {
+                let count = match scalar.bits() {
+                    64 => 2,
+                    16 if self.native_16_bit => 8,
+                    _ => 4,
+                };
+                if count == 8 {
+                    name += ".8";
+                }
+                fields = vec![ValueType::Scalar(scalar); count];
+            }
+            // One vector stands for the whole run of overloaded fields.
+            Overload::Vector(..) => {
+                fields.dedup_by(|a, b| a == b && matches!(a, ValueType::Vector(..)))
+            }
+            _ => {}
+        }
+        Some(ValueType::Struct { name, fields })
+    }
+}

@@ -1,0 +1,135 @@
+//! The types in op signatures: as the table states them, and as one overload resolves them.
+
+use crate::{List, Text};
+
+/// A number type of DXIL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    F16,
+    F32,
+    F64,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+}
+
+impl Scalar {
+    pub const ALL: [Scalar; 8] =
+        [Self::F16, Self::F32, Self::F64, Self::I1, Self::I8, Self::I16, Self::I32, Self::I64];
+
+    /// The name in op files, which is also the suffix of an overload.
+    pub const fn name(self) -> &'static str {
+        ["f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64"][self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scalar| scalar.name() == name)
+    }
+
+    pub const fn bits(self) -> u32 {
+        [16, 32, 64, 1, 8, 16, 32, 64][self as usize]
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32 | Self::F64)
+    }
+}
+
+/// The type of an operand, a result or a struct field. It may depend on the overload.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Scalar(Scalar),
+    /// A pointer to a scalar, in address space 0.
+    Pointer(Scalar),
+    /// The overload itself: `T` in op files.
+    Overload,
+    /// The element of a vector overload.
+    Element,
+    /// This scalar, or a vector of it that is as long as a vector overload.
+    Lanes(Scalar),
+    /// A [`Struct`], by its name.
+    Struct(Text),
+}
+
+/// One of the `dx.types` structs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Struct {
+    /// The name after `dx.types.`, such as `ResRet`.
+    pub name: Text,
+    pub doc: Text,
+    pub fields: List<Operand>,
+    /// The struct is one row of a constant buffer: its only field repeats to fill 16 bytes.
+    pub fills_row: bool,
+}
+
+impl Struct {
+    /// Whether each overload has a struct of its own, named with the overload's suffix.
+    pub fn is_overloaded(&self) -> bool {
+        self.fields.iter().any(|field| field.ty == Type::Overload)
+    }
+}
+
+/// A named operand of an op, or a field of a struct.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub name: Text,
+    pub ty: Type,
+    /// Only a constant is allowed here.
+    pub constant: bool,
+}
+
+/// What a call puts in place of [`Type::Overload`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Overload<'a> {
+    /// For an op that has no overloads.
+    None,
+    Scalar(Scalar),
+    /// A vector with this element and length.
+    Vector(Scalar, u32),
+    /// A struct of the shader's own, by its LLVM name.
+    Struct(&'a str),
+}
+
+impl Overload<'_> {
+    /// What ends the name of the function, dot included: `.f32`, `.v4i32`, `.struct.Payload`.
+    pub fn suffix(self) -> String {
+        match self {
+            Self::None => String::new(),
+            Self::Scalar(scalar) => format!(".{}", scalar.name()),
+            Self::Vector(scalar, length) => format!(".v{length}{}", scalar.name()),
+            Self::Struct(name) => format!(".{name}"),
+        }
+    }
+}
+
+/// A [`Type`] with the overload filled in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ValueType {
+    Void,
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    Pointer(Scalar),
+    /// A `dx.types` struct under its full name, such as `dx.types.ResRet.f32`.
+    Struct {
+        name: String,
+        fields: Vec<ValueType>,
+    },
+    /// The struct that [`Overload::Struct`] names, or a pointer to it.
+    UserStruct {
+        name: String,
+        pointer: bool,
+    },
+}
+
+/// The declaration that a call to an op needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    /// Such as `dx.op.unary.f32`.
+    pub name: String,
+    pub result: ValueType,
+    /// The opcode's `i32`, then the op's operands.
+    pub parameters: Vec<ValueType>,
+}
