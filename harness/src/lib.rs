@@ -1,1 +1,18 @@
 //! Validates, runs and compares DXIL in test suites.
+//!
+//! - [`Dxc`] validates and disassembles containers, and compiles HLSL.
+//! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
+//! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
+//!
+//! `scripts/install-judges` in dxilc's repository installs what these need. A judge that is
+//! missing gives an error, so that no test passes unjudged.
+
+mod dxc;
+mod error;
+mod host;
+pub mod tools;
+mod wine;
+
+pub use dxc::Dxc;
+pub use error::{Error, Result};
+pub use wine::Wine;

@@ -1,0 +1,63 @@
+//! DXC as a judge and a reference: its validator, its disassembler and its HLSL compiler.
+
+use std::process::Command;
+use std::time::Duration;
+
+use crate::host::{self, Hosts, Request};
+use crate::{Result, tools};
+
+/// DXC, in child processes that are kept between calls. One value can serve many threads.
+///
+/// ```
+/// let dxc = dxilc_harness::Dxc::new()?;
+/// let dxil = dxc.compile("float4 main() : SV_Target { return 1; }", &["-T", "ps_6_0"])?;
+/// dxc.validate(&dxil)?;
+/// assert!(dxc.disassemble(&dxil)?.contains("dx.op.storeOutput"));
+/// # Ok::<(), dxilc_harness::Error>(())
+/// ```
+pub struct Dxc {
+    hosts: Hosts,
+}
+
+impl Dxc {
+    /// Uses the library at [`tools::dxc_library`].
+    pub fn new() -> Result<Self> {
+        let library = tools::dxc_library()?;
+        let compiler = Command::new(tools::on_path("cc")?);
+        let mut command = Command::new(host::build(compiler, "", &["-ldl"])?);
+        command.arg(library);
+        Ok(Self { hosts: Hosts::new("DXC", command) })
+    }
+
+    /// Validates a container. DXC 1.8 does not look at the digest; [`Wine`](crate::Wine) does.
+    pub fn validate(&self, container: &[u8]) -> Result<()> {
+        self.hosts.ask(Request::Validate, container, &[]).map(drop)
+    }
+
+    /// The listing of a container, or of bare bitcode.
+    pub fn disassemble(&self, container: &[u8]) -> Result<String> {
+        Ok(host::text(&self.hosts.ask(Request::Disassemble, container, &[])?.output))
+    }
+
+    /// Compiles HLSL to a container. `flags` are those of the `dxc` command, `-T` among them.
+    /// A file name among the flags names the source in messages and anchors its `#include`s.
+    pub fn compile(&self, hlsl: &str, flags: &[&str]) -> Result<Vec<u8>> {
+        Ok(self.compile_timed(hlsl, flags)?.0)
+    }
+
+    /// Compiles HLSL to SPIR-V.
+    pub fn compile_to_spirv(&self, hlsl: &str, flags: &[&str]) -> Result<Vec<u32>> {
+        tools::words(&self.compile(hlsl, &[flags, &["-spirv"]].concat())?)
+    }
+
+    /// [`compile`](Self::compile), with the CPU time of the call as measured inside the child.
+    pub fn compile_timed(&self, hlsl: &str, flags: &[&str]) -> Result<(Vec<u8>, Duration)> {
+        let wide: Vec<u8> = flags
+            .iter()
+            .flat_map(|flag| flag.chars().chain(['\0']))
+            .flat_map(|character| u32::from(character).to_ne_bytes())
+            .collect();
+        let reply = self.hosts.ask(Request::Compile, hlsl.as_bytes(), &wide)?;
+        Ok((reply.output, reply.cpu_time))
+    }
+}
