@@ -1,0 +1,258 @@
+//! The bitstream's writing side: fields, blocks, records and abbreviations.
+
+use crate::codes::{CHAR6, Encoding, entry};
+
+const NOT_CHAR6: u8 = 0xFF;
+
+const CHAR6_CODES: [u8; 256] = {
+    let mut codes = [NOT_CHAR6; 256];
+    let mut code = 0;
+    while code < CHAR6.len() {
+        codes[CHAR6[code] as usize] = code as u8;
+        code += 1;
+    }
+    codes
+};
+
+pub fn is_char6(text: &[u8]) -> bool {
+    text.iter().all(|&byte| CHAR6_CODES[usize::from(byte)] != NOT_CHAR6)
+}
+
+/// What [`BitWriter::end_block`] needs to return to the enclosing block.
+#[must_use]
+pub struct OpenBlock {
+    length_at: usize,
+    outer_width: u32,
+}
+
+pub struct BitWriter {
+    bytes: Vec<u8>,
+    /// The bits that do not yet fill eight bytes, and how many they are.
+    pending: u64,
+    used: u32,
+    /// The width of an entry's id in the current block.
+    id_width: u32,
+}
+
+impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), pending: 0, used: 0, id_width: 2 }
+    }
+
+    /// How many bits have been written.
+    pub fn position(&self) -> u64 {
+        self.bytes.len() as u64 * 8 + u64::from(self.used)
+    }
+
+    /// Writes a value that fits in `width` bits, which is below 64.
+    #[inline]
+    pub fn fixed(&mut self, value: u64, width: u32) {
+        debug_assert!(width < 64 && value >> width == 0);
+        self.pending |= value << self.used;
+        self.used += width;
+        if self.used >= 64 {
+            self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+            self.used -= 64;
+            self.pending = value >> (width - self.used);
+        }
+    }
+
+    #[inline]
+    pub fn vbr(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    /// The commonest field. Operands mix one and two chunks at random, so that choice is made
+    /// without a branch.
+    #[inline]
+    pub fn vbr6(&mut self, value: u64) {
+        if value < 1 << 10 {
+            let long = u64::from(value >= 32);
+            self.fixed(value & 31 | long << 5 | (value >> 5) << 6, 6 + 6 * long as u32);
+        } else {
+            self.vbr(value, 6);
+        }
+    }
+
+    /// Pads with zeros to a multiple of 32 bits, and leaves nothing pending.
+    fn align(&mut self) {
+        let length = self.used.div_ceil(32) as usize * 4;
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..length]);
+        (self.pending, self.used) = (0, 0);
+    }
+
+    /// Opens an entry.
+    #[inline]
+    pub fn id(&mut self, id: u64) {
+        self.fixed(id, self.id_width);
+    }
+
+    pub fn enter_block(&mut self, block: u32, id_width: u32) -> OpenBlock {
+        self.id(entry::ENTER_BLOCK);
+        self.vbr(block.into(), 8);
+        self.vbr(id_width.into(), 4);
+        self.align();
+        let open = OpenBlock { length_at: self.bytes.len(), outer_width: self.id_width };
+        self.bytes.extend_from_slice(&[0; 4]);
+        self.id_width = id_width;
+        open
+    }
+
+    pub fn end_block(&mut self, open: OpenBlock) {
+        self.id(entry::END_BLOCK);
+        self.align();
+        let words = (self.bytes.len() - open.length_at) / 4 - 1;
+        self.bytes[open.length_at..][..4].copy_from_slice(&(words as u32).to_le_bytes());
+        self.id_width = open.outer_width;
+    }
+
+    /// Defines the next abbreviation of the current block.
+    pub fn define(&mut self, operands: &[Encoding]) {
+        self.id(entry::DEFINE_ABBREVIATION);
+        self.vbr(operands.len() as u64, 5);
+        for &operand in operands {
+            // The low bit tells a literal from an encoding, whose number follows in three bits.
+            let (tag, width) = match operand {
+                Encoding::Literal(value) => {
+                    self.fixed(1, 1);
+                    self.vbr(value, 8);
+                    continue;
+                }
+                Encoding::Fixed(width) => (1, Some(width)),
+                Encoding::Vbr(width) => (2, Some(width)),
+                Encoding::Array => (3, None),
+                Encoding::Char6 => (4, None),
+                Encoding::Blob => (5, None),
+            };
+            self.fixed(tag << 1, 4);
+            if let Some(width) = width {
+                self.vbr(width.into(), 5);
+            }
+        }
+    }
+
+    /// Opens a record without an abbreviation. Its `count` operands follow as [`Self::vbr6`].
+    #[inline]
+    pub fn start_record(&mut self, code: u32, count: usize) {
+        self.id(entry::RECORD);
+        self.vbr6(code.into());
+        self.vbr6(count as u64);
+    }
+
+    /// Writes a record without an abbreviation.
+    pub fn record(&mut self, code: u32, operands: &[u64]) {
+        self.start_record(code, operands.len());
+        for &operand in operands {
+            self.vbr6(operand);
+        }
+    }
+
+    /// Writes a record without an abbreviation: some operands, then one for each byte of text.
+    pub fn text_record(&mut self, code: u32, prefix: &[u64], text: &[u8]) {
+        self.start_record(code, prefix.len() + text.len());
+        for operand in prefix.iter().copied().chain(text.iter().map(|&byte| byte.into())) {
+            self.vbr6(operand);
+        }
+    }
+
+    /// Writes an array of fixed fields of at most 8 bits.
+    pub fn byte_array(&mut self, text: &[u8], width: u32) {
+        self.packed_array(text, width, |byte| byte);
+    }
+
+    /// Writes an array of characters for which [`is_char6`] holds.
+    pub fn char6_array(&mut self, text: &[u8]) {
+        self.packed_array(text, 6, |byte| CHAR6_CODES[usize::from(byte)]);
+    }
+
+    #[inline]
+    fn packed_array(&mut self, text: &[u8], width: u32, code: impl Fn(u8) -> u8) {
+        self.vbr6(text.len() as u64);
+        for chunk in text.chunks(7) {
+            let bits = chunk.iter().rfold(0, |bits, &byte| bits << width | u64::from(code(byte)));
+            self.fixed(bits, width * chunk.len() as u32);
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.align();
+        self.bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(write: impl FnOnce(&mut BitWriter)) -> Vec<u8> {
+        let mut writer = BitWriter::with_capacity(0);
+        write(&mut writer);
+        writer.finish()
+    }
+
+    #[test]
+    fn fields_fill_bytes_from_the_lowest_bit() {
+        let bytes = written(|w| {
+            w.fixed(0b1, 1);
+            w.fixed(0b010, 3);
+            w.fixed(0xABC, 12);
+        });
+        assert_eq!(bytes, [0xC5, 0xAB, 0, 0]);
+    }
+
+    #[test]
+    fn a_field_may_straddle_or_end_at_the_64th_bit() {
+        let bytes = written(|w| {
+            w.fixed(0, 60);
+            w.fixed(0x1234, 16);
+            w.fixed(0xF_FFFF_FFFF_FFFF, 52);
+            w.fixed(2, 2);
+        });
+        let expected = [0, 0, 0, 0, 0, 0, 0, 0x40, 0x23, 0xF1, 255, 255, 255, 255, 255, 255];
+        assert_eq!(bytes, [&expected[..], &[2, 0, 0, 0]].concat());
+    }
+
+    #[test]
+    fn vbr_chunks_carry_a_continuation_bit() {
+        assert_eq!(written(|w| w.vbr(27, 4)), [0b0011_1011, 0, 0, 0]);
+        assert_eq!(written(|w| w.vbr(300, 8)), [0xAC, 0x02, 0, 0]);
+        let largest = [255, 255, 255, 255, 255, 255, 255, 255, 255, 1, 0, 0];
+        assert_eq!(written(|w| w.vbr(u64::MAX, 8)), largest);
+    }
+
+    #[test]
+    fn the_short_cut_for_vbr6_gives_the_same_bits() {
+        for value in (0..1100).chain([u64::from(u32::MAX), u64::MAX]) {
+            let marked = |write: &dyn Fn(&mut BitWriter)| {
+                written(|w| {
+                    write(w);
+                    w.fixed(1, 1);
+                })
+            };
+            assert_eq!(marked(&|w| w.vbr6(value)), marked(&|w| w.vbr(value, 6)), "{value}");
+        }
+    }
+
+    #[test]
+    fn a_block_holds_its_length_in_words() {
+        let bytes = written(|w| {
+            let block = w.enter_block(8, 3);
+            w.record(1, &[1]);
+            w.end_block(block);
+        });
+        assert_eq!(bytes, [0x21, 0x0C, 0, 0, 1, 0, 0, 0, 0x0B, 0x82, 0, 0]);
+    }
+
+    #[test]
+    fn abbreviations_and_text() {
+        let operands = [Encoding::Literal(4), Encoding::Array, Encoding::Fixed(8)];
+        assert_eq!(written(|w| w.define(&operands)), [0x8E, 0x04, 0x26, 0x08]);
+        assert_eq!(written(|w| w.char6_array(b"b._")), [0x43, 0xE0, 0xFF, 0]);
+        assert!(is_char6(b"dx.op_9") && !is_char6(b"a-b"));
+    }
+}
