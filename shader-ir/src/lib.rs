@@ -1,1 +1,43 @@
-//! dxilc's shader IR: intrinsics, the shader's interface and a verifier.
+//! dxilc's shader IR: an LLVM module of scalars that calls [`Intrinsic`]s, beside an [`Interface`] that
+//! says what the numbers in those calls mean. Front ends make it, and the passes turn it into DXIL.
+//!
+//! - Values are `i1` to `i64`, `half`, `float` and `double`. An intrinsic with several results returns a
+//!   literal struct, which only `extractvalue` reads.
+//! - A float instruction with the `contract` flag may be rearranged; one without is precise.
+//! - Memory is an `alloca`, a constant global, or a global in [`GROUP_SHARED`].
+//! - `undef` stands only for an operand that an intrinsic does not use.
+
+mod diagnostic;
+mod emitter;
+mod interface;
+mod intrinsic;
+mod model;
+mod resource;
+mod text;
+mod varying;
+
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result};
+pub use emitter::Emitter;
+pub use interface::*;
+pub use intrinsic::{Barrier, Effects, Intrinsic, Operand, Returns};
+pub use model::ShaderModel;
+pub use resource::*;
+pub use text::{FORMAT_VERSION, read_interface, write_interface};
+pub use varying::*;
+
+use dxilc_llvm_glue::{Context, Module};
+
+/// The address space of memory that a workgroup shares.
+pub const GROUP_SHARED: u32 = 3;
+
+/// Gives a module the target of shader IR. A `dxil` triple keeps LLVM from inventing library calls.
+pub fn set_target(module: &Module<'_>) {
+    module.set_target(c"dxil-pc-shadermodel6.0-compute", c"e-m:e-p:32:32-i64:64-n32");
+}
+
+/// An empty module with the target of shader IR.
+pub fn new_module(context: &Context) -> Module<'_> {
+    let module = Module::new(context);
+    set_target(&module);
+    module
+}

@@ -1,0 +1,26 @@
+//! Builds the C++ shim with the flags of the LLVM that llvm-sys links.
+
+use std::env;
+use std::process::Command;
+
+fn main() {
+    println!("cargo:rerun-if-changed=shim");
+    let llvm_config =
+        env::var_os("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys names its llvm-config");
+    let ask = |question: &str| {
+        let output = Command::new(&llvm_config).arg(question).output().expect("llvm-config runs");
+        String::from_utf8(output.stdout).expect("llvm-config prints text")
+    };
+
+    let mut build = cc::Build::new();
+    build.cpp(true).debug(false).extra_warnings(true).files(["shim/ir.cpp", "shim/passes.cpp"]);
+    let is_msvc = build.get_compiler().is_like_msvc();
+    for flag in ask("--cxxflags").split_whitespace() {
+        match flag.strip_prefix("-I") {
+            // As system headers, LLVM's own raise no warnings.
+            Some(folder) if !is_msvc => build.flag("-isystem").flag(folder),
+            _ => build.flag(flag),
+        };
+    }
+    build.compile("dxilc_shim");
+}

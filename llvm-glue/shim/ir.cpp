@@ -1,0 +1,186 @@
+// What LLVM's C API lacks for reading and editing IR.
+
+#include <llvm-c/Core.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/KnownBits.h>
+#include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace {
+
+// Mirrors `Attributes` in src/attributes.rs.
+enum AttributeBit : uint8_t {
+  NoUnwind,
+  WillReturn,
+  Convergent,
+  NoMerge,
+  NoDuplicate,
+  NoReturn,
+  Speculatable,
+  NoMemory,
+  ReadsMemory,
+  OnlyHiddenMemory,
+};
+
+const std::pair<AttributeBit, Attribute::AttrKind> PlainAttributes[] = {
+    {NoUnwind, Attribute::NoUnwind},         {WillReturn, Attribute::WillReturn},
+    {Convergent, Attribute::Convergent},     {NoMerge, Attribute::NoMerge},
+    {NoDuplicate, Attribute::NoDuplicate},   {NoReturn, Attribute::NoReturn},
+    {Speculatable, Attribute::Speculatable},
+};
+
+} // namespace
+
+extern "C" {
+
+void dxilc_set_attributes(LLVMValueRef function, uint32_t bits) {
+  auto *F = unwrap<Function>(function);
+  auto has = [bits](AttributeBit bit) { return (bits >> bit & 1U) != 0; };
+  AttrBuilder builder(F->getContext());
+  for (auto [bit, kind] : PlainAttributes) {
+    if (has(bit)) {
+      builder.addAttribute(kind);
+    }
+  }
+  ModRefInfo access = has(ReadsMemory) ? ModRefInfo::Ref : ModRefInfo::ModRef;
+  if (has(NoMemory)) {
+    builder.addMemoryAttr(MemoryEffects::none());
+  } else if (has(OnlyHiddenMemory)) {
+    builder.addMemoryAttr(MemoryEffects::inaccessibleMemOnly(access));
+  } else if (has(ReadsMemory)) {
+    builder.addMemoryAttr(MemoryEffects::readOnly());
+  }
+  F->setAttributes(AttributeList::get(F->getContext(), AttributeList::FunctionIndex, builder));
+}
+
+uint32_t dxilc_get_attributes(LLVMValueRef function) {
+  auto *F = unwrap<Function>(function);
+  uint32_t bits = 0;
+  for (auto [bit, kind] : PlainAttributes) {
+    bits |= F->hasFnAttribute(kind) ? 1U << bit : 0;
+  }
+  MemoryEffects effects = F->getMemoryEffects();
+  if (effects.doesNotAccessMemory()) {
+    return bits | 1U << NoMemory;
+  }
+  bits |= effects.onlyReadsMemory() ? 1U << ReadsMemory : 0;
+  return bits | (effects.onlyAccessesInaccessibleMem() ? 1U << OnlyHiddenMemory : 0);
+}
+
+void dxilc_copy_attributes(LLVMValueRef to, LLVMValueRef from) {
+  unwrap<Function>(to)->setAttributes(unwrap<Function>(from)->getAttributes());
+}
+
+LLVMValueRef dxilc_add_function(LLVMModuleRef module, const char *name, size_t length, LLVMTypeRef type) {
+  return wrap(Function::Create(unwrap<FunctionType>(type), GlobalValue::ExternalLinkage, StringRef(name, length),
+                               unwrap(module)));
+}
+
+LLVMValueRef dxilc_const_float(LLVMTypeRef type, uint64_t bits) {
+  Type *T = unwrap(type);
+  APInt pattern(T->getPrimitiveSizeInBits(), bits, false, true);
+  return wrap(ConstantFP::get(T->getContext(), APFloat(T->getFltSemantics(), pattern)));
+}
+
+bool dxilc_get_float_bits(LLVMValueRef value, uint64_t *bits) {
+  auto *C = dyn_cast<ConstantFP>(unwrap(value));
+  if (C == nullptr || C->getType()->isVectorTy()) {
+    return false;
+  }
+  *bits = C->getValueAPF().bitcastToAPInt().getLimitedValue();
+  return true;
+}
+
+bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
+  auto *C = dyn_cast<ConstantInt>(unwrap(value));
+  if (C == nullptr || C->getType()->isVectorTy() || C->getValue().getActiveBits() > 64) {
+    return false;
+  }
+  *bits = C->getZExtValue();
+  return true;
+}
+
+void dxilc_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  unwrap<PHINode>(phi)->addIncoming(unwrap(value), unwrap(block));
+}
+
+LLVMValueRef dxilc_prepend_phi(LLVMBasicBlockRef block, LLVMTypeRef type, uint32_t edges) {
+  PHINode *phi = PHINode::Create(unwrap(type), edges);
+  phi->insertInto(unwrap(block), unwrap(block)->begin());
+  return wrap(phi);
+}
+
+void dxilc_move_before(LLVMValueRef instruction, LLVMValueRef position) {
+  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position)->getIterator());
+}
+
+bool dxilc_comes_before(LLVMValueRef first, LLVMValueRef second) {
+  return unwrap<Instruction>(first)->comesBefore(unwrap<Instruction>(second));
+}
+
+LLVMBasicBlockRef dxilc_split_block(LLVMValueRef first_of_tail) {
+  auto *I = unwrap<Instruction>(first_of_tail);
+  return wrap(I->getParent()->splitBasicBlock(I));
+}
+
+uint32_t dxilc_block_number(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }
+
+bool dxilc_is_removable(LLVMValueRef instruction) {
+  return wouldInstructionBeTriviallyDead(unwrap<Instruction>(instruction));
+}
+
+bool dxilc_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
+
+LLVMValueRef dxilc_simplify(LLVMValueRef instruction) {
+  auto *I = unwrap<Instruction>(instruction);
+  return wrap(simplifyInstruction(I, SimplifyQuery(I->getDataLayout(), I)));
+}
+
+uint64_t dxilc_unsigned_max(LLVMValueRef value, LLVMModuleRef module) {
+  Value *V = unwrap(value);
+  uint64_t by_bits = computeKnownBits(V, unwrap(module)->getDataLayout()).getMaxValue().getLimitedValue();
+  return std::min(by_bits, computeConstantRange(V, false).getUnsignedMax().getLimitedValue());
+}
+
+uint64_t dxilc_known_zero_bits(LLVMValueRef value, LLVMModuleRef module) {
+  return computeKnownBits(unwrap(value), unwrap(module)->getDataLayout()).Zero.getLimitedValue();
+}
+
+bool dxilc_remove_unreachable_blocks(LLVMValueRef function) {
+  return removeUnreachableBlocks(*unwrap<Function>(function));
+}
+
+void dxilc_set_relaxed(LLVMValueRef instruction, bool relaxed) {
+  FastMathFlags flags;
+  flags.setAllowContract(relaxed);
+  unwrap<Instruction>(instruction)->copyFastMathFlags(flags);
+}
+
+LLVMValueRef dxilc_metadata_tuple(LLVMContextRef context, const LLVMValueRef *items, size_t count, bool self_first) {
+  LLVMContext &C = *unwrap(context);
+  SmallVector<Metadata *, 8> operands(self_first ? 1 : 0, nullptr);
+  for (LLVMValueRef item : ArrayRef(items, count)) {
+    operands.push_back(unwrap(LLVMValueAsMetadata(item)));
+  }
+  MDNode *tuple = self_first ? MDNode::getDistinct(C, operands) : MDNode::get(C, operands);
+  if (self_first) {
+    tuple->replaceOperandWith(0, tuple);
+  }
+  return wrap(MetadataAsValue::get(C, tuple));
+}
+
+void dxilc_erase_named_metadata(LLVMModuleRef module, const char *name) {
+  if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name)) {
+    node->eraseFromParent();
+  }
+}
+
+} // extern "C"

@@ -1,0 +1,78 @@
+//! The owner of all types and constants of one compile.
+
+use crate::{Type, llvm};
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMContextRef;
+
+/// An LLVM context.
+pub struct Context(inkwell::context::Context);
+
+impl Default for Context {
+    fn default() -> Self {
+        Self(inkwell::context::Context::create())
+    }
+}
+
+impl Context {
+    pub fn inkwell(&self) -> &inkwell::context::Context {
+        &self.0
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self) -> LLVMContextRef {
+        self.0.raw()
+    }
+
+    /// Drops the names of local values, which LLVM's passes otherwise spend time making unique.
+    /// Text IR cannot be parsed while this is on.
+    pub fn discard_value_names(&self, discard: bool) {
+        llvm!(LLVMContextSetDiscardValueNames(self.raw(), discard.into()));
+    }
+
+    pub fn void(&self) -> Type<'_> {
+        Type::new(llvm!(LLVMVoidTypeInContext(self.raw())))
+    }
+
+    #[inline]
+    pub fn int(&self, bits: u32) -> Type<'_> {
+        Type::new(llvm!(LLVMIntTypeInContext(self.raw(), bits)))
+    }
+
+    /// The float type of 16, 32 or 64 bits.
+    #[inline]
+    pub fn float(&self, bits: u32) -> Type<'_> {
+        Type::new(match bits {
+            16 => llvm!(LLVMHalfTypeInContext(self.raw())),
+            32 => llvm!(LLVMFloatTypeInContext(self.raw())),
+            64 => llvm!(LLVMDoubleTypeInContext(self.raw())),
+            _ => panic!("no float type has {bits} bits"),
+        })
+    }
+
+    pub fn pointer(&self, address_space: u32) -> Type<'_> {
+        Type::new(llvm!(LLVMPointerTypeInContext(self.raw(), address_space)))
+    }
+
+    /// A literal struct.
+    pub fn structure<'c>(&'c self, fields: &[Type<'c>]) -> Type<'c> {
+        Type::new(llvm!(LLVMStructTypeInContext(
+            self.raw(),
+            fields.as_ptr() as _,
+            fields.len() as u32,
+            0
+        )))
+    }
+
+    /// The struct with this name, made with `fields` if there is none yet.
+    pub fn named_structure<'c>(&'c self, name: &str, fields: &[Type<'c>]) -> Type<'c> {
+        let name: smallvec::SmallVec<[u8; 64]> =
+            name.bytes().filter(|&byte| byte != 0).chain([0]).collect();
+        Type::maybe(llvm!(LLVMGetTypeByName2(self.raw(), name.as_ptr().cast()))).unwrap_or_else(
+            || {
+                let made = llvm!(LLVMStructCreateNamed(self.raw(), name.as_ptr().cast()));
+                llvm!(LLVMStructSetBody(made, fields.as_ptr() as _, fields.len() as u32, 0));
+                Type::new(made)
+            },
+        )
+    }
+}

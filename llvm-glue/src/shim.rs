@@ -1,0 +1,49 @@
+//! The functions of `shim/*.cpp`.
+
+use llvm_sys::prelude::{
+    LLVMBasicBlockRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
+};
+
+#[repr(C)]
+pub struct DxilcOptimizer([u8; 0]);
+
+unsafe extern "C" {
+    pub fn dxilc_set_attributes(function: LLVMValueRef, bits: u32);
+    pub fn dxilc_get_attributes(function: LLVMValueRef) -> u32;
+    pub fn dxilc_copy_attributes(to: LLVMValueRef, from: LLVMValueRef);
+    pub fn dxilc_add_function(
+        module: LLVMModuleRef,
+        name: *const u8,
+        length: usize,
+        ty: LLVMTypeRef,
+    ) -> LLVMValueRef;
+    pub fn dxilc_const_float(ty: LLVMTypeRef, bits: u64) -> LLVMValueRef;
+    pub fn dxilc_get_float_bits(value: LLVMValueRef, bits: &mut u64) -> bool;
+    pub fn dxilc_get_int(value: LLVMValueRef, bits: &mut u64) -> bool;
+    pub fn dxilc_add_incoming(phi: LLVMValueRef, value: LLVMValueRef, block: LLVMBasicBlockRef);
+    pub fn dxilc_prepend_phi(block: LLVMBasicBlockRef, ty: LLVMTypeRef, edges: u32)
+    -> LLVMValueRef;
+    pub fn dxilc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);
+    pub fn dxilc_comes_before(first: LLVMValueRef, second: LLVMValueRef) -> bool;
+    pub fn dxilc_split_block(first_of_tail: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn dxilc_block_number(block: LLVMBasicBlockRef) -> u32;
+    pub fn dxilc_is_removable(instruction: LLVMValueRef) -> bool;
+    pub fn dxilc_may_write(instruction: LLVMValueRef) -> bool;
+    pub fn dxilc_simplify(instruction: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxilc_unsigned_max(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
+    pub fn dxilc_known_zero_bits(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
+    pub fn dxilc_remove_unreachable_blocks(function: LLVMValueRef) -> bool;
+    pub fn dxilc_set_relaxed(instruction: LLVMValueRef, relaxed: bool);
+    pub fn dxilc_metadata_tuple(
+        context: LLVMContextRef,
+        items: *const LLVMValueRef,
+        count: usize,
+        self_first: bool,
+    ) -> LLVMValueRef;
+    pub fn dxilc_erase_named_metadata(module: LLVMModuleRef, name: *const std::ffi::c_char);
+
+    pub fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
+    pub fn dxilc_optimizer_delete(optimizer: *mut DxilcOptimizer);
+    pub fn dxilc_optimizer_run(optimizer: *mut DxilcOptimizer, function: LLVMValueRef, pass: u8);
+    pub fn dxilc_optimizer_forget(optimizer: *mut DxilcOptimizer);
+}

@@ -1,0 +1,184 @@
+//! Types, and the constants made from them.
+
+use crate::{Value, handle, llvm, shim, take_message};
+use llvm_sys::LLVMTypeKind as Raw;
+use llvm_sys::core::*;
+use std::fmt;
+
+handle!(
+    /// An LLVM type. Equal types are the same handle.
+    Type(llvm_sys::LLVMType)
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    /// With its width in bits.
+    Int(u32),
+    /// With its width: 16, 32 or 64 bits.
+    Float(u32),
+    /// With its address space.
+    Pointer(u32),
+    /// With its length.
+    Array(u64),
+    /// With its length.
+    Vector(u32),
+    Struct,
+    Function,
+    Other,
+}
+
+impl<'c> Type<'c> {
+    #[inline]
+    pub fn kind(self) -> TypeKind {
+        match llvm!(LLVMGetTypeKind(self.raw())) {
+            Raw::LLVMVoidTypeKind => TypeKind::Void,
+            Raw::LLVMIntegerTypeKind => TypeKind::Int(llvm!(LLVMGetIntTypeWidth(self.raw()))),
+            Raw::LLVMHalfTypeKind => TypeKind::Float(16),
+            Raw::LLVMFloatTypeKind => TypeKind::Float(32),
+            Raw::LLVMDoubleTypeKind => TypeKind::Float(64),
+            Raw::LLVMPointerTypeKind => {
+                TypeKind::Pointer(llvm!(LLVMGetPointerAddressSpace(self.raw())))
+            }
+            Raw::LLVMArrayTypeKind => TypeKind::Array(llvm!(LLVMGetArrayLength2(self.raw()))),
+            Raw::LLVMVectorTypeKind => TypeKind::Vector(llvm!(LLVMGetVectorSize(self.raw()))),
+            Raw::LLVMStructTypeKind => TypeKind::Struct,
+            Raw::LLVMFunctionTypeKind => TypeKind::Function,
+            _ => TypeKind::Other,
+        }
+    }
+
+    /// The width of an integer or float type, else 0.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        match self.kind() {
+            TypeKind::Int(bits) | TypeKind::Float(bits) => bits,
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_int(self) -> bool {
+        matches!(self.kind(), TypeKind::Int(_))
+    }
+
+    #[inline]
+    pub fn is_float(self) -> bool {
+        matches!(self.kind(), TypeKind::Float(_))
+    }
+
+    pub fn array(self, length: u64) -> Self {
+        Self::new(llvm!(LLVMArrayType2(self.raw(), length)))
+    }
+
+    /// The type of a function that returns `self`.
+    pub fn function(self, parameters: &[Self]) -> Self {
+        Self::new(llvm!(LLVMFunctionType(
+            self.raw(),
+            parameters.as_ptr() as _,
+            parameters.len() as u32,
+            0
+        )))
+    }
+
+    /// The element of an array or vector.
+    pub fn element(self) -> Option<Self> {
+        matches!(self.kind(), TypeKind::Array(_) | TypeKind::Vector(_))
+            .then(|| Self::new(llvm!(LLVMGetElementType(self.raw()))))
+    }
+
+    /// The fields of a struct; none for any other type.
+    pub fn fields(self) -> impl ExactSizeIterator<Item = Self> {
+        let count = if self.kind() == TypeKind::Struct {
+            llvm!(LLVMCountStructElementTypes(self.raw()))
+        } else {
+            0
+        };
+        (0..count).map(move |index| Self::new(llvm!(LLVMStructGetTypeAtIndex(self.raw(), index))))
+    }
+
+    /// The name of a named struct.
+    pub fn name(self) -> Option<&'c str> {
+        let name =
+            (self.kind() == TypeKind::Struct).then(|| llvm!(LLVMGetStructName(self.raw())))?;
+        // SAFETY: LLVM keeps a struct's name NUL-terminated for as long as the context lives.
+        (!name.is_null())
+            .then(|| unsafe { std::ffi::CStr::from_ptr(name) }.to_str().unwrap_or("\u{fffd}"))
+    }
+
+    /// The result of a function type.
+    pub fn result(self) -> Self {
+        assert_eq!(self.kind(), TypeKind::Function);
+        Self::new(llvm!(LLVMGetReturnType(self.raw())))
+    }
+
+    /// The parameters of a function type.
+    pub fn parameters(self) -> smallvec::SmallVec<[Self; 16]> {
+        assert_eq!(self.kind(), TypeKind::Function);
+        let mut parameters =
+            smallvec::smallvec![self; llvm!(LLVMCountParamTypes(self.raw())) as usize];
+        let slots: &mut [Self] = &mut parameters;
+        llvm!(LLVMGetParamTypes(self.raw(), slots.as_mut_ptr().cast()));
+        parameters
+    }
+
+    /// The integer constant with these low bits.
+    #[inline]
+    pub fn int(self, value: u64) -> Value<'c> {
+        let TypeKind::Int(bits) = self.kind() else { panic!("{self:?} is not an integer type") };
+        let low_bits = if bits < 64 { value & ((1 << bits) - 1) } else { value };
+        Value::new(llvm!(LLVMConstInt(self.raw(), low_bits, 0)))
+    }
+
+    /// The float constant nearest to `value`.
+    #[inline]
+    pub fn float(self, value: f64) -> Value<'c> {
+        assert!(self.is_float());
+        Value::new(llvm!(LLVMConstReal(self.raw(), value)))
+    }
+
+    /// The integer or float constant with this bit pattern.
+    #[inline]
+    pub fn with_bits(self, bits: u64) -> Value<'c> {
+        if self.is_float() {
+            Value::new(llvm!(shim::dxilc_const_float(self.raw(), bits)))
+        } else {
+            self.int(bits)
+        }
+    }
+
+    #[inline]
+    pub fn zero(self) -> Value<'c> {
+        Value::new(llvm!(LLVMConstNull(self.raw())))
+    }
+
+    #[inline]
+    pub fn undef(self) -> Value<'c> {
+        Value::new(llvm!(LLVMGetUndef(self.raw())))
+    }
+
+    /// A constant array whose elements have the type `self`.
+    pub fn constant_array(self, elements: &[Value<'c>]) -> Value<'c> {
+        Value::new(llvm!(LLVMConstArray2(
+            self.raw(),
+            elements.as_ptr() as _,
+            elements.len() as u64
+        )))
+    }
+
+    /// A constant of the struct type `self`.
+    pub fn constant_struct(self, fields: &[Value<'c>]) -> Value<'c> {
+        assert_eq!(self.fields().len(), fields.len());
+        Value::new(llvm!(LLVMConstNamedStruct(
+            self.raw(),
+            fields.as_ptr() as _,
+            fields.len() as u32
+        )))
+    }
+}
+
+impl fmt::Debug for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&take_message(llvm!(LLVMPrintTypeToString(self.raw()))))
+    }
+}

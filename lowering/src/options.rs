@@ -1,0 +1,79 @@
+//! What a caller can choose about the lowering.
+
+use dxilc_shader_ir::{Domain, ShaderModel, Spacing, Stage};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options<'a> {
+    /// The entry point, where the module has several. With neither this nor `stage`, a module of
+    /// ray-tracing shaders gives them all.
+    pub entry: Option<&'a str>,
+    pub stage: Option<Stage>,
+    /// A fixed model. Without one, whatever has an exact emulation on 6.0 is emulated.
+    pub model: Option<ShaderModel>,
+    pub specializations: &'a [(u32, SpecValue)],
+    /// Keeps specialization constants as calls of `shader.spec.constant`, where they decide no size.
+    pub patchable: bool,
+    /// Where the first vertex and first instance come from.
+    pub draw_base: DrawBase,
+    /// Takes `DrawIndex` as 0, for hosts whose runtime data has no such field.
+    pub zero_draw_index: bool,
+    /// Adds the base of `vkCmdDispatchBase`, from the runtime data, to workgroup and global ids.
+    pub base_group: bool,
+    pub flip_y: Flip,
+    pub flip_z: Flip,
+    /// Runs a fragment shader for each sample.
+    pub force_sample_rate: bool,
+    /// Reads `ViewIndex` from the runtime data, not from Direct3D's view instancing.
+    pub view_index_from_runtime_data: bool,
+    /// Writes the view index to `Layer`, and reads input attachments at that layer.
+    pub view_index_to_layer: bool,
+    /// Takes a buffer device address as `heap index << 32 | byte offset`. Without it they are refused.
+    pub device_address_heap: bool,
+    /// Fills what a tessellation shader leaves unsaid.
+    pub tessellation: TessellationState,
+    /// The tessellation domain has its origin at the lower left, as in OpenGL.
+    pub lower_left_domain: bool,
+}
+
+/// A number is converted to the type of the constant that it is given for, and refused if it does not fit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpecValue {
+    /// The bit pattern, cut to the constant's width. A boolean is true if its low 32 bits are not 0.
+    Bits(u64),
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DrawBase {
+    /// `Native` if the model is fixed at 6.8, `Zero` for inputs with an HLSL semantic, else `RuntimeData`.
+    #[default]
+    Automatic,
+    Zero,
+    RuntimeData,
+    Native,
+}
+
+/// Whether a stage that writes `Position` turns y into -y, or z into 1 - z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flip {
+    #[default]
+    Never,
+    Always,
+    /// For the viewports whose bits are set here.
+    Viewports(u16),
+    /// For the viewports whose bits are set in the runtime data.
+    RuntimeData,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TessellationState {
+    pub domain: Option<Domain>,
+    pub spacing: Option<Spacing>,
+    pub clockwise: Option<bool>,
+    pub point_mode: bool,
+    /// The points of the patch that the stage reads.
+    pub input_points: Option<u32>,
+    pub output_points: Option<u32>,
+}

@@ -1,0 +1,172 @@
+//! A builder that also declares and calls intrinsics.
+
+use crate::{Effects, Intrinsic, Operand, Returns};
+use dxilc_llvm_glue::{Builder, Context, Function, Module, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+
+/// It remembers declarations, so none may be erased while it lives.
+pub struct Emitter<'m, 'c> {
+    builder: Builder<'c>,
+    pub module: &'m Module<'c>,
+    pub context: &'c Context,
+    pub i1: Type<'c>,
+    pub i8: Type<'c>,
+    pub i32: Type<'c>,
+    pub f32: Type<'c>,
+    declared: RefCell<FxHashMap<(Intrinsic, Type<'c>), Function<'c>>>,
+    /// A declaration for each kind of effects, to copy attributes from.
+    examples: RefCell<SmallVec<[(Effects, Function<'c>); 8]>>,
+}
+
+impl<'c> std::ops::Deref for Emitter<'_, 'c> {
+    type Target = Builder<'c>;
+
+    fn deref(&self) -> &Builder<'c> {
+        &self.builder
+    }
+}
+
+impl<'m, 'c> Emitter<'m, 'c> {
+    pub fn new(module: &'m Module<'c>) -> Self {
+        let context = module.context();
+        Self {
+            builder: Builder::new(context),
+            module,
+            context,
+            i1: context.int(1),
+            i8: context.int(8),
+            i32: context.int(32),
+            f32: context.float(32),
+            declared: RefCell::default(),
+            examples: RefCell::default(),
+        }
+    }
+
+    /// An `i32` constant.
+    #[inline]
+    pub fn word(&self, value: u32) -> Value<'c> {
+        self.i32.int(value.into())
+    }
+
+    #[inline]
+    pub fn boolean(&self, value: bool) -> Value<'c> {
+        self.i1.int(value.into())
+    }
+
+    /// Calls an intrinsic whose overload, if it has one, is the type of one of its arguments.
+    pub fn intrinsic(&self, intrinsic: Intrinsic, arguments: &[Value<'c>]) -> Value<'c> {
+        self.overloaded(intrinsic, self.overload_in(intrinsic, arguments), arguments)
+    }
+
+    /// The type of the first argument that is overloaded; `i32` if none is.
+    pub fn overload_in(&self, intrinsic: Intrinsic, arguments: &[Value<'c>]) -> Type<'c> {
+        let mut position = 0;
+        for &(_, operand) in intrinsic.operands() {
+            match operand {
+                Operand::T => return arguments[position].ty(),
+                Operand::Resource => position += 3,
+                _ => position += 1,
+            }
+        }
+        self.i32
+    }
+
+    #[inline]
+    pub fn overloaded(
+        &self,
+        intrinsic: Intrinsic,
+        overload: Type<'c>,
+        arguments: &[Value<'c>],
+    ) -> Value<'c> {
+        self.call(self.declaration(intrinsic, overload), arguments)
+    }
+
+    pub fn declaration(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Function<'c> {
+        *self
+            .declared
+            .borrow_mut()
+            .entry((intrinsic, overload))
+            .or_insert_with(|| self.declare(intrinsic, overload))
+    }
+
+    fn declare(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Function<'c> {
+        let suffix = if intrinsic.is_overloaded() { suffix(overload) } else { "" };
+        let name = [intrinsic.name(), suffix].concat();
+        if let Some(function) = self.module.function(&name) {
+            return function;
+        }
+        let function = self.module.add_function(&name, self.signature(intrinsic, overload));
+        let (effects, mut examples) = (intrinsic.effects(), self.examples.borrow_mut());
+        match examples.iter().find(|example| example.0 == effects) {
+            _ if effects == Effects::Llvm => {}
+            Some(&(_, example)) => function.copy_attributes(example),
+            None => {
+                function.set_attributes(effects.attributes());
+                examples.push((effects, function));
+            }
+        }
+        function
+    }
+
+    /// The type of an intrinsic's declaration.
+    pub fn signature(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Type<'c> {
+        let (t, i32, f32) = (overload, self.i32, self.f32);
+        let mut parameters = SmallVec::<[Type<'c>; 24]>::new();
+        for &(_, operand) in intrinsic.operands() {
+            match operand {
+                Operand::T => parameters.push(t),
+                Operand::I1 | Operand::Imm1 => parameters.push(self.i1),
+                Operand::Imm8 => parameters.push(self.i8),
+                Operand::I32 | Operand::Imm32 => parameters.push(i32),
+                Operand::F32 => parameters.push(f32),
+                Operand::F64 => parameters.push(self.context.float(64)),
+                Operand::Resource => parameters.extend([i32, i32, self.i1]),
+            }
+        }
+        let result = match intrinsic.returns() {
+            Returns::Void => self.context.void(),
+            Returns::T => t,
+            Returns::I1 => self.i1,
+            Returns::I32 => i32,
+            Returns::F32 => f32,
+            Returns::F64 => self.context.float(64),
+            Returns::Texel => self.context.structure(&[t, t, t, t, i32]),
+            Returns::FourT => self.context.structure(&[t; 4]),
+            Returns::FourI32 => self.context.structure(&[i32; 4]),
+            Returns::TwoI32 => self.context.structure(&[i32; 2]),
+            Returns::TwoF32 => self.context.structure(&[f32; 2]),
+        };
+        result.function(&parameters)
+    }
+
+    /// `llvm.fptosi.sat` or `llvm.fptoui.sat`. The plain casts fold to poison when out of range.
+    pub fn float_to_int_declaration(
+        &self,
+        from: Type<'c>,
+        to: Type<'c>,
+        signed: bool,
+    ) -> Function<'c> {
+        let name =
+            [if signed { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" }, suffix(to), suffix(from)]
+                .concat();
+        self.module
+            .function(&name)
+            .unwrap_or_else(|| self.module.add_function(&name, to.function(&[from])))
+    }
+}
+
+fn suffix(overload: Type<'_>) -> &'static str {
+    match overload.kind() {
+        TypeKind::Int(1) => ".i1",
+        TypeKind::Int(8) => ".i8",
+        TypeKind::Int(16) => ".i16",
+        TypeKind::Int(32) => ".i32",
+        TypeKind::Int(64) => ".i64",
+        TypeKind::Float(16) => ".f16",
+        TypeKind::Float(32) => ".f32",
+        TypeKind::Float(64) => ".f64",
+        _ => panic!("{overload:?} is no overload"),
+    }
+}

@@ -1,0 +1,143 @@
+//! The resources of a shader, as the source declared them. Registers are assigned later.
+
+use crate::Scalar;
+use serde::{Deserialize, Serialize};
+
+/// An intrinsic names a resource by its index in [`crate::Interface::resources`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Resource {
+    #[serde(default)]
+    pub name: String,
+    pub binding: Binding,
+    /// How many descriptors it has; `None` for an unsized array.
+    #[serde(default = "one")]
+    pub count: Option<u32>,
+    pub kind: ResourceKind,
+    #[serde(default)]
+    pub access: Access,
+    /// Writes are visible to other workgroups.
+    #[serde(default)]
+    pub coherent: bool,
+    /// Fragments that cover one pixel access it in the order of their primitives.
+    #[serde(default)]
+    pub rasterizer_ordered: bool,
+}
+
+fn one() -> Option<u32> {
+    Some(1)
+}
+
+impl Resource {
+    /// A single read-only resource.
+    pub fn new(name: impl Into<String>, binding: Binding, kind: ResourceKind) -> Self {
+        let access = Access::ReadOnly;
+        Self {
+            name: name.into(),
+            binding,
+            count: Some(1),
+            kind,
+            access,
+            coherent: false,
+            rasterizer_ordered: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Binding {
+    Descriptor {
+        set: u32,
+        binding: u32,
+    },
+    /// Takes the lowest register that is free in its class and set, as in HLSL without `register`.
+    /// `order` ranks such resources.
+    Unassigned {
+        set: u32,
+        order: u32,
+    },
+    PushConstants,
+    /// What Vulkan gives a shader and D3D12 does not: see [`crate::runtime_data`].
+    RuntimeData,
+    ShaderRecord,
+    /// The descriptor heap itself, of samplers or of resources. The intrinsic's index counts from its start.
+    Heap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Uniforms, samplers, sampled images and storage buffers declared read-only.
+    #[default]
+    ReadOnly,
+    /// A storage image declared read-only. It is a UAV unless the options say otherwise.
+    ReadOnlyStorage,
+    ReadWrite,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum ResourceKind {
+    /// `size` is in bytes.
+    Uniforms {
+        size: u32,
+    },
+    /// Addressed by bytes.
+    Buffer,
+    /// Addressed by element, and by bytes within it.
+    StructuredBuffer {
+        stride: u32,
+    },
+    /// `channels` is 1 to 4.
+    Image {
+        shape: ImageShape,
+        texel: Scalar,
+        channels: u8,
+        range: TexelRange,
+    },
+    Sampler {
+        compare: bool,
+    },
+    AccelerationStructure,
+}
+
+/// What a storage image's format says of its float texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TexelRange {
+    Any,
+    Unorm,
+    Snorm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ImageShape {
+    Buffer,
+    D1,
+    D1Array,
+    D2,
+    D2Array,
+    D2Multisampled,
+    D2MultisampledArray,
+    D3,
+    Cube,
+    CubeArray,
+}
+
+/// Byte offsets in the [`Binding::RuntimeData`] buffer, which the host fills. They are Mesa's.
+pub mod runtime_data {
+    pub const FIRST_VERTEX: u32 = 0;
+    pub const BASE_INSTANCE: u32 = 4;
+    /// One byte.
+    pub const IS_INDEXED_DRAW: u32 = 8;
+    /// A bit for each viewport: 16 for Y, then 16 for Z.
+    pub const FLIP_MASKS: u32 = 12;
+    pub const DRAW_INDEX: u32 = 16;
+    pub const VIEWPORT_SIZE: u32 = 20;
+    pub const VIEW_INDEX: u32 = 28;
+
+    pub const GROUP_COUNT: u32 = 0;
+    pub const BASE_GROUP: u32 = 16;
+}

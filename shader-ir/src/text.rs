@@ -1,0 +1,44 @@
+//! The [`Interface`] inside a module, as JSON in named metadata, so that a dump carries the whole shader.
+
+use crate::{Error, Interface, Result};
+use dxilc_llvm_glue::Module;
+use std::ffi::CStr;
+
+/// The version of shader IR that this release writes. It reads this one and all before it.
+pub const FORMAT_VERSION: u64 = 1;
+
+const METADATA_NAME: &CStr = c"shader.interface";
+
+/// Stores `!shader.interface = !{!{i32 VERSION, !"JSON"}}`. The JSON's strings stand in single quotes,
+/// since LLVM prints a double quote as `\22`.
+pub fn write_interface(module: &Module<'_>, interface: &Interface) {
+    let context = module.context();
+    let json = serde_json::to_string(interface).expect("an interface has only string keys");
+    let readable = json.replace('\'', "\\u0027").replace('"', "'");
+    let version = context.metadata_constant(context.int(32).int(FORMAT_VERSION));
+    module.set_named_metadata(
+        METADATA_NAME,
+        context.metadata_tuple(&[version, context.metadata_string(&readable)]),
+    );
+}
+
+pub fn read_interface(module: &Module<'_>) -> Result<Interface> {
+    let malformed = || {
+        Error::invalid(
+            "shader IR needs `!shader.interface = !{!N}` with `!N = !{i32 1, !\"JSON\"}`",
+        )
+    };
+    let [tuple] = module.named_metadata(METADATA_NAME)[..] else { return Err(malformed()) };
+    let mut items = tuple.items();
+    let version =
+        items.next().and_then(|item| item.as_constant()?.as_int()).ok_or_else(malformed)?;
+    if !(1..=FORMAT_VERSION).contains(&version) {
+        let message = format!(
+            "this is shader IR version {version}, and this dxilc reads 1 to {FORMAT_VERSION}"
+        );
+        return Err(Error::unsupported(message));
+    }
+    let json = items.next().and_then(|item| item.as_string()).ok_or_else(malformed)?;
+    serde_json::from_str(&json.replace('\'', "\""))
+        .map_err(|error| Error::invalid(format!("!shader.interface: {error}")))
+}

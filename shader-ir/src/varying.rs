@@ -1,0 +1,141 @@
+//! The inputs and outputs that travel in signatures. Other built-ins have intrinsics of their own.
+
+use serde::{Deserialize, Serialize};
+
+/// One location, or one system value. An intrinsic names it by its index in [`crate::Entry::varyings`],
+/// and a scalar of it by a constant component.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Varying {
+    #[serde(default)]
+    pub name: String,
+    pub direction: Direction,
+    #[serde(default)]
+    pub rate: Rate,
+    pub meaning: Meaning,
+    /// An HLSL semantic and its index, to use in place of `TEXCOORD<location>`.
+    #[serde(default)]
+    pub semantic: Option<(String, u32)>,
+    /// `F32`, `I32` or `U32`; `Bool` for [`Meaning::CullPrimitive`].
+    pub scalar: Scalar,
+    /// Counted from x. Up to 4; up to 8 for clip and cull distances.
+    pub components: u8,
+    #[serde(default)]
+    pub interpolation: Interpolation,
+    #[serde(default)]
+    pub sampling: Sampling,
+    /// The geometry stream.
+    #[serde(default)]
+    pub stream: u8,
+    /// Everything that feeds this output is precise.
+    #[serde(default)]
+    pub invariant: bool,
+}
+
+impl Varying {
+    pub fn new(
+        name: impl Into<String>,
+        direction: Direction,
+        meaning: Meaning,
+        scalar: Scalar,
+        components: u8,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            direction,
+            rate: Rate::Vertex,
+            meaning,
+            semantic: None,
+            scalar,
+            components,
+            interpolation: Interpolation::Perspective,
+            sampling: Sampling::Center,
+            stream: 0,
+            invariant: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+/// What a varying has one value for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rate {
+    /// A vertex or fragment.
+    #[default]
+    Vertex,
+    Patch,
+    /// A mesh shader's primitive.
+    Primitive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    /// A vertex attribute, or a value between stages.
+    Location(u32),
+    /// A fragment shader's colour output.
+    Target(u32),
+    Position,
+    ClipDistance,
+    CullDistance,
+    VertexId,
+    InstanceId,
+    /// As a fragment input, or a geometry or mesh output.
+    PrimitiveId,
+    Layer,
+    Viewport,
+    /// 0 for a back face.
+    FrontFacing,
+    /// Declared beside calls of `shader.sample.index`, and never loaded. It makes the shader run per sample.
+    SampleIndex,
+    /// As an output.
+    SampleMask,
+    Depth,
+    DepthGreaterEqual,
+    DepthLessEqual,
+    StencilReference,
+    /// The components are the factors, in Direct3D's order.
+    OuterTessellation,
+    InnerTessellation,
+    ShadingRate,
+    /// There may be two: one with perspective and one without.
+    Barycentrics,
+    CullPrimitive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scalar {
+    Bool,
+    I32,
+    U32,
+    I64,
+    U64,
+    F32,
+}
+
+/// Only a fragment shader's inputs are interpolated; elsewhere this is left at its default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Interpolation {
+    #[default]
+    Perspective,
+    NoPerspective,
+    Flat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sampling {
+    #[default]
+    Center,
+    Centroid,
+    Sample,
+}
