@@ -2,11 +2,16 @@
 //!
 //! `OpTable::standard()` is the table of `dxil-ops.td`; `extended` adds an op file to a table.
 
+mod error;
+mod generate;
 mod op;
+mod read;
 mod rule;
 mod table;
+mod tablegen;
 mod types;
 
+pub use error::Error;
 pub use op::{Attribute, Memory, Op, ShaderModel, Since, Stage, StructOverload, Trait};
 pub use rule::{Argument, Call, Rule, SpirvBinding};
 pub use table::{OpFile, OpTable, ShaderFlag};

@@ -162,7 +162,7 @@ impl Resolver<'_> {
         let fields = definition.fields.iter().map(|field| self.resolve(&field.ty));
         let mut fields = fields.collect::<Option<Vec<_>>>()?;
         if definition.is_overloaded() {
-            name += &self.overload.suffix();
+            name += &self.overload.suffix().replacen('.', &definition.separator, 1);
         }
         match self.overload {
             Overload::Scalar(scalar) if definition.fills_row => {

@@ -61,6 +61,8 @@ pub struct Struct {
     pub name: Text,
     pub doc: Text,
     pub fields: List<Operand>,
+    /// What stands between the name and an overload's suffix: a dot, or nothing.
+    pub separator: Text,
     /// The struct is one row of a constant buffer: its only field repeats to fill 16 bytes.
     pub fills_row: bool,
 }

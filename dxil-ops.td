@@ -1,0 +1,2203 @@
+// Every DXIL operation through shader model 6.9, and the rules that turn intrinsics into them.
+//
+// This file is valid for llvm-tblgen. docs/op-files.md explains its classes, and docs/ops.md is
+// generated from it.
+
+//===-- Types ---------------------------------------------------------------------------------===//
+
+class Type;
+class Scalar : Type;
+def f16 : Scalar;  def f32 : Scalar;  def f64 : Scalar;
+def i1 : Scalar;  def i8 : Scalar;  def i16 : Scalar;  def i32 : Scalar;  def i64 : Scalar;
+def void : Type;
+
+// The overload, and the element of a vector overload.
+def T : Type;
+def Element : Type;
+
+// Overloads that are a struct of the shader's own, passed by pointer or by value.
+def StructPointer : Type;
+def StructValue : Type;
+
+// A scalar, or a vector of it that is as long as a vector overload.
+class Lanes<Scalar s> : Type { Scalar element = s; }
+class Pointer<Scalar s> : Type { Scalar pointee = s; }
+
+// An operand that must be a constant.
+class Imm<Type t> : Type { Type base = t; }
+def imm1 : Imm<i1>;  def imm8 : Imm<i8>;  def imm32 : Imm<i32>;
+
+def ins;
+
+// The struct dx.types.<name>. If a field is T, each overload has its own, with a suffix.
+class Struct<string n, dag f, string d> : Type {
+  string name = n;
+  dag fields = f;
+  string doc = d;
+  string separator = ".";  // before the suffix
+  bit fillsRow = false;    // the only field repeats to fill 16 bytes
+}
+
+def Handle : Struct<"Handle", (ins Pointer<i8>:$opaque), "A resource or a sampler.">;
+def ResRet : Struct<"ResRet", (ins T:$x, T:$y, T:$z, T:$w, i32:$status),
+  "What a read gives. With a vector overload, one vector replaces the four values.">;
+def CBufRet : Struct<"CBufRet", (ins T:$value),
+  "A row of a constant buffer: 2 or 4 values, or 8 true 16-bit ones under a name that ends in `.8`."> {
+  let fillsRow = true;
+}
+def Dimensions : Struct<"Dimensions", (ins i32:$width, i32:$height, i32:$depth, i32:$levels),
+  "A resource's size. The layer count follows the last dimension; samples take the place of levels.">;
+def SamplePos : Struct<"SamplePos", (ins f32:$x, f32:$y), "A sample's offset, in pixels.">;
+def WithCarry : Struct<"i32c", (ins i32:$value, i1:$carry), "A word with its carry or borrow.">;
+def TwoWords : Struct<"twoi32", (ins i32:$first, i32:$second), "Two results of one op.">;
+def Halves : Struct<"splitdouble", (ins i32:$low, i32:$high), "The bits of a double.">;
+def LaneMask : Struct<"fouri32", (ins i32:$x, i32:$y, i32:$z, i32:$w),
+  "A bit for each of 128 lanes, lowest first.">;
+def Four : Struct<"four", (ins T:$x, T:$y, T:$z, T:$w), "Four integers, as `fouri16` or `fouri32`."> {
+  let separator = "";
+}
+def ResBind : Struct<"ResBind", (ins i32:$first, i32:$last, i32:$space, i8:$resourceClass),
+  "A range of registers. `last` is -1 if it has no bound.">;
+def ResourceProperties : Struct<"ResourceProperties", (ins i32:$kindAndFlags, i32:$detail),
+  "A resource's kind and flags, then its element type, stride or size.">;
+def NodeHandle : Struct<"NodeHandle", (ins Pointer<i8>:$opaque), "An output of a node.">;
+def NodeRecordHandle : Struct<"NodeRecordHandle", (ins Pointer<i8>:$opaque),
+  "Input or output records of a node.">;
+def NodeInfo : Struct<"NodeInfo", (ins i32:$flags, i32:$recordSize), "Describes a node's output.">;
+def NodeRecordInfo : Struct<"NodeRecordInfo", (ins i32:$flags, i32:$recordSize),
+  "Describes a node's records.">;
+def HitObject : Struct<"HitObject", (ins Pointer<i8>:$opaque), "The outcome of tracing a ray.">;
+
+//===-- Stages, effects and flags -------------------------------------------------------------===//
+
+class Stage;
+def Pixel : Stage;  def Vertex : Stage;  def Geometry : Stage;  def Hull : Stage;
+def Domain : Stage;  def Compute : Stage;  def Mesh : Stage;  def Amplification : Stage;
+def RayGeneration : Stage;  def Intersection : Stage;  def AnyHit : Stage;
+def ClosestHit : Stage;  def Miss : Stage;  def Callable : Stage;  def Node : Stage;
+def Library : Stage;  // a library function that is not an entry point
+
+// The model from which these stages have an op. No stages listed: all of them.
+class Since<int major, int minor, list<Stage> s = []> {
+  list<int> model = [major, minor];
+  list<Stage> stages = s;
+}
+
+// An overload that came later than its op.
+class OverloadSince<int major, int minor, Scalar s> {
+  list<int> model = [major, minor];
+  Scalar overload = s;
+}
+
+// What the declaration admits to: readnone, readonly, argmemonly, or no attribute.
+class Memory;
+def NoMemory : Memory;  def ReadsMemory : Memory;  def ArgumentMemory : Memory;
+def AnyMemory : Memory;
+
+class Trait;
+def Derivative : Trait;     // is a screen-space derivative
+def Gradient : Trait;       // takes derivatives of its operands, so it needs the whole quad
+def Wave : Trait;           // depends on the other lanes of the wave
+def UniformInputs : Trait;  // its operands must be the same in all lanes
+def BarrierTrait : Trait;   // is a barrier; the plain name is the op's
+def Feedback : Trait;       // writes sampler feedback
+def NoReturn : Trait;
+def NoDuplicate : Trait;
+def Translatable : Trait;   // linking a library for an older model rewrites it
+def Experimental : Trait;   // is in no released model, so retail runtimes refuse it
+
+// A bit of an entry point's flags, and the bit of the SFI0 part that stands for it, if any.
+class ShaderFlag<int p, int f, string d> {
+  int position = p;
+  int feature = f;
+  string doc = d;
+}
+
+def DisableOptimizationsFlag : ShaderFlag<0, ?, "The driver should not optimize.">;
+def DisableMathRefactoringFlag : ShaderFlag<1, ?, "The driver may not reorder arithmetic.">;
+def DoublesFlag : ShaderFlag<2, 0, "Uses doubles.">;
+def EarlyDepthStencilFlag : ShaderFlag<3, ?, "Depth and stencil tests run before the shader.">;
+def RawAndStructuredBuffersFlag : ShaderFlag<4, ?, "Declares a raw or structured buffer.">;
+def LowPrecisionFlag : ShaderFlag<5, 4,
+  "Uses 16-bit types. The feature bit is set only if they are minimum precision.">;
+def DoubleExtensionsFlag : ShaderFlag<6, 5, "Divides or fuses doubles, or converts them to or from integers.">;
+def MsadFlag : ShaderFlag<7, 6, "Uses `Msad`.">;
+def AllResourcesBoundFlag : ShaderFlag<8, ?, "Every declared resource is bound when it runs.">;
+def ViewportAndRTArrayIndexFlag : ShaderFlag<9, 13,
+  "A stage other than the geometry shader selects the viewport or the layer.">;
+def InnerCoverageFlag : ShaderFlag<10, 10, "Reads inner coverage.">;
+def StencilRefFlag : ShaderFlag<11, 9, "Writes the stencil reference.">;
+def TiledResourcesFlag : ShaderFlag<12, 8, "Checks residency, or clamps the level when sampling.">;
+def TypedUAVLoadFormatsFlag : ShaderFlag<13, 11, "Reads a typed UAV that has several components.">;
+def Level9ComparisonFilteringFlag : ShaderFlag<14, 7, "Comparison filtering at feature level 9.">;
+def ManyUAVsFlag : ShaderFlag<15, 3, "Declares more than eight UAVs.">;
+def UAVsAtEveryStageFlag : ShaderFlag<16, 2, "Has a UAV in a stage other than pixel or compute.">;
+def Shader4RawBuffersFlag : ShaderFlag<17, 1, "Raw or structured buffers in a model 4 compute shader.">;
+def ROVsFlag : ShaderFlag<18, 12, "Declares a rasterizer-ordered view.">;
+def WaveOpsFlag : ShaderFlag<19, 14, "Uses wave or quad ops.">;
+def Int64Flag : ShaderFlag<20, 15, "Uses 64-bit integers.">;
+def ViewIDFlag : ShaderFlag<21, 16, "Reads the view's number.">;
+def BarycentricsFlag : ShaderFlag<22, 17, "Reads barycentrics, or an input at a vertex.">;
+def NativeLowPrecisionFlag : ShaderFlag<23, 18,
+  "16-bit types have exactly 16 bits. The feature bit is set only if they are used.">;
+def ShadingRateFlag : ShaderFlag<24, 19, "Reads or writes the shading rate.">;
+def RaytracingTier1_1Flag : ShaderFlag<25, 20, "Uses a ray query or the geometry's index.">;
+def SamplerFeedbackFlag : ShaderFlag<26, 21, "Writes sampler feedback. Validators before 1.9 want it clear.">;
+def AtomicInt64OnTypedResourceFlag : ShaderFlag<27, 22, "64-bit atomics on a typed resource.">;
+def AtomicInt64OnGroupSharedFlag : ShaderFlag<28, 23, "64-bit atomics on groupshared memory.">;
+def DerivativesInMeshAndAmpFlag : ShaderFlag<29, 24, "Derivatives in a mesh or amplification shader.">;
+def ResourceHeapIndexingFlag : ShaderFlag<30, 25, "Makes a handle from the resource heap.">;
+def SamplerHeapIndexingFlag : ShaderFlag<31, 26, "Makes a handle from the sampler heap.">;
+def AtomicInt64OnHeapResourceFlag : ShaderFlag<32, 28, "64-bit atomics on a resource from the heap.">;
+def ResourcesMayNotAliasFlag : ShaderFlag<33, ?, "No two UAVs share memory.">;
+def AdvancedTextureOpsFlag : ShaderFlag<34, 29, "Uses the texture ops of model 6.7, or offsets that vary.">;
+def WriteableMSAATexturesFlag : ShaderFlag<35, 30, "Uses a multisampled UAV.">;
+def SampleCmpGradientOrBiasFlag : ShaderFlag<37, 31, "Samples with a comparison and a bias or derivatives.">;
+def ExtendedCommandInfoFlag : ShaderFlag<38, 32, "Reads the draw's first vertex or instance.">;
+// The validator keeps these two for each function of a library, and never in an entry's metadata.
+def UsesDerivativesFlag : ShaderFlag<39, 40, "A library function takes derivatives. Only in RDAT.">;
+def RequiresGroupFlag : ShaderFlag<40, 41, "A library function needs a thread group. Only in RDAT.">;
+
+//===-- Ops and rules -------------------------------------------------------------------------===//
+
+// A call passes the opcode as an i32, then the operands.
+class Op<int n, string c> {
+  int opcode = n;
+  string opClass = c;  // called as dx.op.<opClass>.<overload>
+  string doc = ?;
+  Type result = void;
+  dag operands = (ins);
+  list<Type> overloads = [];
+  list<OverloadSince> laterOverloads = [];
+  list<Scalar> vectorOverloads = [];  // elements; all need model 6.9
+  Memory memory = AnyMemory;
+  list<Trait> traits = [];
+  list<ShaderFlag> flags = [];  // what every call implies, whatever its operands
+  list<Since> available = [Since<6, 0>];
+}
+
+// Of an intrinsic's rules, the first applies whose op has the overload in the shader model.
+class Mapping<string name> { string intrinsic = name; }  // without an overload suffix
+class Rule<string name, dag from, dag to> : Mapping<name> { dag operands = from;  dag call = to; }
+class Direct<string name, Op o> : Mapping<name> { Op op = o; }  // the operands are the op's
+
+// Arguments of an op in a rule, beside $names, plain numbers and calls to other ops.
+class Const<int v> { int value = v; }
+def Undef;
+
+// Makes a SPIR-V instruction a call to an intrinsic, for op files that are added at run time.
+class SpirvBinding<string s, int n, string name> {
+  string set = s;
+  int number = n;
+  string intrinsic = name;
+}
+class SpirvExtInst<string s, int n, string name> : SpirvBinding<s, n, name>;
+class SpirvOpcode<int n, string name> : SpirvBinding<?, n, name>;
+
+//===-- Constants that ops take ---------------------------------------------------------------===//
+
+def WaveSum : Const<0>;  def WaveProduct : Const<1>;
+def WaveMin : Const<2>;  def WaveMax : Const<3>;
+def Signed : Const<0>;  def Unsigned : Const<1>;
+def WaveAnd : Const<0>;  def WaveOr : Const<1>;  def WaveXor : Const<2>;
+def MultiSum : Const<0>;  def MultiAnd : Const<1>;  def MultiOr : Const<2>;
+def MultiXor : Const<3>;  def MultiProduct : Const<4>;
+def QuadAcrossX : Const<0>;  def QuadAcrossY : Const<1>;  def QuadAcrossDiagonal : Const<2>;
+def QuadAny : Const<0>;  def QuadAll : Const<1>;
+def AtomicAdd : Const<0>;  def AtomicAnd : Const<1>;  def AtomicOr : Const<2>;
+def AtomicXor : Const<3>;  def AtomicIMin : Const<4>;  def AtomicIMax : Const<5>;
+def AtomicUMin : Const<6>;  def AtomicUMax : Const<7>;  def AtomicExchange : Const<8>;
+def PackTruncate : Const<0>;  def PackClampUnsigned : Const<1>;  def PackClampSigned : Const<2>;
+def UnpackUnsigned : Const<0>;  def UnpackSigned : Const<1>;
+
+//===-- Where ops are available ---------------------------------------------------------------===//
+
+defvar WithDerivatives = [Since<6, 0, [Pixel, Library]>,
+                          Since<6, 6, [Compute, Mesh, Amplification]>, Since<6, 8, [Node]>];
+defvar WithQuads = [Pixel, Compute, Library, Mesh, Amplification, Node];
+defvar WithGroups = [Compute, Mesh, Amplification, Node];
+defvar WithHit = [Library, Intersection, AnyHit, ClosestHit];
+defvar WithRay = [Library, Intersection, AnyHit, ClosestHit, Miss];
+defvar Tracing = [Library, RayGeneration, ClosestHit, Miss];
+defvar RayStages = [Library, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable];
+
+//===-- Registers, inputs and outputs ---------------------------------------------------------===//
+
+def TempRegLoad : Op<0, "tempRegLoad"> {
+  let doc = "Reads a temporary register. Only code converted from DXBC has it, and the validator "
+            "refuses it.";
+  let result = T;
+  let operands = (ins i32:$index);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def TempRegStore : Op<1, "tempRegStore"> {
+  let doc = "Writes a temporary register. Only code converted from DXBC has it, and the validator "
+            "refuses it.";
+  let operands = (ins i32:$index, T:$value);
+  let overloads = [f16, f32, i16, i32];
+}
+
+def MinPrecXRegLoad : Op<2, "minPrecXRegLoad"> {
+  let doc = "Reads an indexable register of minimum precision, during conversion from DXBC.";
+  let result = T;
+  let operands = (ins Pointer<f32>:$regIndex, i32:$index, i8:$component);
+  let overloads = [f16, i16];
+  let memory = ReadsMemory;
+}
+
+def MinPrecXRegStore : Op<3, "minPrecXRegStore"> {
+  let doc = "Writes an indexable register of minimum precision, during conversion from DXBC.";
+  let operands = (ins Pointer<f32>:$regIndex, i32:$index, i8:$component, T:$value);
+  let overloads = [f16, i16];
+}
+
+def LoadInput : Op<4, "loadInput"> {
+  let doc = "Reads one component of an input. `vertex` is undefined unless the stage sees several "
+            "vertices.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$vertex);
+  let overloads = [f16, f32, i16, i32];
+  let memory = NoMemory;
+}
+
+def StoreOutput : Op<5, "storeOutput"> {
+  let doc = "Writes one component of an output.";
+  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value);
+  let overloads = [f16, f32, i16, i32];
+}
+
+//===-- Arithmetic ----------------------------------------------------------------------------===//
+
+class Unary<int n, string d> : Op<n, "unary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$value);
+  let memory = NoMemory;
+}
+
+def FAbs : Unary<6, "Clears the sign of a float."> {
+  let overloads = [f16, f32, f64];
+  let vectorOverloads = [f16, f32, f64];
+}
+
+def Saturate : Unary<7, "Clamps to the range from 0 to 1; NaN becomes 0."> {
+  let overloads = [f16, f32, f64];
+  let vectorOverloads = [f16, f32, f64];
+}
+
+class IsSpecialFloat<int n, string d> : Op<n, "isSpecialFloat"> {
+  let doc = d;
+  let result = Lanes<i1>;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32];
+  let vectorOverloads = [f16, f32];
+  let laterOverloads = [OverloadSince<6, 9, f16>];
+  let memory = NoMemory;
+}
+
+def IsNaN : IsSpecialFloat<8, "True for NaN.">;
+def IsInf : IsSpecialFloat<9, "True for either infinity.">;
+def IsFinite : IsSpecialFloat<10, "True for anything but NaN and the infinities.">;
+def IsNormal : IsSpecialFloat<11, "True for a finite number that is neither zero nor denormal.">;
+
+class UnaryFloat<int n, string d> : Op<n, "unary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32];
+  let vectorOverloads = [f16, f32];
+  let memory = NoMemory;
+}
+
+def Cos : UnaryFloat<12, "Cosine of an angle in radians.">;
+def Sin : UnaryFloat<13, "Sine of an angle in radians.">;
+def Tan : UnaryFloat<14, "Tangent of an angle in radians.">;
+def Acos : UnaryFloat<15, "The angle, from 0 to pi, that has this cosine.">;
+def Asin : UnaryFloat<16, "The angle, from -pi/2 to pi/2, that has this sine.">;
+def Atan : UnaryFloat<17, "The angle, from -pi/2 to pi/2, that has this tangent.">;
+def Hcos : UnaryFloat<18, "Hyperbolic cosine.">;
+def Hsin : UnaryFloat<19, "Hyperbolic sine.">;
+def Htan : UnaryFloat<20, "Hyperbolic tangent.">;
+def Exp : UnaryFloat<21, "Two to the power of the value.">;
+def Frc : UnaryFloat<22, "The value less its floor.">;
+def Log : UnaryFloat<23, "Logarithm to base two.">;
+def Sqrt : UnaryFloat<24, "Square root.">;
+def Rsqrt : UnaryFloat<25, "One over the square root.">;
+def Round_ne : UnaryFloat<26, "Rounds to the nearest whole number; ties go to the even one.">;
+def Round_ni : UnaryFloat<27, "Rounds down.">;
+def Round_pi : UnaryFloat<28, "Rounds up.">;
+def Round_z : UnaryFloat<29, "Rounds toward zero.">;
+
+def Bfrev : Unary<30, "Mirrors the order of the bits."> {
+  let overloads = [i16, i32, i64];
+  let vectorOverloads = [i16, i32, i64];
+}
+
+class UnaryBits<int n, string d> : Op<n, "unaryBits"> {
+  let doc = d;
+  let result = Lanes<i32>;
+  let operands = (ins T:$value);
+  let overloads = [i16, i32, i64];
+  let vectorOverloads = [i16, i32, i64];
+  let memory = NoMemory;
+}
+
+def Countbits : UnaryBits<31, "How many bits are set.">;
+def FirstbitLo : UnaryBits<32, "Position of the lowest set bit, or -1 for zero.">;
+def FirstbitHi : UnaryBits<33, "How many zeros stand above the highest set bit, or -1 for zero.">;
+def FirstbitSHi : UnaryBits<34,
+  "Position, counted from the top, of the first bit that differs from the sign; -1 if none does.">;
+
+class BinaryFloat<int n, string d> : Op<n, "binary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$a, T:$b);
+  let overloads = [f16, f32, f64];
+  let vectorOverloads = [f16, f32, f64];
+  let memory = NoMemory;
+}
+
+def FMax : BinaryFloat<35, "The greater float; a NaN loses to a number.">;
+def FMin : BinaryFloat<36, "The lesser float; a NaN loses to a number.">;
+
+class BinaryInt<int n, string d> : Op<n, "binary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$a, T:$b);
+  let overloads = [i16, i32, i64];
+  let vectorOverloads = [i16, i32, i64];
+  let memory = NoMemory;
+}
+
+def IMax : BinaryInt<37, "The greater signed integer.">;
+def IMin : BinaryInt<38, "The lesser signed integer.">;
+def UMax : BinaryInt<39, "The greater unsigned integer.">;
+def UMin : BinaryInt<40, "The lesser unsigned integer.">;
+
+class BinaryWithTwoOuts<int n, string d> : Op<n, "binaryWithTwoOuts"> {
+  let doc = d;
+  let result = TwoWords;
+  let operands = (ins T:$a, T:$b);
+  let overloads = [i32];
+  let memory = NoMemory;
+}
+
+def IMul : BinaryWithTwoOuts<41, "Both halves of a signed product.">;
+def UMul : BinaryWithTwoOuts<42, "Both halves of an unsigned product.">;
+def UDiv : BinaryWithTwoOuts<43,
+  "Unsigned quotient and remainder; both are all ones if `b` is zero.">;
+
+class BinaryWithCarryOrBorrow<int n, string d> : Op<n, "binaryWithCarryOrBorrow"> {
+  let doc = d;
+  let result = WithCarry;
+  let operands = (ins T:$a, T:$b);
+  let overloads = [i32];
+  let memory = NoMemory;
+}
+
+def UAddc : BinaryWithCarryOrBorrow<44, "Unsigned sum and its carry.">;
+def USubb : BinaryWithCarryOrBorrow<45, "Unsigned difference and its borrow.">;
+
+class Tertiary<int n, string d> : Op<n, "tertiary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$a, T:$b, T:$c);
+  let memory = NoMemory;
+}
+
+def FMad : Tertiary<46, "`a * b + c`. The driver may fuse it unless the call is precise."> {
+  let overloads = [f16, f32, f64];
+  let vectorOverloads = [f16, f32, f64];
+}
+
+def Fma : Tertiary<47, "`a * b + c` on doubles, rounded once."> {
+  let overloads = [f64];
+  let vectorOverloads = [f64];
+  let flags = [DoubleExtensionsFlag];
+}
+
+def IMad : Tertiary<48, "`a * b + c` on signed integers."> {
+  let overloads = [i16, i32, i64];
+  let vectorOverloads = [i16, i32, i64];
+}
+
+def UMad : Tertiary<49, "`a * b + c` on unsigned integers."> {
+  let overloads = [i16, i32, i64];
+  let vectorOverloads = [i16, i32, i64];
+}
+
+def Msad : Tertiary<50,
+  "Adds to `c` the absolute differences between the bytes of `a` and `b`, skipping zero bytes of"
+  " `a`."> {
+  let overloads = [i32];
+  let flags = [MsadFlag];
+}
+
+def Ibfe : Tertiary<51,
+  "Takes `a` bits of `c` from bit `b` up and extends their sign. Width and offset count modulo "
+  "32."> {
+  let overloads = [i32];
+}
+
+def Ubfe : Tertiary<52,
+  "Takes `a` bits of `c` from bit `b` up and fills with zeros. Width and offset count modulo 32."> {
+  let overloads = [i32];
+}
+
+def Bfi : Op<53, "quaternary"> {
+  let doc = "Puts the low `width` bits of `value` into `base` at `offset`. Width and offset count "
+            "modulo 32.";
+  let result = T;
+  let operands = (ins T:$width, T:$offset, T:$value, T:$base);
+  let overloads = [i32];
+  let memory = NoMemory;
+}
+
+def Dot2 : Op<54, "dot2"> {
+  let doc = "Dot product of two pairs.";
+  let result = T;
+  let operands = (ins T:$ax, T:$ay, T:$bx, T:$by);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+}
+
+def Dot3 : Op<55, "dot3"> {
+  let doc = "Dot product of two triples.";
+  let result = T;
+  let operands = (ins T:$ax, T:$ay, T:$az, T:$bx, T:$by, T:$bz);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+}
+
+def Dot4 : Op<56, "dot4"> {
+  let doc = "Dot product of two quadruples.";
+  let result = T;
+  let operands = (ins T:$ax, T:$ay, T:$az, T:$aw, T:$bx, T:$by, T:$bz, T:$bw);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+}
+
+//===-- Resources -----------------------------------------------------------------------------===//
+
+def CreateHandle : Op<57, "createHandle"> {
+  let doc = "Makes the handle of a declared resource. `index` is the absolute register. Refused "
+            "from model 6.6 on.";
+  let result = Handle;
+  let operands = (ins imm8:$resourceClass, imm32:$rangeId, i32:$index, imm1:$nonUniform);
+  let memory = ReadsMemory;
+}
+
+def CBufferLoad : Op<58, "cbufferLoad"> {
+  let doc = "Reads one value of a constant buffer at a byte offset. Drivers expect "
+            "`CBufferLoadLegacy` instead.";
+  let result = T;
+  let operands = (ins Handle:$buffer, i32:$byteOffset, imm32:$alignment);
+  let overloads = [f16, f32, f64, i8, i16, i32, i64];
+  let memory = ReadsMemory;
+}
+
+def CBufferLoadLegacy : Op<59, "cbufferLoadLegacy"> {
+  let doc = "Reads one 16-byte row of a constant buffer.";
+  let result = CBufRet;
+  let operands = (ins Handle:$buffer, i32:$row);
+  let overloads = [f16, f32, f64, i16, i32, i64];
+  let memory = ReadsMemory;
+}
+
+def Sample : Op<60, "sample"> {
+  let doc = "Filters a texture at the level that the coordinates' derivatives select.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$clamp);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+  let traits = [Gradient];
+  let available = WithDerivatives;
+}
+
+def SampleBias : Op<61, "sampleBias"> {
+  let doc = "As `Sample`, with a bias added to the level.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$bias, f32:$clamp);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+  let traits = [Gradient];
+  let available = WithDerivatives;
+}
+
+def SampleLevel : Op<62, "sampleLevel"> {
+  let doc = "Filters a texture at a given level.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$level);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def SampleGrad : Op<63, "sampleGrad"> {
+  let doc = "Filters a texture at the level that the given derivatives select.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$ddx0, f32:$ddx1,
+                      f32:$ddx2, f32:$ddy0, f32:$ddy1, f32:$ddy2, f32:$clamp);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def SampleCmp : Op<64, "sampleCmp"> {
+  let doc = "Compares texels with a reference and filters the outcomes, at the level that "
+            "derivatives select.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
+                      f32:$clamp);
+  let overloads = [f16, f32];
+  let memory = ReadsMemory;
+  let traits = [Gradient];
+  let available = WithDerivatives;
+}
+
+def SampleCmpLevelZero : Op<65, "sampleCmpLevelZero"> {
+  let doc = "Compares texels of level 0 with a reference and filters the outcomes.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference);
+  let overloads = [f16, f32];
+  let memory = ReadsMemory;
+}
+
+def TextureLoad : Op<66, "textureLoad"> {
+  let doc = "Reads one texel, or one sample of it, at integer coordinates.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, i32:$levelOrSample, i32:$coord0, i32:$coord1, i32:$coord2,
+                      i32:$offset0, i32:$offset1, i32:$offset2);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def TextureStore : Op<67, "textureStore"> {
+  let doc = "Writes one texel of a UAV.";
+  let operands = (ins Handle:$texture, i32:$coord0, i32:$coord1, i32:$coord2, T:$value0, T:$value1,
+                      T:$value2, T:$value3, i8:$mask);
+  let overloads = [f16, f32, i16, i32];
+}
+
+def BufferLoad : Op<68, "bufferLoad"> {
+  let doc = "Reads an element of a typed buffer, or up to four words of a raw or structured one.";
+  let result = ResRet;
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def BufferStore : Op<69, "bufferStore"> {
+  let doc = "Writes an element of a typed buffer, or up to four words of a raw or structured one.";
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value0, T:$value1,
+                      T:$value2, T:$value3, i8:$mask);
+  let overloads = [f16, f32, i16, i32];
+}
+
+def BufferUpdateCounter : Op<70, "bufferUpdateCounter"> {
+  let doc = "Adds 1 or -1 to a structured buffer's counter. Gives the count before a rise, or "
+            "after a fall.";
+  let result = i32;
+  let operands = (ins Handle:$buffer, i8:$step);
+}
+
+def CheckAccessFullyMapped : Op<71, "checkAccessFullyMapped"> {
+  let doc = "Whether the read that gave this status touched mapped tiles only.";
+  let result = i1;
+  let operands = (ins T:$status);
+  let overloads = [i32];
+  let memory = ReadsMemory;
+  let flags = [TiledResourcesFlag];
+}
+
+def GetDimensions : Op<72, "getDimensions"> {
+  let doc = "The size of a resource, at one level for a texture.";
+  let result = Dimensions;
+  let operands = (ins Handle:$resource, i32:$level);
+  let memory = ReadsMemory;
+}
+
+def TextureGather : Op<73, "textureGather"> {
+  let doc = "One channel of the four texels that bilinear filtering would blend.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$channel);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def TextureGatherCmp : Op<74, "textureGatherCmp"> {
+  let doc = "The outcomes of comparing, with a reference, the four texels that bilinear filtering "
+            "would blend.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$channel, f32:$reference);
+  let overloads = [f16, f32, i16, i32];
+  let memory = ReadsMemory;
+}
+
+def Texture2DMSGetSamplePosition : Op<75, "texture2DMSGetSamplePosition"> {
+  let doc = "Where a sample of a multisampled texture lies, relative to the texel's centre.";
+  let result = SamplePos;
+  let operands = (ins Handle:$texture, i32:$index);
+  let memory = ReadsMemory;
+}
+
+def RenderTargetGetSamplePosition : Op<76, "renderTargetGetSamplePosition"> {
+  let doc = "Where a sample of the render target lies, relative to the pixel's centre.";
+  let result = SamplePos;
+  let operands = (ins i32:$index);
+  let memory = ReadsMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def RenderTargetGetSampleCount : Op<77, "renderTargetGetSampleCount"> {
+  let doc = "How many samples a pixel of the render target has.";
+  let result = i32;
+  let memory = ReadsMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def AtomicBinOp : Op<78, "atomicBinOp"> {
+  let doc = "Combines a value atomically with a UAV's element, and gives the element's former "
+            "value.";
+  let result = T;
+  let operands = (ins Handle:$resource, i32:$kind, i32:$coord0, i32:$coord1, i32:$coord2, T:$value);
+  let overloads = [i32, i64];
+  let laterOverloads = [OverloadSince<6, 6, i64>];
+}
+
+def AtomicCompareExchange : Op<79, "atomicCompareExchange"> {
+  let doc = "Atomically replaces a UAV's element if it equals `expected`, and gives its former "
+            "value.";
+  let result = T;
+  let operands = (ins Handle:$resource, i32:$coord0, i32:$coord1, i32:$coord2, T:$expected,
+                      T:$value);
+  let overloads = [i32, i64];
+  let laterOverloads = [OverloadSince<6, 6, i64>];
+}
+
+//===-- Barriers and pixel shading ------------------------------------------------------------===//
+
+def Barrier : Op<80, "barrier"> {
+  let doc = "Orders memory accesses and, if the mode says so, waits for the whole thread group.";
+  let operands = (ins imm32:$mode);
+  let traits = [BarrierTrait, NoDuplicate];
+}
+
+def CalculateLOD : Op<81, "calculateLOD"> {
+  let doc = "The level that sampling at these coordinates would select.";
+  let result = f32;
+  let operands = (ins Handle:$texture, Handle:$sampler, T:$coord0, T:$coord1, T:$coord2,
+                      i1:$clamped);
+  let overloads = [f32];
+  let memory = ReadsMemory;
+  let traits = [Gradient];
+  let available = WithDerivatives;
+}
+
+def Discard : Op<82, "discard"> {
+  let doc = "If the condition holds, drops the pixel. The lane runs on as a helper.";
+  let operands = (ins i1:$condition);
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+class DerivativeOp<int n, string d> : Op<n, "unary"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32];
+  let vectorOverloads = [f16, f32];
+  let memory = NoMemory;
+  let traits = [Derivative, Gradient];
+  let available = WithDerivatives;
+}
+
+def DerivCoarseX : DerivativeOp<83, "Change of a value along x, one result for the whole quad.">;
+def DerivCoarseY : DerivativeOp<84, "Change of a value along y, one result for the whole quad.">;
+def DerivFineX : DerivativeOp<85,
+  "Change of a value along x, within the pixel's own row of the quad.">;
+def DerivFineY : DerivativeOp<86,
+  "Change of a value along y, within the pixel's own column of the quad.">;
+
+def EvalSnapped : Op<87, "evalSnapped"> {
+  let doc = "Interpolates an input at an offset from the pixel's centre, in sixteenths of a "
+            "pixel.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$offsetX, i32:$offsetY);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def EvalSampleIndex : Op<88, "evalSampleIndex"> {
+  let doc = "Interpolates an input at one of the pixel's samples.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$sample);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def EvalCentroid : Op<89, "evalCentroid"> {
+  let doc = "Interpolates an input at a point that the primitive covers.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column);
+  let overloads = [f16, f32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def SampleIndex : Op<90, "sampleIndex"> {
+  let doc = "The sample being shaded. Using it makes the shader run per sample.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def Coverage : Op<91, "coverage"> {
+  let doc = "A bit for each sample of the pixel that the primitive covers.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+def InnerCoverage : Op<92, "innerCoverage"> {
+  let doc = "Bit 0 tells that the primitive covers the whole pixel, under conservative "
+            "rasterization.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let flags = [InnerCoverageFlag];
+  let available = [Since<6, 0, [Pixel]>];
+}
+
+//===-- Compute, geometry and tessellation ----------------------------------------------------===//
+
+def ThreadId : Op<93, "threadId"> {
+  let doc = "One coordinate of the thread within the whole dispatch.";
+  let result = T;
+  let operands = (ins i32:$component);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, WithGroups>];
+}
+
+def GroupId : Op<94, "groupId"> {
+  let doc = "One coordinate of the thread's group within the dispatch.";
+  let result = T;
+  let operands = (ins i32:$component);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, WithGroups>];
+}
+
+def ThreadIdInGroup : Op<95, "threadIdInGroup"> {
+  let doc = "One coordinate of the thread within its group.";
+  let result = T;
+  let operands = (ins i32:$component);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, WithGroups>];
+}
+
+def FlattenedThreadIdInGroup : Op<96, "flattenedThreadIdInGroup"> {
+  let doc = "The thread's place in its group as one number, with x varying fastest.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, WithGroups>];
+}
+
+def EmitStream : Op<97, "emitStream"> {
+  let doc = "Appends the current outputs to a stream as a vertex.";
+  let operands = (ins i8:$stream);
+  let available = [Since<6, 0, [Geometry]>];
+}
+
+def CutStream : Op<98, "cutStream"> {
+  let doc = "Ends a stream's current strip.";
+  let operands = (ins i8:$stream);
+  let available = [Since<6, 0, [Geometry]>];
+}
+
+def EmitThenCutStream : Op<99, "emitThenCutStream"> {
+  let doc = "Appends a vertex to a stream and ends the strip.";
+  let operands = (ins i8:$stream);
+  let available = [Since<6, 0, [Geometry]>];
+}
+
+def GSInstanceID : Op<100, "gsInstanceID"> {
+  let doc = "Which of the geometry shader's instances this is.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Geometry]>];
+}
+
+def MakeDouble : Op<101, "makeDouble"> {
+  let doc = "The double with these two halves.";
+  let result = T;
+  let operands = (ins i32:$low, i32:$high);
+  let overloads = [f64];
+  let memory = NoMemory;
+}
+
+def SplitDouble : Op<102, "splitDouble"> {
+  let doc = "The two halves of a double.";
+  let result = Halves;
+  let operands = (ins T:$value);
+  let overloads = [f64];
+  let memory = NoMemory;
+}
+
+def LoadOutputControlPoint : Op<103, "loadOutputControlPoint"> {
+  let doc = "Reads one component of a control point that the hull shader wrote.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$point);
+  let overloads = [f16, f32, i16, i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Hull, Domain]>];
+}
+
+def LoadPatchConstant : Op<104, "loadPatchConstant"> {
+  let doc = "Reads one component of a patch constant.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column);
+  let overloads = [f16, f32, i16, i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Hull, Domain]>];
+}
+
+def DomainLocation : Op<105, "domainLocation"> {
+  let doc = "One coordinate of the tessellated point within its patch.";
+  let result = T;
+  let operands = (ins imm8:$component);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Domain]>];
+}
+
+def StorePatchConstant : Op<106, "storePatchConstant"> {
+  let doc = "Writes one component of a patch constant.";
+  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value);
+  let overloads = [f16, f32, i16, i32];
+  let available = [Since<6, 0, [Hull]>];
+}
+
+def OutputControlPointID : Op<107, "outputControlPointID"> {
+  let doc = "The control point that this hull shader thread computes.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Hull]>];
+}
+
+def PrimitiveID : Op<108, "primitiveID"> {
+  let doc = "The primitive's number within the draw's instance.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 0, [Geometry, Hull, Domain]>];
+}
+
+def CycleCounterLegacy : Op<109, "cycleCounterLegacy"> {
+  let doc = "The low and high words of a clock whose rate is up to the driver.";
+  let result = TwoWords;
+}
+
+//===-- Waves and quads -----------------------------------------------------------------------===//
+
+def WaveIsFirstLane : Op<110, "waveIsFirstLane"> {
+  let doc = "True in the active lane with the lowest index.";
+  let result = i1;
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveGetLaneIndex : Op<111, "waveGetLaneIndex"> {
+  let doc = "This lane's index in its wave.";
+  let result = i32;
+  let memory = ReadsMemory;
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveGetLaneCount : Op<112, "waveGetLaneCount"> {
+  let doc = "How many lanes a wave has.";
+  let result = i32;
+  let memory = NoMemory;
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveAnyTrue : Op<113, "waveAnyTrue"> {
+  let doc = "Whether the condition holds in some active lane.";
+  let result = i1;
+  let operands = (ins i1:$condition);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveAllTrue : Op<114, "waveAllTrue"> {
+  let doc = "Whether the condition holds in every active lane.";
+  let result = i1;
+  let operands = (ins i1:$condition);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveActiveAllEqual : Op<115, "waveActiveAllEqual"> {
+  let doc = "Whether every active lane has the same value.";
+  let result = Lanes<i1>;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveActiveBallot : Op<116, "waveActiveBallot"> {
+  let doc = "A 128-bit mask of the active lanes in which the condition holds.";
+  let result = LaneMask;
+  let operands = (ins i1:$condition);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveReadLaneAt : Op<117, "waveReadLaneAt"> {
+  let doc = "The value that another lane has.";
+  let result = T;
+  let operands = (ins T:$value, i32:$lane);
+  let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveReadLaneFirst : Op<118, "waveReadLaneFirst"> {
+  let doc = "The value that the first active lane has.";
+  let result = T;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveActiveOp : Op<119, "waveActiveOp"> {
+  let doc = "Combines a value over the active lanes; each of them gets the result.";
+  let result = T;
+  let operands = (ins T:$value, imm8:$kind, imm8:$sign);
+  let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WaveActiveBit : Op<120, "waveActiveBit"> {
+  let doc = "Combines the bits of a value over the active lanes; each of them gets the result.";
+  let result = T;
+  let operands = (ins T:$value, imm8:$kind);
+  let overloads = [i8, i16, i32, i64];
+  let vectorOverloads = [i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WavePrefixOp : Op<121, "wavePrefixOp"> {
+  let doc = "Sum or product of a value over the active lanes below this one.";
+  let result = T;
+  let operands = (ins T:$value, imm8:$kind, imm8:$sign);
+  let overloads = [f16, f32, f64, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def QuadReadLaneAt : Op<122, "quadReadLaneAt"> {
+  let doc = "The value that one lane of the quad has.";
+  let result = T;
+  let operands = (ins T:$value, i32:$quadLane);
+  let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 0, WithQuads>];
+}
+
+def QuadOp : Op<123, "quadOp"> {
+  let doc = "The value that the horizontal, vertical or diagonal neighbour in the quad has.";
+  let result = T;
+  let operands = (ins T:$value, imm8:$kind);
+  let overloads = [f16, f32, f64, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 0, WithQuads>];
+}
+
+//===-- Conversions and bit counts ------------------------------------------------------------===//
+
+def BitcastI16toF16 : Op<124, "bitcastI16toF16"> {
+  let doc = "The half with these bits. Compilers use the `bitcast` instruction instead.";
+  let result = f16;
+  let operands = (ins i16:$value);
+  let memory = NoMemory;
+}
+
+def BitcastF16toI16 : Op<125, "bitcastF16toI16"> {
+  let doc = "The bits of a half. Compilers use the `bitcast` instruction instead.";
+  let result = i16;
+  let operands = (ins f16:$value);
+  let memory = NoMemory;
+}
+
+def BitcastI32toF32 : Op<126, "bitcastI32toF32"> {
+  let doc = "The float with these bits. Compilers use the `bitcast` instruction instead.";
+  let result = f32;
+  let operands = (ins i32:$value);
+  let memory = NoMemory;
+}
+
+def BitcastF32toI32 : Op<127, "bitcastF32toI32"> {
+  let doc = "The bits of a float. Compilers use the `bitcast` instruction instead.";
+  let result = i32;
+  let operands = (ins f32:$value);
+  let memory = NoMemory;
+}
+
+def BitcastI64toF64 : Op<128, "bitcastI64toF64"> {
+  let doc = "The double with these bits. Compilers use the `bitcast` instruction instead.";
+  let result = f64;
+  let operands = (ins i64:$value);
+  let memory = NoMemory;
+}
+
+def BitcastF64toI64 : Op<129, "bitcastF64toI64"> {
+  let doc = "The bits of a double. Compilers use the `bitcast` instruction instead.";
+  let result = i64;
+  let operands = (ins f64:$value);
+  let memory = NoMemory;
+}
+
+def LegacyF32ToF16 : Op<130, "legacyF32ToF16"> {
+  let doc = "Narrows a float to a half, in the low 16 bits of the result. It needs no 16-bit "
+            "types.";
+  let result = i32;
+  let operands = (ins f32:$value);
+  let memory = NoMemory;
+}
+
+def LegacyF16ToF32 : Op<131, "legacyF16ToF32"> {
+  let doc = "Widens the half in the low 16 bits to a float. It needs no 16-bit types.";
+  let result = f32;
+  let operands = (ins i32:$value);
+  let memory = NoMemory;
+}
+
+def LegacyDoubleToFloat : Op<132, "legacyDoubleToFloat"> {
+  let doc = "Narrows a double to a float as Direct3D 11 did.";
+  let result = f32;
+  let operands = (ins f64:$value);
+  let memory = NoMemory;
+}
+
+def LegacyDoubleToSInt32 : Op<133, "legacyDoubleToSInt32"> {
+  let doc = "Converts a double to a signed integer as Direct3D 11 did.";
+  let result = i32;
+  let operands = (ins f64:$value);
+  let memory = NoMemory;
+}
+
+def LegacyDoubleToUInt32 : Op<134, "legacyDoubleToUInt32"> {
+  let doc = "Converts a double to an unsigned integer as Direct3D 11 did.";
+  let result = i32;
+  let operands = (ins f64:$value);
+  let memory = NoMemory;
+}
+
+def WaveAllBitCount : Op<135, "waveAllOp"> {
+  let doc = "In how many active lanes the condition holds.";
+  let result = i32;
+  let operands = (ins i1:$condition);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+def WavePrefixBitCount : Op<136, "wavePrefixOp"> {
+  let doc = "In how many active lanes below this one the condition holds.";
+  let result = i32;
+  let operands = (ins i1:$condition);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+}
+
+//===-- Shader models 6.1 and 6.2 -------------------------------------------------------------===//
+
+def AttributeAtVertex : Op<137, "attributeAtVertex"> {
+  let doc = "Reads an input as one vertex of the triangle wrote it. The input must be declared "
+            "constant.";
+  let result = T;
+  let operands = (ins i32:$element, i32:$row, i8:$column, i8:$vertex);
+  let overloads = [f16, f32, i16, i32];
+  let memory = NoMemory;
+  let flags = [BarycentricsFlag];
+  let available = [Since<6, 1, [Pixel]>];
+}
+
+def ViewID : Op<138, "viewID"> {
+  let doc = "The view being drawn, under view instancing.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let flags = [ViewIDFlag];
+  let available = [Since<6, 1, [Pixel, Vertex, Geometry, Hull, Domain, Mesh]>];
+}
+
+def RawBufferLoad : Op<139, "rawBufferLoad"> {
+  let doc = "Reads up to four values of a raw or structured buffer. `elementOffset` is undefined "
+            "for a raw one.";
+  let result = ResRet;
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, imm8:$mask, imm32:$alignment);
+  let overloads = [f16, f32, f64, i16, i32, i64];
+  let laterOverloads = [OverloadSince<6, 3, f64>, OverloadSince<6, 3, i64>];
+  let memory = ReadsMemory;
+  let traits = [Translatable];
+  let available = [Since<6, 2>];
+}
+
+def RawBufferStore : Op<140, "rawBufferStore"> {
+  let doc = "Writes up to four values of a raw or structured buffer. `elementOffset` is undefined "
+            "for a raw one.";
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value0, T:$value1,
+                      T:$value2, T:$value3, imm8:$mask, imm32:$alignment);
+  let overloads = [f16, f32, f64, i16, i32, i64];
+  let laterOverloads = [OverloadSince<6, 3, f64>, OverloadSince<6, 3, i64>];
+  let traits = [Translatable];
+  let available = [Since<6, 2>];
+}
+
+//===-- Shader model 6.3: ray tracing ---------------------------------------------------------===//
+
+def InstanceID : Op<141, "instanceID"> {
+  let doc = "The number that the application gave the instance that was hit.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def InstanceIndex : Op<142, "instanceIndex"> {
+  let doc = "The place, in the top-level structure, of the instance that was hit.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def HitKind : Op<143, "hitKind"> {
+  let doc = "The kind that `ReportHit` gave the hit, or which face of a triangle was hit.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def RayFlags : Op<144, "rayFlags"> {
+  let doc = "The flags that the ray was traced with.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithRay>];
+}
+
+def DispatchRaysIndex : Op<145, "dispatchRaysIndex"> {
+  let doc = "One coordinate of this thread in the grid of rays.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, RayStages>];
+}
+
+def DispatchRaysDimensions : Op<146, "dispatchRaysDimensions"> {
+  let doc = "One dimension of the grid of rays.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, RayStages>];
+}
+
+def WorldRayOrigin : Op<147, "worldRayOrigin"> {
+  let doc = "One component of the ray's origin in world space.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithRay>];
+}
+
+def WorldRayDirection : Op<148, "worldRayDirection"> {
+  let doc = "One component of the ray's direction in world space.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithRay>];
+}
+
+def ObjectRayOrigin : Op<149, "objectRayOrigin"> {
+  let doc = "One component of the ray's origin in the instance's space.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def ObjectRayDirection : Op<150, "objectRayDirection"> {
+  let doc = "One component of the ray's direction in the instance's space.";
+  let result = T;
+  let operands = (ins i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def ObjectToWorld : Op<151, "objectToWorld"> {
+  let doc = "One element of the 3 by 4 matrix from the instance's space to world space.";
+  let result = T;
+  let operands = (ins i32:$row, i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def WorldToObject : Op<152, "worldToObject"> {
+  let doc = "One element of the 3 by 4 matrix from world space to the instance's space.";
+  let result = T;
+  let operands = (ins i32:$row, i8:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+def RayTMin : Op<153, "rayTMin"> {
+  let doc = "The distance at which the ray starts.";
+  let result = T;
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithRay>];
+}
+
+def RayTCurrent : Op<154, "rayTCurrent"> {
+  let doc = "The distance at which the ray ends for now: that of the nearest hit so far.";
+  let result = T;
+  let overloads = [f32];
+  let memory = ReadsMemory;
+  let available = [Since<6, 3, WithRay>];
+}
+
+def IgnoreHit : Op<155, "ignoreHit"> {
+  let doc = "Rejects the hit and ends the shader.";
+  let traits = [NoReturn];
+  let available = [Since<6, 3, [AnyHit]>];
+}
+
+def AcceptHitAndEndSearch : Op<156, "acceptHitAndEndSearch"> {
+  let doc = "Accepts the hit, ends the shader and stops the traversal.";
+  let traits = [NoReturn];
+  let available = [Since<6, 3, [AnyHit]>];
+}
+
+def TraceRay : Op<157, "traceRay"> {
+  let doc = "Traces a ray and runs the shaders that it meets, which may change the payload.";
+  let operands = (ins Handle:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
+                      i32:$hitGroupStride, i32:$missShaderIndex, f32:$originX, f32:$originY,
+                      f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY, f32:$directionZ,
+                      f32:$tMax, T:$payload);
+  let overloads = [StructPointer];
+  let available = [Since<6, 3, Tracing>];
+}
+
+def ReportHit : Op<158, "reportHit"> {
+  let doc = "Offers a hit from an intersection shader, and tells whether it was accepted.";
+  let result = i1;
+  let operands = (ins f32:$tHit, i32:$hitKind, T:$attributes);
+  let overloads = [StructPointer];
+  let available = [Since<6, 3, [Library, Intersection]>];
+}
+
+def CallShader : Op<159, "callShader"> {
+  let doc = "Runs a callable shader from the shader table.";
+  let operands = (ins i32:$shaderIndex, T:$parameter);
+  let overloads = [StructPointer];
+  let available = [Since<6, 3, [Library, RayGeneration, ClosestHit, Miss, Callable]>];
+}
+
+def CreateHandleForLib : Op<160, "createHandleForLib"> {
+  let doc = "Makes a handle in a library, from the value loaded from a resource's global.";
+  let result = Handle;
+  let operands = (ins T:$resource);
+  let overloads = [StructValue];
+  let memory = ReadsMemory;
+  let traits = [Translatable];
+  let available = [Since<6, 3>];
+}
+
+def PrimitiveIndex : Op<161, "primitiveIndex"> {
+  let doc = "The place, in its geometry, of the primitive that was hit.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 3, WithHit>];
+}
+
+//===-- Shader model 6.4 ----------------------------------------------------------------------===//
+
+def Dot2AddHalf : Op<162, "dot2AddHalf"> {
+  let doc = "Adds the dot product of two pairs of halves to a float.";
+  let result = T;
+  let operands = (ins T:$sum, f16:$ax, f16:$ay, f16:$bx, f16:$by);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 4>];
+}
+
+class Dot4AddPacked<int n, string d> : Op<n, "dot4AddPacked"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins T:$sum, i32:$a, i32:$b);
+  let overloads = [i32];
+  let memory = NoMemory;
+  let available = [Since<6, 4>];
+}
+
+def Dot4AddI8Packed : Dot4AddPacked<163,
+  "Adds the dot product of two sets of four signed bytes to an integer.">;
+def Dot4AddU8Packed : Dot4AddPacked<164,
+  "Adds the dot product of two sets of four unsigned bytes to an integer.">;
+
+//===-- Shader model 6.5 ----------------------------------------------------------------------===//
+
+def WaveMatch : Op<165, "waveMatch"> {
+  let doc = "A 128-bit mask of the active lanes that have the same value as this one.";
+  let result = LaneMask;
+  let operands = (ins T:$value);
+  let overloads = [f16, f32, f64, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 5>];
+}
+
+def WaveMultiPrefixOp : Op<166, "waveMultiPrefixOp"> {
+  let doc = "Combines a value over the active lanes that are below this one and in its mask.";
+  let result = T;
+  let operands = (ins T:$value, i32:$mask0, i32:$mask1, i32:$mask2, i32:$mask3, imm8:$kind,
+                      imm8:$sign);
+  let overloads = [f16, f32, f64, i8, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 5>];
+}
+
+def WaveMultiPrefixBitCount : Op<167, "waveMultiPrefixBitCount"> {
+  let doc = "In how many active lanes, below this one and in its mask, the condition holds.";
+  let result = i32;
+  let operands = (ins i1:$condition, i32:$mask0, i32:$mask1, i32:$mask2, i32:$mask3);
+  let traits = [Wave];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 5>];
+}
+
+def SetMeshOutputCounts : Op<168, "setMeshOutputCounts"> {
+  let doc = "States how many vertices and primitives the group makes. It must come before any "
+            "output.";
+  let operands = (ins i32:$vertices, i32:$primitives);
+  let traits = [UniformInputs];
+  let available = [Since<6, 5, [Mesh]>];
+}
+
+def EmitIndices : Op<169, "emitIndices"> {
+  let doc = "Sets the vertices of one primitive. `vertex2` is undefined for lines.";
+  let operands = (ins i32:$primitive, i32:$vertex0, i32:$vertex1, i32:$vertex2);
+  let available = [Since<6, 5, [Mesh]>];
+}
+
+def GetMeshPayload : Op<170, "getMeshPayload"> {
+  let doc = "A pointer to the payload that the amplification shader sent.";
+  let result = T;
+  let overloads = [StructPointer];
+  let memory = ReadsMemory;
+  let available = [Since<6, 5, [Mesh]>];
+}
+
+def StoreVertexOutput : Op<171, "storeVertexOutput"> {
+  let doc = "Writes one component of an output of one vertex.";
+  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value, i32:$vertex);
+  let overloads = [f16, f32, i16, i32];
+  let available = [Since<6, 5, [Mesh]>];
+}
+
+def StorePrimitiveOutput : Op<172, "storePrimitiveOutput"> {
+  let doc = "Writes one component of an output of one primitive.";
+  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value, i32:$primitive);
+  let overloads = [f16, f32, i16, i32];
+  let available = [Since<6, 5, [Mesh]>];
+}
+
+def DispatchMesh : Op<173, "dispatchMesh"> {
+  let doc = "Starts mesh shader groups with a payload. It must be called exactly once.";
+  let operands = (ins i32:$groupsX, i32:$groupsY, i32:$groupsZ, T:$payload);
+  let overloads = [StructPointer];
+  let traits = [UniformInputs];
+  let available = [Since<6, 5, [Amplification]>];
+}
+
+def WriteSamplerFeedback : Op<174, "writeSamplerFeedback"> {
+  let doc = "Records in a feedback map what `Sample` would read.";
+  let operands = (ins Handle:$feedback, Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1,
+                      f32:$coord2, f32:$coord3, f32:$clamp);
+  let traits = [Gradient, Feedback];
+  let flags = [SamplerFeedbackFlag];
+  let available = [Since<6, 5, [Pixel, Library]>];
+}
+
+def WriteSamplerFeedbackBias : Op<175, "writeSamplerFeedbackBias"> {
+  let doc = "Records in a feedback map what `SampleBias` would read.";
+  let operands = (ins Handle:$feedback, Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1,
+                      f32:$coord2, f32:$coord3, f32:$bias, f32:$clamp);
+  let traits = [Gradient, Feedback];
+  let flags = [SamplerFeedbackFlag];
+  let available = [Since<6, 5, [Pixel, Library]>];
+}
+
+def WriteSamplerFeedbackLevel : Op<176, "writeSamplerFeedbackLevel"> {
+  let doc = "Records in a feedback map what `SampleLevel` would read.";
+  let operands = (ins Handle:$feedback, Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1,
+                      f32:$coord2, f32:$coord3, f32:$level);
+  let traits = [Feedback];
+  let flags = [SamplerFeedbackFlag];
+  let available = [Since<6, 5>];
+}
+
+def WriteSamplerFeedbackGrad : Op<177, "writeSamplerFeedbackGrad"> {
+  let doc = "Records in a feedback map what `SampleGrad` would read.";
+  let operands = (ins Handle:$feedback, Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1,
+                      f32:$coord2, f32:$coord3, f32:$ddx0, f32:$ddx1, f32:$ddx2, f32:$ddy0,
+                      f32:$ddy1, f32:$ddy2, f32:$clamp);
+  let traits = [Feedback];
+  let flags = [SamplerFeedbackFlag];
+  let available = [Since<6, 5>];
+}
+
+def AllocateRayQuery : Op<178, "allocateRayQuery"> {
+  let doc = "Makes a ray query, and gives the token that stands for it.";
+  let result = i32;
+  let operands = (ins imm32:$rayFlags);
+  let flags = [RaytracingTier1_1Flag];
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_TraceRayInline : Op<179, "rayQuery_TraceRayInline"> {
+  let doc = "Starts a query afresh with a ray.";
+  let operands = (ins i32:$query, Handle:$scene, i32:$rayFlags, i32:$instanceMask, f32:$originX,
+                      f32:$originY, f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY,
+                      f32:$directionZ, f32:$tMax);
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_Proceed : Op<180, "rayQuery_Proceed"> {
+  let doc = "Traverses up to the next candidate that the shader must judge. False when the "
+            "traversal is over.";
+  let result = T;
+  let operands = (ins i32:$query);
+  let overloads = [i1];
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_Abort : Op<181, "rayQuery_Abort"> {
+  let doc = "Ends a query's traversal early.";
+  let operands = (ins i32:$query);
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_CommitNonOpaqueTriangleHit : Op<182, "rayQuery_CommitNonOpaqueTriangleHit"> {
+  let doc = "Accepts the candidate triangle.";
+  let operands = (ins i32:$query);
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_CommitProceduralPrimitiveHit : Op<183, "rayQuery_CommitProceduralPrimitiveHit"> {
+  let doc = "Accepts a hit on the candidate procedural primitive, at a distance.";
+  let operands = (ins i32:$query, f32:$t);
+  let available = [Since<6, 5>];
+}
+
+class RayQuery_StateScalar<int n, string d> : Op<n, "rayQuery_StateScalar"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins i32:$query);
+  let memory = ReadsMemory;
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_CommittedStatus : RayQuery_StateScalar<184,
+  "Whether a query has accepted nothing, a triangle or a procedural primitive."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CandidateType : RayQuery_StateScalar<185,
+  "Whether a query's candidate is a triangle or a procedural primitive."> {
+  let overloads = [i32];
+}
+
+class RayQuery_StateMatrix<int n, string d> : Op<n, "rayQuery_StateMatrix"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins i32:$query, i32:$row, i8:$column);
+  let overloads = [f32];
+  let memory = ReadsMemory;
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_CandidateObjectToWorld3x4 : RayQuery_StateMatrix<186,
+  "One element of the matrix from the candidate's instance to world space.">;
+def RayQuery_CandidateWorldToObject3x4 : RayQuery_StateMatrix<187,
+  "One element of the matrix from world space to the candidate's instance.">;
+def RayQuery_CommittedObjectToWorld3x4 : RayQuery_StateMatrix<188,
+  "One element of the matrix from the accepted hit's instance to world space.">;
+def RayQuery_CommittedWorldToObject3x4 : RayQuery_StateMatrix<189,
+  "One element of the matrix from world space to the accepted hit's instance.">;
+
+def RayQuery_CandidateProceduralPrimitiveNonOpaque : RayQuery_StateScalar<190,
+  "Whether the candidate procedural primitive counts as not opaque."> {
+  let overloads = [i1];
+}
+
+def RayQuery_CandidateTriangleFrontFace : RayQuery_StateScalar<191,
+  "Whether the ray meets the front of the candidate triangle."> {
+  let overloads = [i1];
+}
+
+def RayQuery_CommittedTriangleFrontFace : RayQuery_StateScalar<192,
+  "Whether the ray meets the front of the accepted triangle."> {
+  let overloads = [i1];
+}
+
+class RayQuery_StateVector<int n, string d> : Op<n, "rayQuery_StateVector"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins i32:$query, imm8:$component);
+  let overloads = [f32];
+  let memory = ReadsMemory;
+  let available = [Since<6, 5>];
+}
+
+def RayQuery_CandidateTriangleBarycentrics : RayQuery_StateVector<193,
+  "One barycentric coordinate of the candidate hit.">;
+def RayQuery_CommittedTriangleBarycentrics : RayQuery_StateVector<194,
+  "One barycentric coordinate of the accepted hit.">;
+
+def RayQuery_RayFlags : RayQuery_StateScalar<195,
+  "A query's ray flags, constant and dynamic together."> {
+  let overloads = [i32];
+}
+
+def RayQuery_WorldRayOrigin : RayQuery_StateVector<196,
+  "One component of the origin of a query's ray, in world space.">;
+def RayQuery_WorldRayDirection : RayQuery_StateVector<197,
+  "One component of the direction of a query's ray, in world space.">;
+
+def RayQuery_RayTMin : RayQuery_StateScalar<198, "The distance at which a query's ray starts."> {
+  let overloads = [f32];
+}
+
+def RayQuery_CandidateTriangleRayT : RayQuery_StateScalar<199,
+  "The distance to the candidate triangle."> {
+  let overloads = [f32];
+}
+
+def RayQuery_CommittedRayT : RayQuery_StateScalar<200, "The distance to the accepted hit."> {
+  let overloads = [f32];
+}
+
+def RayQuery_CandidateInstanceIndex : RayQuery_StateScalar<201,
+  "The place of the candidate's instance in the top-level structure."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CandidateInstanceID : RayQuery_StateScalar<202,
+  "The number that the application gave the candidate's instance."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CandidateGeometryIndex : RayQuery_StateScalar<203,
+  "The place of the candidate's geometry in its bottom-level structure."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CandidatePrimitiveIndex : RayQuery_StateScalar<204,
+  "The place of the candidate primitive in its geometry."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CandidateObjectRayOrigin : RayQuery_StateVector<205,
+  "One component of the ray's origin, in the space of the candidate's instance.">;
+def RayQuery_CandidateObjectRayDirection : RayQuery_StateVector<206,
+  "One component of the ray's direction, in the space of the candidate's instance.">;
+
+def RayQuery_CommittedInstanceIndex : RayQuery_StateScalar<207,
+  "The place of the accepted hit's instance in the top-level structure."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CommittedInstanceID : RayQuery_StateScalar<208,
+  "The number that the application gave the accepted hit's instance."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CommittedGeometryIndex : RayQuery_StateScalar<209,
+  "The place of the accepted hit's geometry in its bottom-level structure."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CommittedPrimitiveIndex : RayQuery_StateScalar<210,
+  "The place of the accepted primitive in its geometry."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CommittedObjectRayOrigin : RayQuery_StateVector<211,
+  "One component of the ray's origin, in the space of the accepted hit's instance.">;
+def RayQuery_CommittedObjectRayDirection : RayQuery_StateVector<212,
+  "One component of the ray's direction, in the space of the accepted hit's instance.">;
+
+def GeometryIndex : Op<213, "geometryIndex"> {
+  let doc = "The place, in its bottom-level structure, of the geometry that was hit.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let flags = [RaytracingTier1_1Flag];
+  let available = [Since<6, 5, WithHit>];
+}
+
+def RayQuery_CandidateInstanceContributionToHitGroupIndex : RayQuery_StateScalar<214,
+  "What the candidate's instance adds to the index of a hit group."> {
+  let overloads = [i32];
+}
+
+def RayQuery_CommittedInstanceContributionToHitGroupIndex : RayQuery_StateScalar<215,
+  "What the accepted hit's instance adds to the index of a hit group."> {
+  let overloads = [i32];
+}
+
+//===-- Shader model 6.6 ----------------------------------------------------------------------===//
+
+def AnnotateHandle : Op<216, "annotateHandle"> {
+  let doc = "States the kind of resource behind a handle. From model 6.6 on every handle needs it "
+            "before use.";
+  let result = Handle;
+  let operands = (ins Handle:$resource, Imm<ResourceProperties>:$properties);
+  let memory = NoMemory;
+  let traits = [Translatable];
+  let available = [Since<6, 6>];
+}
+
+def CreateHandleFromBinding : Op<217, "createHandleFromBinding"> {
+  let doc = "Makes the handle of a resource in a range of registers. `index` is the absolute "
+            "register.";
+  let result = Handle;
+  let operands = (ins Imm<ResBind>:$bind, i32:$index, imm1:$nonUniform);
+  let memory = NoMemory;
+  let traits = [Translatable];
+  let available = [Since<6, 6>];
+}
+
+def CreateHandleFromHeap : Op<218, "createHandleFromHeap"> {
+  let doc = "Makes a handle from a place in the resource heap or the sampler heap.";
+  let result = Handle;
+  let operands = (ins i32:$index, imm1:$samplerHeap, imm1:$nonUniform);
+  let memory = NoMemory;
+  let available = [Since<6, 6>];
+}
+
+def Unpack4x8 : Op<219, "unpack4x8"> {
+  let doc = "Widens the four bytes of a word, with zeros or with their signs.";
+  let result = Four;
+  let operands = (ins i8:$mode, i32:$packed);
+  let overloads = [i16, i32];
+  let memory = NoMemory;
+  let available = [Since<6, 6>];
+}
+
+def Pack4x8 : Op<220, "pack4x8"> {
+  let doc = "Narrows four integers to the bytes of a word, by truncating or by clamping.";
+  let result = i32;
+  let operands = (ins i8:$mode, T:$x, T:$y, T:$z, T:$w);
+  let overloads = [i16, i32];
+  let memory = NoMemory;
+  let available = [Since<6, 6>];
+}
+
+def IsHelperLane : Op<221, "isHelperLane"> {
+  let doc = "True in a lane that runs only to give its quad derivatives.";
+  let result = T;
+  let overloads = [i1];
+  let memory = ReadsMemory;
+  let available = [Since<6, 6>];
+}
+
+//===-- Shader model 6.7 ----------------------------------------------------------------------===//
+
+def QuadVote : Op<222, "quadVote"> {
+  let doc = "Whether the condition holds in any, or in all, lanes of the quad.";
+  let result = T;
+  let operands = (ins i1:$condition, imm8:$kind);
+  let overloads = [i1];
+  let traits = [Wave, Translatable];
+  let flags = [WaveOpsFlag];
+  let available = [Since<6, 7, WithQuads>];
+}
+
+def TextureGatherRaw : Op<223, "textureGatherRaw"> {
+  let doc = "The bits of the four texels that bilinear filtering would blend, without conversion.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1);
+  let overloads = [i16, i32, i64];
+  let memory = ReadsMemory;
+  let flags = [AdvancedTextureOpsFlag];
+  let available = [Since<6, 7>];
+}
+
+def SampleCmpLevel : Op<224, "sampleCmpLevel"> {
+  let doc = "Compares texels of a given level with a reference and filters the outcomes.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
+                      f32:$level);
+  let overloads = [f16, f32];
+  let memory = ReadsMemory;
+  let flags = [AdvancedTextureOpsFlag];
+  let available = [Since<6, 7>];
+}
+
+def TextureStoreSample : Op<225, "textureStoreSample"> {
+  let doc = "Writes one sample of a multisampled UAV.";
+  let operands = (ins Handle:$texture, i32:$coord0, i32:$coord1, i32:$coord2, T:$value0, T:$value1,
+                      T:$value2, T:$value3, imm8:$mask, i32:$sample);
+  let overloads = [f16, f32, i16, i32];
+  let flags = [AdvancedTextureOpsFlag, WriteableMSAATexturesFlag];
+  let available = [Since<6, 7>];
+}
+
+//===-- Shader model 6.8 ----------------------------------------------------------------------===//
+
+def AllocateNodeOutputRecords : Op<238, "allocateNodeOutputRecords"> {
+  let doc = "Reserves records in a node's output, for the thread or for the group.";
+  let result = NodeRecordHandle;
+  let operands = (ins NodeHandle:$output, i32:$count, imm1:$perThread);
+  let available = [Since<6, 8, [Node]>];
+}
+
+def GetNodeRecordPtr : Op<239, "getNodeRecordPtr"> {
+  let doc = "A pointer to one of the records behind a handle.";
+  let result = T;
+  let operands = (ins NodeRecordHandle:$records, i32:$arrayIndex);
+  let overloads = [StructPointer];
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def IncrementOutputCount : Op<240, "incrementOutputCount"> {
+  let doc = "Adds to the count of a node's output that has empty records.";
+  let operands = (ins NodeHandle:$output, i32:$count, imm1:$perThread);
+  let available = [Since<6, 8, [Node]>];
+}
+
+def OutputComplete : Op<241, "outputComplete"> {
+  let doc = "Hands over output records; the shader may not touch them again.";
+  let operands = (ins NodeRecordHandle:$output);
+  let available = [Since<6, 8, [Node]>];
+}
+
+def GetInputRecordCount : Op<242, "getInputRecordCount"> {
+  let doc = "How many records a node's input holds.";
+  let result = i32;
+  let operands = (ins NodeRecordHandle:$input);
+  let memory = ReadsMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def FinishedCrossGroupSharing : Op<243, "finishedCrossGroupSharing"> {
+  let doc = "Ends this group's writes to a shared input record. True in the last group to do so.";
+  let result = i1;
+  let operands = (ins NodeRecordHandle:$input);
+  let available = [Since<6, 8, [Node]>];
+}
+
+def BarrierByMemoryType : Op<244, "barrierByMemoryType"> {
+  let doc = "Orders accesses to kinds of memory, and may wait for the whole thread group.";
+  let operands = (ins imm32:$memoryTypeFlags, imm32:$semanticFlags);
+  let traits = [BarrierTrait, NoDuplicate, Translatable];
+  let available = [Since<6, 8>];
+}
+
+def BarrierByMemoryHandle : Op<245, "barrierByMemoryHandle"> {
+  let doc = "Orders accesses to one resource, and may wait for the whole thread group.";
+  let operands = (ins Handle:$object, imm32:$semanticFlags);
+  let traits = [BarrierTrait, NoDuplicate];
+  let available = [Since<6, 8>];
+}
+
+def BarrierByNodeRecordHandle : Op<246, "barrierByNodeRecordHandle"> {
+  let doc = "Orders accesses to node records, and may wait for the whole thread group.";
+  let operands = (ins NodeRecordHandle:$object, imm32:$semanticFlags);
+  let traits = [BarrierTrait, NoDuplicate];
+  let available = [Since<6, 8, [Node]>];
+}
+
+def CreateNodeOutputHandle : Op<247, "createNodeOutputHandle"> {
+  let doc = "Makes the handle of an output that the node's metadata declares.";
+  let result = NodeHandle;
+  let operands = (ins imm32:$index);
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def IndexNodeHandle : Op<248, "indexNodeHandle"> {
+  let doc = "The handle of one output in an array of them.";
+  let result = NodeHandle;
+  let operands = (ins NodeHandle:$outputs, i32:$arrayIndex);
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def AnnotateNodeHandle : Op<249, "annotateNodeHandle"> {
+  let doc = "States the kind and record size of the output behind a handle.";
+  let result = NodeHandle;
+  let operands = (ins NodeHandle:$node, Imm<NodeInfo>:$properties);
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def CreateNodeInputRecordHandle : Op<250, "createNodeInputRecordHandle"> {
+  let doc = "Makes the handle of the records of an input that the node's metadata declares.";
+  let result = NodeRecordHandle;
+  let operands = (ins imm32:$index);
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def AnnotateNodeRecordHandle : Op<251, "annotateNodeRecordHandle"> {
+  let doc = "States the kind and size of the records behind a handle.";
+  let result = NodeRecordHandle;
+  let operands = (ins NodeRecordHandle:$records, Imm<NodeRecordInfo>:$properties);
+  let memory = NoMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def NodeOutputIsValid : Op<252, "nodeOutputIsValid"> {
+  let doc = "Whether the work graph has a node behind this output.";
+  let result = i1;
+  let operands = (ins NodeHandle:$output);
+  let memory = ReadsMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def GetRemainingRecursionLevels : Op<253, "getRemainingRecursionLevels"> {
+  let doc = "How many more times the node may send work to itself.";
+  let result = i32;
+  let memory = ReadsMemory;
+  let available = [Since<6, 8, [Node]>];
+}
+
+def SampleCmpGrad : Op<254, "sampleCmpGrad"> {
+  let doc = "Compares texels with a reference and filters the outcomes, at the level that given "
+            "derivatives select.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
+                      f32:$ddx0, f32:$ddx1, f32:$ddx2, f32:$ddy0, f32:$ddy1, f32:$ddy2, f32:$clamp);
+  let overloads = [f16, f32];
+  let memory = ReadsMemory;
+  let flags = [SampleCmpGradientOrBiasFlag];
+  let available = [Since<6, 8>];
+}
+
+def SampleCmpBias : Op<255, "sampleCmpBias"> {
+  let doc = "As `SampleCmp`, with a bias added to the level.";
+  let result = ResRet;
+  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
+                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
+                      f32:$bias, f32:$clamp);
+  let overloads = [f16, f32];
+  let memory = ReadsMemory;
+  let traits = [Gradient];
+  let flags = [SampleCmpGradientOrBiasFlag];
+  let available = [Since<6, 8, WithQuads>];
+}
+
+def StartVertexLocation : Op<256, "startVertexLocation"> {
+  let doc = "The draw's first vertex, or its base vertex if it is indexed.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let flags = [ExtendedCommandInfoFlag];
+  let available = [Since<6, 8, [Vertex]>];
+}
+
+def StartInstanceLocation : Op<257, "startInstanceLocation"> {
+  let doc = "The draw's first instance.";
+  let result = T;
+  let overloads = [i32];
+  let memory = NoMemory;
+  let flags = [ExtendedCommandInfoFlag];
+  let available = [Since<6, 8, [Vertex]>];
+}
+
+//===-- Shader model 6.9 ----------------------------------------------------------------------===//
+
+def AllocateRayQuery2 : Op<258, "allocateRayQuery2"> {
+  let doc = "As `AllocateRayQuery`, with flags for the query itself.";
+  let result = i32;
+  let operands = (ins imm32:$rayFlags, imm32:$queryFlags);
+  let flags = [RaytracingTier1_1Flag];
+  let available = [Since<6, 9>];
+}
+
+def HitObject_TraceRay : Op<262, "hitObject_TraceRay"> {
+  let doc = "Traces a ray and gives the outcome, without running a closest-hit or miss shader.";
+  let result = HitObject;
+  let operands = (ins Handle:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
+                      i32:$hitGroupStride, i32:$missShaderIndex, f32:$originX, f32:$originY,
+                      f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY, f32:$directionZ,
+                      f32:$tMax, T:$payload);
+  let overloads = [StructPointer];
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_FromRayQuery : Op<263, "hitObject_FromRayQuery"> {
+  let doc = "The hit object for what a query has accepted.";
+  let result = HitObject;
+  let operands = (ins i32:$query);
+  let memory = ReadsMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_FromRayQueryWithAttrs : Op<264, "hitObject_FromRayQueryWithAttrs"> {
+  let doc = "The hit object for the procedural hit that a query has accepted, with its kind and "
+            "attributes.";
+  let result = HitObject;
+  let operands = (ins i32:$query, i32:$hitKind, T:$attributes);
+  let overloads = [StructPointer];
+  let memory = ReadsMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_MakeMiss : Op<265, "hitObject_MakeMiss"> {
+  let doc = "A hit object for a ray that missed.";
+  let result = HitObject;
+  let operands = (ins i32:$rayFlags, i32:$missShaderIndex, f32:$originX, f32:$originY, f32:$originZ,
+                      f32:$tMin, f32:$directionX, f32:$directionY, f32:$directionZ, f32:$tMax);
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_MakeNop : Op<266, "hitObject_MakeNop"> {
+  let doc = "A hit object that stands for neither a hit nor a miss.";
+  let result = HitObject;
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_Invoke : Op<267, "hitObject_Invoke"> {
+  let doc = "Runs the closest-hit or miss shader of a hit object.";
+  let operands = (ins HitObject:$hitObject, T:$payload);
+  let overloads = [StructPointer];
+  let available = [Since<6, 9, Tracing>];
+}
+
+def MaybeReorderThread : Op<268, "maybeReorderThread"> {
+  let doc = "Lets the device regroup threads by hit object and by the low bits of a hint.";
+  let operands = (ins HitObject:$hitObject, i32:$hint, i32:$hintBits);
+  let available = [Since<6, 9, [Library, RayGeneration]>];
+}
+
+class HitObject_StateScalar<int n, string d> : Op<n, "hitObject_StateScalar"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins HitObject:$hitObject);
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_IsMiss : HitObject_StateScalar<269, "Whether a hit object is a miss."> {
+  let overloads = [i1];
+}
+
+def HitObject_IsHit : HitObject_StateScalar<270, "Whether a hit object is a hit."> {
+  let overloads = [i1];
+}
+
+def HitObject_IsNop : HitObject_StateScalar<271,
+  "Whether a hit object is neither a hit nor a miss."> {
+  let overloads = [i1];
+}
+
+def HitObject_RayFlags : HitObject_StateScalar<272, "The flags of a hit object's ray."> {
+  let overloads = [i32];
+}
+
+def HitObject_RayTMin : HitObject_StateScalar<273,
+  "The distance at which a hit object's ray starts."> {
+  let overloads = [f32];
+}
+
+def HitObject_RayTCurrent : HitObject_StateScalar<274,
+  "The distance at which a hit object's ray ends."> {
+  let overloads = [f32];
+}
+
+class HitObject_StateVector<int n, string d> : Op<n, "hitObject_StateVector"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins HitObject:$hitObject, imm32:$component);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_WorldRayOrigin : HitObject_StateVector<275,
+  "One component of the origin of a hit object's ray, in world space.">;
+def HitObject_WorldRayDirection : HitObject_StateVector<276,
+  "One component of the direction of a hit object's ray, in world space.">;
+def HitObject_ObjectRayOrigin : HitObject_StateVector<277,
+  "One component of the origin of a hit object's ray, in the instance's space.">;
+def HitObject_ObjectRayDirection : HitObject_StateVector<278,
+  "One component of the direction of a hit object's ray, in the instance's space.">;
+
+class HitObject_StateMatrix<int n, string d> : Op<n, "hitObject_StateMatrix"> {
+  let doc = d;
+  let result = T;
+  let operands = (ins HitObject:$hitObject, imm32:$row, imm32:$column);
+  let overloads = [f32];
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_ObjectToWorld3x4 : HitObject_StateMatrix<279,
+  "One element of the matrix from a hit object's instance to world space.">;
+def HitObject_WorldToObject3x4 : HitObject_StateMatrix<280,
+  "One element of the matrix from world space to a hit object's instance.">;
+
+def HitObject_GeometryIndex : HitObject_StateScalar<281,
+  "The place of a hit object's geometry in its bottom-level structure."> {
+  let overloads = [i32];
+}
+
+def HitObject_InstanceIndex : HitObject_StateScalar<282,
+  "The place of a hit object's instance in the top-level structure."> {
+  let overloads = [i32];
+}
+
+def HitObject_InstanceID : HitObject_StateScalar<283,
+  "The number that the application gave a hit object's instance."> {
+  let overloads = [i32];
+}
+
+def HitObject_PrimitiveIndex : HitObject_StateScalar<284,
+  "The place of a hit object's primitive in its geometry."> {
+  let overloads = [i32];
+}
+
+def HitObject_HitKind : HitObject_StateScalar<285, "The kind of a hit object's hit."> {
+  let overloads = [i32];
+}
+
+def HitObject_ShaderTableIndex : HitObject_StateScalar<286,
+  "The record of the shader table that a hit object selects."> {
+  let overloads = [i32];
+}
+
+def HitObject_SetShaderTableIndex : Op<287, "hitObject_SetShaderTableIndex"> {
+  let doc = "A copy of a hit object that selects another record of the shader table.";
+  let result = HitObject;
+  let operands = (ins HitObject:$hitObject, i32:$shaderTableIndex);
+  let memory = NoMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_LoadLocalRootTableConstant : Op<288, "hitObject_LoadLocalRootTableConstant"> {
+  let doc = "Reads a word of the local root arguments in the record that a hit object selects.";
+  let result = i32;
+  let operands = (ins HitObject:$hitObject, i32:$offset);
+  let memory = ReadsMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def HitObject_Attributes : Op<289, "hitObject_Attributes"> {
+  let doc = "Copies a hit object's attributes into a struct.";
+  let operands = (ins HitObject:$hitObject, T:$attributes);
+  let overloads = [StructPointer];
+  let memory = ArgumentMemory;
+  let available = [Since<6, 9, Tracing>];
+}
+
+def RawBufferVectorLoad : Op<303, "rawBufferVectorLoad"> {
+  let doc = "Reads a vector from a raw or structured buffer.";
+  let result = ResRet;
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, imm32:$alignment);
+  let overloads = [f16, f32, f64, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i16, i32, i64];
+  let memory = ReadsMemory;
+  let available = [Since<6, 9>];
+}
+
+def RawBufferVectorStore : Op<304, "rawBufferVectorStore"> {
+  let doc = "Writes a vector to a raw or structured buffer.";
+  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value, imm32:$alignment);
+  let overloads = [f16, f32, f64, i16, i32, i64];
+  let vectorOverloads = [f16, f32, f64, i16, i32, i64];
+  let available = [Since<6, 9>];
+}
+
+class VectorReduce<int n, string d> : Op<n, "vectorReduce"> {
+  let doc = d;
+  let result = Element;
+  let operands = (ins T:$a);
+  let vectorOverloads = [i1, i8, i16, i32, i64];
+  let memory = NoMemory;
+  let available = [Since<6, 9>];
+}
+
+def VectorReduceAnd : VectorReduce<309, "The bitwise and of a vector's elements.">;
+def VectorReduceOr : VectorReduce<310, "The bitwise or of a vector's elements.">;
+
+def FDot : Op<311, "dot"> {
+  let doc = "Dot product of two float vectors.";
+  let result = Element;
+  let operands = (ins T:$a, T:$b);
+  let vectorOverloads = [f16, f32];
+  let memory = NoMemory;
+  let available = [Since<6, 9>];
+}
+
+//===-- Rules ---------------------------------------------------------------------------------===//
+
+def : Direct<"llvm.fabs", FAbs>;
+def : Direct<"llvm.sin", Sin>;
+def : Direct<"llvm.cos", Cos>;
+def : Direct<"llvm.sqrt", Sqrt>;

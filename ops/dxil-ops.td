@@ -1,0 +1,1 @@
+../dxil-ops.td

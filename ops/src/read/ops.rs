@@ -1,0 +1,126 @@
+//! Reads ops, and checks each alone and against the others.
+
+use super::types::{read_operands, read_scalar, read_type};
+use super::{bit_number, symbol};
+use crate::error::{Result, fault};
+use crate::tablegen::{Def, Node, Records};
+use crate::{Memory, Op, OpTable, ShaderModel, Since, Stage, StructOverload, Trait, Type};
+use std::collections::{BTreeMap, HashMap};
+
+/// The ops by opcode. `table` has the structs already.
+pub(super) fn read_ops(records: &Records, table: &OpTable) -> Result<Vec<Op>> {
+    let mut ops: BTreeMap<u32, Op> = BTreeMap::new();
+    let mut first_of_class = HashMap::new();
+    for def in records.defs("Op") {
+        let op = read_op(def)?;
+        check_overloads(&op, def, table)?;
+        if let Some(other) = ops.get(&op.opcode) {
+            let message = format!("opcode {} already belongs to `{}`", op.opcode, other.name);
+            return fault(def.get("opcode")?.at(), message);
+        }
+        let key = (op.class.clone(), op.is_overloaded());
+        let first = *first_of_class.entry(key).or_insert(op.opcode);
+        if let Some(other) = ops.get(&first).filter(|other| !same_declaration(other, &op)) {
+            let message = format!(
+                "`{}` shares the function `dx.op.{}` with `{}`, so it needs the same types and memory",
+                op.name, op.class, other.name
+            );
+            return fault(def.at(), message);
+        }
+        ops.insert(op.opcode, op);
+    }
+    Ok(ops.into_values().collect())
+}
+
+fn same_declaration(a: &Op, b: &Op) -> bool {
+    a.result == b.result
+        && a.attribute() == b.attribute()
+        && a.operands
+            .iter()
+            .map(|operand| &operand.ty)
+            .eq(b.operands.iter().map(|operand| &operand.ty))
+}
+
+fn read_op(def: Def<'_>) -> Result<Op> {
+    if def.name().is_empty() {
+        return fault(def.at(), "an op needs a name");
+    }
+    let (mut overloads, mut struct_overload) = (vec![], None);
+    for node in def.get("overloads")?.list(Ok)? {
+        match node.def()?.name() {
+            "StructPointer" => struct_overload = Some(StructOverload::Pointer),
+            "StructValue" => struct_overload = Some(StructOverload::Value),
+            _ => overloads.push(read_scalar(node)?),
+        }
+    }
+    let later_overloads = def.get("laterOverloads")?.list(|node| {
+        let scalar = read_scalar(node.def()?.get("overload")?)?;
+        if !overloads.contains(&scalar) {
+            return fault(node.at(), format!("`{}` is not among the overloads", scalar.name()));
+        }
+        Ok((scalar, read_model(node.def()?)?))
+    })?;
+    let available = def.get("available")?.list(read_since)?;
+    if available.is_empty() {
+        return fault(def.get("available")?.at(), "an op must be available somewhere");
+    }
+    // The op `Barrier` has taken the trait's plain name.
+    let read_trait = |node| named(node, |name| Trait::from_name(name.trim_end_matches("Trait")));
+    let flags = def.get("flags")?.list(|node| bit_number(node.def()?.get("position")?))?;
+    Ok(Op {
+        name: def.name().to_owned().into(),
+        opcode: def.get("opcode")?.int()?,
+        class: symbol(def.get("opClass")?)?,
+        doc: def.optional("doc").map(Node::text).transpose()?.unwrap_or_default(),
+        result: read_type(def.get("result")?)?,
+        operands: read_operands(def.get("operands")?)?.into(),
+        overloads: overloads.into(),
+        later_overloads: later_overloads.into(),
+        vector_overloads: def.get("vectorOverloads")?.list(read_scalar)?.into(),
+        struct_overload,
+        memory: named(def.get("memory")?, Memory::from_name)?,
+        traits: def.get("traits")?.list(read_trait)?.into(),
+        flags: flags.into_iter().fold(0, |mask, bit| mask | 1 << bit),
+        available: available.into(),
+    })
+}
+
+/// A stage, trait or memory effect. The compiler gives these their meaning, so files cannot add any.
+fn named<T>(node: Node<'_>, from_name: impl Fn(&str) -> Option<T>) -> Result<T> {
+    let name = node.def()?.name();
+    from_name(name).map_or_else(|| fault(node.at(), format!("dxilc does not know `{name}`")), Ok)
+}
+
+fn read_model(def: Def<'_>) -> Result<ShaderModel> {
+    match def.get("model")?.list(Node::int)?[..] {
+        [6, minor @ 0..16] => Ok(ShaderModel::new(6, minor)),
+        _ => fault(def.at(), "a shader model is between 6.0 and 6.15"),
+    }
+}
+
+fn read_since(node: Node<'_>) -> Result<Since> {
+    let def = node.def()?;
+    let stages = def.get("stages")?.list(|stage| named(stage, Stage::from_name))?;
+    Ok(Since { model: read_model(def)?, stages: stages.into() })
+}
+
+/// A call's types must tell its overload, and every overload must give every type a meaning.
+fn check_overloads(op: &Op, def: Def<'_>, table: &OpTable) -> Result<()> {
+    let types = || op.operands.iter().map(|operand| &operand.ty).chain([&op.result]);
+    let uses_overload = types().any(|ty| match ty {
+        Type::Overload => true,
+        Type::Struct(name) => table.struct_named(name).is_some_and(|found| found.is_overloaded()),
+        _ => false,
+    });
+    let uses_element = types().any(|ty| *ty == Type::Element);
+    if uses_element && (op.vector_overloads.is_empty() || op.struct_overload.is_some()) {
+        return fault(def.at(), "`Element` needs vector overloads, and no struct overload");
+    }
+    match (uses_overload, op.is_overloaded()) {
+        (true, false) => fault(def.at(), format!("`{}` uses `T` but has no overloads", op.name)),
+        (false, true) => {
+            fault(def.at(), format!("`{}` has overloads but does not use `T`", op.name))
+        }
+        _ => Ok(()),
+    }
+}
