@@ -3,13 +3,17 @@
 //! - [`Dxc`] validates and disassembles containers, and compiles HLSL.
 //! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
 //! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
+//! - [`corpus`] runs the `dxilc` command over a folder of shaders.
+//! - [`peers`] builds Mesa's converter, to compare with.
 //!
 //! `scripts/install-judges` in dxilc's repository installs what these need. A judge that is
 //! missing gives an error, so that no test passes unjudged.
 
+pub mod corpus;
 mod dxc;
 mod error;
 mod host;
+pub mod peers;
 pub mod tools;
 mod wine;
 

@@ -1,0 +1,82 @@
+//! The corpus runner's command line.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use dxilc_harness::Result;
+use dxilc_harness::corpus::{Runner, STAGES, Verdict, find_shaders};
+
+/// Compiles every .spv file below a folder and validates the results.
+///
+/// Exits with 1 if any shader is invalid or crashed, and with 2 if the run could not be made.
+#[derive(Parser)]
+struct Arguments {
+    folder: PathBuf,
+    /// The path of the dxilc command
+    dxilc: PathBuf,
+    /// Flags for dxilc
+    #[arg(last = true)]
+    flags: Vec<OsString>,
+    /// Also validate with Microsoft's dxil.dll, and compare its digest with ours
+    #[arg(long)]
+    microsoft: bool,
+    /// Only shaders of these stages
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(STAGES.map(|s| s.0)))]
+    stage: Vec<String>,
+    /// Only shaders whose name contains this
+    #[arg(long, default_value = "", hide_default_value = true)]
+    name: String,
+    /// Keep the outputs in this folder
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
+    /// Print a line for each shader: verdict, name, cause
+    #[arg(long)]
+    list: bool,
+    /// Time for one shader, after which it counts as crashed
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    time_limit: u64,
+    /// Shaders to compile at once
+    #[arg(short, long, default_value_t = 2)]
+    jobs: usize,
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(2)
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    let mut shaders = find_shaders(&arguments.folder)?;
+    shaders.retain(|shader| {
+        shader.name.contains(&arguments.name)
+            && (arguments.stage.is_empty() || arguments.stage.iter().any(|s| s == shader.stage))
+    });
+    if shaders.is_empty() {
+        return Err(io::Error::other("no .spv file matches").into());
+    }
+
+    let mut runner = Runner::new(arguments.dxilc);
+    runner.flags = arguments.flags;
+    runner.microsoft = arguments.microsoft;
+    runner.keep = arguments.keep;
+    runner.time_limit = Duration::from_secs(arguments.time_limit);
+    runner.threads = arguments.jobs;
+    let report = runner.run(&shaders)?;
+
+    let mut out = io::stdout().lock();
+    if arguments.list {
+        for outcome in &report.outcomes {
+            writeln!(out, "{}\t{}\t{}", outcome.verdict, outcome.shader.name, outcome.cause())?;
+        }
+    }
+    write!(out, "{report}")?;
+    let faults = report.count(Verdict::Invalid) + report.count(Verdict::Crashed);
+    Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

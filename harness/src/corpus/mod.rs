@@ -1,0 +1,171 @@
+//! Runs the `dxilc` command over many shaders, one child process each, and judges what it writes.
+
+mod report;
+mod shader;
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub use report::Report;
+pub use shader::{STAGES, Shader, find_files, find_shaders, first_entry_point};
+
+use crate::{Dxc, Error, Result, Wine};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Every validator that was asked accepts the output.
+    Valid,
+    /// The command ended with status 1, a message and no output.
+    Refused,
+    /// A validator rejects the output, or crashes on it.
+    Invalid,
+    /// The command failed in any other way, or ran out of time.
+    Crashed,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub shader: Shader,
+    pub verdict: Verdict,
+    /// What the command or the validator said against the shader.
+    pub message: String,
+    /// How long the command ran, by the clock.
+    pub time: Duration,
+}
+
+#[non_exhaustive]
+pub struct Runner {
+    /// Called as `COMMAND SHADER -o OUTPUT FLAGS...`.
+    pub command: PathBuf,
+    pub flags: Vec<OsString>,
+    pub time_limit: Duration,
+    pub threads: usize,
+    /// Also asks Microsoft's validator, and compares digests.
+    pub microsoft: bool,
+    /// A folder that receives each output, as the shader's name with `.dxil` for `.spv`.
+    pub keep: Option<PathBuf>,
+}
+
+struct Judges {
+    dxc: Dxc,
+    wine: Option<Wine>,
+}
+
+impl Runner {
+    pub fn new(command: impl Into<PathBuf>) -> Self {
+        Self {
+            command: command.into(),
+            flags: Vec::new(),
+            time_limit: Duration::from_secs(20),
+            threads: 1,
+            microsoft: false,
+            keep: None,
+        }
+    }
+
+    pub fn run(&self, shaders: &[Shader]) -> Result<Report> {
+        let judges = Judges { dxc: Dxc::new()?, wine: self.microsoft.then(Wine::new).transpose()? };
+        let next = AtomicUsize::new(0);
+        let work = || -> Result<Vec<Outcome>> {
+            std::iter::from_fn(|| shaders.get(next.fetch_add(1, Ordering::Relaxed)))
+                .map(|shader| self.judge(shader, &judges))
+                .collect()
+        };
+        let mut outcomes = Vec::new();
+        thread::scope(|scope| -> Result<()> {
+            let workers: Vec<_> = (0..self.threads.max(1)).map(|_| scope.spawn(work)).collect();
+            for worker in workers {
+                outcomes.extend(worker.join().expect("a worker panicked")?);
+            }
+            Ok(())
+        })?;
+        outcomes.sort_by(|a, b| a.shader.path.cmp(&b.shader.path));
+        Ok(Report { outcomes })
+    }
+
+    fn judge(&self, shader: &Shader, judges: &Judges) -> Result<Outcome> {
+        let scratch = tempfile::tempdir()?;
+        let path = scratch.path().join("output.dxil");
+        let start = Instant::now();
+        let ending = self.compile(shader, &path)?;
+        let time = start.elapsed();
+        let output = fs::read(&path).ok();
+        self.keep(shader, output.as_deref())?;
+
+        let (verdict, message) = match (ending, output) {
+            (None, _) => (Verdict::Crashed, "no answer within the time limit".into()),
+            (Some((status, said)), output) => match (status.code(), output) {
+                (Some(0), Some(container)) => judges.verdict(&container)?,
+                (Some(0), None) => (Verdict::Crashed, "success, but no output".into()),
+                (Some(1), Some(_)) => (Verdict::Crashed, "refused, but left an output".into()),
+                (Some(1), None) if !said.is_empty() => (Verdict::Refused, said),
+                _ => (Verdict::Crashed, format!("{said}\n{status}").trim().into()),
+            },
+        };
+        Ok(Outcome { shader: shader.clone(), verdict, message, time })
+    }
+
+    /// The command's status and messages, or `None` if it had to be stopped.
+    fn compile(&self, shader: &Shader, output: &Path) -> Result<Option<(ExitStatus, String)>> {
+        let mut child = Command::new(&self.command)
+            .arg(&shader.path)
+            .arg("-o")
+            .arg(output)
+            .args(&self.flags)
+            .env("RUST_BACKTRACE", "0")
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(|error| io::Error::other(format!("{}: {error}", self.command.display())))?;
+
+        // The pipe closes when the child ends, which gives a wait with a time limit.
+        let mut pipe = child.stderr.take().expect("asked for a pipe");
+        let (sender, receiver) = mpsc::channel();
+        thread::spawn(move || {
+            let mut said = Vec::new();
+            let _ = pipe.read_to_end(&mut said);
+            let _ = sender.send(said);
+        });
+        let said = receiver.recv_timeout(self.time_limit).ok();
+        if said.is_none() {
+            child.kill()?;
+        }
+        let status = child.wait()?;
+        Ok(said.map(|said| (status, String::from_utf8_lossy(&said).trim().to_owned())))
+    }
+
+    fn keep(&self, shader: &Shader, output: Option<&[u8]>) -> io::Result<()> {
+        let Some(folder) = &self.keep else { return Ok(()) };
+        let path = folder.join(&shader.name).with_extension("dxil");
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        match output {
+            Some(container) => fs::write(path, container),
+            // An earlier run's output would pass for this run's.
+            None if path.exists() => fs::remove_file(path),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Judges {
+    fn verdict(&self, container: &[u8]) -> Result<(Verdict, String)> {
+        let microsoft = |()| self.wine.as_ref().map_or(Ok(()), |wine| wine.validate(container));
+        match self.dxc.validate(container).and_then(microsoft) {
+            Ok(()) => Ok((Verdict::Valid, String::new())),
+            Err(Error::Rejected { judge, message }) => {
+                Ok((Verdict::Invalid, format!("{judge}: {message}")))
+            }
+            Err(crash @ Error::Crashed { .. }) => Ok((Verdict::Invalid, crash.to_string())),
+            Err(error) => Err(error),
+        }
+    }
+}

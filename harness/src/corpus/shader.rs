@@ -1,0 +1,83 @@
+//! Finds the `.spv` files of a folder, and the stage of each.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{Result, tools};
+
+/// Names of stages, with their SPIR-V execution models.
+pub const STAGES: [(&str, &[u32]); 14] = [
+    ("vertex", &[0]),
+    ("tess-control", &[1]),
+    ("tess-evaluation", &[2]),
+    ("geometry", &[3]),
+    ("fragment", &[4]),
+    ("compute", &[5]),
+    ("task", &[5267, 5364]),
+    ("mesh", &[5268, 5365]),
+    ("ray-generation", &[5313]),
+    ("intersection", &[5314]),
+    ("any-hit", &[5315]),
+    ("closest-hit", &[5316]),
+    ("miss", &[5317]),
+    ("callable", &[5318]),
+];
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shader {
+    pub path: PathBuf,
+    /// The path below the folder that was searched.
+    pub name: String,
+    /// One of [`STAGES`] by the first entry point, or `unknown`.
+    pub stage: &'static str,
+}
+
+/// Every `.spv` file below a folder, ordered by name.
+pub fn find_shaders(folder: &Path) -> Result<Vec<Shader>> {
+    let mut shaders = Vec::new();
+    for path in find_files(folder)? {
+        if path.extension().is_some_and(|extension| extension == "spv") {
+            let words = tools::words(&fs::read(&path)?).unwrap_or_default();
+            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+            let stage = first_entry_point(&words).map_or("unknown", |(stage, _)| stage);
+            shaders.push(Shader { path, name, stage });
+        }
+    }
+    Ok(shaders)
+}
+
+/// Every file below a folder, in order. Links to folders are not followed.
+pub fn find_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let named = |error: io::Error| io::Error::other(format!("{}: {error}", folder.display()));
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(named)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            files.extend(find_files(&entry.path())?);
+        } else if entry.path().is_file() {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// The stage and name of a module's first entry point.
+pub fn first_entry_point(spirv: &[u32]) -> Option<(&'static str, String)> {
+    const HEADER_WORDS: usize = 5;
+    const OP_ENTRY_POINT: u32 = 15;
+    let mut rest = spirv.get(HEADER_WORDS..)?;
+    loop {
+        let (instruction, after) = rest.split_at_checked((rest.first()? >> 16) as usize)?;
+        if instruction.first()? & 0xffff == OP_ENTRY_POINT {
+            let model = instruction.get(1)?;
+            let (stage, _) = STAGES.iter().find(|(_, models)| models.contains(model))?;
+            let text = tools::bytes(instruction.get(3..)?);
+            let name = text.split(|&byte| byte == 0).next()?;
+            return Some((stage, String::from_utf8_lossy(name).into_owned()));
+        }
+        rest = after;
+    }
+}
