@@ -1,1 +1,12 @@
 //! The passes that turn dxilc's shader IR into DXIL.
+//!
+//! A [`Job`] holds one shader. A [`Pipeline`] takes it through three steps: `optimize`, `legalize` and
+//! `emit`. `pipeline.rs` has the order of all passes.
+
+mod job;
+mod options;
+mod pipeline;
+
+pub use job::{Emitted, Job, Observer};
+pub use options::*;
+pub use pipeline::{Level, Pipeline};
