@@ -219,6 +219,19 @@ enumerations! {
         Triangle = 2,
     }
 
+    /// The stages that see a root parameter.
+    Visibility {
+        #[default]
+        All = 0,
+        Vertex = 1,
+        Hull = 2,
+        Domain = 3,
+        Geometry = 4,
+        Pixel = 5,
+        Amplification = 6,
+        Mesh = 7,
+    }
+
     /// What a feedback texture records.
     FeedbackKind {
         #[default]
@@ -290,6 +303,22 @@ impl ShaderKind {
     }
 }
 
+impl Visibility {
+    /// The narrowest visibility that a kind of shader sees.
+    pub fn of(kind: ShaderKind) -> Self {
+        match kind {
+            ShaderKind::Vertex => Self::Vertex,
+            ShaderKind::Hull => Self::Hull,
+            ShaderKind::Domain => Self::Domain,
+            ShaderKind::Geometry => Self::Geometry,
+            ShaderKind::Pixel => Self::Pixel,
+            ShaderKind::Amplification => Self::Amplification,
+            ShaderKind::Mesh => Self::Mesh,
+            _ => Self::All,
+        }
+    }
+}
+
 impl ResourceClass {
     /// The letter of HLSL's `register()`.
     pub fn letter(self) -> char {
@@ -326,7 +355,17 @@ impl ComponentType {
     }
 }
 
+impl Interpolation {
+    pub fn is_per_sample(self) -> bool {
+        matches!(self, Self::LinearSample | Self::LinearNoPerspectiveSample)
+    }
+}
+
 impl SystemValue {
+    pub fn is_depth(self) -> bool {
+        matches!(self, Self::Depth | Self::DepthLessEqual | Self::DepthGreaterEqual)
+    }
+
     /// The semantic name that goes with this value; `Arbitrary` has none.
     pub fn semantic(self) -> Option<&'static str> {
         Some(match self {

@@ -1,11 +1,37 @@
-//! The DXIL container, its parts and its digest.
+//! The DXIL container, its parts and its digest. Needs no LLVM.
 //!
-//! A [`Program`] describes the DXIL side of a shader once; everything else derives from it.
+//! A [`Program`] describes the DXIL side of a shader once. [`assemble`] derives the metadata, the
+//! shader flags and every part from it; [`Container`] and [`read_program`] go the other way, and
+//! are safe on any bytes.
 
+mod assemble;
+mod bytes;
+mod digest;
 mod enums;
+mod error;
+mod flags;
+mod layout;
+mod metadata;
+mod parts;
 mod program;
 mod resource;
+pub mod root_signature;
+mod storable;
+mod type_sizes;
+mod usage;
+mod view_id;
 
+pub use assemble::{AssembleOptions, Assembled, add_metadata, assemble, derived_parts};
+pub use digest::{BYPASS_DIGEST, Digest, PREVIEW_DIGEST, digest, shader_hash, sign, sign_with};
 pub use enums::*;
-pub use program::{Element, EntryPoint, Program, Stage, Version, WaveSize};
+pub use error::{ReadError, WriteError};
+pub use flags::{Features, ShaderFlags};
+pub use layout::{Container, Part, PartName, write_container};
+pub use metadata::{Declared, element_tag, entry_tag, read_program, resource_tag, resource_type};
+pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
+pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};
+pub use program::{Element, EntryPoint, Program, Stage, Version, WaveSize, registers_used};
 pub use resource::Resource;
+pub use root_signature::RootSignature;
+pub use type_sizes::TypeSizes;
+pub use usage::shader_flags;

@@ -48,6 +48,8 @@ pub struct Program {
     pub validator: Version,
     /// Whether `half` and `i16` are true 16-bit types (from 6.2), not minimum-precision hints.
     pub native_16_bit: bool,
+    /// Whether two UAVs may view the same memory. From model 6.7, drivers are told if they cannot.
+    pub uavs_may_alias: bool,
     /// Classes may mix. A resource's ID, which `createHandle` takes, is its rank within its class.
     pub resources: Vec<Resource>,
     /// Exactly one, unless this is a library.
@@ -64,6 +66,7 @@ impl Program {
             shader_model,
             validator: Version::validator(8),
             native_16_bit: false,
+            uavs_may_alias: true,
             resources: Vec::new(),
             entry_points: Vec::new(),
             view_id_state: None,
@@ -77,6 +80,19 @@ impl Program {
     /// The resources of one class, in the order of their IDs.
     pub fn resources_of(&self, class: ResourceClass) -> impl Iterator<Item = &Resource> + Clone {
         self.resources.iter().filter(move |resource| resource.class == class)
+    }
+
+    /// Each resource with its ID, in the order that the PSV0 and RDAT parts list them.
+    pub fn resources_in_part_order(&self) -> impl Iterator<Item = (u32, &Resource)> {
+        [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav]
+            .into_iter()
+            .flat_map(|class| (0..).zip(self.resources_of(class)))
+    }
+
+    /// Such as `ps_6_0`.
+    pub fn profile(&self) -> String {
+        let Version { major, minor } = self.shader_model;
+        format!("{}_{major}_{minor}", self.kind.profile().unwrap_or("?"))
     }
 }
 
@@ -262,6 +278,11 @@ impl Element {
         self.indices.len() as u32
     }
 
+    /// The name that is stored: a system value always goes by its own.
+    pub fn name(&self) -> &str {
+        self.system_value.semantic().unwrap_or(&self.semantic)
+    }
+
     /// The columns of a register that the element covers.
     pub fn mask(&self) -> u8 {
         self.in_register((1u8 << self.columns.min(4)) - 1)
@@ -271,4 +292,10 @@ impl Element {
     pub fn in_register(&self, mask: u8) -> u8 {
         if self.row.is_some() { (mask << self.column.min(4)) & 0xf } else { mask & 0xf }
     }
+}
+
+/// The number of registers that one stream of a signature reaches.
+pub fn registers_used(signature: &[Element], stream: u8) -> u32 {
+    let ends = signature.iter().filter(|element| element.stream == stream);
+    ends.filter_map(|element| Some(element.row?.saturating_add(element.rows()))).max().unwrap_or(0)
 }

@@ -1,0 +1,50 @@
+//! The `dx.*` named metadata: a [`Program`](crate::Program) as the module itself holds it.
+
+mod read;
+mod resource_type;
+mod write;
+
+pub use read::{Declared, read_program};
+pub(crate) use resource_type::component_count;
+pub use resource_type::resource_type;
+pub(crate) use write::write_metadata;
+
+const VERSION: &str = "dx.version";
+const VALIDATOR_VERSION: &str = "dx.valver";
+const SHADER_MODEL: &str = "dx.shaderModel";
+const RESOURCES: &str = "dx.resources";
+const VIEW_ID_STATE: &str = "dx.viewIdState";
+const TYPE_ANNOTATIONS: &str = "dx.typeAnnotations";
+const ENTRY_POINTS: &str = "dx.entryPoints";
+
+/// Tags in the properties of an entry point.
+pub mod entry_tag {
+    pub const SHADER_FLAGS: u32 = 0;
+    pub const GEOMETRY: u32 = 1;
+    pub const DOMAIN: u32 = 2;
+    pub const HULL: u32 = 3;
+    pub const THREADS: u32 = 4;
+    pub const AUTO_BINDING_SPACE: u32 = 5;
+    pub const PAYLOAD_SIZE: u32 = 6;
+    pub const ATTRIBUTE_SIZE: u32 = 7;
+    pub const SHADER_KIND: u32 = 8;
+    pub const MESH: u32 = 9;
+    pub const AMPLIFICATION: u32 = 10;
+    pub const WAVE_SIZE: u32 = 11;
+    pub const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+/// Tags in the last field of a signature element.
+pub mod element_tag {
+    pub const STREAM: u32 = 0;
+    pub const DYNAMIC_MASK: u32 = 2;
+    pub const USAGE_MASK: u32 = 3;
+}
+
+/// Tags in the last field of an SRV or UAV.
+pub mod resource_tag {
+    pub const ELEMENT_TYPE: u32 = 0;
+    pub const STRIDE: u32 = 1;
+    pub const FEEDBACK_KIND: u32 = 2;
+    pub const ATOMIC64_USE: u32 = 3;
+}

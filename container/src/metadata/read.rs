@@ -1,0 +1,443 @@
+//! Reads a program back from a module's metadata, which may be damaged in any way.
+
+use dxilc_bitcode::{ConstantKind, MetadataId, Module};
+
+use super::*;
+use crate::enums::*;
+use crate::error::ReadError;
+use crate::flags::ShaderFlags;
+use crate::program::{Element, EntryPoint, Program, Stage, Version, WaveSize};
+use crate::resource::Resource;
+use crate::usage::unmangled;
+
+/// Nodes can be shared, so a small module could otherwise describe a huge program. These are far
+/// beyond anything valid.
+const MOST_ELEMENTS: usize = 255;
+const MOST_ROWS: usize = 32;
+const LONGEST_NAME: usize = 4096;
+
+/// What a module's metadata says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declared {
+    pub program: Program,
+    pub flags: ShaderFlags,
+    pub dxil_version: Version,
+}
+
+/// One operand of a tuple, with the name of the metadata that it is in.
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    module: &'a Module,
+    node: Option<MetadataId>,
+    place: &'static str,
+}
+
+impl<'a> Field<'a> {
+    fn expected(self, what: &str) -> ReadError {
+        ReadError::malformed(self.place, format!("expected {what}"))
+    }
+
+    /// The operands of a tuple; none for null.
+    fn list(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone + use<'a>, ReadError> {
+        let operands = match self.node {
+            Some(node) => self.module.as_tuple(node).ok_or_else(|| self.expected("a tuple"))?,
+            None => &[],
+        };
+        Ok(operands.iter().map(move |&node| Self { node, ..self }))
+    }
+
+    fn short_list(
+        self,
+        most: usize,
+    ) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>, ReadError> {
+        let list = self.list()?;
+        if list.len() > most {
+            Err(self.expected(&format!("a tuple of at most {most} fields")))
+        } else {
+            Ok(list)
+        }
+    }
+
+    fn fields<const N: usize>(self) -> Result<[Self; N], ReadError> {
+        let mut list = self.list()?;
+        if list.len() != N {
+            return Err(self.expected(&format!("a tuple of {N} fields")));
+        }
+        Ok(std::array::from_fn(|_| list.next().unwrap_or(self)))
+    }
+
+    fn long(self) -> Result<u64, ReadError> {
+        self.node
+            .and_then(|node| self.module.as_int(node))
+            .ok_or_else(|| self.expected("an integer"))
+    }
+
+    fn word(self) -> Result<u32, ReadError> {
+        self.long()?.try_into().map_err(|_| self.expected("a 32-bit integer"))
+    }
+
+    fn byte(self) -> Result<u8, ReadError> {
+        self.long()?.try_into().map_err(|_| self.expected("an 8-bit integer"))
+    }
+
+    fn words<const N: usize>(self) -> Result<[u32; N], ReadError> {
+        let mut words = [0; N];
+        for (word, field) in words.iter_mut().zip(self.fields::<N>()?) {
+            *word = field.word()?;
+        }
+        Ok(words)
+    }
+
+    fn member<T>(self, what: &str, from: fn(u32) -> Option<T>) -> Result<T, ReadError> {
+        from(self.word()?).ok_or_else(|| self.expected(what))
+    }
+
+    fn name(self, text: Option<&str>) -> Result<String, ReadError> {
+        text.filter(|text| text.len() <= LONGEST_NAME)
+            .map(String::from)
+            .ok_or_else(|| self.expected("a name"))
+    }
+
+    fn text(self) -> Result<String, ReadError> {
+        self.name(self.node.and_then(|node| self.module.as_str(node)))
+    }
+
+    fn constant(self) -> Result<&'a dxilc_bitcode::Constant, ReadError> {
+        let id = self.node.and_then(|node| self.module.as_constant(node));
+        id.map(|id| &self.module[id]).ok_or_else(|| self.expected("a constant"))
+    }
+
+    fn function(self) -> Result<String, ReadError> {
+        match self.constant()?.kind {
+            ConstantKind::Function(id) if self.module[id].body.is_some() => {
+                self.name(Some(&self.module[id].name))
+            }
+            _ => Err(self.expected("a function with a body")),
+        }
+    }
+
+    /// The value that follows `tag` in a list of tags and values.
+    fn tagged(self, tag: u32) -> Result<Option<Self>, ReadError> {
+        let mut list = self.short_list(MOST_ELEMENTS)?;
+        while let Some(found) = list.next() {
+            let value = list.next().ok_or_else(|| self.expected("a value after each tag"))?;
+            if found.word()? == tag {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    fn tagged_word(self, tag: u32) -> Result<u32, ReadError> {
+        self.tagged(tag)?.map_or(Ok(0), Self::word)
+    }
+
+    fn required(self, tag: u32) -> Result<Self, ReadError> {
+        self.tagged(tag)?
+            .ok_or_else(|| self.expected(&format!("tag {tag} among this stage's properties")))
+    }
+
+    fn version(self) -> Result<Version, ReadError> {
+        let [major, minor] = self.fields()?;
+        Ok(Version::new(major.byte()?, minor.byte()?))
+    }
+}
+
+fn single<'a>(module: &'a Module, place: &'static str) -> Result<Option<Field<'a>>, ReadError> {
+    match module.named(place) {
+        None => Ok(None),
+        Some(&[node]) => Ok(Some(Field { module, node: Some(node), place })),
+        Some(_) => Err(ReadError::malformed(place, "expected exactly one node")),
+    }
+}
+
+fn missing(place: &'static str) -> ReadError {
+    ReadError::malformed(place, "it is missing")
+}
+
+pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
+    let dxil_version = single(module, VERSION)?.ok_or_else(|| missing(VERSION))?.version()?;
+    let [profile, major, minor] =
+        single(module, SHADER_MODEL)?.ok_or_else(|| missing(SHADER_MODEL))?.fields()?;
+    let name = profile.text()?;
+    let kind = ShaderKind::ALL.iter().copied().find(|kind| kind.profile() == Some(&name));
+    let kind = kind.ok_or_else(|| profile.expected("the name of a stage"))?;
+    let mut program = Program::new(kind, Version::new(major.byte()?, minor.byte()?));
+    program.validator =
+        single(module, VALIDATOR_VERSION)?.map_or(Ok(Version::validator(0)), Field::version)?;
+    program.view_id_state =
+        Some(single(module, VIEW_ID_STATE)?.map_or(Ok(Vec::new()), view_id_state)?);
+
+    let records = module.named(ENTRY_POINTS).unwrap_or_default();
+    let mut records =
+        records.iter().map(|&node| Field { module, node: Some(node), place: ENTRY_POINTS });
+    let first = records.next().ok_or_else(|| missing(ENTRY_POINTS))?;
+    let [_, _, _, resources, properties] = first.fields()?;
+    let flags = declared_flags(properties)?;
+    program.native_16_bit = flags.contains(ShaderFlags::NATIVE_16_BIT);
+    program.uavs_may_alias = !flags.is_empty() && !flags.contains(ShaderFlags::UAVS_DO_NOT_ALIAS);
+    program.resources = read_resources(Field { place: RESOURCES, ..resources })?;
+
+    if program.is_library() {
+        let mut seen = rustc_hash::FxHashSet::default();
+        for record in records {
+            let entry = entry_point(record, None)?;
+            if !seen.insert(entry.function.clone()) {
+                return Err(record.expected("one record for each function"));
+            }
+            program.entry_points.push(entry);
+        }
+    } else if records.next().is_some() {
+        return Err(first.expected("one entry point outside a library"));
+    } else {
+        program.entry_points.push(entry_point(first, Some(kind))?);
+    }
+    Ok(Declared { program, flags, dxil_version })
+}
+
+fn declared_flags(properties: Field) -> Result<ShaderFlags, ReadError> {
+    Ok(ShaderFlags::from_bits_retain(
+        properties.tagged(entry_tag::SHADER_FLAGS)?.map_or(Ok(0), Field::long)?,
+    ))
+}
+
+fn view_id_state(node: Field) -> Result<Vec<u32>, ReadError> {
+    let [words] = node.fields()?;
+    let array = words.node.and_then(|id| node.module.int_array(node.module.as_constant(id)?));
+    let array = array.ok_or_else(|| node.expected("an array of integers"))?;
+    // Zeros alone mean the same as no state, whatever their number.
+    let words: Vec<u32> = array.into_iter().map(|word| word as u32).collect();
+    Ok(if words.iter().all(|&word| word == 0) { Vec::new() } else { words })
+}
+
+fn read_resources(lists: Field) -> Result<Vec<Resource>, ReadError> {
+    let mut resources = Vec::new();
+    if lists.node.is_some() {
+        for (&class, list) in ResourceClass::ALL.iter().zip(lists.fields::<4>()?) {
+            for (id, record) in (0..).zip(list.list()?) {
+                resources.push(read_resource(class, id, record)?);
+            }
+        }
+    }
+    Ok(resources)
+}
+
+fn read_resource(class: ResourceClass, rank: u32, record: Field) -> Result<Resource, ReadError> {
+    let fields: Vec<Field> = record.short_list(11)?.collect();
+    let Some((&[id, symbol, name, space, register, count], details)) = fields.split_first_chunk()
+    else {
+        return Err(record.expected("at least 6 fields in a resource"));
+    };
+    if id.word()? != rank {
+        return Err(id.expected("resource IDs that count up from 0"));
+    }
+    let mut resource = Resource::new(class, ResourceKind::Invalid, space.word()?, register.word()?);
+    resource.name = name.text()?;
+    resource.count = Some(count.word()?).filter(|&count| count != u32::MAX);
+
+    let module = record.module;
+    let pointer = symbol.constant()?;
+    let variable =
+        if let ConstantKind::Cast(_, operand) = pointer.kind { &module[operand] } else { pointer };
+    if let ConstantKind::Global(global) = variable.kind {
+        resource.symbol = Some(symbol.name(Some(&module[global].name))?);
+    }
+
+    let (kind, tags) = match (class, details) {
+        (ResourceClass::Cbv, &[size, _]) => {
+            return Ok(Resource {
+                kind: ResourceKind::CBuffer,
+                cbuffer_size: size.word()?,
+                ..resource
+            });
+        }
+        (ResourceClass::Sampler, &[mode, _]) => {
+            return Ok(Resource {
+                kind: ResourceKind::Sampler,
+                comparison_sampler: mode.word()? == 1,
+                ..resource
+            });
+        }
+        (ResourceClass::Srv, &[kind, samples, tags]) => {
+            resource.sample_count = samples.word()?;
+            (kind, tags)
+        }
+        (ResourceClass::Uav, &[kind, coherent, counter, ordered, tags]) => {
+            resource.globally_coherent = coherent.long()? != 0;
+            resource.has_counter = counter.long()? != 0;
+            resource.rasterizer_ordered = ordered.long()? != 0;
+            (kind, tags)
+        }
+        _ => return Err(record.expected(&format!("the number of fields that class {class} has"))),
+    };
+    resource.kind = kind.member("a resource kind", ResourceKind::from_number)?;
+    resource.stride = tags.tagged_word(resource_tag::STRIDE)?;
+    resource.atomic64_use = tags.tagged_word(resource_tag::ATOMIC64_USE)? != 0;
+    if let Some(feedback) = tags.tagged(resource_tag::FEEDBACK_KIND)? {
+        resource.feedback = feedback.member("a kind of feedback", FeedbackKind::from_number)?;
+    }
+    if resource.kind != ResourceKind::AccelerationStructure
+        && let Some(element_type) = tags.tagged(resource_tag::ELEMENT_TYPE)?
+    {
+        resource.element_type =
+            element_type.member("a component type", ComponentType::from_number)?;
+    }
+    if resource.kind.is_typed() {
+        let count = module.pointee(pointer.ty).and_then(|(ty, _)| component_count(module, ty));
+        resource.components =
+            count.ok_or_else(|| symbol.expected("a pointer to a struct that holds an element"))?;
+    }
+    Ok(resource)
+}
+
+/// `kind` is `None` in a library, where each record names its own.
+fn entry_point(record: Field, kind: Option<ShaderKind>) -> Result<EntryPoint, ReadError> {
+    let [function, name, signatures, _, properties] = record.fields()?;
+    let function = function.function()?;
+    let (name, kind) = match kind {
+        Some(kind) => (name.text()?, kind),
+        None => {
+            let kind = properties
+                .required(entry_tag::SHADER_KIND)?
+                .member("a shader kind", ShaderKind::from_number)?;
+            (unmangled(&function).to_owned(), kind)
+        }
+    };
+    let mut entry = EntryPoint { function, ..EntryPoint::new(name, stage(kind, properties)?) };
+    if signatures.node.is_some() {
+        let lists = [&mut entry.inputs, &mut entry.outputs, &mut entry.patch_or_primitive];
+        for (list, field) in lists.into_iter().zip(signatures.fields::<3>()?) {
+            let records = (0..).zip(field.short_list(MOST_ELEMENTS)?);
+            *list =
+                records.map(|(rank, record)| element(rank, record)).collect::<Result<_, _>>()?;
+        }
+    }
+    Ok(entry)
+}
+
+fn element(rank: u32, record: Field) -> Result<Element, ReadError> {
+    let [
+        id,
+        name,
+        component_type,
+        system_value,
+        indices,
+        interpolation,
+        rows,
+        columns,
+        row,
+        column,
+        tags,
+    ] = record.fields()?;
+    if id.word()? != rank {
+        return Err(id.expected("element IDs that count up from 0"));
+    }
+    let system_value = system_value.member("a system value", SystemValue::from_number)?;
+    let mut indices: Vec<u32> =
+        indices.short_list(MOST_ROWS)?.map(Field::word).collect::<Result<_, _>>()?;
+    if indices.is_empty() && system_value != SystemValue::Arbitrary {
+        indices.push(0);
+    }
+    if indices.len() != rows.word()? as usize {
+        return Err(rows.expected("a semantic index for each row"));
+    }
+    let (row, column) = (row.word()?, column.byte()?);
+    let is_packed = row != u32::MAX && column != u8::MAX;
+    let tagged_byte = |tag| tags.tagged(tag)?.map_or(Ok(0), Field::byte);
+    Ok(Element {
+        semantic: name.text()?.into(),
+        indices,
+        system_value,
+        component_type: component_type.member("a component type", ComponentType::from_number)?,
+        interpolation: interpolation.member("an interpolation mode", Interpolation::from_number)?,
+        row: is_packed.then_some(row),
+        column: if is_packed { column } else { 0 },
+        columns: columns.byte()?,
+        stream: tagged_byte(element_tag::STREAM)?,
+        usage_mask: tagged_byte(element_tag::USAGE_MASK)?,
+        dynamic_mask: tagged_byte(element_tag::DYNAMIC_MASK)?,
+    })
+}
+
+fn stage(kind: ShaderKind, properties: Field) -> Result<Stage, ReadError> {
+    let domain_of =
+        |field: Field| field.member("a tessellator domain", TessellatorDomain::from_number);
+    let payload_size = properties.tagged_word(entry_tag::PAYLOAD_SIZE)?;
+    let attribute_size = properties.tagged_word(entry_tag::ATTRIBUTE_SIZE)?;
+    Ok(match kind {
+        ShaderKind::Vertex => Stage::Vertex,
+        ShaderKind::Pixel => Stage::Pixel {
+            early_depth_stencil: declared_flags(properties)?
+                .contains(ShaderFlags::EARLY_DEPTH_STENCIL),
+        },
+        ShaderKind::Compute => Stage::Compute {
+            threads: properties.required(entry_tag::THREADS)?.words()?,
+            wave_size: wave_size(properties)?,
+        },
+        ShaderKind::Geometry => {
+            let [input, max_vertices, stream_mask, topology, instances] =
+                properties.required(entry_tag::GEOMETRY)?.fields()?;
+            Stage::Geometry {
+                input: input.member("an input primitive", InputPrimitive::from_number)?,
+                topology: topology
+                    .member("a primitive topology", PrimitiveTopology::from_number)?,
+                max_vertices: max_vertices.word()?,
+                instances: instances.word()?,
+                stream_mask: stream_mask.byte()?,
+            }
+        }
+        ShaderKind::Hull => {
+            let [function, inputs, outputs, domain, partitioning, output, factor] =
+                properties.required(entry_tag::HULL)?.fields()?;
+            let ConstantKind::Float(factor) = factor.constant()?.kind else {
+                return Err(factor.expected("a float"));
+            };
+            Stage::Hull {
+                patch_function: function.function()?,
+                input_control_points: inputs.word()?,
+                output_control_points: outputs.word()?,
+                domain: domain_of(domain)?,
+                partitioning: partitioning
+                    .member("a partitioning", TessellatorPartitioning::from_number)?,
+                output: output.member("a tessellator output", TessellatorOutput::from_number)?,
+                max_tess_factor: f32::from_bits(factor as u32),
+            }
+        }
+        ShaderKind::Domain => {
+            let [domain, points] = properties.required(entry_tag::DOMAIN)?.fields()?;
+            Stage::Domain { domain: domain_of(domain)?, input_control_points: points.word()? }
+        }
+        ShaderKind::Mesh => {
+            let [threads, vertices, primitives, topology, payload] =
+                properties.required(entry_tag::MESH)?.fields()?;
+            Stage::Mesh {
+                threads: threads.words()?,
+                max_vertices: vertices.word()?,
+                max_primitives: primitives.word()?,
+                topology: topology.member("a mesh topology", MeshTopology::from_number)?,
+                payload_size: payload.word()?,
+            }
+        }
+        ShaderKind::Amplification => {
+            let [threads, payload] = properties.required(entry_tag::AMPLIFICATION)?.fields()?;
+            Stage::Amplification { threads: threads.words()?, payload_size: payload.word()? }
+        }
+        ShaderKind::RayGeneration => Stage::RayGeneration,
+        ShaderKind::Intersection => Stage::Intersection,
+        ShaderKind::AnyHit => Stage::AnyHit { payload_size, attribute_size },
+        ShaderKind::ClosestHit => Stage::ClosestHit { payload_size, attribute_size },
+        ShaderKind::Miss => Stage::Miss { payload_size },
+        ShaderKind::Callable => Stage::Callable { parameter_size: payload_size },
+        ShaderKind::Node => return Err(ReadError::Unsupported("a work-graph node".into())),
+        ShaderKind::Library => return Err(properties.expected("a stage for each entry point")),
+    })
+}
+
+fn wave_size(properties: Field) -> Result<Option<WaveSize>, ReadError> {
+    if let Some(range) = properties.tagged(entry_tag::WAVE_SIZE_RANGE)? {
+        let [min, max, preferred] = range.words()?;
+        return Ok(Some(WaveSize { min, max, preferred }));
+    }
+    let single = properties.tagged(entry_tag::WAVE_SIZE)?.map(Field::words).transpose()?;
+    Ok(single.map(|[min]| WaveSize { min, max: 0, preferred: 0 }))
+}

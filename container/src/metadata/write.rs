@@ -1,0 +1,440 @@
+//! Adds a program's metadata to its module.
+
+use dxilc_bitcode::{
+    CastOp, ConstantId, ConstantKind, FunctionId, GlobalId, MetadataId, Module, Type,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::resource_type::{resource_type, without_arrays};
+use super::*;
+use crate::enums::{ComponentType, ResourceClass, ResourceKind};
+use crate::error::WriteError;
+use crate::flags::ShaderFlags;
+use crate::program::{Element, EntryPoint, Program, Stage, Version};
+use crate::resource::Resource;
+
+type Node = Option<MetadataId>;
+type Nodes = SmallVec<[Node; 16]>;
+
+const SMALL_NUMBERS: usize = 20;
+
+struct Writer<'a> {
+    module: &'a mut Module,
+    program: &'a Program,
+    /// Most fields are small numbers, and interning one costs two hash look-ups.
+    small_words: [Node; SMALL_NUMBERS],
+    small_bytes: [Node; SMALL_NUMBERS],
+    /// The properties of the resource before, and its type: neighbours are often alike.
+    last_type: Option<([u32; 2], dxilc_bitcode::TypeId)>,
+}
+
+/// Replaces whatever the module said about these things before.
+pub(crate) fn write_metadata(
+    module: &mut Module,
+    program: &Program,
+    flags: ShaderFlags,
+    view_id_state: &[u32],
+) -> Result<(), WriteError> {
+    let replaced =
+        [VERSION, VALIDATOR_VERSION, SHADER_MODEL, RESOURCES, VIEW_ID_STATE, ENTRY_POINTS];
+    module.named_metadata.retain(|named| !replaced.contains(&&*named.name));
+    module.named_metadata.reserve(replaced.len());
+    let mut writer = Writer {
+        module,
+        program,
+        small_words: [None; SMALL_NUMBERS],
+        small_bytes: [None; SMALL_NUMBERS],
+        last_type: None,
+    };
+
+    writer.versions();
+    let resources = writer.resources();
+    writer.name(RESOURCES, resources);
+    if view_id_state.iter().any(|&word| word != 0) {
+        let words = writer.module.const_i32_array(view_id_state);
+        let words = Some(writer.module.md_constant(words));
+        let node = writer.tuple(&[words]);
+        writer.name(VIEW_ID_STATE, node);
+    }
+    if program.is_library() {
+        writer.library(flags, resources)
+    } else {
+        writer.shader(flags, resources)
+    }
+}
+
+impl Writer<'_> {
+    fn word(&mut self, value: u32) -> Node {
+        match self.small_words.get_mut(value as usize) {
+            Some(known) => Some(*known.get_or_insert_with(|| self.module.md_i32(value))),
+            None => Some(self.module.md_i32(value)),
+        }
+    }
+
+    fn byte(&mut self, value: u8) -> Node {
+        match self.small_bytes.get_mut(usize::from(value)) {
+            Some(known) => Some(*known.get_or_insert_with(|| self.module.md_i8(value))),
+            None => Some(self.module.md_i8(value)),
+        }
+    }
+
+    fn text(&mut self, text: &str) -> Node {
+        Some(self.module.md_string(text))
+    }
+
+    /// An empty list is stored as null.
+    fn tuple(&mut self, nodes: &[Node]) -> Node {
+        (!nodes.is_empty()).then(|| self.module.md_tuple(nodes))
+    }
+
+    fn words(&mut self, values: &[u32]) -> Node {
+        let nodes: Nodes = values.iter().map(|&value| self.word(value)).collect();
+        self.tuple(&nodes)
+    }
+
+    /// A list of the tags that apply, each followed by its number.
+    fn tagged<const N: usize>(&mut self, items: [(u32, bool, u32); N]) -> Node {
+        let present = items.into_iter().filter(|&(_, applies, _)| applies);
+        self.words(
+            &present.flat_map(|(tag, _, value)| [tag, value]).collect::<SmallVec<[u32; 8]>>(),
+        )
+    }
+
+    fn name(&mut self, name: &str, node: Node) {
+        if let Some(node) = node {
+            self.module.add_named_metadata(name, &[node]);
+        }
+    }
+
+    fn versions(&mut self) {
+        let Program { kind, shader_model: model, validator, .. } = *self.program;
+        let node = self.words(&[1, model.minor.into()]);
+        self.name(VERSION, node);
+        let node = self.words(&[validator.major.into(), validator.minor.into()]);
+        self.name(VALIDATOR_VERSION, node);
+        let fields = [
+            self.text(kind.profile().unwrap_or_default()),
+            self.word(model.major.into()),
+            self.word(model.minor.into()),
+        ];
+        let node = self.tuple(&fields);
+        self.name(SHADER_MODEL, node);
+    }
+
+    fn resources(&mut self) -> Node {
+        let program = self.program;
+        if program.resources.is_empty() {
+            return None;
+        }
+        let mut globals = Vec::new();
+        if program.is_library() {
+            let names = self.module.globals.iter().map(|global| &*global.name);
+            let by_name: FxHashMap<&str, GlobalId> = names.zip((0..).map(GlobalId)).collect();
+            globals.extend(
+                program
+                    .resources
+                    .iter()
+                    .map(|resource| by_name.get(resource.symbol.as_deref()?).copied()),
+            );
+        }
+        let mut lists: [Nodes; 4] = Default::default();
+        for (index, resource) in program.resources.iter().enumerate() {
+            let list = &mut lists[resource.class as usize];
+            list.push(self.resource(
+                list.len() as u32,
+                resource,
+                globals.get(index).copied().flatten(),
+            ));
+        }
+        let lists = lists.each_ref().map(|list| self.tuple(list));
+        self.tuple(&lists)
+    }
+
+    /// A pointer whose type describes the resource: the library's variable, or `undef`.
+    fn symbol(&mut self, resource: &Resource, global: Option<GlobalId>) -> ConstantId {
+        let address =
+            global.map(|global| (self.module.global_address(global), self.module[global].ty));
+        if let Some((address, ty)) = address {
+            let element = &self.module[without_arrays(self.module, ty)];
+            if !matches!(element, Type::Struct { name: Some(name), .. } if &**name == "dx.types.Handle")
+            {
+                return address;
+            }
+        }
+        let properties = resource.properties();
+        let mut ty = match self.last_type {
+            Some((last, ty)) if last == properties => ty,
+            _ => resource_type(self.module, resource),
+        };
+        self.last_type = Some((properties, ty));
+        if resource.count != Some(1) {
+            ty = self.module.array_type(ty, resource.count.unwrap_or(0).into());
+        }
+        let pointer = self.module.pointer_type(ty, 0);
+        match address {
+            Some((address, _)) => {
+                self.module.intern_constant(pointer, ConstantKind::Cast(CastOp::BitCast, address))
+            }
+            None => self.module.const_undef(pointer),
+        }
+    }
+
+    fn resource(&mut self, id: u32, resource: &Resource, global: Option<GlobalId>) -> Node {
+        let symbol = self.symbol(resource, global);
+        let mut fields = Nodes::from_slice(&[
+            self.word(id),
+            Some(self.module.md_constant(symbol)),
+            self.text(&resource.name),
+            self.word(resource.space),
+            self.word(resource.register),
+            self.word(resource.count.unwrap_or(u32::MAX)),
+        ]);
+        match resource.class {
+            ResourceClass::Cbv => fields.extend([self.word(resource.cbuffer_size), None]),
+            ResourceClass::Sampler => {
+                fields.extend([self.word(resource.comparison_sampler.into()), None])
+            }
+            ResourceClass::Srv => {
+                fields.extend([
+                    self.word(resource.kind as u32),
+                    self.word(resource.sample_count),
+                    self.view_tags(resource),
+                ]);
+            }
+            ResourceClass::Uav => {
+                fields.push(self.word(resource.kind as u32));
+                for flag in
+                    [resource.globally_coherent, resource.has_counter, resource.rasterizer_ordered]
+                {
+                    fields.push(Some(self.module.md_bool(flag)));
+                }
+                fields.push(self.view_tags(resource));
+            }
+        }
+        self.tuple(&fields)
+    }
+
+    fn view_tags(&mut self, resource: &Resource) -> Node {
+        let Resource { kind, element_type, .. } = *resource;
+        let is_structured = kind == ResourceKind::StructuredBuffer;
+        let has_type = element_type != ComponentType::Invalid
+            && !is_structured
+            && kind != ResourceKind::RawBuffer;
+        // DXC calls an acceleration structure's elements integers, and readers expect the list.
+        let is_structure = kind == ResourceKind::AccelerationStructure;
+        let element_type = if is_structure { ComponentType::I32 } else { element_type };
+        self.tagged([
+            (resource_tag::ELEMENT_TYPE, has_type || is_structure, element_type as u32),
+            (resource_tag::STRIDE, is_structured, resource.stride),
+            (resource_tag::FEEDBACK_KIND, kind.is_feedback(), resource.feedback as u32),
+            (
+                resource_tag::ATOMIC64_USE,
+                resource.atomic64_use && self.program.validator >= Version::validator(6),
+                1,
+            ),
+        ])
+    }
+
+    fn signatures(&mut self, entry: &EntryPoint) -> Node {
+        let lists = entry.signatures().map(|signature| {
+            let elements: Nodes =
+                (0..).zip(signature).map(|(id, element)| self.element(id, element)).collect();
+            self.tuple(&elements)
+        });
+        if lists == [None; 3] { None } else { self.tuple(&lists) }
+    }
+
+    fn element(&mut self, id: u32, element: &Element) -> Node {
+        let Element { stream, dynamic_mask, usage_mask, .. } = *element;
+        let stores_usage = self.program.validator >= Version::validator(5);
+        let fields = [
+            self.word(id),
+            self.text(element.name()),
+            self.byte(element.component_type as u8),
+            self.byte(element.system_value as u8),
+            self.words(&element.indices),
+            self.byte(element.interpolation as u8),
+            self.word(element.rows()),
+            self.byte(element.columns),
+            self.word(element.row.unwrap_or(u32::MAX)),
+            self.byte(if element.row.is_some() { element.column } else { u8::MAX }),
+            self.tagged([
+                (element_tag::STREAM, stream != 0, stream.into()),
+                (element_tag::DYNAMIC_MASK, dynamic_mask != 0, dynamic_mask.into()),
+                (element_tag::USAGE_MASK, usage_mask != 0 && stores_usage, usage_mask.into()),
+            ]),
+        ];
+        self.tuple(&fields)
+    }
+
+    fn function(&self, name: &str) -> Result<FunctionId, WriteError> {
+        let defined = self.module.find_function(name).filter(|&id| self.module[id].body.is_some());
+        defined
+            .ok_or_else(|| WriteError::Program(format!("the module defines no function {name:?}")))
+    }
+
+    fn flag_properties(&mut self, flags: ShaderFlags) -> Nodes {
+        if flags.is_empty() {
+            return Nodes::new();
+        }
+        Nodes::from_slice(&[
+            self.word(entry_tag::SHADER_FLAGS),
+            Some(self.module.md_i64(flags.bits())),
+        ])
+    }
+
+    fn shader(&mut self, flags: ShaderFlags, resources: Node) -> Result<(), WriteError> {
+        let entry = &self.program.entry_points[0];
+        let properties = self.flag_properties(flags);
+        self.entry_point(entry, &entry.name, resources, properties)
+    }
+
+    /// A nameless first record holds what belongs to the whole library.
+    fn library(&mut self, flags: ShaderFlags, resources: Node) -> Result<(), WriteError> {
+        let program = self.program;
+        if self.module.named(TYPE_ANNOTATIONS).is_none() {
+            self.function_annotations()?;
+        }
+        let properties = self.flag_properties(flags);
+        let fields = [None, self.text(""), None, resources, self.tuple(&properties)];
+        let node = self.tuple(&fields);
+        self.name(ENTRY_POINTS, node);
+
+        for entry in &program.entry_points {
+            let early = entry.stage == Stage::Pixel { early_depth_stencil: true };
+            let mut properties = self.flag_properties(if early {
+                ShaderFlags::EARLY_DEPTH_STENCIL
+            } else {
+                ShaderFlags::empty()
+            });
+            properties
+                .extend([self.word(entry_tag::SHADER_KIND), self.word(entry.stage.kind() as u32)]);
+            self.entry_point(entry, &entry.function, None, properties)?;
+        }
+        Ok(())
+    }
+
+    /// The direction of each entry point's parameters, which linkers copy along with a function.
+    fn function_annotations(&mut self) -> Result<(), WriteError> {
+        const FUNCTIONS: u32 = 1;
+        let empty = Some(self.module.md_tuple::<Node>(&[]));
+        let [input, output, both] = [0, 1, 2].map(|direction| {
+            let fields = [self.word(direction), empty, empty];
+            self.tuple(&fields)
+        });
+        let mut list = Nodes::from_slice(&[self.word(FUNCTIONS)]);
+        for entry in &self.program.entry_points {
+            let function = self.function(&entry.function)?;
+            let count = self
+                .module
+                .signature(self.module[function].ty)
+                .map_or(0, |(_, parameters)| parameters.len());
+            let result_and_parameters: Nodes = [output, both]
+                .into_iter()
+                .chain(std::iter::repeat(input))
+                .take(1 + count)
+                .collect();
+            list.extend([
+                Some(self.module.md_function(function)),
+                self.tuple(&result_and_parameters),
+            ]);
+        }
+        let node = self.tuple(&list);
+        self.name(TYPE_ANNOTATIONS, node.filter(|_| list.len() > 1));
+        Ok(())
+    }
+
+    fn entry_point(
+        &mut self,
+        entry: &EntryPoint,
+        name: &str,
+        resources: Node,
+        mut properties: Nodes,
+    ) -> Result<(), WriteError> {
+        self.stage_properties(&entry.stage, &mut properties)?;
+        let function = self.function(&entry.function)?;
+        let function = Some(self.module.md_function(function));
+        let fields =
+            [function, self.text(name), self.signatures(entry), resources, self.tuple(&properties)];
+        let node = self.tuple(&fields);
+        self.name(ENTRY_POINTS, node);
+        Ok(())
+    }
+
+    fn stage_properties(
+        &mut self,
+        stage: &Stage,
+        properties: &mut Nodes,
+    ) -> Result<(), WriteError> {
+        let (tag, state) = match *stage {
+            Stage::Compute { threads, .. } => (entry_tag::THREADS, self.words(&threads)),
+            Stage::Geometry { input, topology, max_vertices, instances, stream_mask } => {
+                let state =
+                    [input.number(), max_vertices, stream_mask.into(), topology as u32, instances];
+                (entry_tag::GEOMETRY, self.words(&state))
+            }
+            Stage::Domain { domain, input_control_points } => {
+                (entry_tag::DOMAIN, self.words(&[domain as u32, input_control_points]))
+            }
+            Stage::Hull {
+                ref patch_function,
+                input_control_points,
+                output_control_points,
+                domain,
+                partitioning,
+                output,
+                max_tess_factor,
+            } => {
+                let function = self.function(patch_function)?;
+                let mut fields = Nodes::from_slice(&[Some(self.module.md_function(function))]);
+                let numbers = [
+                    input_control_points,
+                    output_control_points,
+                    domain as u32,
+                    partitioning as u32,
+                    output as u32,
+                ];
+                fields.extend(numbers.map(|number| self.word(number)));
+                fields.push(Some(self.module.md_f32(max_tess_factor)));
+                (entry_tag::HULL, self.tuple(&fields))
+            }
+            Stage::Mesh { threads, max_vertices, max_primitives, topology, payload_size } => {
+                let mut fields = Nodes::from_slice(&[self.words(&threads)]);
+                fields.extend(
+                    [max_vertices, max_primitives, topology as u32, payload_size]
+                        .map(|number| self.word(number)),
+                );
+                (entry_tag::MESH, self.tuple(&fields))
+            }
+            Stage::Amplification { threads, payload_size } => {
+                let fields = [self.words(&threads), self.word(payload_size)];
+                (entry_tag::AMPLIFICATION, self.tuple(&fields))
+            }
+            _ => {
+                let (payload, attributes) = stage.ray_sizes();
+                for (tag, size) in
+                    [(entry_tag::PAYLOAD_SIZE, payload), (entry_tag::ATTRIBUTE_SIZE, attributes)]
+                {
+                    properties.extend(
+                        size.map(|size| [self.word(tag), self.word(size)]).into_iter().flatten(),
+                    );
+                }
+                return Ok(());
+            }
+        };
+        properties.extend([self.word(tag), state]);
+
+        if let Stage::Compute { wave_size: Some(size), .. } = *stage {
+            properties.extend(if self.program.shader_model >= Version::model(8) {
+                [
+                    self.word(entry_tag::WAVE_SIZE_RANGE),
+                    self.words(&[size.min, size.max, size.preferred]),
+                ]
+            } else {
+                [self.word(entry_tag::WAVE_SIZE), self.words(&[size.min])]
+            });
+        }
+        Ok(())
+    }
+}

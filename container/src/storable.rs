@@ -1,0 +1,94 @@
+//! Refuses a program that the fixed-size fields of the parts would store as something else.
+
+use crate::enums::ShaderKind;
+use crate::error::WriteError;
+use crate::program::{Element, EntryPoint, Program, Stage, Version};
+use crate::usage::unmangled;
+
+const MOST_REGISTERS: u32 = 32;
+
+fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), WriteError> {
+    if holds { Ok(()) } else { Err(WriteError::Program(problem())) }
+}
+
+fn check_name(name: &str) -> Result<(), WriteError> {
+    require(!name.contains('\0'), || format!("the name {name:?} holds a zero byte"))
+}
+
+pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
+    let Program { kind, shader_model: model, validator, .. } = *program;
+    require(kind.profile().is_some(), || format!("a {kind} shader must be in a library"))?;
+    require((Version::model(0)..=Version::model(9)).contains(&model), || {
+        format!("shader model {model} is unknown")
+    })?;
+    require((Version::validator(4)..=Version::validator(9)).contains(&validator), || {
+        format!("validator version {validator} is not among 1.4 to 1.9")
+    })?;
+    require(validator.minor >= model.minor, || {
+        format!("validator {validator} does not know shader model {model}")
+    })?;
+    require(
+        program.is_library()
+            || matches!(&program.entry_points[..], [only] if only.stage.kind() == kind),
+        || format!("a {kind} shader has exactly one entry point, of that stage"),
+    )?;
+    for resource in &program.resources {
+        check_name(&resource.name)?;
+        let fits = |count: u32| {
+            count != u32::MAX
+                && count
+                    .checked_sub(1)
+                    .and_then(|more| resource.register.checked_add(more))
+                    .is_some()
+        };
+        require(resource.count.is_none_or(fits), || {
+            format!(
+                "the range at {}{} is empty or runs past the last register",
+                resource.class.letter(),
+                resource.register
+            )
+        })?;
+    }
+    program.entry_points.iter().try_for_each(|entry| check_entry(program, entry))
+}
+
+fn check_entry(program: &Program, entry: &EntryPoint) -> Result<(), WriteError> {
+    let name = &entry.name;
+    check_name(name)?;
+    require(!program.is_library() || unmangled(&entry.function) == name, || {
+        format!(
+            "a library exports {name:?} under the name of its function, which is {:?}",
+            entry.function
+        )
+    })?;
+    if let Stage::Compute { wave_size: Some(size), .. } = entry.stage {
+        require(size.max == 0 || program.shader_model >= Version::model(8), || {
+            "a range of wave sizes needs shader model 6.8".into()
+        })?;
+    }
+    let has_third =
+        matches!(entry.stage.kind(), ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Mesh);
+    require(has_third || entry.patch_or_primitive.is_empty(), || {
+        format!("{name:?} cannot have a third signature")
+    })?;
+    for signature in entry.signatures() {
+        require(signature.len() <= u8::MAX.into(), || {
+            format!("a signature of {name:?} has more than 255 elements")
+        })?;
+        signature.iter().try_for_each(check_element)?;
+    }
+    Ok(())
+}
+
+fn check_element(element: &Element) -> Result<(), WriteError> {
+    check_name(&element.semantic)?;
+    let rows_fit = element.rows() > 0
+        && element.row.unwrap_or(0).saturating_add(element.rows()) <= MOST_REGISTERS;
+    let columns_fit = element.columns > 0 && element.column.saturating_add(element.columns) <= 4;
+    require(rows_fit && columns_fit && element.stream < 4, || {
+        format!(
+            "the element {:?} lies outside the 32 rows, 4 columns and 4 streams of a signature",
+            element.name()
+        )
+    })
+}
