@@ -22,7 +22,7 @@
 #endif
 
 enum { REQUEST_VALIDATE, REQUEST_DISASSEMBLE, REQUEST_COMPILE };
-enum { VALIDATE_IN_PLACE = 1, UTF8 = 65001, SECONDS_PER_REQUEST = 300 };
+enum { VALIDATE_IN_PLACE = 1, UTF8 = 65001, MOST_ARGUMENTS = 4096, SECONDS_PER_REQUEST = 300 };
 
 typedef int32_t Status;
 #define NO_INTERFACE ((Status)0x80004002)
@@ -217,15 +217,15 @@ static Status compile(const Bytes *source, const Bytes *arguments, Result **resu
     }
     const wchar_t *characters = arguments->data;
     size_t length = arguments->size / sizeof(wchar_t);
-    const wchar_t **list = (const wchar_t **)calloc(length + 1, sizeof *list);
-    if (!list) fail("out of memory");
+    const wchar_t *list[MOST_ARGUMENTS];
     uint32_t count = 0;
-    for (size_t at = 0; at < length; at += wcslen(characters + at) + 1) list[count++] = characters + at;
+    for (size_t at = 0; at < length; at += wcslen(characters + at) + 1) {
+        if (count == MOST_ARGUMENTS) fail("too many arguments");
+        list[count++] = characters + at;
+    }
 
     Text text = {source->data, source->size, UTF8};
-    Status status = compiler()->methods->compile(compiler(), &text, list, count, includer, &RESULT_ID, result);
-    free((void *)list);
-    return status;
+    return compiler()->methods->compile(compiler(), &text, list, count, includer, &RESULT_ID, result);
 }
 
 static void serve(uint32_t kind) {
