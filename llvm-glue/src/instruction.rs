@@ -255,6 +255,32 @@ impl<'c> Value<'c> {
         llvm!(LLVMSetVolatile(self.one_of(&[Opcode::Load, Opcode::Store]), volatile.into()));
     }
 
+    /// Whether a load or store is atomic.
+    pub fn is_atomic(self) -> bool {
+        llvm!(LLVMIsAtomic(self.instruction())) != 0
+    }
+
+    /// The alignment in bytes of a global, an alloca or an access to memory; 0 if none is set.
+    pub fn alignment(self) -> u32 {
+        use Opcode::{Alloca, AtomicRmw, CmpXchg, Load, Store};
+        if self.kind() != ValueKind::Global {
+            self.one_of(&[Alloca, Load, Store, AtomicRmw, CmpXchg]);
+        }
+        llvm!(LLVMGetAlignment(self.raw()))
+    }
+
+    /// Whether a GEP instruction or expression is `inbounds`.
+    pub fn is_inbounds(self) -> bool {
+        assert_eq!(self.opcode().or(self.expression_opcode()), Some(Opcode::Gep));
+        llvm!(LLVMIsInBounds(self.raw())) != 0
+    }
+
+    /// The function type that a call assumes, which need not be its callee's.
+    #[inline]
+    pub fn called_signature(self) -> Type<'c> {
+        Type::new(llvm!(LLVMGetCalledFunctionType(self.one_of(&[Opcode::Call]))))
+    }
+
     pub fn allocated_type(self) -> Type<'c> {
         Type::new(llvm!(LLVMGetAllocatedType(self.one_of(&[Opcode::Alloca]))))
     }

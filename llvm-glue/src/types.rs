@@ -97,6 +97,14 @@ impl<'c> Type<'c> {
         (0..count).map(move |index| Self::new(llvm!(LLVMStructGetTypeAtIndex(self.raw(), index))))
     }
 
+    pub fn is_packed(self) -> bool {
+        self.kind() == TypeKind::Struct && llvm!(LLVMIsPackedStruct(self.raw())) != 0
+    }
+
+    pub fn is_variadic(self) -> bool {
+        self.kind() == TypeKind::Function && llvm!(LLVMIsFunctionVarArg(self.raw())) != 0
+    }
+
     /// The name of a named struct.
     pub fn name(self) -> Option<&'c str> {
         let name =

@@ -1,0 +1,379 @@
+//! Function bodies, instruction by instruction.
+
+use dxilc_bitcode::{AtomicOp, BinaryOp, BlockId, Body, CastOp, Flags, FunctionId, InstructionId};
+use dxilc_bitcode::{Op, Ordering, Predicate, TypeId, Value};
+use dxilc_llvm_glue::{self as llvm, FloatPredicate, IntPredicate, Opcode};
+
+use crate::constants::alignment;
+use crate::pointers::Typed;
+use crate::{Downgrade, Error, Refusal, refuse};
+
+pub(crate) fn translate<'c>(
+    module: &mut Downgrade<'c>,
+    function: llvm::Function<'c>,
+    id: FunctionId,
+) -> Result<Body, Error> {
+    let arguments = function.parameters().zip(0..);
+    module.values.extend(arguments.map(|(parameter, index)| (parameter, Value::Argument(index))));
+    let (order, block_ids) = order_blocks(function);
+    let mut translator = Translator {
+        module,
+        function: id,
+        body: Body::with_capacity(128),
+        block_ids,
+        operands: Vec::with_capacity(32),
+        phis: Vec::new(),
+    };
+    for instruction in order.into_iter().flat_map(llvm::Block::instructions) {
+        translator.instruction(instruction).map_err(|refusal| refusal.at(instruction))?;
+    }
+    for (phi, id) in std::mem::take(&mut translator.phis) {
+        translator.fill_phi(phi, id).map_err(|refusal| refusal.at(phi))?;
+    }
+    Ok(translator.body)
+}
+
+/// The reachable blocks in their own order, except that each waits for one of its predecessors.
+/// Its dominators then come before it, so only phis name a value that comes later.
+/// Also gives each block's new id, by its number.
+fn order_blocks(function: llvm::Function<'_>) -> (Vec<llvm::Block<'_>>, Vec<Option<BlockId>>) {
+    #[derive(Clone, Copy, Default)]
+    struct State {
+        reached: bool,
+        passed: bool,
+    }
+    let count = function.blocks().map(|block| block.number() + 1).max().unwrap_or(0);
+    let (mut states, mut ids) = (vec![State::default(); count], vec![None; count]);
+    let (mut order, mut ready) = (Vec::new(), Vec::new());
+    for block in function.blocks() {
+        let state = &mut states[block.number()];
+        state.passed = true;
+        state.reached |= order.is_empty();
+        let mut next = state.reached.then_some(block);
+        while let Some(block) = next {
+            ids[block.number()] = Some(BlockId(order.len() as u32));
+            order.push(block);
+            for successor in block.successors() {
+                let state = &mut states[successor.number()];
+                if !std::mem::replace(&mut state.reached, true) && state.passed {
+                    ready.push(successor);
+                }
+            }
+            next = ready.pop();
+        }
+    }
+    (order, ids)
+}
+
+struct Translator<'d, 'c> {
+    module: &'d mut Downgrade<'c>,
+    function: FunctionId,
+    body: Body,
+    block_ids: Vec<Option<BlockId>>,
+    /// Those of the instruction being translated.
+    operands: Vec<Value>,
+    /// Phis whose values are filled in at the end.
+    phis: Vec<(llvm::Value<'c>, InstructionId)>,
+}
+
+impl<'c> Translator<'_, 'c> {
+    #[inline]
+    fn value(&mut self, value: llvm::Value<'c>) -> Result<Value, Refusal> {
+        match self.module.values.get(&value) {
+            Some(&known) => Ok(known),
+            None => self.module.new_constant(value).map(Value::from),
+        }
+    }
+
+    #[inline]
+    fn type_of(&self, value: Value) -> TypeId {
+        let out = &self.module.out;
+        match value {
+            Value::Instruction(id) => self.body[id].ty,
+            _ => out.value_type(&out[self.function], value),
+        }
+    }
+
+    fn typed(&self, operand: usize) -> Typed {
+        (self.operands[operand], self.type_of(self.operands[operand]))
+    }
+
+    #[inline]
+    fn gather(&mut self, values: impl Iterator<Item = llvm::Value<'c>>) -> Result<(), Refusal> {
+        for value in values {
+            let value = self.value(value)?;
+            self.operands.push(value);
+        }
+        Ok(())
+    }
+
+    /// Makes an operand point to `wanted`.
+    fn retype(&mut self, operand: usize, wanted: TypeId) -> Result<(), Refusal> {
+        let pointer = self.typed(operand);
+        self.operands[operand] = self.module.retype(&mut self.body, pointer, wanted)?.0;
+        Ok(())
+    }
+
+    fn target(&self, block: llvm::Block<'c>) -> Value {
+        Value::Block(self.block_ids[block.number()].expect("a reached block's successor"))
+    }
+
+    fn instruction(&mut self, source: llvm::Value<'c>) -> Result<(), Refusal> {
+        self.operands.clear();
+        let Some(opcode) = source.opcode() else { return refuse("this instruction") };
+        let first_new = self.body.instructions().len();
+        let result = match opcode {
+            Opcode::Call => self.call(source)?,
+            Opcode::Gep => {
+                self.gather(source.operands())?;
+                let pointer = self.typed(0);
+                self.module.gep(&mut self.body, source, pointer, &self.operands[1..])?
+            }
+            Opcode::Alloca => {
+                self.gather(source.operands())?;
+                if self.module.out.operand_int(self.operands[0]).is_none() {
+                    return refuse("an array whose length is not a constant");
+                }
+                let allocated = self.module.ty(source.allocated_type())?;
+                let ty = self.module.out.pointer_type(allocated, 0);
+                let align = alignment(source.alignment());
+                self.body.push(Op::Alloca { align }, ty, &self.operands).into()
+            }
+            _ => {
+                let ty = self.module.ty(source.ty())?;
+                let op = self.plain_op(source, opcode, ty)?;
+                let id = self.body.push(op, ty, &self.operands);
+                if opcode == Opcode::Phi {
+                    self.phis.push((source, id));
+                }
+                id.into()
+            }
+        };
+        if source.is_used() {
+            self.module.values.insert(source, result);
+        }
+        if let Value::Instruction(id) = result
+            && id.index() >= first_new
+            && source.has_metadata()
+        {
+            self.module.attach(&mut self.body, source, id);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, source: llvm::Value<'c>) -> Result<Value, Refusal> {
+        let Some(callee) = source.callee() else { return refuse("an indirect call") };
+        self.gather(source.arguments())?;
+        if Some(callee) == self.module.patchable {
+            let number = |value: llvm::Value<'_>| u32::try_from(value.as_int()?).ok();
+            return match source.arguments().map(number).collect::<Vec<_>>()[..] {
+                [Some(id), Some(default)] if source.ty().kind() == llvm::TypeKind::Int(32) => {
+                    Ok(self.module.out.const_patchable(id, default).into())
+                }
+                _ => refuse("a patchable value that is not an i32 with a constant id and default"),
+            };
+        }
+
+        let id = match self.module.functions.get(&callee) {
+            Some(&id) => id,
+            None => {
+                let passed: Vec<_> = self.operands.iter().map(|&v| self.type_of(v)).collect();
+                self.module.declare(callee, &passed)?
+            }
+        };
+        if source.called_signature() != callee.signature() {
+            return refuse("a call that does not fit its function's type");
+        }
+        let signature = self.module.out[id].ty;
+        let mut checked = 0;
+        let result = loop {
+            let (result, parameters) = self.module.out.signature(signature).expect("a function");
+            let differs = |&index: &usize| self.type_of(self.operands[index]) != parameters[index];
+            let Some(index) = (checked..parameters.len()).find(differs) else { break result };
+            let (wanted, _) = self.module.out.pointee(parameters[index]).expect("others are equal");
+            self.retype(index, wanted)?;
+            checked = index + 1;
+        };
+        Ok(self.body.push(Op::call(id), result, &self.operands).into())
+    }
+
+    /// Gathers the operands of an instruction whose result is not a pointer, and gives its op.
+    fn plain_op(
+        &mut self,
+        source: llvm::Value<'c>,
+        opcode: Opcode,
+        ty: TypeId,
+    ) -> Result<Op, Refusal> {
+        match opcode {
+            Opcode::Phi => {
+                for (_, block) in source.incoming() {
+                    if let Some(block) = self.block_ids[block.number()] {
+                        self.operands.extend([Value::Index(0), Value::Block(block)]);
+                    }
+                }
+                return Ok(Op::Phi);
+            }
+            Opcode::Br => {
+                for successor in source.successors() {
+                    self.operands.push(self.target(successor));
+                }
+                self.gather(source.condition().into_iter())?;
+                return Ok(Op::Branch);
+            }
+            Opcode::Switch => {
+                self.gather(source.condition().into_iter())?;
+                let default = source.successors().next().map(|block| self.target(block));
+                self.operands.extend(default);
+                for (value, block) in source.cases() {
+                    let case = [self.value(value)?, self.target(block)];
+                    self.operands.extend(case);
+                }
+                return Ok(Op::Switch);
+            }
+            _ => self.gather(source.operands())?,
+        }
+
+        let flags = || if source.is_relaxed() { Flags::FAST } else { Flags::NONE };
+        let integer = |op| Op::Binary(op, Flags::NONE);
+        Ok(match opcode {
+            Opcode::FAdd => Op::Binary(BinaryOp::Add, flags()),
+            Opcode::FSub => Op::Binary(BinaryOp::Sub, flags()),
+            Opcode::FMul => Op::Binary(BinaryOp::Mul, flags()),
+            Opcode::FDiv => Op::Binary(BinaryOp::SDiv, flags()),
+            Opcode::FRem => Op::Binary(BinaryOp::SRem, flags()),
+            Opcode::Add => integer(BinaryOp::Add),
+            Opcode::Sub => integer(BinaryOp::Sub),
+            Opcode::Mul => integer(BinaryOp::Mul),
+            Opcode::UDiv => integer(BinaryOp::UDiv),
+            Opcode::SDiv => integer(BinaryOp::SDiv),
+            Opcode::URem => integer(BinaryOp::URem),
+            Opcode::SRem => integer(BinaryOp::SRem),
+            Opcode::Shl => integer(BinaryOp::Shl),
+            Opcode::LShr => integer(BinaryOp::LShr),
+            Opcode::AShr => integer(BinaryOp::AShr),
+            Opcode::And => integer(BinaryOp::And),
+            Opcode::Or => integer(BinaryOp::Or),
+            Opcode::Xor => integer(BinaryOp::Xor),
+            Opcode::Trunc => Op::Cast(CastOp::Trunc),
+            Opcode::ZExt => Op::Cast(CastOp::ZExt),
+            Opcode::SExt => Op::Cast(CastOp::SExt),
+            Opcode::FpToUi => Op::Cast(CastOp::FpToUi),
+            Opcode::FpToSi => Op::Cast(CastOp::FpToSi),
+            Opcode::UiToFp => Op::Cast(CastOp::UiToFp),
+            Opcode::SiToFp => Op::Cast(CastOp::SiToFp),
+            Opcode::FpTrunc => Op::Cast(CastOp::FpTrunc),
+            Opcode::FpExt => Op::Cast(CastOp::FpExt),
+            Opcode::BitCast => Op::Cast(CastOp::BitCast),
+            Opcode::ICmp if self.module.out.pointee(self.typed(0).1).is_some() => {
+                return refuse("a comparison of pointers");
+            }
+            Opcode::ICmp => Op::Compare(int_predicate(source.int_predicate()), Flags::NONE),
+            Opcode::FCmp => Op::Compare(float_predicate(source.float_predicate()), flags()),
+            Opcode::Select => Op::Select,
+            Opcode::ExtractElement => Op::ExtractElement,
+            Opcode::InsertElement => Op::InsertElement,
+            Opcode::ExtractValue | Opcode::InsertValue => {
+                self.operands.extend(source.aggregate_indices().iter().map(|&i| Value::Index(i)));
+                if opcode == Opcode::ExtractValue { Op::ExtractValue } else { Op::InsertValue }
+            }
+            Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg => {
+                self.memory_op(source, opcode, ty)?
+            }
+            Opcode::Ret => Op::Return,
+            Opcode::Unreachable => Op::Unreachable,
+            _ => {
+                return refuse(format!("the instruction {}", format!("{opcode:?}").to_lowercase()));
+            }
+        })
+    }
+
+    fn memory_op(
+        &mut self,
+        source: llvm::Value<'c>,
+        opcode: Opcode,
+        ty: TypeId,
+    ) -> Result<Op, Refusal> {
+        if opcode == Opcode::Store {
+            self.operands.swap(0, 1);
+        }
+        self.retype(0, if opcode == Opcode::Load { ty } else { self.typed(1).1 })?;
+
+        let (align, volatile) = (alignment(source.alignment()), source.is_volatile());
+        let ordering = Ordering::SeqCst;
+        Ok(match opcode {
+            Opcode::CmpXchg => {
+                Op::CmpXchg { volatile, weak: false, success: ordering, failure: ordering }
+            }
+            Opcode::AtomicRmw => match source.atomic_op().filter(|_| source.ty().is_int()) {
+                Some(op) => Op::AtomicRmw { op: atomic_op(op), volatile, ordering },
+                None => return refuse("this atomic operation"),
+            },
+            _ if source.is_atomic() => return refuse("an atomic load or store"),
+            Opcode::Load => Op::Load { align, volatile, atomic: None },
+            _ => Op::Store { align, volatile, atomic: None },
+        })
+    }
+
+    fn fill_phi(&mut self, phi: llvm::Value<'c>, id: InstructionId) -> Result<(), Refusal> {
+        let mut slot = 0;
+        for (value, block) in phi.incoming() {
+            if self.block_ids[block.number()].is_some() {
+                self.body.operands_mut(id)[slot] = self.value(value)?;
+                slot += 2;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn int_predicate(predicate: IntPredicate) -> Predicate {
+    match predicate {
+        IntPredicate::Eq => Predicate::Eq,
+        IntPredicate::Ne => Predicate::Ne,
+        IntPredicate::Ugt => Predicate::Ugt,
+        IntPredicate::Uge => Predicate::Uge,
+        IntPredicate::Ult => Predicate::Ult,
+        IntPredicate::Ule => Predicate::Ule,
+        IntPredicate::Sgt => Predicate::Sgt,
+        IntPredicate::Sge => Predicate::Sge,
+        IntPredicate::Slt => Predicate::Slt,
+        IntPredicate::Sle => Predicate::Sle,
+    }
+}
+
+fn float_predicate(predicate: FloatPredicate) -> Predicate {
+    match predicate {
+        FloatPredicate::False => Predicate::FFalse,
+        FloatPredicate::Oeq => Predicate::FOeq,
+        FloatPredicate::Ogt => Predicate::FOgt,
+        FloatPredicate::Oge => Predicate::FOge,
+        FloatPredicate::Olt => Predicate::FOlt,
+        FloatPredicate::Ole => Predicate::FOle,
+        FloatPredicate::One => Predicate::FOne,
+        FloatPredicate::Ord => Predicate::FOrd,
+        FloatPredicate::Uno => Predicate::FUno,
+        FloatPredicate::Ueq => Predicate::FUeq,
+        FloatPredicate::Ugt => Predicate::FUgt,
+        FloatPredicate::Uge => Predicate::FUge,
+        FloatPredicate::Ult => Predicate::FUlt,
+        FloatPredicate::Ule => Predicate::FUle,
+        FloatPredicate::Une => Predicate::FUne,
+        FloatPredicate::True => Predicate::FTrue,
+    }
+}
+
+fn atomic_op(op: llvm::AtomicOp) -> AtomicOp {
+    match op {
+        llvm::AtomicOp::Exchange => AtomicOp::Xchg,
+        llvm::AtomicOp::Add => AtomicOp::Add,
+        llvm::AtomicOp::Sub => AtomicOp::Sub,
+        llvm::AtomicOp::And => AtomicOp::And,
+        llvm::AtomicOp::Nand => AtomicOp::Nand,
+        llvm::AtomicOp::Or => AtomicOp::Or,
+        llvm::AtomicOp::Xor => AtomicOp::Xor,
+        llvm::AtomicOp::SMax => AtomicOp::Max,
+        llvm::AtomicOp::SMin => AtomicOp::Min,
+        llvm::AtomicOp::UMax => AtomicOp::UMax,
+        llvm::AtomicOp::UMin => AtomicOp::UMin,
+    }
+}
