@@ -1,9 +1,20 @@
 //! The table of DXIL operations, and a reader for op files.
 //!
-//! `OpTable::standard()` is the table of `dxil-ops.td`; `extended` adds an op file to a table.
+//! [`OpTable::standard`] is the table of `dxil-ops.td`, [`OpTable::extended`] adds an op file to a
+//! table, and [`OpTable::grammar`] writes one as JSON. Nothing here needs LLVM.
+//!
+//! ```
+//! use dxilc_ops::{OpTable, Overload, Scalar, ShaderModel, Stage};
+//!
+//! let op = OpTable::standard().op_named("DerivFineX").unwrap();
+//! assert_eq!(op.function_name(Overload::Scalar(Scalar::F32)), "dx.op.unary.f32");
+//! assert_eq!(op.least_model(Stage::Compute), Some(ShaderModel::new(6, 6)));
+//! assert_eq!(op.least_model(Stage::Vertex), None);
+//! ```
 
 mod error;
 mod generate;
+mod grammar;
 mod op;
 mod read;
 mod rule;
@@ -12,6 +23,7 @@ mod tablegen;
 mod types;
 
 pub use error::Error;
+pub use grammar::{GRAMMAR_SCHEMA, GRAMMAR_VERSION};
 pub use op::{Attribute, Memory, Op, ShaderModel, Since, Stage, StructOverload, Trait};
 pub use rule::{Argument, Call, Rule, SpirvBinding};
 pub use table::{OpFile, OpTable, ShaderFlag};

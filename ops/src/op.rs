@@ -124,7 +124,7 @@ impl Attribute {
 /// How an op takes a struct of the shader's own as its overload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StructOverload {
-    /// By pointer, as with a payload.
+    /// By a pointer into any address space, as with a payload.
     Pointer,
     /// By value, as with a resource's global.
     Value,

@@ -1,6 +1,7 @@
 //! The types in op signatures: as the table states them, and as one overload resolves them.
 
 use crate::{List, Text};
+use std::fmt;
 
 /// A number type of DXIL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,4 +135,38 @@ pub struct Declaration {
     pub result: ValueType,
     /// The opcode's `i32`, then the op's operands.
     pub parameters: Vec<ValueType>,
+}
+
+/// The spelling in the grammar and the op reference.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Scalar(scalar) => f.write_str(scalar.name()),
+            Self::Pointer(scalar) => write!(f, "{}*", scalar.name()),
+            Self::Overload => f.write_str("T"),
+            Self::Element => f.write_str("Element"),
+            Self::Lanes(scalar) => write!(f, "Lanes<{}>", scalar.name()),
+            Self::Struct(name) => write!(f, "dx.types.{name}"),
+        }
+    }
+}
+
+/// LLVM 3.7's spelling.
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Scalar(Scalar::F16) => f.write_str("half"),
+            Self::Scalar(Scalar::F32) => f.write_str("float"),
+            Self::Scalar(Scalar::F64) => f.write_str("double"),
+            Self::Scalar(scalar) => f.write_str(scalar.name()),
+            Self::Vector(scalar, length) => write!(f, "<{length} x {}>", Self::Scalar(*scalar)),
+            Self::Pointer(scalar) => write!(f, "{}*", Self::Scalar(*scalar)),
+            Self::Struct { name, .. } => write!(f, "%{name}"),
+            Self::UserStruct { name, pointer } => {
+                write!(f, "%{name}{}", if *pointer { "*" } else { "" })
+            }
+        }
+    }
 }

@@ -6,6 +6,8 @@
 mod lexer;
 mod parser;
 mod records;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub(crate) use records::Records;

@@ -1,0 +1,2 @@
+  def X : Op<900, "ü\q">;
+//                  ^ unknown escape; a backslash is written `\\`

@@ -1,0 +1,2 @@
+  def : SpirvOpcode<5000, "nothing">;
+//                        ^ no rule starts from this intrinsic

@@ -1,0 +1,2 @@
+  class Op;
+//      ^ class `Op` is already defined

@@ -1,0 +1,2 @@
+  def Sin : Op<900, "x">;
+//    ^ `Sin` is already defined

@@ -1,0 +1,2 @@
+  def X : Op<900>;
+//        ^ `Op` needs a value for `c`

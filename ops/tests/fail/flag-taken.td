@@ -1,0 +1,2 @@
+  def MyFlag : ShaderFlag<19, ?, "">;
+//    ^ bit 19 already belongs to `WaveOps`

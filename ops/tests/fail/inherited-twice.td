@@ -1,0 +1,2 @@
+  def X : Stage, Stage;
+//               ^ `Stage` is inherited twice

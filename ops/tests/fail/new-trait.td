@@ -1,0 +1,3 @@
+  def Fast : Trait;
+  def X : Op<900, "x"> { let traits = [Fast]; }
+//                                     ^ dxilc does not know `Fast`

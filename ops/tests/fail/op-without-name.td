@@ -1,0 +1,2 @@
+  def : Op<900, "x">;
+//^ an op needs a name

@@ -1,0 +1,2 @@
+  def X; /* /* */
+//       ^ this comment has no end

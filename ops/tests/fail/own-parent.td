@@ -1,0 +1,2 @@
+  class X : X;
+//          ^ unknown class `X`

@@ -1,0 +1,2 @@
+  def : Rule<"a", (ins), (Barrier (WaveGetLaneCount))>;
+//                                ^ `$mode` must be a constant

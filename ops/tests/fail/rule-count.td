@@ -1,0 +1,2 @@
+  def : Rule<"a", (ins $x), (FMax $x)>;
+//                           ^ `FMax` takes (a, b), but gets 1

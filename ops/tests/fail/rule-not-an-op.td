@@ -1,0 +1,2 @@
+  def : Rule<"a", (ins $x), (Pixel $x)>;
+//                           ^ expected an op

@@ -1,0 +1,2 @@
+  def X : Opp<900, "x">;
+//        ^ unknown class `Opp`
