@@ -28,6 +28,7 @@ pub mod entry {
 }
 
 pub mod block {
+    pub const INFO: u32 = 0;
     pub const MODULE: u32 = 8;
     pub const ATTRIBUTE_LISTS: u32 = 9;
     pub const ATTRIBUTE_GROUPS: u32 = 10;
@@ -39,12 +40,19 @@ pub mod block {
     pub const TYPES: u32 = 17;
 }
 
+pub mod info {
+    pub const SET_BLOCK: u32 = 1;
+}
+
 pub mod module {
     pub const VERSION: u32 = 1;
     pub const TRIPLE: u32 = 2;
     pub const DATA_LAYOUT: u32 = 3;
     pub const GLOBAL: u32 = 7;
     pub const FUNCTION: u32 = 8;
+
+    /// Beside a global's `constant` bit: the type is the variable's, not its address's.
+    pub const HAS_VALUE_TYPE: u64 = 2;
 }
 
 pub mod attribute {
@@ -83,6 +91,8 @@ pub mod constant {
     pub const INTEGER: u32 = 4;
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
+    pub const STRING: u32 = 8;
+    pub const C_STRING: u32 = 9;
     pub const BINARY: u32 = 10;
     pub const CAST: u32 = 11;
     pub const GEP: u32 = 12;
@@ -136,6 +146,7 @@ pub mod instruction {
     pub const CALL: u32 = 34;
     pub const LOCATION: u32 = 35;
     pub const FENCE: u32 = 36;
+    pub const OLD_CMPXCHG: u32 = 37;
     pub const ATOMIC_RMW: u32 = 38;
     pub const ATOMIC_LOAD: u32 = 41;
     pub const GEP: u32 = 43;
@@ -155,6 +166,14 @@ pub mod instruction {
 #[inline]
 pub fn encode_signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
+}
+
+pub fn decode_signed(number: u64) -> i64 {
+    match (number & 1, (number >> 1) as i64) {
+        (0, magnitude) => magnitude,
+        (_, 0) => i64::MIN,
+        (_, magnitude) => -magnitude,
+    }
 }
 
 /// The value of the low `bits` bits as a signed number.

@@ -7,12 +7,21 @@
 //! let mut main = Function::new("main", module.function_type(TypeId::VOID, &[]));
 //! main.body.insert(Body::default()).push(Op::Return, TypeId::VOID, &[]);
 //! module.add_function(main);
-//! assert_eq!(dxilc_bitcode::write(&module).bytes[..4], *b"BC\xC0\xDE");
+//!
+//! let bytes = dxilc_bitcode::write(&module).bytes;
+//! let text = dxilc_bitcode::read(&bytes)?.to_string();
+//! assert!(text.contains("define void @main() {\n  ret void\n}"));
+//! # Ok::<(), dxilc_bitcode::ReadError>(())
 //! ```
 
 mod codes;
+mod debug_info;
 mod model;
+mod print;
+mod read;
 mod write;
 
 pub use model::*;
+pub use print::{Annotate, print_annotated};
+pub use read::{ReadError, read};
 pub use write::{Bitcode, PATCH_BITS, Patch, PatchError, patch, write};

@@ -185,6 +185,17 @@ impl Body {
         &mut self.operands
     }
 
+    /// The metadata on one instruction.
+    pub fn attachments_of(&self, id: InstructionId) -> &[Attachment] {
+        let rest = &self.attachments[self.attachments.partition_point(|a| a.instruction < id)..];
+        &rest[..rest.partition_point(|attachment| attachment.instruction == id)]
+    }
+
+    pub fn location(&self, id: InstructionId) -> Option<Location> {
+        let index = self.locations.binary_search_by_key(&id, |(located, _)| *located).ok()?;
+        Some(self.locations[index].1)
+    }
+
     /// How many blocks are complete.
     pub fn block_count(&self) -> u32 {
         self.block_count

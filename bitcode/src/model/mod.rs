@@ -89,6 +89,8 @@ pub struct Function {
     pub linkage: Linkage,
     pub align: Align,
     pub unnamed_addr: bool,
+    /// LLVM's number for it. DXC writes 0, or 8 (`fastcc`) for some internal functions.
+    pub calling_convention: u8,
     pub body: Option<Body>,
 }
 
@@ -102,6 +104,7 @@ impl Function {
             linkage: Linkage::External,
             align: Align::NONE,
             unnamed_addr: false,
+            calling_convention: 0,
             body: None,
         }
     }

@@ -73,7 +73,7 @@ pub(super) const BUILT_IN: [Type; 11] = [
 
 impl Type {
     /// The types that this one is made of.
-    pub fn parts(&self) -> impl Iterator<Item = TypeId> {
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = TypeId> {
         let (first, rest): (_, &[TypeId]) = match self {
             Type::Pointer { pointee: part, .. }
             | Type::Array { element: part, .. }

@@ -148,7 +148,9 @@ impl FunctionWriter<'_, '_> {
             }
             (Op::Call { callee, attributes: None, tail: false }, _) => {
                 let ty = module[callee].ty;
-                if let Type::Function { variadic: true, .. } = module[ty] {
+                if module[callee].calling_convention != 0
+                    || matches!(module[ty], Type::Function { variadic: true, .. })
+                {
                     return false;
                 }
                 let callee = self.relative_callee(callee);
@@ -282,9 +284,10 @@ impl FunctionWriter<'_, '_> {
             }
             Op::Call { callee, attributes, tail } => {
                 let ty = module[callee].ty;
+                let convention = u64::from(module[callee].calling_convention);
                 self.put([
                     self.writer.numbers.attribute_list(attributes),
-                    code::CALL_HAS_TYPE | u64::from(tail),
+                    code::CALL_HAS_TYPE | convention << 1 | u64::from(tail),
                     self.writer.numbers.ty(ty),
                     self.relative_callee(callee),
                 ]);

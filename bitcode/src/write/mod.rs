@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::codes::Encoding::{Array, Char6, Fixed, Literal, Vbr};
 use crate::codes::entry::FIRST_ABBREVIATION;
+use crate::codes::module::HAS_VALUE_TYPE;
 use crate::codes::{self, MAGIC, attribute, block, symbol, types};
 use crate::model::*;
 use bits::{BitWriter, is_char6};
@@ -226,7 +227,6 @@ impl Writer<'_> {
         }
 
         for global in &module.globals {
-            const HAS_VALUE_TYPE: u64 = 2;
             let mut record = [0; 12];
             record[..5].copy_from_slice(&[
                 numbers.ty(global.ty),
@@ -242,10 +242,11 @@ impl Writer<'_> {
         // The last nine fields are 0, but for `unnamed_addr`, so each takes one bit.
         let code = Literal(codes::module::FUNCTION.into());
         let ty = Fixed(*type_width);
-        out.define(&[code, ty, Literal(0), Fixed(1), Vbr(6), Vbr(6), Vbr(6), Array, Fixed(1)]);
+        out.define(&[code, ty, Vbr(2), Fixed(1), Vbr(6), Vbr(6), Vbr(6), Array, Fixed(1)]);
         for function in &module.functions {
             out.id(FUNCTION);
             out.fixed(numbers.ty(function.ty), *type_width);
+            out.vbr(function.calling_convention.into(), 2);
             out.fixed(function.body.is_none().into(), 1);
             out.vbr6(function.linkage as u64);
             out.vbr6(numbers.attribute_list(function.attributes));
