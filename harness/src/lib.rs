@@ -2,6 +2,7 @@
 //!
 //! - [`Dxc`] validates and disassembles containers, and compiles HLSL.
 //! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
+//! - `run`, with the feature `execute`, runs shaders on lavapipe and checks their results.
 //! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
 //! - [`corpus`] runs the `dxilc` command over a folder of shaders.
 //! - [`peers`] builds Mesa's converter, to compare with.
@@ -14,6 +15,8 @@ mod dxc;
 mod error;
 mod host;
 pub mod peers;
+#[cfg(feature = "execute")]
+pub mod run;
 pub mod tools;
 mod wine;
 

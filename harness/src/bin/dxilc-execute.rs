@@ -1,0 +1,201 @@
+//! Runs many shaders through a `dxilc` command and onto lavapipe, and counts those that are right.
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use dxilc_harness::run::{Level, Request, Runner, Test, compile_with_command, generate};
+use dxilc_harness::tools;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Runs shaders compiled by dxilc, and checks their results.
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    suite: Suite,
+    /// The dxilc command.
+    #[arg(long, global = true, default_value = "dxilc", value_name = "PROGRAM")]
+    compiler: PathBuf,
+    /// More words for the compiler, such as "--device-address heap".
+    #[arg(long, global = true, default_value = "", allow_hyphen_values = true)]
+    flags: String,
+    /// What to run.
+    #[arg(long, global = true, default_value = "all")]
+    level: Choice,
+    /// Only the tests whose names contain this.
+    #[arg(long, global = true, default_value = "")]
+    only: String,
+    /// Where the pictures of wrong draws go, a folder for each test.
+    #[arg(long, global = true, default_value = "target/pictures", value_name = "FOLDER")]
+    pictures: PathBuf,
+}
+
+#[derive(Subcommand)]
+enum Suite {
+    /// Test files, or all `.test` files under folders.
+    Files {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Compute tests of LLVM's offload-test-suite.
+    Offload {
+        /// The suite's `test` folder.
+        folder: PathBuf,
+        /// A file that names the tests to run, one a line. Without it, all are run.
+        #[arg(long)]
+        list: Option<PathBuf>,
+    },
+    /// The `.frag.spv` files under a folder, drawn over made-up inputs.
+    Fragments { folder: PathBuf },
+    /// Random compute shaders. The test file of each that fails is printed.
+    Generate {
+        /// How many.
+        count: u64,
+        /// The first seed.
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        /// Prints the test files and runs nothing.
+        #[arg(long)]
+        print: bool,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// dxilc at all three levels.
+    All,
+    /// dxilc with -O0.
+    O0,
+    /// dxilc at its default level.
+    Default,
+    /// dxilc with LLVM's default<O3>.
+    O3,
+    /// DXC's own DXIL, for tests in HLSL.
+    Dxc,
+    /// The original SPIR-V alone.
+    Spirv,
+}
+
+struct Session<'a> {
+    arguments: &'a Arguments,
+    runner: Runner,
+    passed: usize,
+    failed: usize,
+}
+
+impl Session<'_> {
+    /// Runs one test, and says whether it passed or was left out.
+    fn check(&mut self, name: &str, test: impl FnOnce() -> Result<Test>) -> bool {
+        if !name.contains(&self.arguments.only) {
+            return true;
+        }
+        let outcome = test().and_then(|test| self.run(name, test));
+        match &outcome {
+            Ok(()) => self.passed += 1,
+            Err(error) => {
+                println!("FAILED {name}: {error}");
+                self.failed += 1;
+            }
+        }
+        outcome.is_ok()
+    }
+
+    fn run(&mut self, name: &str, mut test: Test) -> Result<()> {
+        let Arguments { compiler, flags, pictures, level, .. } = self.arguments;
+        test.add_flags(flags.split_whitespace());
+        self.runner.leave_pictures_in(pictures.join(name.replace('/', "-")));
+        let levels = match level {
+            Choice::All => Level::ALL,
+            Choice::O0 => &[Level::Unoptimized],
+            Choice::Default => &[Level::Default],
+            Choice::O3 => &[Level::LlvmO3],
+            Choice::Spirv => &[],
+            Choice::Dxc => return Ok(self.runner.run_with_dxc(&test)?),
+        };
+        let compile = |request: &Request| compile_with_command(compiler, request);
+        Ok(self.runner.run(&test, levels, &compile)?)
+    }
+
+    fn check_files(
+        &mut self,
+        paths: &[PathBuf],
+        read: impl Fn(&Path) -> Result<Test>,
+    ) -> Result<()> {
+        self.runner.cache_spirv_in(tools::folder()?.join("spirv-cache"));
+        for path in paths {
+            self.check(&path.to_string_lossy(), || read(path));
+        }
+        Ok(())
+    }
+}
+
+/// `path` itself if it is a file, or else the files under it whose names end so, sorted.
+fn files(path: &Path, ending: &str) -> Result<Vec<PathBuf>> {
+    if path.is_file() {
+        return Ok(vec![path.into()]);
+    }
+    let mut found = Vec::new();
+    for entry in fs::read_dir(path).map_err(|error| format!("{}: {error}", path.display()))? {
+        let path = entry?.path();
+        if path.is_dir() || path.to_string_lossy().ends_with(ending) {
+            found.extend(files(&path, ending)?);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+fn run(arguments: &Arguments) -> Result<bool> {
+    let mut session = Session { arguments, runner: Runner::new()?, passed: 0, failed: 0 };
+    match &arguments.suite {
+        Suite::Files { paths } => {
+            for path in paths {
+                let read = |path: &Path| Ok(Test::parse(&fs::read_to_string(path)?)?);
+                session.check_files(&files(path, ".test")?, read)?;
+            }
+        }
+        Suite::Offload { folder, list } => {
+            let paths = match list {
+                Some(list) => {
+                    fs::read_to_string(list)?.lines().map(|name| folder.join(name)).collect()
+                }
+                None => files(folder, ".test")?,
+            };
+            session.check_files(&paths, |path| {
+                Ok(Test::from_offload_suite(&fs::read_to_string(path)?)?)
+            })?;
+        }
+        &Suite::Generate { count, seed, print: true } => {
+            (seed..seed.saturating_add(count)).for_each(|seed| print!("{}", generate(seed)));
+            return Ok(true);
+        }
+        &Suite::Generate { count, seed, print: false } => {
+            for seed in seed..seed.saturating_add(count) {
+                let text = generate(seed);
+                if !session.check(&format!("seed {seed}"), || Ok(Test::parse(&text)?)) {
+                    println!("{text}");
+                }
+            }
+        }
+        Suite::Fragments { folder } => {
+            let read = |path: &Path| Ok(Test::of_fragment_shader(tools::words(&fs::read(path)?)?)?);
+            session.check_files(&files(folder, ".frag.spv")?, read)?;
+        }
+    }
+    println!("{} of {} passed", session.passed, session.passed + session.failed);
+    Ok(session.failed == 0 && session.passed > 0)
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}

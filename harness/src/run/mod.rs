@@ -1,0 +1,244 @@
+//! Runs compiled shaders, to show that they compute what their SPIR-V says.
+//!
+//! DXIL goes through DXC's validator, then dxil-spirv, onto lavapipe. The original SPIR-V runs on the
+//! same device. `docs/running-shaders.md` describes the test files.
+//!
+//! ```no_run
+//! use dxilc_harness::run::{Level, Runner, Test, compile_with_command};
+//!
+//! let test = Test::parse(&std::fs::read_to_string("blur.test")?)?;
+//! Runner::new()?.run(&test, Level::ALL, &|request| compile_with_command("dxilc".as_ref(), request))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod compare;
+mod format;
+mod generate;
+mod made_up;
+mod offload;
+mod parse;
+mod picture;
+mod plan;
+mod reflect;
+mod request;
+mod source;
+mod statement;
+mod translate;
+mod values;
+mod vulkan;
+mod worker;
+
+use std::path::PathBuf;
+
+pub use self::command::compile_with_command;
+use self::compare::{Contents, Differences, Expectation, Likeness};
+pub use self::generate::generate;
+use self::plan::Plan;
+pub use self::request::{Class, Compile, Compiled, Constant, Level, Placement, Request, Stage};
+use self::source::Source;
+use self::worker::{Code, Worker};
+use crate::Dxc;
+
+/// Why a test failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The test is at fault: its text, a shader in it, or the values that it expects of the SPIR-V.
+    #[error("{0}")]
+    Test(String),
+    /// The compiler gave no container.
+    #[error("not compiled {0}")]
+    Compiler(String),
+    /// The validator refused a container.
+    #[error("invalid DXIL {0}")]
+    Invalid(String),
+    /// dxil-spirv or lavapipe could not run the DXIL.
+    #[error("not run {0}")]
+    Execution(String),
+    /// The DXIL ran, and its results are wrong.
+    #[error("wrong results {0}")]
+    Wrong(String),
+    /// A judge is missing, or a file could not be written.
+    #[error(transparent)]
+    Harness(#[from] crate::Error),
+}
+
+/// Shaders, their inputs, and what they should give.
+#[derive(Debug, Default)]
+pub struct Test {
+    plan: Plan,
+    /// One for each pass of the plan.
+    sources: Vec<Sources>,
+    flags: Vec<String>,
+    link: bool,
+    expected_only: bool,
+    expectations: Vec<Expectation>,
+    likenesses: Vec<Likeness>,
+    /// Where the HLSL itself puts its resources, for runs of DXC's own DXIL.
+    hlsl_placements: Vec<Placement>,
+}
+
+#[derive(Debug)]
+struct Sources {
+    shaders: Vec<Source>,
+    constants: Vec<Constant>,
+}
+
+impl Test {
+    /// Reads the text of a `.test` file.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        parse::parse(text)
+    }
+
+    /// Reads a compute test of LLVM's offload-test-suite. It is judged by its expected buffers.
+    pub fn from_offload_suite(text: &str) -> Result<Self, Error> {
+        offload::parse(text).map_err(Error::Test)
+    }
+
+    /// Draws a fragment shader over made-up varyings, textures and buffers. Its pictures must be
+    /// within 0.001, plus a thousandth of the value, of the original's.
+    pub fn of_fragment_shader(spirv: Vec<u32>) -> Result<Self, Error> {
+        made_up::fragment_test(spirv).map_err(Error::Test)
+    }
+
+    /// Adds words for the compiler, as a `flags` line does.
+    pub fn add_flags(&mut self, flags: impl IntoIterator<Item = impl Into<String>>) {
+        self.flags.extend(flags.into_iter().map(Into::into));
+    }
+
+    /// Applies `make` to every shader, and gives the results by pass.
+    fn each_shader<T>(
+        &self,
+        make: impl Fn(Stage, &Source) -> Result<T, Error>,
+    ) -> Result<Vec<Vec<T>>, Error> {
+        let passes = self.plan.passes.iter().zip(&self.sources);
+        let shaders = passes.map(|(pass, sources)| pass.shaders.iter().zip(&sources.shaders));
+        shaders
+            .map(|pass| pass.map(|(shader, source)| make(shader.stage, source)).collect())
+            .collect()
+    }
+}
+
+/// Runs tests, one at a time. It keeps its judges open, so the second test costs less than the first.
+pub struct Runner {
+    dxc: Dxc,
+    worker: Worker,
+    pictures: Option<PathBuf>,
+    cache: Option<PathBuf>,
+}
+
+impl Runner {
+    /// Finds the judges.
+    pub fn new() -> Result<Self, Error> {
+        Ok(Self { dxc: Dxc::new()?, worker: Worker::default(), pictures: None, cache: None })
+    }
+
+    /// Names the folder where wrong textures are left as PNG files. By default none is written.
+    pub fn leave_pictures_in(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.pictures = Some(folder.into());
+        self
+    }
+
+    /// Names a folder that keeps the SPIR-V of shader sources from run to run.
+    pub fn cache_spirv_in(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.cache = Some(folder.into());
+        self
+    }
+
+    /// Runs the original SPIR-V, then the DXIL that `compile` makes of it at each level.
+    /// With no levels, it checks only that the original gives the expected values.
+    pub fn run(&mut self, test: &Test, levels: &[Level], compile: &Compile) -> Result<(), Error> {
+        let spirv = self.spirv(test)?;
+        let wanted = !test.expected_only || levels.is_empty();
+        let original = wanted.then(|| self.run_original(test, &spirv)).transpose()?;
+        let mut passed = Vec::new();
+        for &level in levels {
+            let mut dxil = Vec::new();
+            for ((pass, sources), words) in test.plan.passes.iter().zip(&test.sources).zip(&spirv) {
+                let stages = pass.shaders.iter().map(|shader| shader.stage);
+                let modules = stages.zip(words.iter().map(Vec::as_slice)).collect();
+                let (flags, constants) = (&test.flags[..], &sources.constants[..]);
+                let compiled =
+                    compile(&Request { modules, link: test.link, flags, constants, level });
+                let compiled =
+                    compiled.map_err(|why| Error::Compiler(format!("at {level}: {why}")))?;
+                if compiled.len() != words.len() {
+                    return Err(Error::Compiler(format!("at {level}: not one container a shader")));
+                }
+                dxil.push(compiled);
+            }
+            if !passed.contains(&dxil) {
+                self.judge(test, &dxil, original.as_ref(), &format!("at {level}"))?;
+                passed.push(dxil);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs DXC's own DXIL for a test written in HLSL. What fails here is no fault of another compiler.
+    pub fn run_with_dxc(&mut self, test: &Test) -> Result<(), Error> {
+        let original = (!test.expected_only).then(|| self.run_original(test, &self.spirv(test)?));
+        let original = original.transpose()?;
+        let dxil = test.each_shader(|stage, source| {
+            let not_hlsl = || Error::Test(format!("the {} shader is not HLSL", stage.name()));
+            let container = source.to_dxil(stage, &self.dxc).ok_or_else(not_hlsl)?;
+            let container = container.map_err(|why| Error::Compiler(format!("by DXC: {why}")))?;
+            Ok(Compiled { container, placements: test.hlsl_placements.clone() })
+        })?;
+        self.judge(test, &dxil, original.as_ref(), "from DXC")
+    }
+
+    fn spirv(&self, test: &Test) -> Result<Vec<Vec<Vec<u32>>>, Error> {
+        test.each_shader(|stage, source| {
+            let words = match &self.cache {
+                Some(cache) => source.to_cached_spirv(stage, &self.dxc, cache),
+                None => source.to_spirv(stage, &self.dxc),
+            };
+            words.map_err(|why| Error::Test(format!("the {} shader: {why}", stage.name())))
+        })
+    }
+
+    fn run_original(&mut self, test: &Test, spirv: &[Vec<Vec<u32>>]) -> Result<Contents, Error> {
+        let blame = |why| Error::Test(format!("the original SPIR-V: {why}"));
+        let contents = self.worker.run(&test.plan, &Code::Spirv(spirv.to_vec())).map_err(blame)?;
+        if let Some(report) = Differences::with_expectations(test, &contents).report() {
+            return Err(blame(report));
+        }
+        if test.expectations.is_empty() && test.plan.is_untouched_in(&contents) {
+            return Err(blame(
+                "it changes no buffer or texture, so there is nothing to compare".into(),
+            ));
+        }
+        Ok(contents)
+    }
+
+    fn judge(
+        &mut self,
+        test: &Test,
+        dxil: &[Vec<Compiled>],
+        original: Option<&Contents>,
+        origin: &str,
+    ) -> Result<(), Error> {
+        let shaders = test.plan.passes.iter().flat_map(|pass| &pass.shaders);
+        for (shader, compiled) in shaders.zip(dxil.iter().flatten()) {
+            let blame =
+                |why| Error::Invalid(format!("{origin}, {} shader: {why}", shader.stage.name()));
+            self.dxc.validate(&compiled.container).map_err(blame)?;
+        }
+        let ours = self.worker.run(&test.plan, &Code::Dxil(dxil.to_vec()));
+        let ours = ours.map_err(|why| Error::Execution(format!("{origin}: {why}")))?;
+        let mut differences = Differences::with_expectations(test, &ours);
+        if let Some(original) = original {
+            differences.add_those_with_original(test, original, &ours);
+        }
+        let Some(mut report) = differences.report() else { return Ok(()) };
+        if let Some(folder) = &self.pictures {
+            let paths = picture::write_all(folder, &test.plan, original, &ours);
+            for path in paths.map_err(crate::Error::from)? {
+                report += &format!("\n  see {}", path.display());
+            }
+        }
+        Err(Error::Wrong(format!("{origin}: {report}")))
+    }
+}
