@@ -1,1 +1,5 @@
 //! Checks, lists and compares DXIL containers.
+
+mod listing;
+
+pub use listing::{ListingError, listing};
