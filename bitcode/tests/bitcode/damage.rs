@@ -1,0 +1,135 @@
+//! Damaged bitcode gives an error or a module, and any module that is read can be printed, written
+//! and read again.
+//!
+//! `DXILC_MUTATION_SECONDS=600` runs the mutations for that long, and `DXILC_MUTATION_SEED` picks
+//! the first seed.
+
+use std::panic::catch_unwind;
+use std::time::Instant;
+
+use dxilc_bitcode::{ConstantKind, DataLayout, Global, Module, TypeId, read, write};
+
+use crate::judge::modules;
+use crate::shaders::CONTAINERS;
+
+const ROUNDS: u64 = 2000;
+
+/// SplitMix64.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((mixed ^ mixed >> 31) % limit as u64) as usize
+    }
+}
+
+/// Mostly single bits: anything coarser nearly always loses the record boundaries.
+fn mutate(bytes: &mut [u8], random: &mut Random) {
+    for _ in 0..=random.below(4).saturating_sub(1) {
+        let at = random.below(bytes.len());
+        let length = random.below(16).min(bytes.len() - at);
+        match random.below(12) {
+            0 => bytes[at] = random.below(256) as u8,
+            1 => bytes[at..at + length].fill([0, 0xFF][random.below(2)]),
+            2 => {
+                let to = random.below(bytes.len() - length + 1);
+                bytes.copy_within(at..at + length, to);
+            }
+            _ => bytes[at] ^= 1 << random.below(8),
+        }
+    }
+}
+
+/// Whether the bytes were still a module.
+fn exercise(bytes: &[u8]) -> bool {
+    let Ok(module) = read(bytes) else { return false };
+    let text = module.to_string();
+    let again = read(&write(&module).bytes).unwrap().to_string();
+    let difference = text.lines().zip(again.lines()).find(|(before, after)| before != after);
+    assert!(text == again, "writing changed {difference:?}");
+    true
+}
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().expect("a number"))
+}
+
+#[test]
+fn mutations_never_panic() {
+    let originals = CONTAINERS.iter().flat_map(|(_, container)| modules(container).unwrap());
+    let both_writers = |bitcode: &[u8]| [bitcode.to_vec(), write(&read(bitcode).unwrap()).bytes];
+    let originals: Vec<_> = originals.flat_map(both_writers).collect();
+
+    let (seconds, start) = (setting("DXILC_MUTATION_SECONDS"), Instant::now());
+    let first = setting("DXILC_MUTATION_SEED").unwrap_or(0);
+    let (mut rounds, mut readable) = (0, 0);
+    while seconds.map_or(rounds < ROUNDS, |limit| start.elapsed().as_secs() < limit) {
+        let mut random = Random(first + rounds);
+        let mut bytes = originals[random.below(originals.len())].clone();
+        mutate(&mut bytes, &mut random);
+        match catch_unwind(|| exercise(&bytes)) {
+            Ok(was_read) => readable += u64::from(was_read),
+            Err(_) => panic!("seed {} fails", first + rounds),
+        }
+        rounds += 1;
+    }
+    println!("{readable} of {rounds} mutations could be read");
+    assert!(readable > rounds / 50 && readable < rounds);
+}
+
+#[test]
+fn every_truncation_is_an_error() {
+    let bitcode = modules(&CONTAINERS[0].1).unwrap()[0];
+    assert!((0..bitcode.len()).all(|length| read(&bitcode[..length]).is_err()));
+}
+
+fn reason(bytes: &[u8]) -> String {
+    read(bytes).unwrap_err().reason.into()
+}
+
+/// A module block with three-bit ids that holds these fields, each a value and its width.
+fn module_of(fields: &[(u64, u32)]) -> Vec<u8> {
+    let bits = fields.iter().flat_map(|&(value, width)| (0..width).map(move |i| value >> i & 1));
+    let bits: Vec<_> = bits.collect();
+    let words = bits.chunks(32).map(|word| word.iter().rfold(0, |w, &bit| w << 1 | bit as u32));
+    let header = [u32::from_le_bytes(*b"BC\xC0\xDE"), 0x0C21, words.len() as u32];
+    header.into_iter().chain(words).flat_map(u32::to_le_bytes).collect()
+}
+
+#[test]
+fn an_array_of_literals_cannot_ask_for_unbounded_memory() {
+    let definition = [(2, 3), (3, 5), (1, 1), (2, 8), (6, 4), (1, 1), (65, 8)];
+    let record = [(4, 3), (u64::MAX, 48), (1, 6)];
+    assert!(reason(&module_of(&[&definition[..], &record].concat())).contains("far more"));
+}
+
+#[test]
+fn types_and_constants_that_double_at_each_level_are_refused() {
+    let doubled = |levels, named: bool| {
+        let mut module = Module::new(DataLayout::default());
+        let (mut ty, mut value) = (TypeId::I32, module.const_i32(1));
+        for level in 0..levels {
+            ty = match named {
+                true => module.struct_type(&format!("level{level}"), &[ty, ty]),
+                false => module.literal_struct_type(&[ty, ty]),
+            };
+            value = module.intern_constant(ty, ConstantKind::Aggregate([value, value].into()));
+        }
+        module.add_global(Global { initializer: Some(value), ..Global::new("g", ty) });
+        write(&module).bytes
+    };
+    assert!(read(&doubled(8, false)).is_ok());
+    assert!(reason(&doubled(40, false)).contains("too many parts"));
+    assert!(reason(&doubled(40, true)).contains("too many parts"));
+    assert!(reason(&doubled(100, true)).contains("too deeply"));
+}
+
+#[test]
+fn other_files_are_named_as_such() {
+    assert!(reason(b"DXBC").contains("does not start with"));
+    // An identification block, with which LLVM has opened its bitcode since 3.8.
+    assert!(reason(b"BC\xC0\xDE\x35\x14\0\0\0\0\0\0").contains("not an LLVM 3.7 module"));
+}

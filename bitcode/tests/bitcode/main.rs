@@ -1,0 +1,7 @@
+//! Tests of the reader, the writer and the printer, with DXC as the judge.
+
+mod damage;
+mod judge;
+mod round_trip;
+mod shaders;
+mod writer;

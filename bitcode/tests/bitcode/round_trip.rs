@@ -1,0 +1,43 @@
+//! What DXC writes is read, listed as DXC lists it, written again and still accepted.
+
+use dxilc_bitcode::read;
+use dxilc_container::{Container, PartName, ProgramHeader, write_container};
+
+use crate::judge::{modules, round_trip};
+use crate::shaders::{CONTAINERS, DXC};
+
+#[test]
+fn every_stage_survives_with_and_without_debug_information() {
+    let failure = |(flags, container): &(String, Vec<u8>)| {
+        round_trip(&DXC, container).err().map(|error| format!("{flags}: {error}"))
+    };
+    let failures: Vec<_> = CONTAINERS.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn the_shaders_reach_the_rarer_parts_of_the_format() {
+    let all = CONTAINERS.iter().flat_map(|(_, container)| modules(container).unwrap());
+    let text: String = all.map(|bitcode| read(bitcode).unwrap().to_string()).collect();
+    let wanted = "cmpxchg,atomicrmw,switch,unreachable,insertelement,extractelement,shufflevector,\
+        getelementptr inbounds (,0xH,frem,nsw,!dx.precise,!llvm.loop,!dx.nonuniform,\
+        @llvm.dbg.value,@llvm.dbg.declare,inlinedAt:,DW_OP_bit_piece,DIEnumerator,DINamespace,\
+        DITemplateValueParameter,DIImportedEntity,fp32-denorm-mode,noalias,@llvm.global_ctors";
+    let missing: Vec<_> = wanted.split(',').filter(|piece| !text.contains(piece)).collect();
+    assert!(missing.is_empty(), "no shader has {missing:?}");
+}
+
+#[test]
+fn a_module_that_the_validator_refuses_fails_the_round_trip() {
+    let container = Container::read(&CONTAINERS[0].1).unwrap();
+    let program = container.required_part(PartName::PROGRAM).unwrap();
+    let (header, bitcode) = ProgramHeader::read(program.data).unwrap();
+    let mut module = read(bitcode).unwrap();
+    module.triple = "x86_64".into();
+    let mut changed = Vec::new();
+    header.write(&dxilc_bitcode::write(&module).bytes, &mut changed);
+    let parts =
+        container.parts.iter().map(|p| (p.name, if *p == program { &changed } else { p.data }));
+    let error = round_trip(&DXC, &write_container(parts).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("triple"), "{error}");
+}
