@@ -1,5 +1,8 @@
 //! The judges accept what is right and reject what is wrong.
 
 mod corpus;
+mod peers;
+#[cfg(feature = "execute")]
+mod radv;
 mod spirv_tools;
 mod validators;
