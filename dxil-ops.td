@@ -2198,6 +2198,178 @@ def FDot : Op<311, "dot"> {
 //===-- Rules ---------------------------------------------------------------------------------===//
 
 def : Direct<"llvm.fabs", FAbs>;
+def : Direct<"llvm.sqrt", Sqrt>;
+def : Direct<"llvm.floor", Round_ni>;
+def : Direct<"llvm.ceil", Round_pi>;
+def : Direct<"llvm.trunc", Round_z>;
+def : Direct<"llvm.roundeven", Round_ne>;
 def : Direct<"llvm.sin", Sin>;
 def : Direct<"llvm.cos", Cos>;
-def : Direct<"llvm.sqrt", Sqrt>;
+def : Direct<"llvm.tan", Tan>;
+def : Direct<"llvm.asin", Asin>;
+def : Direct<"llvm.acos", Acos>;
+def : Direct<"llvm.atan", Atan>;
+def : Direct<"llvm.sinh", Hsin>;
+def : Direct<"llvm.cosh", Hcos>;
+def : Direct<"llvm.tanh", Htan>;
+def : Direct<"llvm.exp2", Exp>;
+def : Direct<"llvm.log2", Log>;
+def : Direct<"llvm.minnum", FMin>;
+def : Direct<"llvm.maxnum", FMax>;
+def : Direct<"llvm.fmuladd", FMad>;
+def : Direct<"llvm.fma", Fma>;
+def : Direct<"llvm.fma", FMad>;
+def : Direct<"llvm.smin", IMin>;
+def : Direct<"llvm.smax", IMax>;
+def : Direct<"llvm.umin", UMin>;
+def : Direct<"llvm.umax", UMax>;
+def : Direct<"llvm.ctpop", Countbits>;
+def : Direct<"llvm.bitreverse", Bfrev>;
+
+def : Direct<"shader.rsqrt", Rsqrt>;
+def : Direct<"shader.fract", Frc>;
+def : Direct<"shader.saturate", Saturate>;
+def : Direct<"shader.dot2", Dot2>;
+def : Direct<"shader.dot3", Dot3>;
+def : Direct<"shader.dot4", Dot4>;
+def : Direct<"shader.isnan", IsNaN>;
+def : Direct<"shader.isinf", IsInf>;
+def : Direct<"shader.firstbit.low", FirstbitLo>;
+def : Direct<"shader.firstbit.high", FirstbitHi>;
+def : Direct<"shader.firstbit.signed.high", FirstbitSHi>;
+def : Direct<"shader.dot.packed.signed", Dot4AddI8Packed>;
+def : Direct<"shader.dot.packed.unsigned", Dot4AddU8Packed>;
+def : Direct<"shader.pack.half", LegacyF32ToF16>;
+def : Direct<"shader.unpack.half", LegacyF16ToF32>;
+def : Direct<"shader.double.make", MakeDouble>;
+def : Direct<"shader.double.split", SplitDouble>;
+
+def : Direct<"shader.thread.id", ThreadId>;
+def : Direct<"shader.group.id", GroupId>;
+def : Direct<"shader.thread.id.in.group", ThreadIdInGroup>;
+def : Direct<"shader.thread.index.in.group", FlattenedThreadIdInGroup>;
+def : Direct<"shader.view.id", ViewID>;
+def : Direct<"shader.start.vertex", StartVertexLocation>;
+def : Direct<"shader.start.instance", StartInstanceLocation>;
+def : Direct<"shader.primitive.id", PrimitiveID>;
+def : Direct<"shader.geometry.instance", GSInstanceID>;
+def : Direct<"shader.control.point", OutputControlPointID>;
+def : Direct<"shader.domain.location", DomainLocation>;
+def : Direct<"shader.sample.index", SampleIndex>;
+def : Direct<"shader.sample.position", RenderTargetGetSamplePosition>;
+def : Direct<"shader.coverage", Coverage>;
+def : Direct<"shader.inner.coverage", InnerCoverage>;
+def : Direct<"shader.is.helper.lane", IsHelperLane>;
+def : Direct<"shader.discard", Discard>;
+def : Direct<"shader.barrier", Barrier>;
+def : Direct<"shader.emit.vertex", EmitStream>;
+def : Direct<"shader.end.primitive", CutStream>;
+def : Direct<"shader.ddx.coarse", DerivCoarseX>;
+def : Direct<"shader.ddy.coarse", DerivCoarseY>;
+def : Direct<"shader.ddx.fine", DerivFineX>;
+def : Direct<"shader.ddy.fine", DerivFineY>;
+
+// Where an op takes a handle, the intrinsic has three operands: resource, index and non-uniform bit.
+def : Direct<"shader.uniform.row", CBufferLoadLegacy>;
+def : Direct<"shader.counter.update", BufferUpdateCounter>;
+def : Direct<"shader.dimensions", GetDimensions>;
+def : Direct<"shader.image.load", TextureLoad>;
+def : Direct<"shader.image.load.constant", TextureLoad>;
+def : Direct<"shader.image.load.volatile", TextureLoad>;
+def : Direct<"shader.sample", Sample>;
+def : Direct<"shader.sample.bias", SampleBias>;
+def : Direct<"shader.sample.level", SampleLevel>;
+def : Direct<"shader.sample.grad", SampleGrad>;
+def : Direct<"shader.compare", SampleCmp>;
+def : Direct<"shader.compare.bias", SampleCmpBias>;
+def : Direct<"shader.compare.level.zero", SampleCmpLevelZero>;
+def : Direct<"shader.compare.level", SampleCmpLevel>;
+def : Direct<"shader.compare.grad", SampleCmpGrad>;
+def : Direct<"shader.gather", TextureGather>;
+def : Direct<"shader.gather.compare", TextureGatherCmp>;
+def : Direct<"shader.calculate.lod", CalculateLOD>;
+def : Direct<"shader.is.resident", CheckAccessFullyMapped>;
+
+// A typed store writes all four channels.
+def : Rule<"shader.image.store", (ins $image, $x, $y, $z, $r, $g, $b, $a),
+           (TextureStore $image, $x, $y, $z, $r, $g, $b, $a, 15)>;
+def : Rule<"shader.image.store.sample", (ins $image, $x, $y, $z, $r, $g, $b, $a, $sample),
+           (TextureStoreSample $image, $x, $y, $z, $r, $g, $b, $a, 15, $sample)>;
+def : Rule<"shader.texel.store", (ins $image, $x, $r, $g, $b, $a),
+           (BufferStore $image, $x, Undef, $r, $g, $b, $a, 15)>;
+def : Rule<"shader.texel.load", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
+def : Rule<"shader.texel.load.constant", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
+def : Rule<"shader.texel.load.volatile", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
+
+def : Rule<"shader.atomic.add", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicAdd, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.xor", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicXor, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.smin", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicIMin, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.smax", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicIMax, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.umin", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicUMin, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.umax", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicUMax, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.exchange", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicExchange, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.and", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicAnd, $x, $y, $z, $value)>;
+def : Rule<"shader.atomic.or", (ins $resource, $x, $y, $z, $value),
+           (AtomicBinOp $resource, AtomicOr, $x, $y, $z, $value)>;
+def : Direct<"shader.atomic.compare.exchange", AtomicCompareExchange>;
+
+def : Direct<"shader.wave.lane.index", WaveGetLaneIndex>;
+def : Direct<"shader.wave.lane.count", WaveGetLaneCount>;
+def : Direct<"shader.wave.is.first", WaveIsFirstLane>;
+def : Direct<"shader.wave.any", WaveAnyTrue>;
+def : Direct<"shader.wave.all", WaveAllTrue>;
+def : Direct<"shader.wave.all.equal", WaveActiveAllEqual>;
+def : Direct<"shader.wave.ballot", WaveActiveBallot>;
+def : Direct<"shader.wave.count", WaveAllBitCount>;
+def : Direct<"shader.wave.prefix.count", WavePrefixBitCount>;
+def : Direct<"shader.wave.read.lane", WaveReadLaneAt>;
+def : Direct<"shader.wave.read.first", WaveReadLaneFirst>;
+def : Direct<"shader.wave.match", WaveMatch>;
+def : Direct<"shader.quad.read", QuadReadLaneAt>;
+def : Rule<"shader.wave.sum", (ins $x), (WaveActiveOp $x, WaveSum, Signed)>;
+def : Rule<"shader.wave.product", (ins $x), (WaveActiveOp $x, WaveProduct, Signed)>;
+def : Rule<"shader.wave.min", (ins $x), (WaveActiveOp $x, WaveMin, Signed)>;
+def : Rule<"shader.wave.max", (ins $x), (WaveActiveOp $x, WaveMax, Signed)>;
+def : Rule<"shader.wave.umin", (ins $x), (WaveActiveOp $x, WaveMin, Unsigned)>;
+def : Rule<"shader.wave.umax", (ins $x), (WaveActiveOp $x, WaveMax, Unsigned)>;
+def : Rule<"shader.wave.and", (ins $x), (WaveActiveBit $x, WaveAnd)>;
+def : Rule<"shader.wave.or", (ins $x), (WaveActiveBit $x, WaveOr)>;
+def : Rule<"shader.wave.xor", (ins $x), (WaveActiveBit $x, WaveXor)>;
+def : Rule<"shader.wave.prefix.sum", (ins $x), (WavePrefixOp $x, WaveSum, Signed)>;
+def : Rule<"shader.wave.prefix.product", (ins $x), (WavePrefixOp $x, WaveProduct, Signed)>;
+def : Rule<"shader.quad.across.x", (ins $x), (QuadOp $x, QuadAcrossX)>;
+def : Rule<"shader.quad.across.y", (ins $x), (QuadOp $x, QuadAcrossY)>;
+def : Rule<"shader.quad.across.diagonal", (ins $x), (QuadOp $x, QuadAcrossDiagonal)>;
+
+// The `dxil.*` forms are no part of shader IR. They are its intrinsics after the operands that need
+// arithmetic have been worked out: a buffer's count is a mask and an alignment here.
+def : Direct<"dxil.buffer.load", RawBufferLoad>;
+def : Rule<"dxil.buffer.load", (ins $buffer, $position, $within, $mask, $alignment),
+           (BufferLoad $buffer, $position, $within)>;
+def : Direct<"dxil.buffer.store", RawBufferStore>;
+def : Rule<"dxil.buffer.store", (ins $buffer, $position, $within, $x, $y, $z, $w, $mask, $alignment),
+           (BufferStore $buffer, $position, $within, $x, $y, $z, $w, $mask)>;
+
+// A varying and its component are an element, a row and a column here.
+def : Direct<"dxil.input", LoadInput>;
+def : Direct<"dxil.input.at.centroid", EvalCentroid>;
+def : Direct<"dxil.input.at.sample", EvalSampleIndex>;
+def : Direct<"dxil.input.at.offset", EvalSnapped>;
+def : Direct<"dxil.input.at.vertex", AttributeAtVertex>;
+def : Direct<"dxil.output.of.vertex", LoadOutputControlPoint>;
+def : Direct<"dxil.mesh.vertex.output", StoreVertexOutput>;
+def : Direct<"dxil.mesh.primitive.output", StorePrimitiveOutput>;
+def : Rule<"dxil.patch.input", (ins $element, $row, $column, $vertex),
+           (LoadPatchConstant $element, $row, $column)>;
+def : Rule<"dxil.output", (ins $element, $row, $column, $value, $vertex),
+           (StoreOutput $element, $row, $column, $value)>;
+def : Rule<"dxil.patch.output", (ins $element, $row, $column, $value, $vertex),
+           (StorePatchConstant $element, $row, $column, $value)>;

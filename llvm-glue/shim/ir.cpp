@@ -131,6 +131,12 @@ LLVMBasicBlockRef dxilc_split_block(LLVMValueRef first_of_tail) {
   return wrap(I->getParent()->splitBasicBlock(I));
 }
 
+void dxilc_drop_dead_constant_users(LLVMValueRef constant) { unwrap<Constant>(constant)->removeDeadConstantUsers(); }
+
+uint64_t dxilc_argument_alignment(LLVMValueRef call, uint32_t position) {
+  return unwrap<CallInst>(call)->getParamAlign(position).valueOrOne().value();
+}
+
 uint32_t dxilc_block_number(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }
 
 bool dxilc_is_removable(LLVMValueRef instruction) {

@@ -7,6 +7,8 @@
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemoryDependenceAnalysis.h>
 #include <llvm/Analysis/MemorySSA.h>
@@ -32,6 +34,8 @@
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
 
 using namespace llvm;
 
@@ -50,6 +54,7 @@ enum PassKind : uint8_t {
   DeleteLoops,
   UnrollLoops,
   Adce,
+  FixIrreducible,
   PassCount,
 };
 
@@ -69,8 +74,8 @@ struct DxilcOptimizer {
 
   DxilcOptimizer() {
     library.disableAllFunctions();
-    register_analyses<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
-                      DominatorTreeAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
+    register_analyses<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis, CycleAnalysis,
+                      LazyValueAnalysis, DominatorTreeAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
                       OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis, PostDominatorTreeAnalysis,
                       ScalarEvolutionAnalysis, TargetIRAnalysis>();
     functions.registerPass([this] { return TargetLibraryAnalysis(library); });
@@ -97,6 +102,8 @@ struct DxilcOptimizer {
     passes[UnrollLoops].addPass(
         LoopUnrollPass(LoopUnrollOptions().setPartial(false).setPeeling(false).setRuntime(false).setUpperBound(false)));
     passes[Adce].addPass(ADCEPass());
+    passes[FixIrreducible].addPass(LowerSwitchPass());
+    passes[FixIrreducible].addPass(FixIrreduciblePass());
   }
 };
 

@@ -281,6 +281,25 @@ impl<'c> Value<'c> {
         Type::new(llvm!(LLVMGetCalledFunctionType(self.one_of(&[Opcode::Call]))))
     }
 
+    pub fn set_alignment(self, bytes: u32) {
+        use Opcode::{AtomicRmw, CmpXchg, Load, Store};
+        assert!(bytes.is_power_of_two());
+        llvm!(LLVMSetAlignment(self.one_of(&[Load, Store, AtomicRmw, CmpXchg]), bytes));
+    }
+
+    /// What a call says its pointer argument is a multiple of; 1 if it says nothing.
+    pub fn argument_alignment(self, position: usize) -> u64 {
+        assert!(position < self.arguments().len());
+        llvm!(shim::dxilc_argument_alignment(self.raw(), position as u32))
+    }
+
+    /// The lane that a `shufflevector` takes for each lane of its result; `None` where any will do.
+    pub fn shuffle_mask(self) -> impl Iterator<Item = Option<usize>> {
+        let shuffle = self.one_of(&[Opcode::ShuffleVector]);
+        (0..llvm!(LLVMGetNumMaskElements(shuffle)))
+            .map(move |lane| llvm!(LLVMGetMaskValue(shuffle, lane)).try_into().ok())
+    }
+
     pub fn allocated_type(self) -> Type<'c> {
         Type::new(llvm!(LLVMGetAllocatedType(self.one_of(&[Opcode::Alloca]))))
     }

@@ -11,6 +11,7 @@
 mod attributes;
 mod block;
 mod builder;
+mod census;
 mod context;
 mod function;
 mod instruction;
@@ -24,6 +25,7 @@ mod value;
 pub use attributes::Attributes;
 pub use block::Block;
 pub use builder::Builder;
+pub use census::Census;
 pub use context::Context;
 pub use function::Function;
 pub use inkwell;

@@ -22,6 +22,7 @@ pub enum Pass {
     /// Whole loops only.
     UnrollLoops,
     Adce,
+    FixIrreducible,
 }
 
 /// The pass and analysis managers, which are costly to make and so serve many compiles.

@@ -8,6 +8,9 @@ use llvm_sys::prelude::{
 pub struct DxilcOptimizer([u8; 0]);
 
 unsafe extern "C" {
+    pub fn dxilc_census(module: LLVMModuleRef) -> u32;
+    pub fn dxilc_drop_dead_constant_users(constant: LLVMValueRef);
+    pub fn dxilc_argument_alignment(call: LLVMValueRef, position: u32) -> u64;
     pub fn dxilc_set_attributes(function: LLVMValueRef, bits: u32);
     pub fn dxilc_get_attributes(function: LLVMValueRef) -> u32;
     pub fn dxilc_copy_attributes(to: LLVMValueRef, from: LLVMValueRef);

@@ -201,6 +201,11 @@ impl<'c> Value<'c> {
         llvm!(LLVMSetLinkage(self.raw(), linkage));
     }
 
+    /// Drops the constant expressions over a global that nothing uses.
+    pub fn drop_dead_constant_users(self) {
+        llvm!(shim::dxilc_drop_dead_constant_users(self.global()));
+    }
+
     /// Erases a global that no instruction uses.
     pub fn erase_global(self) {
         llvm!(LLVMDeleteGlobal(self.global()));

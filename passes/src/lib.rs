@@ -3,9 +3,16 @@
 //! A [`Job`] holds one shader. A [`Pipeline`] takes it through three steps: `optimize`, `legalize` and
 //! `emit`. `pipeline.rs` has the order of all passes.
 
+mod cfg;
+mod editor;
+mod emit;
 mod job;
+mod legalize;
+mod optimize;
 mod options;
+mod pass;
 mod pipeline;
+mod survey;
 
 pub use job::{Emitted, Job, Observer};
 pub use options::*;

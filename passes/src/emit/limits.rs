@@ -1,0 +1,91 @@
+//! Direct3D's limits, as errors that name the number. Unused globals go first, so as not to count.
+
+use dxilc_container::{Element, EntryPoint, PrimitiveTopology, Program, ShaderKind, Stage};
+use dxilc_llvm_glue::{Module, TypeKind};
+use dxilc_shader_ir::{Error, GROUP_SHARED, Result};
+
+const KIB: u64 = 1024;
+
+pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
+    let mut shared = 0u64;
+    for global in module.globals() {
+        global.drop_dead_constant_users();
+        if !global.is_used() {
+            global.erase_global();
+        } else if global.ty().kind() == TypeKind::Pointer(GROUP_SHARED) {
+            shared = shared.saturating_add(module.size_of(global.global_type()));
+        }
+    }
+    let shared_limit = if program.kind == ShaderKind::Mesh { 28 * KIB } else { 32 * KIB };
+    at_most("bytes of workgroup memory", shared, shared_limit)?;
+
+    for resource in &program.resources {
+        let named = |what: &str| format!("bytes in {what} `{}`", resource.name);
+        if u64::from(resource.cbuffer_size) > 64 * KIB {
+            at_most(&named("the uniform buffer"), resource.cbuffer_size, 64 * KIB)?;
+        }
+        if u64::from(resource.stride) > 2 * KIB {
+            at_most(&named("an element of"), resource.stride, 2 * KIB)?;
+        }
+    }
+    program.entry_points.iter().try_for_each(check_entry)
+}
+
+fn check_entry(entry: &EntryPoint) -> Result<()> {
+    if let Some(threads) = entry.stage.threads() {
+        if threads.contains(&0) {
+            return Err(Error::invalid("the workgroup size has a 0"));
+        }
+        let limit = if entry.stage.kind() == ShaderKind::Compute { 1024 } else { 128 };
+        let total = threads.iter().fold(1u64, |total, &size| total.saturating_mul(size.into()));
+        at_most("threads in a workgroup", total, limit)?;
+        if limit == 1024 {
+            at_most("threads along a workgroup's z", threads[2], 64)?;
+        }
+    }
+    match entry.stage {
+        Stage::Compute { wave_size: Some(size), .. } if !size.min.is_power_of_two() || !(4..=128).contains(&size.min) => {
+            Err(Error::unsupported(format!("Direct3D has no wave size of {}", size.min)))
+        }
+        Stage::Geometry { max_vertices, instances, stream_mask, topology, .. } => {
+            if stream_mask.count_ones() > 1 && topology != PrimitiveTopology::PointList {
+                return Err(Error::unsupported("with several streams, Direct3D's geometry shaders make only points"));
+            }
+            at_most("geometry shader instances", instances, 32)?;
+            at_most("geometry shader vertices", max_vertices, 1024)?;
+            at_most("scalars of geometry output", scalars(&entry.outputs) * u64::from(max_vertices), 1024)
+        }
+        Stage::Hull { input_control_points, output_control_points, .. } => {
+            at_most("points in a patch", input_control_points.max(output_control_points), 32)?;
+            at_most("scalars of control points", scalars(&entry.outputs) * u64::from(output_control_points), 3968)
+        }
+        Stage::Domain { input_control_points, .. } => at_most("points in a patch", input_control_points, 32),
+        Stage::Mesh { max_vertices, max_primitives, payload_size, .. } => {
+            at_most("vertices of a mesh", max_vertices, 256)?;
+            at_most("primitives of a mesh", max_primitives, 256)?;
+            at_most("bytes of task payload", payload_size, 16 * KIB)?;
+            // Direct3D counts vertices and primitives in groups of 32.
+            let bytes = |elements, count: u32| 4 * scalars(elements) * u64::from(count.next_multiple_of(32));
+            let output = bytes(&entry.outputs, max_vertices) + bytes(&entry.patch_or_primitive, max_primitives);
+            at_most("bytes of mesh output", output, 32 * KIB)?;
+            at_most("bytes of mesh output and payload", output + u64::from(payload_size), 47 * KIB)
+        }
+        Stage::Amplification { payload_size, .. } => at_most("bytes of task payload", payload_size, 16 * KIB),
+        Stage::AnyHit { attribute_size, .. } | Stage::ClosestHit { attribute_size, .. } => {
+            at_most("bytes of hit attributes", attribute_size, 32)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn scalars(elements: &[Element]) -> u64 {
+    elements.iter().map(|it| u64::from(it.rows()) * u64::from(it.columns)).sum()
+}
+
+fn at_most(what: &str, count: impl Into<u64>, limit: u64) -> Result<()> {
+    let count = count.into();
+    if count > limit {
+        return Err(Error::limit(format!("the shader has {count} {what}, and Direct3D allows {limit}")));
+    }
+    Ok(())
+}

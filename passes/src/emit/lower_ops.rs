@@ -1,0 +1,250 @@
+//! `lower-ops`: rewrites every call of an intrinsic by its rule in the op table.
+//!
+//! ```text
+//! %r = call {..} @shader.uniform.row.f32(i32 2, i32 0, i1 false, i32 5)
+//! ```
+//! becomes
+//! ```text
+//! %h = call %dx.types.Handle @dx.op.createHandle(i32 OPCODE, i8 2, i32 0, i32 0, i1 false)
+//! %r = call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 OPCODE, %dx.types.Handle %h, i32 5)
+//! ```
+
+use super::Body;
+use super::callees::{Callee, Callees, Candidates, Form, Signature};
+use super::handles::{self, Handles};
+use super::operands;
+use super::ops::{OpWriter, Plan, Values};
+use super::registers::Slot;
+use super::signatures::{Place, Side, Unwritten};
+use crate::Job;
+use dxilc_container::Program;
+use dxilc_llvm_glue::{Metadata, MetadataKind, Opcode, Type, TypeKind, Value};
+use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, ShaderModel, Stage};
+
+/// The name under which the downgrade knows `shader.spec.constant`.
+const PATCHABLE: &str = "dxilc.patchable";
+
+/// Where the resources and varyings of the interface went.
+pub(super) struct Layout<'a> {
+    pub slots: &'a [Slot],
+    pub places: &'a [Option<Place>],
+    pub unwritten: &'a [Unwritten],
+}
+
+struct Lowering<'a, 'c> {
+    writer: OpWriter<'a, 'c>,
+    handles: Handles<'a, 'c>,
+    layout: &'a Layout<'a>,
+    model: ShaderModel,
+    word: Type<'c>,
+    /// For each callee, its plan for the usual case and that for patch constants or primitives.
+    plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
+    precise: Option<(MetadataKind, Metadata<'c>)>,
+}
+
+/// Returns whether an experimental op is called.
+pub(super) fn run<'c>(
+    job: &Job<'_, 'c>,
+    bodies: &[Body<'_, 'c>],
+    callees: &Callees<'_, 'c>,
+    layout: &Layout<'_>,
+    program: &mut Program,
+) -> Result<bool> {
+    let writer = OpWriter::new(job.module, job.table, program.native_16_bit);
+    let symbols = handles::add_symbols(&writer, program);
+    let mut lowering = Lowering {
+        writer,
+        handles: Handles::new(program, layout.slots, symbols),
+        layout,
+        model: ShaderModel(program.shader_model.minor),
+        word: job.module.context().int(32),
+        plans: callees.list.iter().map(|_| [None, None]).collect(),
+        precise: None,
+    };
+    for body in bodies {
+        lowering.handles.start_function();
+        for call in body.function.instructions() {
+            let Some(&index) = call.callee().and_then(|function| callees.indices.get(&function)) else { continue };
+            let callee = &callees.list[index];
+            lowering.lower(call, callee, index, body.entry.stage).map_err(|error| error.caused_by(callee.name))?;
+        }
+        lowering.store_unwritten(body)?;
+    }
+    for callee in callees.list.iter().filter(|callee| callee.form == Form::Patchable) {
+        callee.function.as_value().set_name(PATCHABLE);
+    }
+    Ok(lowering.writer.experimental)
+}
+
+impl<'a, 'c> Lowering<'a, 'c> {
+    fn lower(&mut self, call: Value<'c>, callee: &Callee<'a, 'c>, index: usize, stage: Stage) -> Result<()> {
+        if callee.form == Form::Patchable {
+            return Ok(());
+        }
+        let mut arguments: Values<'c> = call.arguments().collect();
+        self.writer.builder.position_before(call);
+        let mut side = None;
+        if let (Some(intrinsic), Some(&first)) = (callee.intrinsic, callee.resources.first()) {
+            let resource = self.handles.resource(arguments[first]);
+            // The validator refuses a constant row past the end, which folding can expose.
+            let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
+            if intrinsic == Intrinsic::UniformRow && arguments[3].as_int().is_some_and(is_past) {
+                return replace_with_zero(call);
+            }
+            operands::normalize(intrinsic, resource, &mut arguments);
+        } else if callee.form == Form::Varying {
+            let number = |at: usize| arguments[at].as_int().expect("varyings have been checked") as u32;
+            let place = self.layout.places[number(0) as usize];
+            let Some((place, at)) = place.and_then(|place| Some((place, place.of(number(1))?))) else {
+                return replace_with_zero(call);
+            };
+            side = Some(place.side);
+            self.store_unwritten_beside(number(0) as usize, stage, *arguments.last().expect("it has two"))?;
+            arguments.insert(0, arguments[0]);
+            arguments[..3].copy_from_slice(&self.position(at));
+            let has_vertices = matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry);
+            if callee.intrinsic == Some(Intrinsic::Input) && has_vertices && arguments[3].is_undefined() {
+                arguments[3] = self.word.zero();
+            }
+        } else {
+            for argument in arguments.iter_mut().filter(|it| callee.intrinsic.is_some() && it.is_undefined()) {
+                *argument = argument.ty().zero();
+            }
+        }
+        if callee.form == Form::Buffer {
+            let count = arguments.pop().and_then(Value::as_int).filter(|count| (1..=4).contains(count));
+            let count = count.ok_or_else(|| Error::invalid(format!("`{call:?}` needs a count from 1 to 4")))?;
+            let element = callee.signature.result.fields().next().unwrap_or_else(|| arguments[5].ty());
+            arguments.extend([(1 << count) - 1, element.bits() / 8].map(|it| self.word.int(it.into())));
+        }
+        for &position in &callee.resources {
+            arguments[position] = self.handles.get(&mut self.writer, call, &arguments[position..position + 3])?;
+        }
+
+        let variant = usize::from(side == Some(Side::PatchOrPrimitive));
+        if self.plans[index][variant].is_none() {
+            self.plans[index][variant] = Some(match side.and_then(|side| other_rules(callee.intrinsic, side, stage)) {
+                Some(rules) => self.plan_by_name(rules, &callee.signature, stage)?,
+                None => self.plan(&callee.signature, &callee.candidates)?,
+            });
+        }
+        let plan = self.plans[index][variant].as_ref().expect("it has just been made");
+        let result = self.writer.follow(plan, &arguments)?;
+        let computes = callee.intrinsic.is_some_and(|it| matches!(it.effects(), Effects::Llvm | Effects::Math));
+        if computes && callee.signature.result.is_float() && !call.is_relaxed() && rounds(callee.intrinsic) {
+            self.mark_precise(result);
+        }
+        self.take_over(call, result)
+    }
+
+    fn position(&self, [element, row, column]: [u32; 3]) -> [Value<'c>; 3] {
+        let byte = self.writer.module.context().int(8);
+        [self.word.int(element.into()), self.word.int(row.into()), byte.int(column.into())]
+    }
+
+    fn plan(&mut self, signature: &Signature<'c>, candidates: &Candidates<'a, 'c>) -> Result<Plan<'a, 'c>> {
+        let candidate = candidates.iter().find(|candidate| candidate.model <= self.model);
+        let candidate = candidate.ok_or_else(|| Error::needs_model(&candidates[0].rule.intrinsic, candidates[0].model))?;
+        self.writer.plan(signature, candidate)
+    }
+
+    fn plan_by_name(&mut self, rules: &str, signature: &Signature<'c>, stage: Stage) -> Result<Plan<'a, 'c>> {
+        self.plan(signature, &signature.candidates(self.writer.table, rules, &[stage], rules)?)
+    }
+
+    fn mark_precise(&mut self, call: Value<'c>) {
+        let context = self.writer.module.context();
+        let (kind, mark) = *self.precise.get_or_insert_with(|| {
+            let one = context.metadata_constant(self.word.int(1));
+            (context.metadata_kind("dx.precise"), context.metadata_tuple(&[one]))
+        });
+        call.set_metadata(kind, Some(mark));
+    }
+
+    /// Gives the uses of an intrinsic's call to the op's, and erases it.
+    fn take_over(&self, call: Value<'c>, result: Value<'c>) -> Result<()> {
+        let (wanted, given) = (call.ty(), result.ty());
+        let mismatch = || Error::invalid(format!("`{call:?}` needs a `{wanted:?}`, and its op gives a `{given:?}`"));
+        if !call.is_used() {
+        } else if wanted == given {
+            call.replace_uses(result);
+        } else if wanted.is_int() && given.is_int() {
+            call.replace_uses(self.writer.builder.resize_int(result, wanted, false));
+        } else if wanted.kind() == TypeKind::Struct && wanted.fields().len() <= given.fields().len() && wanted.fields().zip(given.fields()).all(|(a, b)| a == b) {
+            for user in call.users() {
+                if user.opcode() != Some(Opcode::ExtractValue) {
+                    return Err(mismatch());
+                }
+                user.set_operand(0, result);
+            }
+        } else {
+            return Err(mismatch());
+        }
+        call.erase();
+        Ok(())
+    }
+
+    /// Stores zero to the parts of system values that the shader leaves out, before anything else.
+    fn store_unwritten(&mut self, body: &Body<'_, 'c>) -> Result<()> {
+        let stage = body.entry.stage;
+        for unwritten in self.layout.unwritten {
+            let is_patch = unwritten.side == Side::PatchOrPrimitive;
+            if stage != Stage::Mesh && is_patch == body.is_patch_function {
+                let first = body.function.instructions().find(|it| it.opcode() != Some(Opcode::Alloca));
+                self.writer.builder.position_before(first.expect("a block ends in a terminator"));
+                self.store_zero(unwritten, stage, self.word.undef())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A mesh shader may store only to a vertex that it has, so there the zeros join the other stores.
+    fn store_unwritten_beside(&mut self, varying: usize, stage: Stage, element: Value<'c>) -> Result<()> {
+        for unwritten in self.layout.unwritten {
+            if stage == Stage::Mesh && unwritten.varying == Some(varying) {
+                self.store_zero(unwritten, stage, element)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_zero(&mut self, unwritten: &Unwritten, stage: Stage, element: Value<'c>) -> Result<()> {
+        let context = self.writer.module.context();
+        let zero = if unwritten.is_float { context.float(32) } else { self.word }.zero();
+        let arguments: Values<'c> = self.position(unwritten.at).into_iter().chain([zero, element]).collect();
+        let parameters = arguments.iter().map(|it| it.ty()).collect();
+        let signature = Signature { parameters, result: context.void(), structure: None };
+        let rules = other_rules(Some(Intrinsic::Output), unwritten.side, stage).unwrap_or("dxil.output");
+        let plan = self.plan_by_name(rules, &signature, stage)?;
+        self.writer.follow(&plan, &arguments).map(drop)
+    }
+}
+
+/// The rules for reading or writing a varying, where they are not the intrinsic's usual ones.
+fn other_rules(intrinsic: Option<Intrinsic>, side: Side, stage: Stage) -> Option<&'static str> {
+    Some(match (intrinsic?, side, stage) {
+        (Intrinsic::Input, Side::PatchOrPrimitive, _) => "dxil.patch.input",
+        (Intrinsic::Output, Side::PatchOrPrimitive, Stage::Mesh) => "dxil.mesh.primitive.output",
+        (Intrinsic::Output, Side::PatchOrPrimitive, _) => "dxil.patch.output",
+        (Intrinsic::Output, _, Stage::Mesh) => "dxil.mesh.vertex.output",
+        _ => return None,
+    })
+}
+
+/// Whether a driver has any freedom in this operation, which `dx.precise` would take away.
+fn rounds(intrinsic: Option<Intrinsic>) -> bool {
+    use Intrinsic::*;
+    !matches!(intrinsic, Some(FAbs | Floor | Ceil | Trunc | RoundEven | MakeDouble | UnpackHalf))
+}
+
+fn replace_with_zero(call: Value<'_>) -> Result<()> {
+    if call.ty().kind() == TypeKind::Struct {
+        // They stay in place, since the walk over the function may be about to visit one.
+        call.users().for_each(|field| field.replace_uses(field.ty().zero()));
+    }
+    if call.is_used() {
+        call.replace_uses(call.ty().zero());
+    }
+    call.erase();
+    Ok(())
+}

@@ -1,0 +1,346 @@
+//! Packs varyings into signatures, so that stages compiled apart link.
+//!
+//! Direct3D links two stages only if each element lies in the same register on both sides. So between
+//! stages the register follows from what a varying means, and never from what else is there:
+//!
+//! | Row | Holds |
+//! |---|---|
+//! | 0 | the position |
+//! | n + 1 | Location n |
+//! | 28 | primitive ID, front-facing |
+//! | 29 | layer, viewport, shading rate |
+//! | 30, 31 | clip distances from row 30 on; cull distances from row 31 back |
+//!
+//! Patch constants have the outer factors from row 0, the inner from row 4, and Location n in row n + 6.
+
+use super::registers::component_type;
+use dxilc_container::{ComponentType, Element, Interpolation as Mode, SystemValue};
+use dxilc_shader_ir::{Diagnostic, Direction, Domain, Entry, Error, Interpolation, Meaning, Rate, Result, Sampling, Scalar, Stage, Varying};
+use std::borrow::Cow;
+
+const ROWS: u32 = 32;
+const GENERATED_ROW: u32 = 28;
+const ROUTING_ROW: u32 = 29;
+const CLIP_ROW: u32 = 30;
+const CULL_ROW: u32 = 31;
+const INNER_FACTOR_ROW: u32 = 4;
+const FIRST_PATCH_ROW: u32 = 6;
+
+/// Which of an entry point's three signatures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Inputs,
+    Outputs,
+    PatchOrPrimitive,
+}
+
+/// Where a varying went. Each four components take an element, unless they are rows of one.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub side: Side,
+    element: u32,
+    in_rows: bool,
+    components: u32,
+}
+
+impl Place {
+    /// The element, row and column of a component; `None` for a factor that the domain lacks.
+    pub fn of(self, component: u32) -> Option<[u32; 3]> {
+        (component < self.components).then_some(if self.in_rows {
+            [self.element, component, 0]
+        } else {
+            [self.element + component / 4, 0, component % 4]
+        })
+    }
+}
+
+/// A component of a system value that no call writes. The validator wants a store of each.
+pub(super) struct Unwritten {
+    pub side: Side,
+    /// The varying, if the interface has one.
+    pub varying: Option<usize>,
+    pub at: [u32; 3],
+    pub is_float: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Signatures {
+    pub elements: [Vec<Element>; 3],
+    /// For each varying; `None` if it was dropped.
+    pub places: Vec<Option<Place>>,
+    pub unwritten: Vec<Unwritten>,
+}
+
+pub(super) fn pack(entry: &Entry, used: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Signatures> {
+    let mut packed = Signatures { places: vec![None; used.len()], ..Signatures::default() };
+    let mut kept: Vec<usize> = (0..used.len()).filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at])).collect();
+    kept.sort_by_key(|&at| (entry.varyings[at].stream, rank(entry.varyings[at].meaning)));
+
+    // Both tessellation stages must declare the factors of their domain, used or not.
+    let domain = entry.modes.tessellation.as_ref().map(|mode| mode.domain);
+    let direction = match entry.stage {
+        Stage::TessellationControl => Some(Direction::Output),
+        Stage::TessellationEvaluation => Some(Direction::Input),
+        _ => None,
+    };
+    if let (Some(domain), Some(direction)) = (domain, direction) {
+        let counts = match domain {
+            Domain::Isolines => [2, 0],
+            Domain::Triangles => [3, 1],
+            Domain::Quads => [4, 2],
+        };
+        for (meaning, count) in [Meaning::OuterTessellation, Meaning::InnerTessellation].into_iter().zip(counts) {
+            let index = entry.varyings.iter().position(|it| it.meaning == meaning);
+            let factors = Varying { rate: Rate::Patch, ..Varying::new("", direction, meaning, Scalar::F32, count) };
+            packed.add(entry, &factors, index, index.map_or(0, |index| used[index]))?;
+        }
+    }
+    for index in kept {
+        packed.add(entry, &entry.varyings[index], Some(index), used[index])?;
+    }
+
+    let [inputs, outputs, extra] = &mut packed.elements;
+    if entry.stage == Stage::Mesh {
+        // Mesh outputs link by semantic, and both of their signatures share the 32 rows.
+        pack_densely(extra);
+        let rows = |elements: &[Element]| elements.iter().filter_map(|it| it.row).max().map_or(0, |row| row.saturating_add(1));
+        if rows(outputs).saturating_add(rows(extra)) > ROWS {
+            pack_densely(outputs);
+        }
+        if rows(outputs) + rows(extra) > ROWS {
+            return Err(too_many());
+        }
+    }
+    // Vertex inputs link by semantic too, so a move needs no warning.
+    settle(inputs, if entry.stage == Stage::Vertex { None } else { Some(warnings) })?;
+    settle(outputs, Some(warnings))?;
+    settle(extra, Some(warnings))?;
+    Ok(packed)
+}
+
+fn is_kept(stage: Stage, varying: &Varying, used: u8) -> bool {
+    use Meaning::*;
+    match (varying.meaning, varying.direction) {
+        (OuterTessellation | InnerTessellation, _) => false,
+        _ if used != 0 => true,
+        // Declaring these changes how the pipeline runs, and no later stage needs them.
+        (Depth | DepthGreaterEqual | DepthLessEqual | SampleMask | StencilReference | CullPrimitive | ShadingRate, _) => false,
+        (_, Direction::Output) | (SampleIndex, _) => true,
+        // Direct3D wants all that the control shader writes declared again.
+        _ if stage == Stage::TessellationEvaluation => true,
+        (meaning, _) => varying.sampling == Sampling::Sample && meaning != Barycentrics,
+    }
+}
+
+/// The order of elements, which is that of their rows.
+fn rank(meaning: Meaning) -> (u8, u32) {
+    match meaning {
+        Meaning::Position => (0, 0),
+        Meaning::Location(number) | Meaning::Target(number) => (1, number),
+        Meaning::PrimitiveId => (2, 0),
+        Meaning::FrontFacing => (2, 1),
+        Meaning::Layer => (3, 0),
+        Meaning::Viewport => (3, 1),
+        Meaning::ShadingRate => (3, 2),
+        Meaning::ClipDistance => (4, 0),
+        Meaning::CullDistance => (4, 1),
+        _ => (5, 0),
+    }
+}
+
+impl Signatures {
+    fn add(&mut self, entry: &Entry, varying: &Varying, index: Option<usize>, used: u8) -> Result<()> {
+        let side = match (varying.direction, varying.rate) {
+            (_, Rate::Patch) | (Direction::Output, Rate::Primitive) => Side::PatchOrPrimitive,
+            (Direction::Input, _) => Side::Inputs,
+            (Direction::Output, _) => Side::Outputs,
+        };
+        let components = u32::from(varying.components);
+        let is_distance = matches!(varying.meaning, Meaning::ClipDistance | Meaning::CullDistance);
+        if components > if is_distance { 8 } else { 4 } {
+            return Err(Error::limit(format!("`{}` has more components than Direct3D allows", varying.name)));
+        }
+        let in_rows = matches!(varying.meaning, Meaning::OuterTessellation | Meaning::InnerTessellation);
+        let elements = &mut self.elements[side as usize];
+        let place = Place { side, element: elements.len() as u32, in_rows, components };
+        if let Some(index) = index {
+            self.places[index] = Some(place);
+        }
+
+        let must_write = varying.direction == Direction::Output
+            && !matches!(varying.meaning, Meaning::Location(_) | Meaning::Target(_));
+        for component in (0..components).filter(|component| must_write && used >> component & 1 == 0) {
+            let at = place.of(component).expect("the component is in range");
+            self.unwritten.push(Unwritten { side, varying: index, at, is_float: varying.scalar == Scalar::F32 });
+        }
+        let used = if must_write { u8::MAX } else { used };
+
+        for part in 0..components.div_ceil(4) {
+            let mut element = element(entry.stage, varying)?;
+            element.columns = (components - 4 * part).min(4) as u8;
+            element.usage_mask = used >> (4 * part) & ((1 << element.columns) - 1);
+            if in_rows {
+                element.indices = (0..components).collect();
+                (element.columns, element.usage_mask) = (1, u8::from(used != 0));
+            } else if is_distance {
+                let (row, column) = distance_place(entry, varying, part)?;
+                (element.indices[0], element.row, element.column) = (part, Some(row), column);
+            } else if varying.meaning == Meaning::Barycentrics {
+                element.indices[0] = elements.iter().filter(|it| it.system_value == element.system_value).count() as u32;
+            }
+            elements.push(element);
+        }
+        Ok(())
+    }
+}
+
+fn distance_place(entry: &Entry, varying: &Varying, part: u32) -> Result<(u32, u8)> {
+    if varying.meaning == Meaning::ClipDistance {
+        return Ok((CLIP_ROW + part, 0));
+    }
+    let beside = |it: &&Varying| {
+        (it.meaning, it.direction, it.stream) == (Meaning::ClipDistance, varying.direction, varying.stream)
+    };
+    let clips = entry.varyings.iter().find(beside).map_or(0, |it| it.components);
+    if clips.saturating_add(varying.components) > 8 {
+        return Err(Error::limit("Direct3D allows 8 clip and cull distances together"));
+    }
+    Ok(if part == 0 { (CULL_ROW, clips.saturating_sub(4)) } else { (CLIP_ROW, clips) })
+}
+
+/// The element of a varying, in the row that it asks for.
+fn element(stage: Stage, varying: &Varying) -> Result<Element> {
+    use SystemValue as S;
+    let is_attribute = stage == Stage::Vertex && varying.direction == Direction::Input;
+    let (system_value, index, row, column) = match varying.meaning {
+        Meaning::Location(number) => {
+            let first = match varying.rate {
+                Rate::Patch => FIRST_PATCH_ROW,
+                _ => u32::from(!is_attribute),
+            };
+            (S::Arbitrary, number, Some(number.saturating_add(first)), 0)
+        }
+        Meaning::Target(number @ ..8) => (S::Target, number, Some(number), 0),
+        Meaning::Target(number) => {
+            return Err(Error::limit(format!("`{}` goes to colour target {number}, and Direct3D has 8", varying.name)));
+        }
+        Meaning::Position => (S::Position, 0, Some(0), 0),
+        Meaning::ClipDistance => (S::ClipDistance, 0, None, 0),
+        Meaning::CullDistance => (S::CullDistance, 0, None, 0),
+        // Any row that the attributes leave free.
+        Meaning::VertexId => (S::VertexId, 0, Some(ROWS), 0),
+        Meaning::InstanceId => (S::InstanceId, 0, Some(ROWS), 0),
+        Meaning::PrimitiveId => (S::PrimitiveId, 0, Some(GENERATED_ROW), 0),
+        Meaning::FrontFacing => (S::IsFrontFace, 0, Some(GENERATED_ROW), 1),
+        Meaning::Layer => (S::RenderTargetArrayIndex, 0, Some(ROUTING_ROW), 0),
+        Meaning::Viewport => (S::ViewportArrayIndex, 0, Some(ROUTING_ROW), 1),
+        Meaning::ShadingRate => (S::ShadingRate, 0, Some(ROUTING_ROW), 2),
+        Meaning::OuterTessellation => (S::TessFactor, 0, Some(0), 0),
+        Meaning::InnerTessellation => (S::InsideTessFactor, 0, Some(INNER_FACTOR_ROW), 0),
+        Meaning::SampleIndex => (S::SampleIndex, 0, None, 0),
+        Meaning::SampleMask => (S::Coverage, 0, None, 0),
+        Meaning::Depth => (S::Depth, 0, None, 0),
+        Meaning::DepthGreaterEqual => (S::DepthGreaterEqual, 0, None, 0),
+        Meaning::DepthLessEqual => (S::DepthLessEqual, 0, None, 0),
+        Meaning::StencilReference => (S::StencilRef, 0, None, 0),
+        Meaning::Barycentrics => (S::Barycentrics, 0, None, 0),
+        Meaning::CullPrimitive => (S::CullPrimitive, 0, None, 0),
+    };
+    let is_own = |name: &str| !name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"));
+    let (semantic, index) = match (system_value.semantic(), &varying.semantic) {
+        (Some(name), _) => (Cow::Borrowed(name), index),
+        (None, Some((name, index))) if is_own(name) => (Cow::Owned(name.clone()), *index),
+        (None, _) => (Cow::Borrowed("TEXCOORD"), index),
+    };
+    let component_type = match (system_value, varying.scalar) {
+        (S::CullPrimitive, _) => ComponentType::I1,
+        (S::Arbitrary | S::Target, scalar) | (_, scalar @ Scalar::F32) => component_type(scalar),
+        _ => ComponentType::U32,
+    };
+    let is_target_side = stage == Stage::Fragment && varying.direction == Direction::Output;
+    let has_mode = !(is_attribute || is_target_side || varying.rate == Rate::Patch);
+    Ok(Element {
+        semantic,
+        indices: vec![index],
+        system_value,
+        component_type,
+        interpolation: if has_mode { interpolation(varying) } else { Mode::Undefined },
+        row,
+        column,
+        stream: varying.stream,
+        ..Element::default()
+    })
+}
+
+fn interpolation(varying: &Varying) -> Mode {
+    let (interpolation, sampling) = match varying.meaning {
+        Meaning::Position => (Interpolation::NoPerspective, varying.sampling),
+        // They may share a row, which has one mode.
+        Meaning::ClipDistance | Meaning::CullDistance => (Interpolation::Perspective, Sampling::Center),
+        _ if varying.scalar != Scalar::F32 || varying.rate == Rate::Primitive => return Mode::Constant,
+        _ => (varying.interpolation, varying.sampling),
+    };
+    match (interpolation, sampling) {
+        (Interpolation::Flat, _) => Mode::Constant,
+        (Interpolation::Perspective, Sampling::Center) => Mode::Linear,
+        (Interpolation::Perspective, Sampling::Centroid) => Mode::LinearCentroid,
+        (Interpolation::Perspective, Sampling::Sample) => Mode::LinearSample,
+        (Interpolation::NoPerspective, Sampling::Center) => Mode::LinearNoPerspective,
+        (Interpolation::NoPerspective, Sampling::Centroid) => Mode::LinearNoPerspectiveCentroid,
+        (Interpolation::NoPerspective, Sampling::Sample) => Mode::LinearNoPerspectiveSample,
+    }
+}
+
+/// Renumbers the rows from 0. System values that shared a row still do.
+fn pack_densely(elements: &mut [Element]) {
+    let mut rows = Vec::new();
+    for (at, element) in elements.iter_mut().enumerate() {
+        let Some(row) = &mut element.row else { continue };
+        let key = (*row, (element.system_value == SystemValue::Arbitrary).then_some(at));
+        *row = rows.iter().position(|known| *known == key).unwrap_or_else(|| {
+            rows.push(key);
+            rows.len() - 1
+        }) as u32;
+    }
+}
+
+/// Moves each element whose row is taken, or past the last, to a free one.
+fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) -> Result<()> {
+    let mut taken = [0u32; 4];
+    let mut displaced = Vec::new();
+    for is_user_value in [false, true] {
+        for (at, element) in elements.iter().enumerate() {
+            let Some(row) = element.row else { continue };
+            if is_user_value != (element.system_value == SystemValue::Arbitrary) {
+                continue;
+            }
+            let taken = taken.get_mut(usize::from(element.stream)).ok_or_else(|| Error::limit("Direct3D has 4 geometry streams"))?;
+            if row >= ROWS || (is_user_value && *taken >> row & 1 != 0) {
+                displaced.push(at);
+            } else {
+                *taken |= ((1 << element.rows()) - 1) << row;
+            }
+        }
+    }
+    for at in displaced {
+        let element = &mut elements[at];
+        let taken = &mut taken[usize::from(element.stream)];
+        let row = taken.trailing_ones();
+        if row == ROWS {
+            return Err(too_many());
+        }
+        *taken |= 1 << row;
+        element.row = Some(row);
+        if let Some(warnings) = &mut warnings {
+            warnings.push(Diagnostic::new(format!(
+                "{}{} has no register of its own and moves to register {row}: it links only to a stage with the same varyings",
+                element.semantic, element.indices[0]
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn too_many() -> Error {
+    Error::limit("the varyings need more than the 32 registers that Direct3D has")
+}

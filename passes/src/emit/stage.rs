@@ -1,0 +1,154 @@
+//! An entry point's stage and modes, in DXIL's terms.
+
+use super::Body;
+use super::callees::Callees;
+use dxilc_container::{
+    EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, Stage as Described, TessellatorDomain,
+    TessellatorOutput, TessellatorPartitioning, WaveSize,
+};
+use dxilc_llvm_glue::{Attributes, Module};
+use dxilc_shader_ir::{Denormals, Direction, Domain, Entry, Error, Primitive, Result, ShaderModel, Spacing, Stage, Tessellation};
+
+/// The largest factor that Direct3D has; Vulkan gives a shader no way to ask for less.
+const MAX_TESS_FACTOR: f32 = 64.0;
+
+pub(super) fn in_op_table(stage: Stage) -> dxilc_ops::Stage {
+    use dxilc_ops::Stage as Dxil;
+    match stage {
+        Stage::Vertex => Dxil::Vertex,
+        Stage::TessellationControl => Dxil::Hull,
+        Stage::TessellationEvaluation => Dxil::Domain,
+        Stage::Geometry => Dxil::Geometry,
+        Stage::Fragment => Dxil::Pixel,
+        Stage::Compute => Dxil::Compute,
+        Stage::Task => Dxil::Amplification,
+        Stage::Mesh => Dxil::Mesh,
+        Stage::RayGeneration => Dxil::RayGeneration,
+        Stage::Intersection => Dxil::Intersection,
+        Stage::AnyHit => Dxil::AnyHit,
+        Stage::ClosestHit => Dxil::ClosestHit,
+        Stage::Miss => Dxil::Miss,
+        Stage::Callable => Dxil::Callable,
+    }
+}
+
+/// The entry point, with empty signatures.
+pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees<'_, 'c>) -> Result<EntryPoint> {
+    let modes = &entry.modes;
+    let lacks = |what: &str| Error::invalid(format!("the {} shader has no {what}", entry.stage.name()));
+    let threads = || modes.workgroup_size.ok_or_else(|| lacks("workgroup size"));
+    let tessellation = || modes.tessellation.as_ref().ok_or_else(|| lacks("tessellation modes"));
+    // The only struct that a mesh or task shader hands to an op is its payload.
+    let mesh_payload = || {
+        let name = callees.list.iter().find_map(|callee| callee.signature.structure);
+        name.map_or(0, |name| module.size_of(module.context().named_structure(name, &[])) as u32)
+    };
+    let parameter = |index: usize| {
+        let function = module.function(&entry.name).filter(|it| index < it.parameters().len());
+        let pointee = function.and_then(|function| function.pointee_of_parameter(index));
+        pointee.map(|ty| module.size_of(ty) as u32).ok_or_else(|| lacks("`byref` struct parameter"))
+    };
+
+    let stage = match entry.stage {
+        Stage::Vertex => Described::Vertex,
+        Stage::Fragment => Described::Pixel { early_depth_stencil: modes.early_depth_stencil },
+        Stage::Compute => Described::Compute {
+            threads: threads()?,
+            wave_size: modes.wave_size.map(|min| WaveSize { min, max: 0, preferred: 0 }),
+        },
+        Stage::Geometry => {
+            let geometry = modes.geometry.ok_or_else(|| lacks("geometry modes"))?;
+            let outputs = entry.varyings.iter().filter(|it| it.direction == Direction::Output);
+            Described::Geometry {
+                input: match geometry.input {
+                    Primitive::Points => InputPrimitive::Point,
+                    Primitive::Lines => InputPrimitive::Line,
+                    Primitive::Triangles => InputPrimitive::Triangle,
+                    Primitive::LinesWithAdjacency => InputPrimitive::LineWithAdjacency,
+                    Primitive::TrianglesWithAdjacency => InputPrimitive::TriangleWithAdjacency,
+                },
+                topology: match geometry.output {
+                    Primitive::Points => PrimitiveTopology::PointList,
+                    Primitive::Lines | Primitive::LinesWithAdjacency => PrimitiveTopology::LineStrip,
+                    _ => PrimitiveTopology::TriangleStrip,
+                },
+                max_vertices: geometry.max_vertices,
+                instances: geometry.instances.max(1),
+                stream_mask: outputs.fold(0, |mask, it| mask | 1 << (it.stream & 3)).max(1),
+            }
+        }
+        Stage::TessellationControl => {
+            let mode = tessellation()?;
+            Described::Hull {
+                patch_function: mode.patch_function.clone().ok_or_else(|| lacks("patch function"))?,
+                input_control_points: mode.input_points,
+                output_control_points: mode.output_points,
+                domain: domain(mode),
+                partitioning: match mode.spacing {
+                    Spacing::Equal => TessellatorPartitioning::Integer,
+                    Spacing::FractionalEven => TessellatorPartitioning::FractionalEven,
+                    Spacing::FractionalOdd => TessellatorPartitioning::FractionalOdd,
+                },
+                output: match mode.domain {
+                    _ if mode.point_mode => TessellatorOutput::Point,
+                    Domain::Isolines => TessellatorOutput::Line,
+                    _ if mode.clockwise => TessellatorOutput::TriangleCw,
+                    _ => TessellatorOutput::TriangleCcw,
+                },
+                max_tess_factor: MAX_TESS_FACTOR,
+            }
+        }
+        Stage::TessellationEvaluation => {
+            let mode = tessellation()?;
+            Described::Domain { domain: domain(mode), input_control_points: mode.input_points }
+        }
+        Stage::Task => Described::Amplification { threads: threads()?, payload_size: mesh_payload() },
+        Stage::Mesh => {
+            let mesh = modes.mesh.ok_or_else(|| lacks("mesh modes"))?;
+            Described::Mesh {
+                threads: threads()?,
+                max_vertices: mesh.max_vertices,
+                max_primitives: mesh.max_primitives,
+                topology: match mesh.output {
+                    Primitive::Lines => MeshTopology::Line,
+                    Primitive::Triangles => MeshTopology::Triangle,
+                    _ => return Err(Error::unsupported("Direct3D's mesh shaders make only lines and triangles")),
+                },
+                payload_size: mesh_payload(),
+            }
+        }
+        Stage::RayGeneration => Described::RayGeneration,
+        Stage::Intersection => Described::Intersection,
+        Stage::AnyHit => Described::AnyHit { payload_size: parameter(0)?, attribute_size: parameter(1)? },
+        Stage::ClosestHit => Described::ClosestHit { payload_size: parameter(0)?, attribute_size: parameter(1)? },
+        Stage::Miss => Described::Miss { payload_size: parameter(0)? },
+        Stage::Callable => Described::Callable { parameter_size: parameter(0)? },
+    };
+    Ok(EntryPoint::new(&entry.name, stage))
+}
+
+fn domain(mode: &Tessellation) -> TessellatorDomain {
+    match mode.domain {
+        Domain::Isolines => TessellatorDomain::IsoLine,
+        Domain::Triangles => TessellatorDomain::Triangle,
+        Domain::Quads => TessellatorDomain::Quad,
+    }
+}
+
+pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
+    let function = body.function;
+    // What LLVM inferred held for the intrinsics, and need not for the ops.
+    let inferred = Attributes::NO_MEMORY | Attributes::READS_MEMORY | Attributes::NO_RETURN;
+    if function.attributes().intersects(inferred) {
+        let pointees: Vec<_> = (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
+        function.set_attributes(Attributes::NO_UNWIND);
+        for (index, pointee) in pointees.into_iter().enumerate() {
+            pointee.inspect(|&pointee| function.set_pointee_of_parameter(index, pointee));
+        }
+    }
+    match body.entry.modes.denormals.filter(|_| model >= ShaderModel(2)) {
+        Some(Denormals::Preserve) => function.add_string_attribute("fp32-denorm-mode", "preserve"),
+        Some(Denormals::Flush) => function.add_string_attribute("fp32-denorm-mode", "ftz"),
+        None => {}
+    }
+}

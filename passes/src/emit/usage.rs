@@ -1,0 +1,99 @@
+//! Which resources and varyings the calls use, and how.
+
+use super::Body;
+use super::callees::{Callee, Callees, Form};
+use dxilc_llvm_glue::{Attributes, Value};
+use dxilc_shader_ir::{Direction, Effects, Error, Interface, Intrinsic, ResourceKind, Result, Scalar, Varying};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ResourceUse {
+    pub used: bool,
+    /// Written, or read in a way that only a UAV allows.
+    pub written: bool,
+    pub counter: bool,
+    pub atomic64: bool,
+}
+
+pub(super) struct Usage<'c> {
+    pub resources: Vec<ResourceUse>,
+    /// The components of each varying that are read, or of an output those that are written.
+    pub varyings: Vec<u8>,
+    /// An intrinsic whose operands ask for the texture operations of model 6.7, and what it asks for.
+    pub advanced_textures: Option<(&'c str, &'static str)>,
+}
+
+impl<'c> Usage<'c> {
+    pub fn read(interface: &Interface, callees: &Callees<'_, 'c>, bodies: &[Body<'_, 'c>]) -> Result<Self> {
+        let varyings = &bodies[0].entry.varyings;
+        let mut usage = Self {
+            resources: vec![ResourceUse::default(); interface.resources.len()],
+            varyings: vec![0; varyings.len()],
+            advanced_textures: None,
+        };
+        for callee in &callees.list {
+            let noted = match callee.form {
+                Form::Varying => usage.note_varyings(varyings, callee),
+                _ if callee.resources.is_empty() => Ok(()),
+                _ => usage.note_resources(interface, callee),
+            };
+            noted.map_err(|error| error.caused_by(callee.name))?;
+        }
+        Ok(usage)
+    }
+
+    fn note_varyings(&mut self, varyings: &[Varying], callee: &Callee<'_, 'c>) -> Result<()> {
+        let writes = callee.intrinsic == Some(Intrinsic::Output);
+        for call in callee.function.as_value().users() {
+            let index = number(call, 0, varyings.len(), "varying")?;
+            let varying = &varyings[index];
+            let component = number(call, 1, varying.components.min(8).into(), "component")?;
+            if writes == (varying.direction == Direction::Output) {
+                self.varyings[index] |= 1 << component;
+            } else if writes {
+                return Err(Error::invalid(format!("`{call:?}` writes an input")));
+            }
+        }
+        Ok(())
+    }
+
+    fn note_resources(&mut self, interface: &Interface, callee: &Callee<'_, 'c>) -> Result<()> {
+        use Intrinsic::*;
+        let writes = match callee.intrinsic {
+            Some(intrinsic) => intrinsic.effects() == Effects::WritesHidden,
+            None => !callee.function.attributes().intersects(Attributes::NO_MEMORY | Attributes::READS_MEMORY),
+        };
+        let atomic64 = writes && callee.signature.result.bits() == 64;
+        let gathers = matches!(callee.intrinsic, Some(Gather | GatherCompare | CalculateLod));
+        let samples = callee.intrinsic.is_some() && callee.resources.len() == 2 && !gathers;
+        let offsets = callee.intrinsic.filter(|_| !gathers).and_then(|intrinsic| intrinsic.position_of("dx"));
+
+        for call in callee.function.as_value().users() {
+            for &position in &callee.resources {
+                let index = number(call, position, self.resources.len(), "resource")?;
+                let found = &mut self.resources[index];
+                found.used = true;
+                found.written |= writes;
+                found.atomic64 |= atomic64;
+                found.counter |= callee.intrinsic == Some(UpdateCounter);
+                if samples && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Scalar::F32) {
+                    self.advanced_textures = Some((callee.name, "sampling an integer texture"));
+                }
+            }
+            let is_small = |offset: Value<'_>| {
+                offset.is_undefined() || offset.as_signed().is_some_and(|offset| (-8..8).contains(&offset))
+            };
+            if offsets.is_some_and(|first| !(first..first + 3).all(|at| is_small(call.operand(at)))) {
+                self.advanced_textures = Some((callee.name, "a texel offset that is no constant from -8 to 7"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An operand that must be a constant below `limit`.
+fn number(call: Value<'_>, position: usize, limit: usize, what: &str) -> Result<usize> {
+    match call.operand(position).as_int() {
+        Some(number) if number < limit as u64 => Ok(number as usize),
+        _ => Err(Error::invalid(format!("`{call:?}` names no {what} of the interface"))),
+    }
+}

@@ -1,0 +1,99 @@
+//! `flatten-pointers`: leaves each access to memory with one `getelementptr` into a flat array.
+//!
+//! DXIL has typed pointers, no nested arrays, no bytes, and no phi of groupshared pointers, while LLVM
+//! makes byte offsets, chains of GEPs and phis across objects. So each pointer is reduced to an object
+//! and an index. Objects that one pointer may point into become one.
+//!
+//! ```text
+//! %p = select i1 %c, ptr @a, ptr @b             %i = select i1 %c, i32 1, i32 9
+//! %q = getelementptr i8, ptr %p, i32 4          %q = getelementptr [16 x float], ptr @a.b, i32 0, i32 %i
+//! %v = load i32, ptr %q                         %f = load float, ptr %q
+//!                                               %v = bitcast float %f to i32
+//! ```
+//!
+//! A constant index past the end, which the validator refuses, reads zero and writes nothing. A struct
+//! that an op or the caller sees keeps its type, and its pointers are rebuilt from their offsets.
+
+mod groups;
+mod rewrite;
+mod storage;
+
+use crate::pass::{Pass, Unit};
+use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value, ValueKind};
+use dxilc_shader_ir::Result;
+
+pub(crate) const PASS: Pass =
+    Pass { name: "flatten-pointers", has_work: |unit| unit.survey.census.contains(Census::MEMORY), run };
+
+fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
+    let keeps_16_bits = super::widen_integers::keeps_16_bits(unit);
+    let mut instructions = unit.module.definitions().flat_map(Function::instructions);
+    if instructions.all(|instruction| is_flat(instruction, keeps_16_bits)) {
+        return Ok(false);
+    }
+    let editor = unit.editor();
+    let code: Vec<_> = unit.module.definitions().flat_map(super::in_dominance_order).collect();
+    let groups = groups::Groups::find(unit.module, &code)?;
+    let storage = groups.list.iter().map(|group| storage::Storage::make(&editor, group, keeps_16_bits));
+    let storage = storage.collect::<Result<Vec<_>>>()?;
+    rewrite::run(&editor, &code, &groups, &storage)?;
+    crate::optimize::remove_dead_code::run(unit);
+    Ok(true)
+}
+
+/// What an `alloca` or a global holds.
+pub(super) fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
+    match pointer.kind() {
+        ValueKind::Global => Some(pointer.global_type()),
+        _ => (pointer.opcode() == Some(Opcode::Alloca)).then(|| pointer.allocated_type()),
+    }
+}
+
+fn is_pointer(value: Value<'_>) -> bool {
+    matches!(value.ty().kind(), TypeKind::Pointer(_))
+}
+
+/// The position of the address among the operands of an access to memory, and the type accessed.
+fn access(instruction: Value<'_>) -> Option<(usize, Type<'_>)> {
+    match instruction.opcode()? {
+        Opcode::Load => Some((0, instruction.ty())),
+        Opcode::Store => Some((1, instruction.operand(0).ty())),
+        Opcode::AtomicRmw | Opcode::CmpXchg => Some((0, instruction.operand(1).ty())),
+        _ => None,
+    }
+}
+
+fn is_storable(ty: Type<'_>, keeps_16_bits: bool) -> bool {
+    matches!(ty.bits(), 32 | 64) || (ty.bits() == 16 && keeps_16_bits)
+}
+
+/// Whether an instruction already has the form that this pass leaves, as the lowering's mostly do.
+fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
+    if let Some((position, ty)) = access(instruction) {
+        let is_atomic = matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
+        let address = instruction.operand(position);
+        let is_shared = address.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED);
+        return is_storable(ty, keeps_16_bits) && element_at(address) == Some(ty) && (!is_atomic || (ty.is_int() && is_shared));
+    }
+    match instruction.opcode() {
+        Some(Opcode::Alloca) => instruction.block().predecessors().next().is_none(),
+        Some(Opcode::Gep) => element_at(instruction).is_some(),
+        Some(Opcode::Call) => instruction.arguments().all(|it| !is_pointer(it) || object_type(it).is_some()),
+        Some(Opcode::ICmp | Opcode::PtrToInt) => !is_pointer(instruction.operand(0)),
+        _ => !is_pointer(instruction),
+    }
+}
+
+/// The element that a pointer names, if it is an object or one GEP into a flat array.
+fn element_at(pointer: Value<'_>) -> Option<Type<'_>> {
+    if let Some(ty) = object_type(pointer) {
+        return Some(ty.element().filter(|_| matches!(ty.kind(), TypeKind::Array(1..))).unwrap_or(ty));
+    }
+    if pointer.opcode().or(pointer.expression_opcode()) != Some(Opcode::Gep) || pointer.operand_count() != 3 {
+        return None;
+    }
+    let (array, index) = (object_type(pointer.operand(0))?, pointer.operand(2));
+    let TypeKind::Array(length) = array.kind() else { return None };
+    let is_plain = array == pointer.gep_source_type() && pointer.operand(1).as_int() == Some(0) && index.ty().bits() == 32;
+    array.element().filter(|_| is_plain && index.as_int().is_none_or(|index| index < length))
+}

@@ -1,0 +1,56 @@
+//! `remove-unreachable`: removes blocks that cannot be reached, and the `unreachable` instruction.
+//!
+//! DXIL allows that instruction only after an op that does not return. A switch whose default is
+//! unreachable takes one of its cases instead, which keeps its lanes together; elsewhere the shader returns.
+
+use crate::cfg::reverse_postorder;
+use crate::pass::{Pass, Unit};
+use dxilc_llvm_glue::{Attributes, Block, Census, Opcode, TypeKind, Value};
+use dxilc_shader_ir::Result;
+
+pub(crate) const PASS: Pass = Pass {
+    name: "remove-unreachable",
+    has_work: |unit| unit.survey.census.intersects(Census::BRANCHES | Census::UNREACHABLE),
+    run,
+};
+
+fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
+    let has_instruction = unit.survey.census.contains(Census::UNREACHABLE);
+    let mut changed = has_instruction;
+    for function in unit.module.definitions() {
+        let terminators = || function.blocks().filter_map(Block::terminator);
+        if has_instruction {
+            terminators().filter(|it| it.opcode() == Some(Opcode::Switch)).for_each(retarget_default);
+        }
+        if reverse_postorder(function).len() < function.blocks().count() {
+            changed |= function.remove_unreachable_blocks();
+        }
+        if !changed {
+            continue;
+        }
+        let editor = unit.editor();
+        let result = function.signature().result();
+        for end in terminators().filter(|it| it.opcode() == Some(Opcode::Unreachable)) {
+            let before = end.previous().and_then(Value::callee);
+            if !before.is_some_and(|it| it.attributes().contains(Attributes::NO_RETURN) && !it.name().starts_with("llvm.")) {
+                editor.position_before(end);
+                editor.ret((result.kind() != TypeKind::Void).then(|| result.zero()));
+                end.erase();
+            }
+        }
+    }
+    Ok(changed)
+}
+
+fn retarget_default(switch: Value<'_>) {
+    let is_dead_end = |block: Block<'_>| block.first().and_then(Value::opcode) == Some(Opcode::Unreachable);
+    let default = switch.successors().next().expect("a switch has a default");
+    let Some((_, target)) = switch.cases().filter(|case| is_dead_end(default) && !is_dead_end(case.1)).last() else {
+        return;
+    };
+    switch.set_successor(0, target);
+    for phi in target.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi)) {
+        let (value, block) = phi.incoming().find(|edge| edge.1 == switch.block()).expect("the case is an edge");
+        phi.add_incoming(value, block);
+    }
+}

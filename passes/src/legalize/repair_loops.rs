@@ -1,0 +1,67 @@
+//! `repair-loops`: gives each loop one entry and at least one exit, as the validator's rules
+//! `Flow.Reducible` and `Flow.DeadLoop` ask. An exit that is added is never taken.
+
+use crate::cfg::{Cfg, number_limit};
+use crate::pass::{Pass, Unit};
+use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
+use dxilc_shader_ir::Result;
+
+pub(crate) const PASS: Pass =
+    Pass { name: "repair-loops", has_work: |unit| unit.survey.census.contains(Census::LOOPS), run };
+
+fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
+    let mut changed = false;
+    for function in unit.module.definitions() {
+        let mut cfg = Cfg::of(function);
+        if !is_reducible(&cfg) {
+            unit.optimizer.run(function, &[Llvm::FixIrreducible]);
+            (cfg, changed) = (Cfg::of(function), true);
+        }
+        changed |= add_exits(unit, function, &cfg);
+    }
+    Ok(changed)
+}
+
+fn is_reducible(cfg: &Cfg<'_>) -> bool {
+    cfg.order.iter().all(|&from| {
+        from.successors().all(|to| cfg.rank(to) > cfg.rank(from) || cfg.dominates(to, from))
+    })
+}
+
+fn add_exits<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, cfg: &Cfg<'c>) -> bool {
+    let mut can_leave = vec![false; number_limit(function)];
+    let spread = |can_leave: &mut [bool], from: Block<'c>| {
+        let mut pending = vec![from];
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut can_leave[block.number()], true) {
+                pending.extend(block.predecessors());
+            }
+        }
+    };
+    for &block in cfg.order.iter().filter(|block| block.successors().next().is_none()) {
+        spread(&mut can_leave, block);
+    }
+    // The last block that cannot leave is a latch of a loop that leads nowhere else.
+    let mut trapped = Vec::new();
+    for &block in cfg.order.iter().rev() {
+        if !can_leave[block.number()] {
+            spread(&mut can_leave, block);
+            trapped.push(block);
+        }
+    }
+    if trapped.is_empty() {
+        return false;
+    }
+
+    let editor = unit.editor();
+    let (exit, result) = (function.append_block(), function.signature().result());
+    editor.position_at_end(exit);
+    editor.ret((result.kind() != TypeKind::Void).then(|| result.zero()));
+    for block in trapped {
+        let rest = block.terminator().expect("a block has one").split_block();
+        block.terminator().expect("the split made one").erase();
+        editor.position_at_end(block);
+        editor.branch(editor.boolean(true), rest, exit);
+    }
+    true
+}

@@ -1,0 +1,89 @@
+//! `replace-undefined`: gives a value to what has none, and removes the instructions that LLVM 3.7 lacks.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `poison`; `undef` outside a call | zero |
+//! | `freeze x` | `x` |
+//! | `fneg x` | `fsub -0.0, x` |
+//! | `fence` | a barrier that orders memory and waits for nobody |
+//! | division by a constant 0 | all ones, as Direct3D's division gives |
+//! | a logarithm, arc sine, arc cosine or derivative of a constant infinity | its value |
+//!
+//! The validator refuses each of them.
+
+use crate::pass::{Pass, Unit};
+use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value, ValueKind};
+use dxilc_shader_ir::{Barrier, Intrinsic, Result};
+
+pub(crate) const PASS: Pass = Pass {
+    name: "replace-undefined",
+    has_work: |unit| unit.survey.census.intersects(IN_CODE) || infinite_calls(unit).next().is_some(),
+    run,
+};
+
+const IN_CODE: Census = Census::UNDEFINED.union(Census::NEWER_INSTRUCTIONS).union(Census::DIVISION);
+
+fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
+    let editor = unit.editor();
+    let has_undefined = unit.survey.census.contains(Census::UNDEFINED);
+    let instructions = || unit.module.definitions().flat_map(|function| function.instructions());
+    for instruction in instructions() {
+        if has_undefined {
+            define_operands(instruction);
+        }
+        match instruction.opcode() {
+            Some(Opcode::Freeze) => instruction.replace(instruction.operand(0)),
+            Some(Opcode::FNeg) => {
+                editor.in_place_of(instruction);
+                instruction.replace(editor.fsub(instruction.ty().float(-0.0), instruction.operand(0)));
+            }
+            Some(Opcode::Fence) => {
+                let mut mode = Barrier::RESOURCES_IN_DEVICE;
+                mode.set(Barrier::GROUP_SHARED, unit.interface.entries.iter().all(|it| it.stage.has_workgroups()));
+                editor.position_before(instruction);
+                editor.intrinsic(Intrinsic::Barrier, &[editor.word(mode.bits())]);
+                instruction.erase();
+            }
+            _ => {}
+        }
+    }
+    if unit.survey.census.contains(Census::DIVISION) {
+        for instruction in instructions() {
+            use Opcode::{SDiv, SRem, UDiv, URem};
+            if matches!(instruction.opcode(), Some(UDiv | SDiv | URem | SRem)) && instruction.operand(1).as_int() == Some(0) {
+                instruction.replace(instruction.ty().int(u64::MAX));
+            }
+        }
+    }
+    loop {
+        let calls: Vec<_> = infinite_calls(unit).collect();
+        if calls.is_empty() {
+            return Ok(true);
+        }
+        for (call, value) in calls {
+            call.replace(call.ty().float(value));
+        }
+    }
+}
+
+fn define_operands(instruction: Value<'_>) {
+    let is_call = instruction.opcode() == Some(Opcode::Call);
+    for (index, operand) in instruction.operands().enumerate() {
+        let is_number = matches!(operand.ty().kind(), TypeKind::Int(_) | TypeKind::Float(_));
+        if is_number && operand.is_undefined() && !(is_call && operand.kind() == ValueKind::Undef) {
+            instruction.set_operand(index, operand.ty().zero());
+        }
+    }
+}
+
+/// The calls that the validator refuses for their infinite operand, with what they give.
+fn infinite_calls<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Value<'c>, f64)> {
+    use Intrinsic::*;
+    let is_checked = |it: Option<Intrinsic>| matches!(it, Some(Log2 | Asin | Acos | DdxCoarse | DdyCoarse | DdxFine | DdyFine));
+    unit.survey.declarations.iter().filter(move |it| is_checked(it.1)).flat_map(|&(function, intrinsic)| {
+        function.as_value().users().filter_map(move |call| {
+            let operand = call.operand(0).as_float().filter(|it| it.is_infinite())?;
+            Some((call, if intrinsic == Some(Log2) { operand.log2() } else { f64::NAN }))
+        })
+    })
+}

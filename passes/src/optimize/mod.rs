@@ -1,0 +1,5 @@
+//! Passes that make the code better, and may be left out.
+
+pub(crate) mod llvm;
+pub(crate) mod mark_invariant;
+pub(crate) mod remove_dead_code;
