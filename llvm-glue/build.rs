@@ -13,7 +13,11 @@ fn main() {
     };
 
     let mut build = cc::Build::new();
-    build.cpp(true).debug(false).extra_warnings(true).files(["shim/census.cpp", "shim/ir.cpp", "shim/passes.cpp"]);
+    build.cpp(true).debug(false).extra_warnings(true).files([
+        "shim/census.cpp",
+        "shim/ir.cpp",
+        "shim/passes.cpp",
+    ]);
     let is_msvc = build.get_compiler().is_like_msvc();
     for flag in ask("--cxxflags").split_whitespace() {
         match flag.strip_prefix("-I") {

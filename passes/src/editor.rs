@@ -52,16 +52,12 @@ impl<'m, 'c> Editor<'m, 'c> {
         self.flagged(self.binary(opcode, a, b))
     }
 
-    binary!(add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, shl = Shl, lshr = LShr, ashr = AShr);
+    binary!(add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, shl = Shl, lshr = LShr,);
     binary!(fadd = FAdd, fsub = FSub, fmul = FMul, fdiv = FDiv);
 
     /// An operation whose second operand is a constant.
     pub fn with(&self, opcode: Opcode, value: Value<'c>, constant: u64) -> Value<'c> {
         self.binary(opcode, value, value.ty().int(constant))
-    }
-
-    pub fn not(&self, value: Value<'c>) -> Value<'c> {
-        self.with(Opcode::Xor, value, u64::MAX)
     }
 
     pub fn scale(&self, value: Value<'c>, factor: f64) -> Value<'c> {
@@ -74,7 +70,12 @@ impl<'m, 'c> Editor<'m, 'c> {
     }
 
     /// Compares a float with a constant.
-    pub fn float_is(&self, value: Value<'c>, predicate: FloatPredicate, constant: f64) -> Value<'c> {
+    pub fn float_is(
+        &self,
+        value: Value<'c>,
+        predicate: FloatPredicate,
+        constant: f64,
+    ) -> Value<'c> {
         self.compare_floats(predicate, value, value.ty().float(constant))
     }
 
@@ -101,7 +102,8 @@ impl<'m, 'c> Editor<'m, 'c> {
         let (mut whole, mut offset) = (None, 0);
         for &part in parts {
             let wide = self.resize_int(self.bits_of(part), into, false);
-            whole = Some(whole.map_or(wide, |low| self.or(low, self.with(Opcode::Shl, wide, offset))));
+            whole =
+                Some(whole.map_or(wide, |low| self.or(low, self.with(Opcode::Shl, wide, offset))));
             offset += u64::from(part.ty().bits());
         }
         whole.unwrap_or(into.zero())

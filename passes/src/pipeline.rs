@@ -82,7 +82,8 @@ impl Pipeline {
 
     /// The names that [`Pipeline::run_pass`] takes and that an observer is given.
     pub fn pass_names() -> impl Iterator<Item = &'static str> {
-        let is_new = |&(at, pass): &(usize, &Pass)| passes().take(at).all(|it| it.name != pass.name);
+        let is_new =
+            |&(at, pass): &(usize, &Pass)| passes().take(at).all(|it| it.name != pass.name);
         passes().enumerate().filter(is_new).map(|(_, pass)| pass.name).chain([emit::NAME])
     }
 
@@ -95,7 +96,11 @@ impl Pipeline {
         }
     }
 
-    fn run(&mut self, job: &mut Job<'_, '_>, passes: impl IntoIterator<Item = &'static Pass>) -> Result<()> {
+    fn run(
+        &mut self,
+        job: &mut Job<'_, '_>,
+        passes: impl IntoIterator<Item = &'static Pass>,
+    ) -> Result<()> {
         let mut survey = None;
         for pass in passes {
             let mut unit = Unit {

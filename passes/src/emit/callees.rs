@@ -133,7 +133,9 @@ impl<'t, 'c> Callee<'t, 'c> {
         }
         let candidates = match form {
             Form::Patchable => Candidates::new(),
-            _ => signature.candidates(job.table, rules, stages, full_name).map_err(|error| error.caused_by(name))?,
+            _ => signature
+                .candidates(job.table, rules, stages, full_name)
+                .map_err(|error| error.caused_by(name))?,
         };
         let positions = candidates.iter().take(1).flat_map(|candidate| &candidate.positions);
         let resources = positions.filter(|at| at.1).map(|at| at.0.into()).collect();
@@ -190,9 +192,10 @@ impl<'c> Signature<'c> {
 
         let op = op_of(table, &rule.call);
         let overload = self.overload(table, &rule.call, &positions, Some(self.result));
-        let mut model = overload.and_then(|overload| table.rule_model(rule, overload)).ok_or_else(|| {
-            Error::unsupported(format!("DXIL's {} has no overload for `{shown}`", op.name))
-        })?;
+        let mut model =
+            overload.and_then(|overload| table.rule_model(rule, overload)).ok_or_else(|| {
+                Error::unsupported(format!("DXIL's {} has no overload for `{shown}`", op.name))
+            })?;
         for &stage in stages {
             model = model.max(model_in_stage(table, &rule.call, stage)?);
         }
@@ -217,7 +220,8 @@ impl<'c> Signature<'c> {
         }
         for (operand, argument) in op.operands.iter().zip(call.arguments.iter()) {
             if let (ops::Type::Overload, &Argument::Operand(index)) = (&operand.ty, argument) {
-                return scalar(self.parameters[usize::from(positions[index].0)]).map(Overload::Scalar);
+                return scalar(self.parameters[usize::from(positions[index].0)])
+                    .map(Overload::Scalar);
             }
         }
         let ty = match (&op.overloads[..], result) {

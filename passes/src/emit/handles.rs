@@ -22,7 +22,8 @@ enum Maker {
     Annotate,
 }
 
-const MAKER_NAMES: [&str; 4] = ["CreateHandle", "CreateHandleFromBinding", "CreateHandleFromHeap", "AnnotateHandle"];
+const MAKER_NAMES: [&str; 4] =
+    ["CreateHandle", "CreateHandleFromBinding", "CreateHandleFromHeap", "AnnotateHandle"];
 
 /// A declared resource, or past those a heap; an index; and whether the index is non-uniform.
 type Key<'c> = (usize, Value<'c>, bool);
@@ -68,7 +69,16 @@ impl<'a, 'c> Handles<'a, 'c> {
             counts[resource.class as usize] - 1
         };
         let ids = program.resources.iter().map(next_id).collect();
-        Self { slots, program, ids, symbols, makers: Default::default(), made: FxHashMap::default(), last_at_top: None, cfg: None }
+        Self {
+            slots,
+            program,
+            ids,
+            symbols,
+            makers: Default::default(),
+            made: FxHashMap::default(),
+            last_at_top: None,
+            cfg: None,
+        }
     }
 
     pub fn start_function(&mut self) {
@@ -86,12 +96,18 @@ impl<'a, 'c> Handles<'a, 'c> {
     }
 
     /// The handle for the three resource operands of `call`. It may move the builder.
-    pub fn get(&mut self, writer: &mut OpWriter<'a, 'c>, call: Value<'c>, operands: &[Value<'c>]) -> Result<Value<'c>> {
+    pub fn get(
+        &mut self,
+        writer: &mut OpWriter<'a, 'c>,
+        call: Value<'c>,
+        operands: &[Value<'c>],
+    ) -> Result<Value<'c>> {
         let (number, mut index) = (slot_number(operands[0]), operands[1]);
         let (resource, bound) = (self.resource(operands[0]), self.slots[number].index());
         // The validator refuses a constant index past the end, and any index into a single resource.
         let last = bound.and(resource.count).map(|count| u64::from(count) - 1);
-        let constant = if last == Some(0) || index.is_undefined() { Some(0) } else { index.as_int() };
+        let constant =
+            if last == Some(0) || index.is_undefined() { Some(0) } else { index.as_int() };
         if let Some(constant) = constant {
             let room = u64::from(u32::MAX - resource.register);
             index = index.ty().int(constant.min(last.unwrap_or(room)));
@@ -103,10 +119,13 @@ impl<'a, 'c> Handles<'a, 'c> {
         if let Some(known) = self.made.get(&key) {
             let mut dominates = |handle: &&Value<'c>| {
                 let (here, there) = (call.block(), handle.block());
-                here == there || self.cfg.get_or_insert_with(|| Cfg::of(function)).dominates(there, here)
+                here == there
+                    || self.cfg.get_or_insert_with(|| Cfg::of(function)).dominates(there, here)
             };
             // The nearest few are enough, and keep the search linear.
-            if let Some(&handle) = known.iter().rev().take(8).find(|it| constant.is_some() || dominates(it)) {
+            if let Some(&handle) =
+                known.iter().rev().take(8).find(|it| constant.is_some() || dominates(it))
+            {
                 return Ok(handle);
             }
         }
@@ -146,13 +165,30 @@ impl<'a, 'c> Handles<'a, 'c> {
         let handle = match bound {
             None => {
                 let maker = self.maker(writer, Maker::Heap)?;
-                writer.call(maker, &[index, flag(resource.class == ResourceClass::Sampler), flag(non_uniform)])?
+                writer.call(
+                    maker,
+                    &[index, flag(resource.class == ResourceClass::Sampler), flag(non_uniform)],
+                )?
             }
-            Some(at) if self.program.is_library() => from_symbol(writer, self.symbols[at], index, non_uniform)?,
+            Some(at) if self.program.is_library() => {
+                from_symbol(writer, self.symbols[at], index, non_uniform)?
+            }
             Some(_) if is_annotated => {
                 let maker = self.maker(writer, Maker::Binding)?;
-                let range = [word(resource.register), word(resource.upper_bound()), word(resource.space), class];
-                writer.call(maker, &[maker.parameters[0].constant_struct(&range), register(writer), flag(non_uniform)])?
+                let range = [
+                    word(resource.register),
+                    word(resource.upper_bound()),
+                    word(resource.space),
+                    class,
+                ];
+                writer.call(
+                    maker,
+                    &[
+                        maker.parameters[0].constant_struct(&range),
+                        register(writer),
+                        flag(non_uniform),
+                    ],
+                )?
             }
             Some(at) => {
                 let id = word(self.ids[at]);
@@ -164,7 +200,10 @@ impl<'a, 'c> Handles<'a, 'c> {
             return Ok(handle);
         }
         let maker = self.maker(writer, Maker::Annotate)?;
-        writer.call(maker, &[handle, maker.parameters[1].constant_struct(&resource.properties().map(word))])
+        writer.call(
+            maker,
+            &[handle, maker.parameters[1].constant_struct(&resource.properties().map(word))],
+        )
     }
 
     fn maker(&mut self, writer: &mut OpWriter<'a, 'c>, maker: Maker) -> Result<&Declared<'a, 'c>> {
@@ -178,7 +217,12 @@ impl<'a, 'c> Handles<'a, 'c> {
     }
 }
 
-fn from_symbol<'c>(writer: &mut OpWriter<'_, 'c>, symbol: Value<'c>, index: Value<'c>, non_uniform: bool) -> Result<Value<'c>> {
+fn from_symbol<'c>(
+    writer: &mut OpWriter<'_, 'c>,
+    symbol: Value<'c>,
+    index: Value<'c>,
+    non_uniform: bool,
+) -> Result<Value<'c>> {
     let (mut ty, mut pointer) = (symbol.global_type(), symbol);
     if let Some(element) = ty.element() {
         pointer = writer.builder.gep(ty, symbol, &[index.ty().zero(), index]);

@@ -44,33 +44,52 @@ fn check_entry(entry: &EntryPoint) -> Result<()> {
         }
     }
     match entry.stage {
-        Stage::Compute { wave_size: Some(size), .. } if !size.min.is_power_of_two() || !(4..=128).contains(&size.min) => {
+        Stage::Compute { wave_size: Some(size), .. }
+            if !size.min.is_power_of_two() || !(4..=128).contains(&size.min) =>
+        {
             Err(Error::unsupported(format!("Direct3D has no wave size of {}", size.min)))
         }
         Stage::Geometry { max_vertices, instances, stream_mask, topology, .. } => {
             if stream_mask.count_ones() > 1 && topology != PrimitiveTopology::PointList {
-                return Err(Error::unsupported("with several streams, Direct3D's geometry shaders make only points"));
+                return Err(Error::unsupported(
+                    "with several streams, Direct3D's geometry shaders make only points",
+                ));
             }
             at_most("geometry shader instances", instances, 32)?;
             at_most("geometry shader vertices", max_vertices, 1024)?;
-            at_most("scalars of geometry output", scalars(&entry.outputs) * u64::from(max_vertices), 1024)
+            at_most(
+                "scalars of geometry output",
+                scalars(&entry.outputs) * u64::from(max_vertices),
+                1024,
+            )
         }
         Stage::Hull { input_control_points, output_control_points, .. } => {
             at_most("points in a patch", input_control_points.max(output_control_points), 32)?;
-            at_most("scalars of control points", scalars(&entry.outputs) * u64::from(output_control_points), 3968)
+            at_most(
+                "scalars of control points",
+                scalars(&entry.outputs) * u64::from(output_control_points),
+                3968,
+            )
         }
-        Stage::Domain { input_control_points, .. } => at_most("points in a patch", input_control_points, 32),
+        Stage::Domain { input_control_points, .. } => {
+            at_most("points in a patch", input_control_points, 32)
+        }
         Stage::Mesh { max_vertices, max_primitives, payload_size, .. } => {
             at_most("vertices of a mesh", max_vertices, 256)?;
             at_most("primitives of a mesh", max_primitives, 256)?;
             at_most("bytes of task payload", payload_size, 16 * KIB)?;
             // Direct3D counts vertices and primitives in groups of 32.
-            let bytes = |elements, count: u32| 4 * scalars(elements) * u64::from(count.next_multiple_of(32));
-            let output = bytes(&entry.outputs, max_vertices) + bytes(&entry.patch_or_primitive, max_primitives);
+            let bytes = |elements, count: u32| {
+                4 * scalars(elements) * u64::from(count.next_multiple_of(32))
+            };
+            let output = bytes(&entry.outputs, max_vertices)
+                + bytes(&entry.patch_or_primitive, max_primitives);
             at_most("bytes of mesh output", output, 32 * KIB)?;
             at_most("bytes of mesh output and payload", output + u64::from(payload_size), 47 * KIB)
         }
-        Stage::Amplification { payload_size, .. } => at_most("bytes of task payload", payload_size, 16 * KIB),
+        Stage::Amplification { payload_size, .. } => {
+            at_most("bytes of task payload", payload_size, 16 * KIB)
+        }
         Stage::AnyHit { attribute_size, .. } | Stage::ClosestHit { attribute_size, .. } => {
             at_most("bytes of hit attributes", attribute_size, 32)
         }
@@ -85,7 +104,9 @@ fn scalars(elements: &[Element]) -> u64 {
 fn at_most(what: &str, count: impl Into<u64>, limit: u64) -> Result<()> {
     let count = count.into();
     if count > limit {
-        return Err(Error::limit(format!("the shader has {count} {what}, and Direct3D allows {limit}")));
+        return Err(Error::limit(format!(
+            "the shader has {count} {what}, and Direct3D allows {limit}"
+        )));
     }
     Ok(())
 }

@@ -64,9 +64,14 @@ pub(super) fn run<'c>(
     for body in bodies {
         lowering.handles.start_function();
         for call in body.function.instructions() {
-            let Some(&index) = call.callee().and_then(|function| callees.indices.get(&function)) else { continue };
+            let Some(&index) = call.callee().and_then(|function| callees.indices.get(&function))
+            else {
+                continue;
+            };
             let callee = &callees.list[index];
-            lowering.lower(call, callee, index, body.entry.stage).map_err(|error| error.caused_by(callee.name))?;
+            lowering
+                .lower(call, callee, index, body.entry.stage)
+                .map_err(|error| error.caused_by(callee.name))?;
         }
         lowering.store_unwritten(body)?;
     }
@@ -77,7 +82,13 @@ pub(super) fn run<'c>(
 }
 
 impl<'a, 'c> Lowering<'a, 'c> {
-    fn lower(&mut self, call: Value<'c>, callee: &Callee<'a, 'c>, index: usize, stage: Stage) -> Result<()> {
+    fn lower(
+        &mut self,
+        call: Value<'c>,
+        callee: &Callee<'_, 'c>,
+        index: usize,
+        stage: Stage,
+    ) -> Result<()> {
         if callee.form == Form::Patchable {
             return Ok(());
         }
@@ -93,45 +104,71 @@ impl<'a, 'c> Lowering<'a, 'c> {
             }
             operands::normalize(intrinsic, resource, &mut arguments);
         } else if callee.form == Form::Varying {
-            let number = |at: usize| arguments[at].as_int().expect("varyings have been checked") as u32;
+            let number =
+                |at: usize| arguments[at].as_int().expect("varyings have been checked") as u32;
             let place = self.layout.places[number(0) as usize];
-            let Some((place, at)) = place.and_then(|place| Some((place, place.of(number(1))?))) else {
+            let Some((place, at)) = place.and_then(|place| Some((place, place.of(number(1))?)))
+            else {
                 return replace_with_zero(call);
             };
             side = Some(place.side);
-            self.store_unwritten_beside(number(0) as usize, stage, *arguments.last().expect("it has two"))?;
+            self.store_unwritten_beside(
+                number(0) as usize,
+                stage,
+                *arguments.last().expect("it has two"),
+            )?;
             arguments.insert(0, arguments[0]);
             arguments[..3].copy_from_slice(&self.position(at));
-            let has_vertices = matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry);
-            if callee.intrinsic == Some(Intrinsic::Input) && has_vertices && arguments[3].is_undefined() {
+            let has_vertices = matches!(
+                stage,
+                Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry
+            );
+            if callee.intrinsic == Some(Intrinsic::Input)
+                && has_vertices
+                && arguments[3].is_undefined()
+            {
                 arguments[3] = self.word.zero();
             }
         } else {
-            for argument in arguments.iter_mut().filter(|it| callee.intrinsic.is_some() && it.is_undefined()) {
+            for argument in
+                arguments.iter_mut().filter(|it| callee.intrinsic.is_some() && it.is_undefined())
+            {
                 *argument = argument.ty().zero();
             }
         }
         if callee.form == Form::Buffer {
-            let count = arguments.pop().and_then(Value::as_int).filter(|count| (1..=4).contains(count));
-            let count = count.ok_or_else(|| Error::invalid(format!("`{call:?}` needs a count from 1 to 4")))?;
-            let element = callee.signature.result.fields().next().unwrap_or_else(|| arguments[5].ty());
-            arguments.extend([(1 << count) - 1, element.bits() / 8].map(|it| self.word.int(it.into())));
+            let count =
+                arguments.pop().and_then(Value::as_int).filter(|count| (1..=4).contains(count));
+            let count = count
+                .ok_or_else(|| Error::invalid(format!("`{call:?}` needs a count from 1 to 4")))?;
+            let element =
+                callee.signature.result.fields().next().unwrap_or_else(|| arguments[5].ty());
+            arguments
+                .extend([(1 << count) - 1, element.bits() / 8].map(|it| self.word.int(it.into())));
         }
         for &position in &callee.resources {
-            arguments[position] = self.handles.get(&mut self.writer, call, &arguments[position..position + 3])?;
+            arguments[position] =
+                self.handles.get(&mut self.writer, call, &arguments[position..position + 3])?;
         }
 
         let variant = usize::from(side == Some(Side::PatchOrPrimitive));
         if self.plans[index][variant].is_none() {
-            self.plans[index][variant] = Some(match side.and_then(|side| other_rules(callee.intrinsic, side, stage)) {
-                Some(rules) => self.plan_by_name(rules, &callee.signature, stage)?,
-                None => self.plan(&callee.signature, &callee.candidates)?,
-            });
+            self.plans[index][variant] =
+                Some(match side.and_then(|side| other_rules(callee.intrinsic, side, stage)) {
+                    Some(rules) => self.plan_by_name(rules, &callee.signature, stage)?,
+                    None => self.plan(&callee.signature, &callee.candidates)?,
+                });
         }
         let plan = self.plans[index][variant].as_ref().expect("it has just been made");
         let result = self.writer.follow(plan, &arguments)?;
-        let computes = callee.intrinsic.is_some_and(|it| matches!(it.effects(), Effects::Llvm | Effects::Math));
-        if computes && callee.signature.result.is_float() && !call.is_relaxed() && rounds(callee.intrinsic) {
+        let computes = callee
+            .intrinsic
+            .is_some_and(|it| matches!(it.effects(), Effects::Llvm | Effects::Math));
+        if computes
+            && callee.signature.result.is_float()
+            && !call.is_relaxed()
+            && rounds(callee.intrinsic)
+        {
             self.mark_precise(result);
         }
         self.take_over(call, result)
@@ -142,13 +179,24 @@ impl<'a, 'c> Lowering<'a, 'c> {
         [self.word.int(element.into()), self.word.int(row.into()), byte.int(column.into())]
     }
 
-    fn plan(&mut self, signature: &Signature<'c>, candidates: &Candidates<'a, 'c>) -> Result<Plan<'a, 'c>> {
+    fn plan(
+        &mut self,
+        signature: &Signature<'c>,
+        candidates: &Candidates<'_, 'c>,
+    ) -> Result<Plan<'a, 'c>> {
         let candidate = candidates.iter().find(|candidate| candidate.model <= self.model);
-        let candidate = candidate.ok_or_else(|| Error::needs_model(&candidates[0].rule.intrinsic, candidates[0].model))?;
+        let candidate = candidate.ok_or_else(|| {
+            Error::needs_model(&candidates[0].rule.intrinsic, candidates[0].model)
+        })?;
         self.writer.plan(signature, candidate)
     }
 
-    fn plan_by_name(&mut self, rules: &str, signature: &Signature<'c>, stage: Stage) -> Result<Plan<'a, 'c>> {
+    fn plan_by_name(
+        &mut self,
+        rules: &str,
+        signature: &Signature<'c>,
+        stage: Stage,
+    ) -> Result<Plan<'a, 'c>> {
         self.plan(signature, &signature.candidates(self.writer.table, rules, &[stage], rules)?)
     }
 
@@ -164,13 +212,20 @@ impl<'a, 'c> Lowering<'a, 'c> {
     /// Gives the uses of an intrinsic's call to the op's, and erases it.
     fn take_over(&self, call: Value<'c>, result: Value<'c>) -> Result<()> {
         let (wanted, given) = (call.ty(), result.ty());
-        let mismatch = || Error::invalid(format!("`{call:?}` needs a `{wanted:?}`, and its op gives a `{given:?}`"));
+        let mismatch = || {
+            Error::invalid(format!(
+                "`{call:?}` needs a `{wanted:?}`, and its op gives a `{given:?}`"
+            ))
+        };
         if !call.is_used() {
         } else if wanted == given {
             call.replace_uses(result);
         } else if wanted.is_int() && given.is_int() {
             call.replace_uses(self.writer.builder.resize_int(result, wanted, false));
-        } else if wanted.kind() == TypeKind::Struct && wanted.fields().len() <= given.fields().len() && wanted.fields().zip(given.fields()).all(|(a, b)| a == b) {
+        } else if wanted.kind() == TypeKind::Struct
+            && wanted.fields().len() <= given.fields().len()
+            && wanted.fields().zip(given.fields()).all(|(a, b)| a == b)
+        {
             for user in call.users() {
                 if user.opcode() != Some(Opcode::ExtractValue) {
                     return Err(mismatch());
@@ -190,7 +245,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
         for unwritten in self.layout.unwritten {
             let is_patch = unwritten.side == Side::PatchOrPrimitive;
             if stage != Stage::Mesh && is_patch == body.is_patch_function {
-                let first = body.function.instructions().find(|it| it.opcode() != Some(Opcode::Alloca));
+                let first =
+                    body.function.instructions().find(|it| it.opcode() != Some(Opcode::Alloca));
                 self.writer.builder.position_before(first.expect("a block ends in a terminator"));
                 self.store_zero(unwritten, stage, self.word.undef())?;
             }
@@ -199,7 +255,12 @@ impl<'a, 'c> Lowering<'a, 'c> {
     }
 
     /// A mesh shader may store only to a vertex that it has, so there the zeros join the other stores.
-    fn store_unwritten_beside(&mut self, varying: usize, stage: Stage, element: Value<'c>) -> Result<()> {
+    fn store_unwritten_beside(
+        &mut self,
+        varying: usize,
+        stage: Stage,
+        element: Value<'c>,
+    ) -> Result<()> {
         for unwritten in self.layout.unwritten {
             if stage == Stage::Mesh && unwritten.varying == Some(varying) {
                 self.store_zero(unwritten, stage, element)?;
@@ -208,13 +269,20 @@ impl<'a, 'c> Lowering<'a, 'c> {
         Ok(())
     }
 
-    fn store_zero(&mut self, unwritten: &Unwritten, stage: Stage, element: Value<'c>) -> Result<()> {
+    fn store_zero(
+        &mut self,
+        unwritten: &Unwritten,
+        stage: Stage,
+        element: Value<'c>,
+    ) -> Result<()> {
         let context = self.writer.module.context();
         let zero = if unwritten.is_float { context.float(32) } else { self.word }.zero();
-        let arguments: Values<'c> = self.position(unwritten.at).into_iter().chain([zero, element]).collect();
+        let arguments: Values<'c> =
+            self.position(unwritten.at).into_iter().chain([zero, element]).collect();
         let parameters = arguments.iter().map(|it| it.ty()).collect();
         let signature = Signature { parameters, result: context.void(), structure: None };
-        let rules = other_rules(Some(Intrinsic::Output), unwritten.side, stage).unwrap_or("dxil.output");
+        let rules =
+            other_rules(Some(Intrinsic::Output), unwritten.side, stage).unwrap_or("dxil.output");
         let plan = self.plan_by_name(rules, &signature, stage)?;
         self.writer.follow(&plan, &arguments).map(drop)
     }

@@ -5,7 +5,9 @@ use super::usage::Usage;
 use crate::Job;
 use dxilc_container::{Resource, ResourceClass};
 use dxilc_llvm_glue::{Opcode, TypeKind, Value};
-use dxilc_shader_ir::{Binding, Denormals, Error, GROUP_SHARED, Meaning, Result, ShaderModel, Stage};
+use dxilc_shader_ir::{
+    Binding, Denormals, Error, GROUP_SHARED, Meaning, Result, ShaderModel, Stage,
+};
 
 /// The highest need so far, with what has it and the intrinsic to blame.
 struct Need<'a>(ShaderModel, &'a str, Option<&'a str>);

@@ -10,7 +10,11 @@ use dxilc_shader_ir::{Intrinsic, Operand};
 /// The range of a constant bias.
 const BIAS: (f64, f64) = (-16.0, 15.99);
 
-pub(super) fn normalize<'c>(intrinsic: Intrinsic, resource: &Resource, arguments: &mut [Value<'c>]) {
+pub(super) fn normalize<'c>(
+    intrinsic: Intrinsic,
+    resource: &Resource,
+    arguments: &mut [Value<'c>],
+) {
     let (dimensions, coordinates) = match resource.kind {
         Kind::Texture1DArray => (1, 2),
         Kind::Texture2D | Kind::Texture2DMS | Kind::StructuredBuffer => (2, 2),
@@ -21,7 +25,8 @@ pub(super) fn normalize<'c>(intrinsic: Intrinsic, resource: &Resource, arguments
     };
     let coordinates = if intrinsic == Intrinsic::CalculateLod { dimensions } else { coordinates };
     let is_multisampled = resource.kind.is_multisampled();
-    let is_plain_texture = resource.kind.is_typed() && resource.kind != Kind::TypedBuffer && !is_multisampled;
+    let is_plain_texture =
+        resource.kind.is_typed() && resource.kind != Kind::TypedBuffer && !is_multisampled;
     // The same four names are a buffer store's values, and elsewhere coordinates.
     let xyzw = match intrinsic {
         Intrinsic::BufferStore => arguments.last().and_then(|count| count.as_int()).unwrap_or(0),
@@ -46,7 +51,9 @@ pub(super) fn normalize<'c>(intrinsic: Intrinsic, resource: &Resource, arguments
             "dtdx" | "dtdy" => dimensions > 1,
             "dudx" | "dudy" => dimensions > 2,
             "level" if intrinsic == Intrinsic::Dimensions => is_plain_texture,
-            "level" => is_multisampled || (is_plain_texture && resource.class == ResourceClass::Srv),
+            "level" => {
+                is_multisampled || (is_plain_texture && resource.class == ResourceClass::Srv)
+            }
             "dx" | "dy" | "dz" | "min_lod" => continue,
             "bias" => {
                 if let Some(bias) = argument.as_float() {

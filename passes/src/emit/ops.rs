@@ -44,13 +44,27 @@ enum Source<'a, 'c> {
 impl<'a, 'c> OpWriter<'a, 'c> {
     pub fn new(module: &'a Module<'c>, table: &'a OpTable, native_16_bit: bool) -> Self {
         let builder = Builder::new(module.context());
-        Self { builder, module, table, native_16_bit, experimental: false, examples: SmallVec::new() }
+        Self {
+            builder,
+            module,
+            table,
+            native_16_bit,
+            experimental: false,
+            examples: SmallVec::new(),
+        }
     }
 
     /// `structure` is the type of the operand or result that a struct overload stands for.
-    pub fn declare(&mut self, op: &'a Op, overload: Overload<'_>, structure: Option<Type<'c>>) -> Result<Declared<'a, 'c>> {
+    pub fn declare(
+        &mut self,
+        op: &'a Op,
+        overload: Overload<'_>,
+        structure: Option<Type<'c>>,
+    ) -> Result<Declared<'a, 'c>> {
         let declaration = self.table.declaration(op, overload, self.native_16_bit);
-        let declaration = declaration.ok_or_else(|| Error::unsupported(format!("DXIL has no `{}`", op.function_name(overload))))?;
+        let declaration = declaration.ok_or_else(|| {
+            Error::unsupported(format!("DXIL has no `{}`", op.function_name(overload)))
+        })?;
         self.experimental |= op.has(Trait::Experimental);
         let types = declaration.parameters.iter().map(|ty| self.llvm_type(ty, structure));
         let mut parameters = types.collect::<Result<Types<'c>>>()?;
@@ -58,13 +72,21 @@ impl<'a, 'c> OpWriter<'a, 'c> {
 
         let function = match self.module.function(&declaration.name) {
             Some(function) if function.signature() == ty => function,
-            Some(_) => return Err(Error::invalid(format!("`{}` has two different types", declaration.name))),
+            Some(_) => {
+                return Err(Error::invalid(format!(
+                    "`{}` has two different types",
+                    declaration.name
+                )));
+            }
             None => {
                 let function = self.module.add_function(&declaration.name, ty);
                 self.set_attributes(function, op.attribute());
                 for (index, ty) in declaration.parameters.iter().enumerate() {
                     if let ValueType::UserStruct { name, pointer: true } = ty {
-                        function.set_pointee_of_parameter(index, self.module.context().named_structure(name, &[]));
+                        function.set_pointee_of_parameter(
+                            index,
+                            self.module.context().named_structure(name, &[]),
+                        );
                     }
                 }
                 function
@@ -104,8 +126,12 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                 let fields = fields.iter().map(|field| self.llvm_type(field, structure));
                 context.named_structure(name, &fields.collect::<Result<Types<'c>>>()?)
             }
-            ValueType::UserStruct { name, .. } => structure.ok_or_else(|| Error::invalid(format!("no operand is a `{name}`")))?,
-            ValueType::Vector(..) => return Err(Error::unsupported("ops on vectors need shader model 6.9")),
+            ValueType::UserStruct { name, .. } => {
+                structure.ok_or_else(|| Error::invalid(format!("no operand is a `{name}`")))?
+            }
+            ValueType::Vector(..) => {
+                return Err(Error::unsupported("ops on vectors need shader model 6.9"));
+            }
         })
     }
 
@@ -114,14 +140,18 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         if scalar.is_float() { context.float(scalar.bits()) } else { context.int(scalar.bits()) }
     }
 
-    pub fn plan(&mut self, signature: &Signature<'c>, candidate: &Candidate<'a, 'c>) -> Result<Plan<'a, 'c>> {
+    pub fn plan(
+        &mut self,
+        signature: &Signature<'c>,
+        candidate: &Candidate<'_, 'c>,
+    ) -> Result<Plan<'a, 'c>> {
         self.plan_call(signature, candidate, &candidate.rule.call, candidate.overload)
     }
 
     fn plan_call(
         &mut self,
         signature: &Signature<'c>,
-        candidate: &Candidate<'a, 'c>,
+        candidate: &Candidate<'_, 'c>,
         call: &Call,
         overload: Overload<'c>,
     ) -> Result<Plan<'a, 'c>> {
@@ -135,12 +165,20 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         for (argument, &ty) in call.arguments.iter().zip(&declared.parameters) {
             sources.push(match argument {
                 &Argument::Operand(index) => Source::Argument(candidate.positions[index].0),
-                &Argument::Const(number) if ty.is_float() => Source::Constant(ty.float(number as f64)),
+                &Argument::Const(number) if ty.is_float() => {
+                    Source::Constant(ty.float(number as f64))
+                }
                 &Argument::Const(number) if ty.is_int() => Source::Constant(ty.int(number as u64)),
-                Argument::Const(_) => return Err(Error::invalid(format!("a rule gives {} a number for a `{ty:?}`", op.name))),
+                Argument::Const(_) => {
+                    return Err(Error::invalid(format!(
+                        "a rule gives {} a number for a `{ty:?}`",
+                        op.name
+                    )));
+                }
                 Argument::Undef => Source::Constant(ty.undef()),
                 Argument::Call(nested) => {
-                    let overload = signature.overload(self.table, nested, &candidate.positions, Some(ty));
+                    let overload =
+                        signature.overload(self.table, nested, &candidate.positions, Some(ty));
                     let overload = overload.unwrap_or(Overload::None);
                     Source::Call(Box::new(self.plan_call(signature, candidate, nested, overload)?))
                 }
@@ -165,9 +203,14 @@ impl<'a, 'c> OpWriter<'a, 'c> {
     pub fn call(&self, declared: &Declared<'a, 'c>, operands: &[Value<'c>]) -> Result<Value<'c>> {
         let mut arguments = Values::new();
         arguments.push(declared.opcode);
-        for ((&value, &ty), operand) in operands.iter().zip(&declared.parameters).zip(declared.op.operands.iter()) {
+        for ((&value, &ty), operand) in
+            operands.iter().zip(&declared.parameters).zip(declared.op.operands.iter())
+        {
             let wrong = |wanted: &str| {
-                Error::invalid(format!("operand `{}` of {} must be {wanted}, not `{value:?}`", operand.name, declared.op.name))
+                Error::invalid(format!(
+                    "operand `{}` of {} must be {wanted}, not `{value:?}`",
+                    operand.name, declared.op.name
+                ))
             };
             if operand.constant && !value.is_constant() {
                 return Err(wrong("a constant"));

@@ -5,8 +5,13 @@
 
 use super::usage::{ResourceUse, Usage};
 use crate::{Register, Registers};
-use dxilc_container::{ComponentType, Resource as Declared, ResourceClass as Class, ResourceKind as Kind};
-use dxilc_shader_ir::{Access, Binding, Diagnostic, Error, ImageShape, Interface, Resource, ResourceKind, Result, Scalar, TexelRange};
+use dxilc_container::{
+    ComponentType, Resource as Declared, ResourceClass as Class, ResourceKind as Kind,
+};
+use dxilc_shader_ir::{
+    Access, Binding, Diagnostic, Error, ImageShape, Interface, Resource, ResourceKind, Result,
+    Scalar, TexelRange,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -72,7 +77,10 @@ pub(super) fn assign(
         (new.space, new.register) = (at.space, at.register);
         let past_the_end = at.register.checked_add(new.count.unwrap_or(1)).is_none();
         if at.space >= FIRST_RESERVED_SPACE || past_the_end {
-            return Err(Error::unsupported(format!("{} lies outside Direct3D's registers", place(&new))));
+            return Err(Error::unsupported(format!(
+                "{} lies outside Direct3D's registers",
+                place(&new)
+            )));
         }
 
         let key = (resource.binding, class);
@@ -94,7 +102,9 @@ pub(super) fn assign(
 
     let is_plain = |it: &Declared| it.count == Some(1);
     let overlap = |(at, a): (usize, &Declared)| {
-        declared[..at].iter().any(|b| (a.class, a.space, a.register) == (b.class, b.space, b.register))
+        declared[..at]
+            .iter()
+            .any(|b| (a.class, a.space, a.register) == (b.class, b.space, b.register))
     };
     let is_simple = unassigned.is_empty() && declared.len() <= 16 && declared.iter().all(is_plain);
     if !is_simple || declared.iter().enumerate().any(overlap) {
@@ -104,9 +114,17 @@ pub(super) fn assign(
     Ok((declared, slots))
 }
 
-fn class_of(resource: &Resource, found: &ResourceUse, options: &Registers<'_>, alias_written: bool) -> Class {
+fn class_of(
+    resource: &Resource,
+    found: &ResourceUse,
+    options: &Registers<'_>,
+    alias_written: bool,
+) -> Class {
     let may_infer = options.inferred_read_only_as_srvs
-        && !(alias_written || resource.coherent || resource.rasterizer_ordered || resource.binding == Binding::Heap);
+        && !(alias_written
+            || resource.coherent
+            || resource.rasterizer_ordered
+            || resource.binding == Binding::Heap);
     match (resource.kind, resource.access) {
         (ResourceKind::Uniforms { .. }, _) => Class::Cbv,
         (ResourceKind::Sampler { .. }, _) => Class::Sampler,
@@ -196,10 +214,13 @@ fn register_of(options: &Registers<'_>, set: u32, binding: u32, class: Class) ->
         }
         None => (set, binding.into()),
     };
-    let shift = options.shifts.iter().rfind(|it| it.class == class && it.set.is_none_or(|it| it == set));
+    let shift =
+        options.shifts.iter().rfind(|it| it.class == class && it.set.is_none_or(|it| it == set));
     let register = register + shift.map_or(0, |shift| i128::from(shift.by));
     let register = register.try_into().map_err(|_| {
-        Error::unsupported(format!("the options put binding {binding} of set {set} at register {register}"))
+        Error::unsupported(format!(
+            "the options put binding {binding} of set {set} at register {register}"
+        ))
     })?;
     Ok(Register { space, register })
 }

@@ -15,7 +15,10 @@
 
 use super::registers::component_type;
 use dxilc_container::{ComponentType, Element, Interpolation as Mode, SystemValue};
-use dxilc_shader_ir::{Diagnostic, Direction, Domain, Entry, Error, Interpolation, Meaning, Rate, Result, Sampling, Scalar, Stage, Varying};
+use dxilc_shader_ir::{
+    Diagnostic, Direction, Domain, Entry, Error, Interpolation, Meaning, Rate, Result, Sampling,
+    Scalar, Stage, Varying,
+};
 use std::borrow::Cow;
 
 const ROWS: u32 = 32;
@@ -71,9 +74,14 @@ pub(super) struct Signatures {
     pub unwritten: Vec<Unwritten>,
 }
 
-pub(super) fn pack(entry: &Entry, used: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Signatures> {
+pub(super) fn pack(
+    entry: &Entry,
+    used: &[u8],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Signatures> {
     let mut packed = Signatures { places: vec![None; used.len()], ..Signatures::default() };
-    let mut kept: Vec<usize> = (0..used.len()).filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at])).collect();
+    let mut kept: Vec<usize> =
+        (0..used.len()).filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at])).collect();
     kept.sort_by_key(|&at| (entry.varyings[at].stream, rank(entry.varyings[at].meaning)));
 
     // Both tessellation stages must declare the factors of their domain, used or not.
@@ -89,9 +97,14 @@ pub(super) fn pack(entry: &Entry, used: &[u8], warnings: &mut Vec<Diagnostic>) -
             Domain::Triangles => [3, 1],
             Domain::Quads => [4, 2],
         };
-        for (meaning, count) in [Meaning::OuterTessellation, Meaning::InnerTessellation].into_iter().zip(counts) {
+        for (meaning, count) in
+            [Meaning::OuterTessellation, Meaning::InnerTessellation].into_iter().zip(counts)
+        {
             let index = entry.varyings.iter().position(|it| it.meaning == meaning);
-            let factors = Varying { rate: Rate::Patch, ..Varying::new("", direction, meaning, Scalar::F32, count) };
+            let factors = Varying {
+                rate: Rate::Patch,
+                ..Varying::new("", direction, meaning, Scalar::F32, count)
+            };
             packed.add(entry, &factors, index, index.map_or(0, |index| used[index]))?;
         }
     }
@@ -103,7 +116,9 @@ pub(super) fn pack(entry: &Entry, used: &[u8], warnings: &mut Vec<Diagnostic>) -
     if entry.stage == Stage::Mesh {
         // Mesh outputs link by semantic, and both of their signatures share the 32 rows.
         pack_densely(extra);
-        let rows = |elements: &[Element]| elements.iter().filter_map(|it| it.row).max().map_or(0, |row| row.saturating_add(1));
+        let rows = |elements: &[Element]| {
+            elements.iter().filter_map(|it| it.row).max().map_or(0, |row| row.saturating_add(1))
+        };
         if rows(outputs).saturating_add(rows(extra)) > ROWS {
             pack_densely(outputs);
         }
@@ -124,7 +139,11 @@ fn is_kept(stage: Stage, varying: &Varying, used: u8) -> bool {
         (OuterTessellation | InnerTessellation, _) => false,
         _ if used != 0 => true,
         // Declaring these changes how the pipeline runs, and no later stage needs them.
-        (Depth | DepthGreaterEqual | DepthLessEqual | SampleMask | StencilReference | CullPrimitive | ShadingRate, _) => false,
+        (
+            Depth | DepthGreaterEqual | DepthLessEqual | SampleMask | StencilReference
+            | CullPrimitive | ShadingRate,
+            _,
+        ) => false,
         (_, Direction::Output) | (SampleIndex, _) => true,
         // Direct3D wants all that the control shader writes declared again.
         _ if stage == Stage::TessellationEvaluation => true,
@@ -149,7 +168,13 @@ fn rank(meaning: Meaning) -> (u8, u32) {
 }
 
 impl Signatures {
-    fn add(&mut self, entry: &Entry, varying: &Varying, index: Option<usize>, used: u8) -> Result<()> {
+    fn add(
+        &mut self,
+        entry: &Entry,
+        varying: &Varying,
+        index: Option<usize>,
+        used: u8,
+    ) -> Result<()> {
         let side = match (varying.direction, varying.rate) {
             (_, Rate::Patch) | (Direction::Output, Rate::Primitive) => Side::PatchOrPrimitive,
             (Direction::Input, _) => Side::Inputs,
@@ -158,9 +183,13 @@ impl Signatures {
         let components = u32::from(varying.components);
         let is_distance = matches!(varying.meaning, Meaning::ClipDistance | Meaning::CullDistance);
         if components > if is_distance { 8 } else { 4 } {
-            return Err(Error::limit(format!("`{}` has more components than Direct3D allows", varying.name)));
+            return Err(Error::limit(format!(
+                "`{}` has more components than Direct3D allows",
+                varying.name
+            )));
         }
-        let in_rows = matches!(varying.meaning, Meaning::OuterTessellation | Meaning::InnerTessellation);
+        let in_rows =
+            matches!(varying.meaning, Meaning::OuterTessellation | Meaning::InnerTessellation);
         let elements = &mut self.elements[side as usize];
         let place = Place { side, element: elements.len() as u32, in_rows, components };
         if let Some(index) = index {
@@ -169,9 +198,16 @@ impl Signatures {
 
         let must_write = varying.direction == Direction::Output
             && !matches!(varying.meaning, Meaning::Location(_) | Meaning::Target(_));
-        for component in (0..components).filter(|component| must_write && used >> component & 1 == 0) {
+        for component in
+            (0..components).filter(|component| must_write && used >> component & 1 == 0)
+        {
             let at = place.of(component).expect("the component is in range");
-            self.unwritten.push(Unwritten { side, varying: index, at, is_float: varying.scalar == Scalar::F32 });
+            self.unwritten.push(Unwritten {
+                side,
+                varying: index,
+                at,
+                is_float: varying.scalar == Scalar::F32,
+            });
         }
         let used = if must_write { u8::MAX } else { used };
 
@@ -186,7 +222,9 @@ impl Signatures {
                 let (row, column) = distance_place(entry, varying, part)?;
                 (element.indices[0], element.row, element.column) = (part, Some(row), column);
             } else if varying.meaning == Meaning::Barycentrics {
-                element.indices[0] = elements.iter().filter(|it| it.system_value == element.system_value).count() as u32;
+                element.indices[0] =
+                    elements.iter().filter(|it| it.system_value == element.system_value).count()
+                        as u32;
             }
             elements.push(element);
         }
@@ -199,7 +237,8 @@ fn distance_place(entry: &Entry, varying: &Varying, part: u32) -> Result<(u32, u
         return Ok((CLIP_ROW + part, 0));
     }
     let beside = |it: &&Varying| {
-        (it.meaning, it.direction, it.stream) == (Meaning::ClipDistance, varying.direction, varying.stream)
+        (it.meaning, it.direction, it.stream)
+            == (Meaning::ClipDistance, varying.direction, varying.stream)
     };
     let clips = entry.varyings.iter().find(beside).map_or(0, |it| it.components);
     if clips.saturating_add(varying.components) > 8 {
@@ -222,7 +261,10 @@ fn element(stage: Stage, varying: &Varying) -> Result<Element> {
         }
         Meaning::Target(number @ ..8) => (S::Target, number, Some(number), 0),
         Meaning::Target(number) => {
-            return Err(Error::limit(format!("`{}` goes to colour target {number}, and Direct3D has 8", varying.name)));
+            return Err(Error::limit(format!(
+                "`{}` goes to colour target {number}, and Direct3D has 8",
+                varying.name
+            )));
         }
         Meaning::Position => (S::Position, 0, Some(0), 0),
         Meaning::ClipDistance => (S::ClipDistance, 0, None, 0),
@@ -276,8 +318,12 @@ fn interpolation(varying: &Varying) -> Mode {
     let (interpolation, sampling) = match varying.meaning {
         Meaning::Position => (Interpolation::NoPerspective, varying.sampling),
         // They may share a row, which has one mode.
-        Meaning::ClipDistance | Meaning::CullDistance => (Interpolation::Perspective, Sampling::Center),
-        _ if varying.scalar != Scalar::F32 || varying.rate == Rate::Primitive => return Mode::Constant,
+        Meaning::ClipDistance | Meaning::CullDistance => {
+            (Interpolation::Perspective, Sampling::Center)
+        }
+        _ if varying.scalar != Scalar::F32 || varying.rate == Rate::Primitive => {
+            return Mode::Constant;
+        }
         _ => (varying.interpolation, varying.sampling),
     };
     match (interpolation, sampling) {
@@ -314,7 +360,9 @@ fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) 
             if is_user_value != (element.system_value == SystemValue::Arbitrary) {
                 continue;
             }
-            let taken = taken.get_mut(usize::from(element.stream)).ok_or_else(|| Error::limit("Direct3D has 4 geometry streams"))?;
+            let taken = taken
+                .get_mut(usize::from(element.stream))
+                .ok_or_else(|| Error::limit("Direct3D has 4 geometry streams"))?;
             if row >= ROWS || (is_user_value && *taken >> row & 1 != 0) {
                 displaced.push(at);
             } else {

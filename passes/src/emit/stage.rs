@@ -3,11 +3,14 @@
 use super::Body;
 use super::callees::Callees;
 use dxilc_container::{
-    EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, Stage as Described, TessellatorDomain,
-    TessellatorOutput, TessellatorPartitioning, WaveSize,
+    EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, Stage as Described,
+    TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
 };
 use dxilc_llvm_glue::{Attributes, Module};
-use dxilc_shader_ir::{Denormals, Direction, Domain, Entry, Error, Primitive, Result, ShaderModel, Spacing, Stage, Tessellation};
+use dxilc_shader_ir::{
+    Denormals, Direction, Domain, Entry, Error, Primitive, Result, ShaderModel, Spacing, Stage,
+    Tessellation,
+};
 
 /// The largest factor that Direct3D has; Vulkan gives a shader no way to ask for less.
 const MAX_TESS_FACTOR: f32 = 64.0;
@@ -33,9 +36,14 @@ pub(super) fn in_op_table(stage: Stage) -> dxilc_ops::Stage {
 }
 
 /// The entry point, with empty signatures.
-pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees<'_, 'c>) -> Result<EntryPoint> {
+pub(super) fn describe<'c>(
+    module: &Module<'c>,
+    entry: &Entry,
+    callees: &Callees<'_, 'c>,
+) -> Result<EntryPoint> {
     let modes = &entry.modes;
-    let lacks = |what: &str| Error::invalid(format!("the {} shader has no {what}", entry.stage.name()));
+    let lacks =
+        |what: &str| Error::invalid(format!("the {} shader has no {what}", entry.stage.name()));
     let threads = || modes.workgroup_size.ok_or_else(|| lacks("workgroup size"));
     let tessellation = || modes.tessellation.as_ref().ok_or_else(|| lacks("tessellation modes"));
     // The only struct that a mesh or task shader hands to an op is its payload.
@@ -69,7 +77,9 @@ pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees
                 },
                 topology: match geometry.output {
                     Primitive::Points => PrimitiveTopology::PointList,
-                    Primitive::Lines | Primitive::LinesWithAdjacency => PrimitiveTopology::LineStrip,
+                    Primitive::Lines | Primitive::LinesWithAdjacency => {
+                        PrimitiveTopology::LineStrip
+                    }
                     _ => PrimitiveTopology::TriangleStrip,
                 },
                 max_vertices: geometry.max_vertices,
@@ -80,7 +90,10 @@ pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees
         Stage::TessellationControl => {
             let mode = tessellation()?;
             Described::Hull {
-                patch_function: mode.patch_function.clone().ok_or_else(|| lacks("patch function"))?,
+                patch_function: mode
+                    .patch_function
+                    .clone()
+                    .ok_or_else(|| lacks("patch function"))?,
                 input_control_points: mode.input_points,
                 output_control_points: mode.output_points,
                 domain: domain(mode),
@@ -102,7 +115,9 @@ pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees
             let mode = tessellation()?;
             Described::Domain { domain: domain(mode), input_control_points: mode.input_points }
         }
-        Stage::Task => Described::Amplification { threads: threads()?, payload_size: mesh_payload() },
+        Stage::Task => {
+            Described::Amplification { threads: threads()?, payload_size: mesh_payload() }
+        }
         Stage::Mesh => {
             let mesh = modes.mesh.ok_or_else(|| lacks("mesh modes"))?;
             Described::Mesh {
@@ -112,15 +127,23 @@ pub(super) fn describe<'c>(module: &Module<'c>, entry: &Entry, callees: &Callees
                 topology: match mesh.output {
                     Primitive::Lines => MeshTopology::Line,
                     Primitive::Triangles => MeshTopology::Triangle,
-                    _ => return Err(Error::unsupported("Direct3D's mesh shaders make only lines and triangles")),
+                    _ => {
+                        return Err(Error::unsupported(
+                            "Direct3D's mesh shaders make only lines and triangles",
+                        ));
+                    }
                 },
                 payload_size: mesh_payload(),
             }
         }
         Stage::RayGeneration => Described::RayGeneration,
         Stage::Intersection => Described::Intersection,
-        Stage::AnyHit => Described::AnyHit { payload_size: parameter(0)?, attribute_size: parameter(1)? },
-        Stage::ClosestHit => Described::ClosestHit { payload_size: parameter(0)?, attribute_size: parameter(1)? },
+        Stage::AnyHit => {
+            Described::AnyHit { payload_size: parameter(0)?, attribute_size: parameter(1)? }
+        }
+        Stage::ClosestHit => {
+            Described::ClosestHit { payload_size: parameter(0)?, attribute_size: parameter(1)? }
+        }
         Stage::Miss => Described::Miss { payload_size: parameter(0)? },
         Stage::Callable => Described::Callable { parameter_size: parameter(0)? },
     };
@@ -140,7 +163,8 @@ pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
     // What LLVM inferred held for the intrinsics, and need not for the ops.
     let inferred = Attributes::NO_MEMORY | Attributes::READS_MEMORY | Attributes::NO_RETURN;
     if function.attributes().intersects(inferred) {
-        let pointees: Vec<_> = (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
+        let pointees: Vec<_> =
+            (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
         function.set_attributes(Attributes::NO_UNWIND);
         for (index, pointee) in pointees.into_iter().enumerate() {
             pointee.inspect(|&pointee| function.set_pointee_of_parameter(index, pointee));

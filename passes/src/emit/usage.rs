@@ -3,7 +3,9 @@
 use super::Body;
 use super::callees::{Callee, Callees, Form};
 use dxilc_llvm_glue::{Attributes, Value};
-use dxilc_shader_ir::{Direction, Effects, Error, Interface, Intrinsic, ResourceKind, Result, Scalar, Varying};
+use dxilc_shader_ir::{
+    Direction, Effects, Error, Interface, Intrinsic, ResourceKind, Result, Scalar, Varying,
+};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ResourceUse {
@@ -23,7 +25,11 @@ pub(super) struct Usage<'c> {
 }
 
 impl<'c> Usage<'c> {
-    pub fn read(interface: &Interface, callees: &Callees<'_, 'c>, bodies: &[Body<'_, 'c>]) -> Result<Self> {
+    pub fn read(
+        interface: &Interface,
+        callees: &Callees<'_, 'c>,
+        bodies: &[Body<'_, 'c>],
+    ) -> Result<Self> {
         let varyings = &bodies[0].entry.varyings;
         let mut usage = Self {
             resources: vec![ResourceUse::default(); interface.resources.len()],
@@ -60,12 +66,16 @@ impl<'c> Usage<'c> {
         use Intrinsic::*;
         let writes = match callee.intrinsic {
             Some(intrinsic) => intrinsic.effects() == Effects::WritesHidden,
-            None => !callee.function.attributes().intersects(Attributes::NO_MEMORY | Attributes::READS_MEMORY),
+            None => !callee
+                .function
+                .attributes()
+                .intersects(Attributes::NO_MEMORY | Attributes::READS_MEMORY),
         };
         let atomic64 = writes && callee.signature.result.bits() == 64;
         let gathers = matches!(callee.intrinsic, Some(Gather | GatherCompare | CalculateLod));
         let samples = callee.intrinsic.is_some() && callee.resources.len() == 2 && !gathers;
-        let offsets = callee.intrinsic.filter(|_| !gathers).and_then(|intrinsic| intrinsic.position_of("dx"));
+        let offsets =
+            callee.intrinsic.filter(|_| !gathers).and_then(|intrinsic| intrinsic.position_of("dx"));
 
         for call in callee.function.as_value().users() {
             for &position in &callee.resources {
@@ -75,15 +85,20 @@ impl<'c> Usage<'c> {
                 found.written |= writes;
                 found.atomic64 |= atomic64;
                 found.counter |= callee.intrinsic == Some(UpdateCounter);
-                if samples && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Scalar::F32) {
+                if samples
+                    && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Scalar::F32)
+                {
                     self.advanced_textures = Some((callee.name, "sampling an integer texture"));
                 }
             }
             let is_small = |offset: Value<'_>| {
-                offset.is_undefined() || offset.as_signed().is_some_and(|offset| (-8..8).contains(&offset))
+                offset.is_undefined()
+                    || offset.as_signed().is_some_and(|offset| (-8..8).contains(&offset))
             };
-            if offsets.is_some_and(|first| !(first..first + 3).all(|at| is_small(call.operand(at)))) {
-                self.advanced_textures = Some((callee.name, "a texel offset that is no constant from -8 to 7"));
+            if offsets.is_some_and(|first| !(first..first + 3).all(|at| is_small(call.operand(at))))
+            {
+                self.advanced_textures =
+                    Some((callee.name, "a texel offset that is no constant from -8 to 7"));
             }
         }
         Ok(())

@@ -10,7 +10,8 @@ use dxilc_shader_ir::{Intrinsic, Result, ShaderModel, Stage};
 pub(crate) const PASS: Pass = Pass {
     name: "emulate-helper-lanes",
     has_work: |unit| {
-        unit.survey.has(Intrinsic::IsHelperLane) && unit.options.model.is_none_or(|model| model < ShaderModel(6))
+        unit.survey.has(Intrinsic::IsHelperLane)
+            && unit.options.model.is_none_or(|model| model < ShaderModel(6))
     },
     run,
 };
@@ -23,10 +24,14 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         return Ok(true);
     }
     for function in unit.module.definitions() {
-        let is_here = |call: &dxilc_llvm_glue::Value<'_>| call.block().function().name() == function.name();
+        let is_here =
+            |call: &dxilc_llvm_glue::Value<'_>| call.block().function().name() == function.name();
         editor.position_before(start_of(function));
         let flag = editor.alloca(editor.i1);
-        editor.store(editor.is(editor.intrinsic(Intrinsic::Coverage, &[]), IntPredicate::Eq, 0), flag);
+        editor.store(
+            editor.is(editor.intrinsic(Intrinsic::Coverage, &[]), IntPredicate::Eq, 0),
+            flag,
+        );
         for discard in unit.survey.calls(Intrinsic::Discard).into_iter().filter(is_here) {
             editor.position_before(discard);
             editor.store(editor.or(editor.load(editor.i1, flag), discard.operand(0)), flag);

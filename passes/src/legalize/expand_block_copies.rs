@@ -15,7 +15,11 @@ const UNROLLED: u64 = 16;
 
 fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = Function<'c>> {
     let unknown = unit.survey.declarations.iter().filter(|it| it.1.is_none()).map(|it| it.0);
-    unknown.filter(|it| ["llvm.memset.", "llvm.memcpy.", "llvm.memmove."].iter().any(|name| it.name().starts_with(name)))
+    unknown.filter(|it| {
+        ["llvm.memset.", "llvm.memcpy.", "llvm.memmove."]
+            .iter()
+            .any(|name| it.name().starts_with(name))
+    })
 }
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
@@ -35,12 +39,15 @@ fn expand<'c>(editor: &Editor<'_, 'c>, call: Value<'c>, may_overlap: bool) {
     let length = editor.resize_int(call.operand(2), editor.i32, false);
     let is_fill = source.ty().is_int();
     let mut unit = 1 << length.known_zero_bits(editor.module).trailing_ones().min(3);
-    for (position, pointer) in [target, source].into_iter().enumerate().take(if is_fill { 1 } else { 2 }) {
+    for (position, pointer) in
+        [target, source].into_iter().enumerate().take(if is_fill { 1 } else { 2 })
+    {
         unit = unit.min(call.argument_alignment(position)).min(scalar_size(editor, pointer));
     }
     let ty = editor.context.int(8 * unit as u32);
     let count = editor.with(Opcode::LShr, length, unit.trailing_zeros().into());
-    let pattern = is_fill.then(|| editor.with(Opcode::Mul, editor.resize_int(source, ty, false), u64::MAX / 0xff));
+    let pattern = is_fill
+        .then(|| editor.with(Opcode::Mul, editor.resize_int(source, ty, false), u64::MAX / 0xff));
     let element = |pointer, index| editor.gep(ty, pointer, &[index]);
     let read = |index| pattern.unwrap_or_else(|| editor.load(ty, element(source, index)));
 
@@ -65,7 +72,8 @@ fn expand<'c>(editor: &Editor<'_, 'c>, call: Value<'c>, may_overlap: bool) {
 
     editor.position_at_end(body);
     let next = editor.with(Opcode::Add, step, 1);
-    let index = backward.map_or(step, |backward| editor.select(backward, editor.sub(count, next), step));
+    let index =
+        backward.map_or(step, |backward| editor.select(backward, editor.sub(count, next), step));
     editor.store(read(index), element(target, index));
     editor.jump(header);
     step.add_incoming(editor.word(0), before);

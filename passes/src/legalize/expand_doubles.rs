@@ -11,7 +11,9 @@ use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
     name: "expand-doubles",
-    has_work: |unit| unit.survey.census.contains(Census::FLOAT_REMAINDER) || declarations(unit).next().is_some(),
+    has_work: |unit| {
+        unit.survey.census.contains(Census::FLOAT_REMAINDER) || declarations(unit).next().is_some()
+    },
     run,
 };
 
@@ -22,8 +24,12 @@ const SIGN: u64 = 1 << 31;
 
 fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Function<'c>, Intrinsic)> {
     unit.survey.declarations.iter().filter_map(|&(function, intrinsic)| {
-        let lacks_doubles = matches!(intrinsic?, Sqrt | Rsqrt | Floor | Ceil | Trunc | RoundEven | Fract | Dot2 | Dot3 | Dot4);
-        (lacks_doubles && function.signature().result().bits() == 64).then_some((function, intrinsic?))
+        let lacks_doubles = matches!(
+            intrinsic?,
+            Sqrt | Rsqrt | Floor | Ceil | Trunc | RoundEven | Fract | Dot2 | Dot3 | Dot4
+        );
+        (lacks_doubles && function.signature().result().bits() == 64)
+            .then_some((function, intrinsic?))
     })
 }
 
@@ -48,7 +54,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 fn expand<'c>(editor: &Editor<'_, 'c>, intrinsic: Intrinsic, call: Value<'c>) -> Value<'c> {
     if matches!(intrinsic, Dot2 | Dot3 | Dot4) {
         let length = call.arguments().len() / 2;
-        let products = (0..length).map(|at| editor.fmul(call.operand(at), call.operand(length + at)));
+        let products =
+            (0..length).map(|at| editor.fmul(call.operand(at), call.operand(length + at)));
         return products.reduce(|a, b| editor.fadd(a, b)).expect("a dot product has terms");
     }
     editor.be_precise();
@@ -56,7 +63,11 @@ fn expand<'c>(editor: &Editor<'_, 'c>, intrinsic: Intrinsic, call: Value<'c>) ->
     let number = |value| x.ty().float(value);
     let step = |beyond, by| {
         let whole = truncate(editor, x);
-        editor.select(editor.compare_floats(beyond, x, whole), editor.fadd(whole, number(by)), whole)
+        editor.select(
+            editor.compare_floats(beyond, x, whole),
+            editor.fadd(whole, number(by)),
+            whole,
+        )
     };
     match intrinsic {
         Trunc => truncate(editor, x),
@@ -81,13 +92,18 @@ fn expand<'c>(editor: &Editor<'_, 'c>, intrinsic: Intrinsic, call: Value<'c>) ->
 fn split<'c>(editor: &Editor<'_, 'c>, x: Value<'c>) -> [Value<'c>; 3] {
     let words = editor.intrinsic(SplitDouble, &[x]);
     let (low, high) = (editor.extract(words, 0), editor.extract(words, 1));
-    [low, high, editor.with(Opcode::And, editor.with(Opcode::LShr, high, HIGH_FRACTION), 2 * BIAS + 1)]
+    [
+        low,
+        high,
+        editor.with(Opcode::And, editor.with(Opcode::LShr, high, HIGH_FRACTION), 2 * BIAS + 1),
+    ]
 }
 
 fn truncate<'c>(editor: &Editor<'_, 'c>, x: Value<'c>) -> Value<'c> {
     let [low, high, exponent] = split(editor, x);
     // How many bits lie behind the point; none of a large number, an infinity or a NaN.
-    let behind = editor.intrinsic(SMax, &[editor.sub(editor.i32.int(BIAS + 52), exponent), editor.word(0)]);
+    let behind =
+        editor.intrinsic(SMax, &[editor.sub(editor.i32.int(BIAS + 52), exponent), editor.word(0)]);
     let mask = editor.shl(editor.word(u32::MAX), editor.with(Opcode::And, behind, 31));
     let only_low = editor.is(behind, Int::Ult, 32);
     let high_mask = editor.select(editor.is(exponent, Int::Ult, BIAS), editor.i32.int(SIGN), mask);
@@ -97,13 +113,19 @@ fn truncate<'c>(editor: &Editor<'_, 'c>, x: Value<'c>) -> Value<'c> {
 
 fn root<'c>(editor: &Editor<'_, 'c>, x: Value<'c>, kind: Intrinsic) -> Value<'c> {
     let double = x.ty();
-    let in_float = |kind, value| editor.resize_float(editor.math(kind, &[editor.resize_float(value, editor.f32)]), double);
+    let in_float = |kind, value| {
+        editor.resize_float(editor.math(kind, &[editor.resize_float(value, editor.f32)]), double)
+    };
 
     // x = m * 4^k with m in [1, 4), so that a float can hold m. Denormals are scaled up first.
     let is_tiny = editor.float_is(x, Olt, f64::MIN_POSITIVE);
-    let [low, high, exponent] = split(editor, editor.select(is_tiny, editor.scale(x, 2f64.powi(64)), x));
+    let [low, high, exponent] =
+        split(editor, editor.select(is_tiny, editor.scale(x, 2f64.powi(64)), x));
     let k = editor.with(Opcode::AShr, editor.with(Opcode::Sub, exponent, BIAS), 1);
-    let m = editor.intrinsic(MakeDouble, &[low, editor.sub(high, editor.with(Opcode::Shl, k, HIGH_FRACTION + 1))]);
+    let m = editor.intrinsic(
+        MakeDouble,
+        &[low, editor.sub(high, editor.with(Opcode::Shl, k, HIGH_FRACTION + 1))],
+    );
     let k = editor.select(is_tiny, editor.with(Opcode::Sub, k, 32), k);
 
     let mut inverse = in_float(Rsqrt, m);
@@ -116,11 +138,18 @@ fn root<'c>(editor: &Editor<'_, 'c>, x: Value<'c>, kind: Intrinsic) -> Value<'c>
     } else {
         let root = editor.fmul(m, inverse);
         let error = editor.fsub(m, editor.fmul(root, root));
-        (editor.fadd(root, editor.fmul(editor.scale(inverse, 0.5), error)), editor.with(Opcode::Add, k, BIAS))
+        (
+            editor.fadd(root, editor.fmul(editor.scale(inverse, 0.5), error)),
+            editor.with(Opcode::Add, k, BIAS),
+        )
     };
-    let factor = editor.intrinsic(MakeDouble, &[editor.word(0), editor.with(Opcode::Shl, exponent, HIGH_FRACTION)]);
+    let factor = editor.intrinsic(
+        MakeDouble,
+        &[editor.word(0), editor.with(Opcode::Shl, exponent, HIGH_FRACTION)],
+    );
 
     // Zeros, infinities, NaNs and negative numbers have the same roots as floats.
-    let is_ordinary = editor.and(editor.float_is(x, Ogt, 0.0), editor.float_is(x, Olt, f64::INFINITY));
+    let is_ordinary =
+        editor.and(editor.float_is(x, Ogt, 0.0), editor.float_is(x, Olt, f64::INFINITY));
     editor.select(is_ordinary, editor.fmul(result, factor), in_float(kind, x))
 }

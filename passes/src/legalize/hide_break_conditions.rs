@@ -13,8 +13,11 @@ use dxilc_llvm_glue::IntPredicate;
 use dxilc_shader_ir::{Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
-pub(crate) const PASS: Pass =
-    Pass { name: "hide-break-conditions", has_work: |unit| unit.survey.has(Intrinsic::OpaqueTrue), run };
+pub(crate) const PASS: Pass = Pass {
+    name: "hide-break-conditions",
+    has_work: |unit| unit.survey.has(Intrinsic::OpaqueTrue),
+    run,
+};
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let editor = unit.editor();

@@ -20,7 +20,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let terminators = || function.blocks().filter_map(Block::terminator);
         if has_instruction {
-            terminators().filter(|it| it.opcode() == Some(Opcode::Switch)).for_each(retarget_default);
+            terminators()
+                .filter(|it| it.opcode() == Some(Opcode::Switch))
+                .for_each(retarget_default);
         }
         if reverse_postorder(function).len() < function.blocks().count() {
             changed |= function.remove_unreachable_blocks();
@@ -32,7 +34,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         let result = function.signature().result();
         for end in terminators().filter(|it| it.opcode() == Some(Opcode::Unreachable)) {
             let before = end.previous().and_then(Value::callee);
-            if !before.is_some_and(|it| it.attributes().contains(Attributes::NO_RETURN) && !it.name().starts_with("llvm.")) {
+            if !before.is_some_and(|it| {
+                it.attributes().contains(Attributes::NO_RETURN) && !it.name().starts_with("llvm.")
+            }) {
                 editor.position_before(end);
                 editor.ret((result.kind() != TypeKind::Void).then(|| result.zero()));
                 end.erase();
@@ -43,14 +47,18 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 }
 
 fn retarget_default(switch: Value<'_>) {
-    let is_dead_end = |block: Block<'_>| block.first().and_then(Value::opcode) == Some(Opcode::Unreachable);
+    let is_dead_end =
+        |block: Block<'_>| block.first().and_then(Value::opcode) == Some(Opcode::Unreachable);
     let default = switch.successors().next().expect("a switch has a default");
-    let Some((_, target)) = switch.cases().filter(|case| is_dead_end(default) && !is_dead_end(case.1)).last() else {
+    let Some((_, target)) =
+        switch.cases().filter(|case| is_dead_end(default) && !is_dead_end(case.1)).last()
+    else {
         return;
     };
     switch.set_successor(0, target);
     for phi in target.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi)) {
-        let (value, block) = phi.incoming().find(|edge| edge.1 == switch.block()).expect("the case is an edge");
+        let (value, block) =
+            phi.incoming().find(|edge| edge.1 == switch.block()).expect("the case is an edge");
         phi.add_incoming(value, block);
     }
 }

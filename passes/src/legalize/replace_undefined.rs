@@ -17,7 +17,9 @@ use dxilc_shader_ir::{Barrier, Intrinsic, Result};
 
 pub(crate) const PASS: Pass = Pass {
     name: "replace-undefined",
-    has_work: |unit| unit.survey.census.intersects(IN_CODE) || infinite_calls(unit).next().is_some(),
+    has_work: |unit| {
+        unit.survey.census.intersects(IN_CODE) || infinite_calls(unit).next().is_some()
+    },
     run,
 };
 
@@ -35,11 +37,15 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             Some(Opcode::Freeze) => instruction.replace(instruction.operand(0)),
             Some(Opcode::FNeg) => {
                 editor.in_place_of(instruction);
-                instruction.replace(editor.fsub(instruction.ty().float(-0.0), instruction.operand(0)));
+                instruction
+                    .replace(editor.fsub(instruction.ty().float(-0.0), instruction.operand(0)));
             }
             Some(Opcode::Fence) => {
                 let mut mode = Barrier::RESOURCES_IN_DEVICE;
-                mode.set(Barrier::GROUP_SHARED, unit.interface.entries.iter().all(|it| it.stage.has_workgroups()));
+                mode.set(
+                    Barrier::GROUP_SHARED,
+                    unit.interface.entries.iter().all(|it| it.stage.has_workgroups()),
+                );
                 editor.position_before(instruction);
                 editor.intrinsic(Intrinsic::Barrier, &[editor.word(mode.bits())]);
                 instruction.erase();
@@ -50,7 +56,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     if unit.survey.census.contains(Census::DIVISION) {
         for instruction in instructions() {
             use Opcode::{SDiv, SRem, UDiv, URem};
-            if matches!(instruction.opcode(), Some(UDiv | SDiv | URem | SRem)) && instruction.operand(1).as_int() == Some(0) {
+            if matches!(instruction.opcode(), Some(UDiv | SDiv | URem | SRem))
+                && instruction.operand(1).as_int() == Some(0)
+            {
                 instruction.replace(instruction.ty().int(u64::MAX));
             }
         }
@@ -79,11 +87,15 @@ fn define_operands(instruction: Value<'_>) {
 /// The calls that the validator refuses for their infinite operand, with what they give.
 fn infinite_calls<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Value<'c>, f64)> {
     use Intrinsic::*;
-    let is_checked = |it: Option<Intrinsic>| matches!(it, Some(Log2 | Asin | Acos | DdxCoarse | DdyCoarse | DdxFine | DdyFine));
-    unit.survey.declarations.iter().filter(move |it| is_checked(it.1)).flat_map(|&(function, intrinsic)| {
-        function.as_value().users().filter_map(move |call| {
-            let operand = call.operand(0).as_float().filter(|it| it.is_infinite())?;
-            Some((call, if intrinsic == Some(Log2) { operand.log2() } else { f64::NAN }))
-        })
-    })
+    let is_checked = |it: Option<Intrinsic>| {
+        matches!(it, Some(Log2 | Asin | Acos | DdxCoarse | DdyCoarse | DdxFine | DdyFine))
+    };
+    unit.survey.declarations.iter().filter(move |it| is_checked(it.1)).flat_map(
+        |&(function, intrinsic)| {
+            function.as_value().users().filter_map(move |call| {
+                let operand = call.operand(0).as_float().filter(|it| it.is_infinite())?;
+                Some((call, if intrinsic == Some(Log2) { operand.log2() } else { f64::NAN }))
+            })
+        },
+    )
 }

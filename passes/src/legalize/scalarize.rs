@@ -14,8 +14,11 @@ use dxilc_llvm_glue::{Census, Function, IntPredicate, Opcode, Type, TypeKind, Va
 use dxilc_shader_ir::{Error, Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
-pub(crate) const PASS: Pass =
-    Pass { name: "scalarize", has_work: |unit| unit.survey.census.contains(Census::COMPOSITES), run };
+pub(crate) const PASS: Pass = Pass {
+    name: "scalarize",
+    has_work: |unit| unit.survey.census.contains(Census::COMPOSITES),
+    run,
+};
 
 /// A value with more scalars than this is refused.
 const MAX_SCALARS: u64 = 1 << 16;
@@ -40,7 +43,9 @@ fn is_composite(ty: Type<'_>) -> bool {
 fn scalar_count(ty: Type<'_>) -> u64 {
     match ty.kind() {
         TypeKind::Vector(length) => length.into(),
-        TypeKind::Array(length) => length.saturating_mul(ty.element().map_or(1, scalar_count).max(1)),
+        TypeKind::Array(length) => {
+            length.saturating_mul(ty.element().map_or(1, scalar_count).max(1))
+        }
         TypeKind::Struct => ty.fields().map(scalar_count).fold(0, u64::saturating_add),
         _ => 1,
     }
@@ -68,21 +73,29 @@ impl<'c> Scalarizer<'_, 'c> {
             let ty = instruction.ty();
             let has_vectors = types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_)));
             match instruction.opcode() {
-                Some(Opcode::Call | Opcode::CmpXchg) if !has_vectors && ty.kind() == TypeKind::Struct => {
+                Some(Opcode::Call | Opcode::CmpXchg)
+                    if !has_vectors && ty.kind() == TypeKind::Struct =>
+                {
                     self.editor.position_before(instruction.next().expect("it is no terminator"));
-                    let fields = (0..ty.fields().len() as u32).map(|at| self.editor.extract(instruction, at));
+                    let fields = (0..ty.fields().len() as u32)
+                        .map(|at| self.editor.extract(instruction, at));
                     self.parts.insert(instruction, fields.collect());
                     continue;
                 }
                 Some(Opcode::Phi) => {
-                    let phi = |(ty, _)| instruction.block().prepend_phi(ty, instruction.operand_count());
+                    let phi =
+                        |(ty, _)| instruction.block().prepend_phi(ty, instruction.operand_count());
                     self.parts.insert(instruction, self.leaves(ty).into_iter().map(phi).collect());
                     phis.push(instruction);
                 }
                 _ => {
                     self.editor.in_place_of(instruction);
                     let parts = self.split(instruction);
-                    let parts = parts.ok_or_else(|| Error::unsupported(format!("`{instruction:?}` cannot be split into scalars")))?;
+                    let parts = parts.ok_or_else(|| {
+                        Error::unsupported(format!(
+                            "`{instruction:?}` cannot be split into scalars"
+                        ))
+                    })?;
                     if is_composite(ty) {
                         self.parts.insert(instruction, parts);
                     } else if let Some(&only) = parts.first() {
@@ -115,7 +128,9 @@ impl<'c> Scalarizer<'_, 'c> {
                 TypeKind::Struct => module.offset_of(ty, index),
                 _ => index as u64 * module.size_of(member),
             };
-            leaves.extend(self.leaves(member).into_iter().map(|(leaf, offset)| (leaf, start + offset)));
+            leaves.extend(
+                self.leaves(member).into_iter().map(|(leaf, offset)| (leaf, start + offset)),
+            );
         }
         leaves
     }
@@ -125,7 +140,9 @@ impl<'c> Scalarizer<'_, 'c> {
             return vec![value];
         }
         self.parts.get(&value).cloned().unwrap_or_else(|| {
-            let member = |(index, ty): (usize, Type<'c>)| self.of(value.constant_element(index as u32).unwrap_or(ty.zero()));
+            let member = |(index, ty): (usize, Type<'c>)| {
+                self.of(value.constant_element(index as u32).unwrap_or(ty.zero()))
+            };
             members(value.ty()).into_iter().enumerate().flat_map(member).collect()
         })
     }
@@ -136,18 +153,26 @@ impl<'c> Scalarizer<'_, 'c> {
         let operands: Vec<_> = instruction.operands().map(|operand| self.of(operand)).collect();
         let leaves = self.leaves(instruction.ty());
         // A scalar operand, such as a select's condition, serves every lane.
-        let lane = |operand: usize, lane: usize| *operands[operand].get(lane).unwrap_or(&operands[operand][0]);
-        let each = |make: &dyn Fn(usize) -> Value<'c>| (0..leaves.len()).map(|at| editor.flagged(make(at))).collect();
-        let address = |pointer, offset: u64| editor.gep(editor.i8, pointer, &[editor.word(offset as u32)]);
+        let lane = |operand: usize, lane: usize| {
+            *operands[operand].get(lane).unwrap_or(&operands[operand][0])
+        };
+        let each = |make: &dyn Fn(usize) -> Value<'c>| {
+            (0..leaves.len()).map(|at| editor.flagged(make(at))).collect()
+        };
+        let address =
+            |pointer, offset: u64| editor.gep(editor.i8, pointer, &[editor.word(offset as u32)]);
         let like_whole = |access: Value<'c>, offset: u64| {
             access.set_volatile(instruction.is_volatile());
-            access.set_alignment(1 << (u64::from(instruction.alignment()) | offset).trailing_zeros());
+            access
+                .set_alignment(1 << (u64::from(instruction.alignment()) | offset).trailing_zeros());
             access
         };
-        let is_lane = |index: Value<'c>, lane: usize| editor.is(index, IntPredicate::Eq, lane as u64);
+        let is_lane =
+            |index: Value<'c>, lane: usize| editor.is(index, IntPredicate::Eq, lane as u64);
 
         Some(match opcode {
-            Add | FAdd | Sub | FSub | Mul | FMul | UDiv | SDiv | FDiv | URem | SRem | FRem | Shl | LShr | AShr | And | Or | Xor => {
+            Add | FAdd | Sub | FSub | Mul | FMul | UDiv | SDiv | FDiv | URem | SRem | FRem
+            | Shl | LShr | AShr | And | Or | Xor => {
                 each(&|at| editor.binary(opcode, lane(0, at), lane(1, at)))
             }
             FNeg => each(&|at| editor.negate_float(lane(0, at))),
@@ -155,13 +180,24 @@ impl<'c> Scalarizer<'_, 'c> {
                 each(&|at| editor.cast(opcode, lane(0, at), leaves[at].0))
             }
             BitCast => self.recut(&operands[0], leaves[0].0, leaves.len())?,
-            ICmp => each(&|at| editor.compare_ints(instruction.int_predicate(), lane(0, at), lane(1, at))),
-            FCmp => each(&|at| editor.compare_floats(instruction.float_predicate(), lane(0, at), lane(1, at))),
+            ICmp => each(&|at| {
+                editor.compare_ints(instruction.int_predicate(), lane(0, at), lane(1, at))
+            }),
+            FCmp => each(&|at| {
+                editor.compare_floats(instruction.float_predicate(), lane(0, at), lane(1, at))
+            }),
             Select => each(&|at| editor.select(lane(0, at), lane(1, at), lane(2, at))),
             Freeze => operands[0].clone(),
-            Load => each(&|at| like_whole(editor.load(leaves[at].0, address(lane(0, 0), leaves[at].1)), leaves[at].1)),
+            Load => each(&|at| {
+                like_whole(
+                    editor.load(leaves[at].0, address(lane(0, 0), leaves[at].1)),
+                    leaves[at].1,
+                )
+            }),
             Store => {
-                for (&part, (_, offset)) in operands[0].iter().zip(self.leaves(instruction.operand(0).ty())) {
+                for (&part, (_, offset)) in
+                    operands[0].iter().zip(self.leaves(instruction.operand(0).ty()))
+                {
                     like_whole(editor.store(part, address(lane(1, 0), offset)), offset);
                 }
                 Vec::new()
@@ -169,13 +205,15 @@ impl<'c> Scalarizer<'_, 'c> {
             ExtractValue => operands[0][first_scalar(instruction)..][..leaves.len()].to_vec(),
             InsertValue => {
                 let mut parts = operands[0].clone();
-                parts[first_scalar(instruction)..][..operands[1].len()].copy_from_slice(&operands[1]);
+                parts[first_scalar(instruction)..][..operands[1].len()]
+                    .copy_from_slice(&operands[1]);
                 parts
             }
             ExtractElement => vec![match lane(1, 0).as_int() {
                 Some(index) => lane(0, index as usize),
-                None => (1..operands[0].len())
-                    .fold(lane(0, 0), |found, at| editor.select(is_lane(lane(1, 0), at), lane(0, at), found)),
+                None => (1..operands[0].len()).fold(lane(0, 0), |found, at| {
+                    editor.select(is_lane(lane(1, 0), at), lane(0, at), found)
+                }),
             }],
             InsertElement => (0..leaves.len())
                 .map(|at| match lane(2, 0).as_int() {
@@ -186,15 +224,23 @@ impl<'c> Scalarizer<'_, 'c> {
                 .collect(),
             ShuffleVector => {
                 let both = operands.concat();
-                instruction.shuffle_mask().map(|at| at.map_or(leaves[0].0.zero(), |at| both[at])).collect()
+                instruction
+                    .shuffle_mask()
+                    .map(|at| at.map_or(leaves[0].0.zero(), |at| both[at]))
+                    .collect()
             }
             Call => {
                 let callee = instruction.callee()?;
                 if let Some(reduction) = callee.name().strip_prefix("llvm.vector.reduce.") {
-                    return Some(vec![self.reduce(reduction.split('.').next()?, &operands[..operands.len() - 1].concat())?]);
+                    return Some(vec![self.reduce(
+                        reduction.split('.').next()?,
+                        &operands[..operands.len() - 1].concat(),
+                    )?]);
                 }
                 let function = self.scalar_declaration(callee)?;
-                let arguments = |at| (0..operands.len() - 1).map(|operand| lane(operand, at)).collect::<Vec<_>>();
+                let arguments = |at| {
+                    (0..operands.len() - 1).map(|operand| lane(operand, at)).collect::<Vec<_>>()
+                };
                 each(&|at| editor.call(function, &arguments(at)))
             }
             _ => return None,
@@ -208,10 +254,15 @@ impl<'c> Scalarizer<'_, 'c> {
         if from_bits == 0 || to_bits == 0 {
             None
         } else if from_bits.is_multiple_of(to_bits) {
-            let cut = |&part| (0..from_bits / to_bits).map(move |at| editor.take_bits(editor.bits_of(part), (at * to_bits).into(), to));
+            let cut = |&part| {
+                (0..from_bits / to_bits).map(move |at| {
+                    editor.take_bits(editor.bits_of(part), (at * to_bits).into(), to)
+                })
+            };
             Some(parts.iter().flat_map(cut).collect())
         } else if to_bits.is_multiple_of(from_bits) {
-            let join = |group| editor.bitcast(editor.join_bits(group, editor.context.int(to_bits)), to);
+            let join =
+                |group| editor.bitcast(editor.join_bits(group, editor.context.int(to_bits)), to);
             Some(parts.chunks(parts.len() / count).map(join).collect())
         } else {
             None
@@ -248,7 +299,9 @@ impl<'c> Scalarizer<'_, 'c> {
             return None;
         }
         let pieces = function.name().split('.').map(|piece| {
-            let lanes = piece.strip_prefix('v').filter(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+            let lanes = piece
+                .strip_prefix('v')
+                .filter(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
             lanes.map_or(piece, |rest| rest.trim_start_matches(|it: char| it.is_ascii_digit()))
         });
         let name = pieces.collect::<Vec<_>>().join(".");

@@ -37,11 +37,20 @@ pub(crate) const PASS: Pass = Pass {
 pub(super) fn keeps_16_bits(unit: &Unit<'_, '_>) -> bool {
     let census = unit.survey.census;
     let is_stored = |&(function, intrinsic): &(Function<'_>, Option<Intrinsic>)| match intrinsic {
-        Some(it) => !matches!(it.effects(), Effects::Llvm | Effects::Math | Effects::Wave) && function.name().ends_with(".i16"),
-        None => !function.name().starts_with("llvm.") && {
-            let signature = function.signature();
-            signature.parameters().into_iter().chain([signature.result()]).any(|ty| ty.bits() == 16)
-        },
+        Some(it) => {
+            !matches!(it.effects(), Effects::Llvm | Effects::Math | Effects::Wave)
+                && function.name().ends_with(".i16")
+        }
+        None => {
+            !function.name().starts_with("llvm.") && {
+                let signature = function.signature();
+                signature
+                    .parameters()
+                    .into_iter()
+                    .chain([signature.result()])
+                    .any(|ty| ty.bits() == 16)
+            }
+        }
     };
     let is_shared = |global: Value<'_>| {
         global.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED)
@@ -49,7 +58,9 @@ pub(super) fn keeps_16_bits(unit: &Unit<'_, '_>) -> bool {
             && global.global_type().element().is_some_and(|ty| ty.bits() == 16)
     };
     census.contains(Census::HALF)
-        || (census.contains(Census::INT16) && (unit.survey.declarations.iter().any(is_stored) || unit.module.globals().any(is_shared)))
+        || (census.contains(Census::INT16)
+            && (unit.survey.declarations.iter().any(is_stored)
+                || unit.module.globals().any(is_shared)))
 }
 
 fn lacks_booleans(intrinsic: Intrinsic) -> bool {
@@ -73,7 +84,8 @@ struct Widener<'m, 'c> {
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let keeps_16_bits = keeps_16_bits(unit);
     for function in unit.module.definitions() {
-        Widener { editor: unit.editor(), keeps_16_bits, wide: FxHashMap::default() }.run(function)?;
+        Widener { editor: unit.editor(), keeps_16_bits, wide: FxHashMap::default() }
+            .run(function)?;
     }
     Ok(true)
 }
@@ -93,13 +105,22 @@ impl<'c> Widener<'_, 'c> {
         match instruction.opcode() {
             Some(Call) => match instruction.callee().and_then(Intrinsic::of) {
                 Some(intrinsic) => {
-                    let overload = self.editor.overload_in(intrinsic, &instruction.arguments().collect::<Vec<_>>());
-                    self.is_odd(overload) || (overload == self.editor.i1 && lacks_booleans(intrinsic))
+                    let overload = self
+                        .editor
+                        .overload_in(intrinsic, &instruction.arguments().collect::<Vec<_>>());
+                    self.is_odd(overload)
+                        || (overload == self.editor.i1 && lacks_booleans(intrinsic))
                 }
                 None => false,
             },
-            Some(Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | Switch) if on_booleans() => true,
-            Some(ICmp) if on_booleans() => !matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne),
+            Some(Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | Switch)
+                if on_booleans() =>
+            {
+                true
+            }
+            Some(ICmp) if on_booleans() => {
+                !matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne)
+            }
             _ => instruction.operands().chain([instruction]).any(|it| self.is_odd(it.ty())),
         }
     }
@@ -115,18 +136,31 @@ impl<'c> Widener<'_, 'c> {
             let fits = instruction.operands().chain([instruction]).all(|it| it.ty().bits() <= 64);
             let wide = if instruction.opcode() == Some(Opcode::Phi) {
                 phis.push(instruction);
-                Some(instruction.block().prepend_phi(self.wide_type(ty), instruction.operand_count()))
+                Some(
+                    instruction
+                        .block()
+                        .prepend_phi(self.wide_type(ty), instruction.operand_count()),
+                )
             } else {
                 fits.then(|| self.widen(instruction)).flatten()
             };
-            let refusal = || Error::unsupported(format!("DXIL has no integer type for `{instruction:?}`"));
+            let refusal =
+                || Error::unsupported(format!("DXIL has no integer type for `{instruction:?}`"));
             let wide = wide.filter(|_| fits).ok_or_else(refusal)?;
             if self.is_odd(ty) {
                 self.wide.insert(instruction, wide);
             } else if ty == self.editor.i1 && wide.ty() != ty {
-                instruction.replace_uses(self.editor.is(self.editor.with(Opcode::And, wide, 1), IntPredicate::Ne, 0));
+                instruction.replace_uses(self.editor.is(
+                    self.editor.with(Opcode::And, wide, 1),
+                    IntPredicate::Ne,
+                    0,
+                ));
             } else if instruction.is_used() {
-                instruction.replace_uses(if ty.is_int() { self.editor.resize_int(wide, ty, false) } else { wide });
+                instruction.replace_uses(if ty.is_int() {
+                    self.editor.resize_int(wide, ty, false)
+                } else {
+                    wide
+                });
             }
             replaced.push(instruction);
         }
@@ -137,7 +171,8 @@ impl<'c> Widener<'_, 'c> {
         }
         // What is left is a call or an access that no rule could take.
         let gone: rustc_hash::FxHashSet<_> = replaced.iter().copied().collect();
-        if let Some(user) = self.wide.keys().flat_map(|it| it.users()).find(|it| !gone.contains(it)) {
+        if let Some(user) = self.wide.keys().flat_map(|it| it.users()).find(|it| !gone.contains(it))
+        {
             return Err(Error::unsupported(format!("DXIL has no integer type for `{user:?}`")));
         }
         erase_all(&replaced);
@@ -148,7 +183,11 @@ impl<'c> Widener<'_, 'c> {
     fn operand(&self, value: Value<'c>, upper: Upper) -> Value<'c> {
         let (editor, ty) = (&self.editor, self.wide_type(value.ty()));
         let Some(&wide) = self.wide.get(&value) else {
-            return if value.is_undefined() { ty.zero() } else { editor.resize_int(value, ty, upper == Upper::Sign) };
+            return if value.is_undefined() {
+                ty.zero()
+            } else {
+                editor.resize_int(value, ty, upper == Upper::Sign)
+            };
         };
         let (bits, spare) = (value.ty().bits(), u64::from(ty.bits() - value.ty().bits()));
         match upper {
@@ -174,10 +213,18 @@ impl<'c> Widener<'_, 'c> {
             ICmp => {
                 use IntPredicate::*;
                 let predicate = instruction.int_predicate();
-                let upper = if matches!(predicate, Sgt | Sge | Slt | Sle) { Upper::Sign } else { Upper::Zeros };
+                let upper = if matches!(predicate, Sgt | Sge | Slt | Sle) {
+                    Upper::Sign
+                } else {
+                    Upper::Zeros
+                };
                 editor.compare_ints(predicate, operand(0, upper), operand(1, upper))
             }
-            Select => editor.select(instruction.operand(0), operand(1, Upper::Any), operand(2, Upper::Any)),
+            Select => editor.select(
+                instruction.operand(0),
+                operand(1, Upper::Any),
+                operand(2, Upper::Any),
+            ),
             Freeze => operand(0, Upper::Any),
             Trunc => editor.resize_int(operand(0, Upper::Any), wide, false),
             ZExt => editor.resize_int(operand(0, Upper::Zeros), wide, false),
@@ -187,8 +234,11 @@ impl<'c> Widener<'_, 'c> {
             SiToFp => editor.cast(opcode, operand(0, Upper::Sign), ty),
             Switch => {
                 let default = instruction.successors().next()?;
-                let switch = editor.switch(operand(0, Upper::Zeros), default, instruction.cases().len());
-                instruction.cases().for_each(|(value, block)| switch.add_case(self.operand(value, Upper::Zeros), block));
+                let switch =
+                    editor.switch(operand(0, Upper::Zeros), default, instruction.cases().len());
+                instruction.cases().for_each(|(value, block)| {
+                    switch.add_case(self.operand(value, Upper::Zeros), block)
+                });
                 switch
             }
             Call => self.widen_call(instruction, Intrinsic::of(instruction.callee()?)?)?,
@@ -203,20 +253,25 @@ impl<'c> Widener<'_, 'c> {
         if has_resource || matches!(intrinsic.returns(), Returns::Texel | Returns::FourT) {
             return None;
         }
-        let is_signed = matches!(intrinsic, SMin | SMax | SDiv | SRem | WaveMin | WaveMax | FirstBitSignedHigh);
+        let is_signed =
+            matches!(intrinsic, SMin | SMax | SDiv | SRem | WaveMin | WaveMax | FirstBitSignedHigh);
         let upper = if is_signed { Upper::Sign } else { Upper::Zeros };
         let mut arguments: Vec<_> = call.arguments().collect();
         let narrow = editor.overload_in(intrinsic, &arguments);
-        for (argument, _) in arguments.iter_mut().zip(intrinsic.operands()).filter(|it| it.1.1 == Operand::T) {
+        for (argument, _) in
+            arguments.iter_mut().zip(intrinsic.operands()).filter(|it| it.1.1 == Operand::T)
+        {
             *argument = self.operand(*argument, upper);
         }
         let result = editor.intrinsic(intrinsic, &arguments);
         let spare = u64::from(self.wide_type(narrow).bits() - narrow.bits());
         Some(match intrinsic {
             ReverseBits => editor.with(Opcode::LShr, result, spare),
-            FirstBitHigh | FirstBitSignedHigh => {
-                editor.select(editor.is(result, IntPredicate::Slt, 0), result, editor.with(Opcode::Sub, result, spare))
-            }
+            FirstBitHigh | FirstBitSignedHigh => editor.select(
+                editor.is(result, IntPredicate::Slt, 0),
+                result,
+                editor.with(Opcode::Sub, result, spare),
+            ),
             _ => result,
         })
     }

@@ -10,7 +10,9 @@ use rustc_hash::FxHashSet;
 
 pub(crate) const PASS: Pass = Pass {
     name: "mark-invariant",
-    has_work: |unit| unit.interface.entries.iter().flat_map(|it| &it.varyings).any(|it| it.invariant),
+    has_work: |unit| {
+        unit.interface.entries.iter().flat_map(|it| &it.varyings).any(|it| it.invariant)
+    },
     run,
 };
 
@@ -20,7 +22,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         let varying = call.operand(0).as_int().and_then(|index| varyings.get(index as usize));
         varying.is_some_and(|varying| varying.invariant)
     };
-    let mut pending: Vec<_> = unit.survey.calls(Intrinsic::Output).into_iter().filter(is_invariant).collect();
+    let mut pending: Vec<_> =
+        unit.survey.calls(Intrinsic::Output).into_iter().filter(is_invariant).collect();
     let everything = || unit.module.definitions().flat_map(|function| function.instructions());
 
     let mut seen = FxHashSet::default();
@@ -33,7 +36,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         if opcode == Opcode::Load && !std::mem::replace(&mut has_stores, true) {
             pending.extend(everything().filter(|it| it.opcode() == Some(Opcode::Store)));
         }
-        let depends_on_path = opcode == Opcode::Phi || (value.may_write_memory() && value.block().predecessors().next().is_some());
+        let depends_on_path = opcode == Opcode::Phi
+            || (value.may_write_memory() && value.block().predecessors().next().is_some());
         if depends_on_path && !std::mem::replace(&mut has_branches, true) {
             pending.extend(everything().filter_map(Value::condition));
         }

@@ -6,11 +6,14 @@
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Function};
 
-pub(crate) const PASS: Pass = Pass { name: "remove-dead-code", has_work: |_| true, run: |unit| Ok(run(unit)) };
+pub(crate) const PASS: Pass =
+    Pass { name: "remove-dead-code", has_work: |_| true, run: |unit| Ok(run(unit)) };
 
 pub(crate) fn run(unit: &Unit<'_, '_>) -> bool {
     let has_branches = unit.survey.census.contains(Census::BRANCHES);
-    unit.module.definitions().fold(false, |changed, function| sweep(function, has_branches) | changed)
+    unit.module
+        .definitions()
+        .fold(false, |changed, function| sweep(function, has_branches) | changed)
 }
 
 fn sweep(function: Function<'_>, has_branches: bool) -> bool {

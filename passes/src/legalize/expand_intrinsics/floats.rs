@@ -7,7 +7,11 @@ use dxilc_shader_ir::Intrinsic::{self, *};
 use smallvec::smallvec;
 use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 
-pub(super) fn expand<'c>(editor: &Editor<'_, 'c>, name: &str, arguments: &[Value<'c>]) -> Option<Results<'c>> {
+pub(super) fn expand<'c>(
+    editor: &Editor<'_, 'c>,
+    name: &str,
+    arguments: &[Value<'c>],
+) -> Option<Results<'c>> {
     let (a, b) = (arguments[0], *arguments.get(1).unwrap_or(&arguments[0]));
     let ty = a.ty();
     let unary = |intrinsic: Intrinsic, value| editor.math(intrinsic, &[value]);
@@ -26,10 +30,13 @@ pub(super) fn expand<'c>(editor: &Editor<'_, 'c>, name: &str, arguments: &[Value
         "llvm.minimumnum" => editor.math(FMin, &[a, b]),
         "llvm.maximumnum" => editor.math(FMax, &[a, b]),
         "llvm.minimum" | "llvm.maximum" => {
-            let (pick, zeros) = if name == "llvm.minimum" { (FMin, Opcode::Or) } else { (FMax, Opcode::And) };
+            let (pick, zeros) =
+                if name == "llvm.minimum" { (FMin, Opcode::Or) } else { (FMax, Opcode::And) };
             // Equal numbers differ at most in the sign of a zero.
-            let merged = editor.bitcast(editor.binary(zeros, editor.bits_of(a), editor.bits_of(b)), ty);
-            let ordered = editor.select(editor.compare_floats(Oeq, a, b), merged, editor.math(pick, &[a, b]));
+            let merged =
+                editor.bitcast(editor.binary(zeros, editor.bits_of(a), editor.bits_of(b)), ty);
+            let ordered =
+                editor.select(editor.compare_floats(Oeq, a, b), merged, editor.math(pick, &[a, b]));
             editor.select(editor.compare_floats(Uno, a, b), ty.float(f64::NAN), ordered)
         }
         "llvm.exp" => unary(Exp2, editor.scale(a, LOG2_E)),
@@ -111,7 +118,11 @@ fn whole_power<'c>(editor: &Editor<'_, 'c>, base: Value<'c>, exponent: i64) -> V
 }
 
 /// Three factors, each a normal number, reach from the least denormal to infinity.
-fn scale_by_power_of_two<'c>(editor: &Editor<'_, 'c>, mut value: Value<'c>, mut exponent: Value<'c>) -> Value<'c> {
+fn scale_by_power_of_two<'c>(
+    editor: &Editor<'_, 'c>,
+    mut value: Value<'c>,
+    mut exponent: Value<'c>,
+) -> Value<'c> {
     editor.be_precise();
     let (fraction, bias) = format(value.ty());
     let pattern = editor.context.int(value.ty().bits());
@@ -119,7 +130,8 @@ fn scale_by_power_of_two<'c>(editor: &Editor<'_, 'c>, mut value: Value<'c>, mut 
         let step = editor.intrinsic(SMax, &[exponent, editor.i32.int(1u64.wrapping_sub(bias))]);
         let step = editor.intrinsic(SMin, &[step, editor.i32.int(bias)]);
         let biased = editor.resize_int(editor.with(Opcode::Add, step, bias), pattern, false);
-        value = editor.fmul(value, editor.bitcast(editor.with(Opcode::Shl, biased, fraction), value.ty()));
+        value = editor
+            .fmul(value, editor.bitcast(editor.with(Opcode::Shl, biased, fraction), value.ty()));
         exponent = editor.sub(exponent, step);
     }
     value

@@ -15,7 +15,9 @@ use smallvec::SmallVec;
 
 pub(crate) const PASS: Pass = Pass {
     name: "expand-intrinsics",
-    has_work: |unit| unit.survey.declarations.iter().any(|&(function, known)| lacks_op(unit, function, known)),
+    has_work: |unit| {
+        unit.survey.declarations.iter().any(|&(function, known)| lacks_op(unit, function, known))
+    },
     run,
 };
 
@@ -40,11 +42,14 @@ fn lacks_op(unit: &Unit<'_, '_>, function: Function<'_>, intrinsic: Option<Intri
     match intrinsic {
         Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide) => true,
         Some(IsNan | IsInf) => function.signature().parameters()[0].bits() != 32,
-        Some(DotPackedSigned | DotPackedUnsigned) => unit.options.model.is_none_or(|model| model < ShaderModel(4)),
+        Some(DotPackedSigned | DotPackedUnsigned) => {
+            unit.options.model.is_none_or(|model| model < ShaderModel(4))
+        }
         Some(_) => false,
         None => {
             let name = function.name();
-            name.starts_with("llvm.") && unit.table.rules_for(Intrinsic::strip_overload(name)).is_empty()
+            name.starts_with("llvm.")
+                && unit.table.rules_for(Intrinsic::strip_overload(name)).is_empty()
         }
     }
 }
@@ -79,13 +84,23 @@ fn expand<'c>(editor: &Editor<'_, 'c>, name: &str, call: Value<'c>) -> Option<Re
     let arguments: SmallVec<[Value<'c>; 4]> = call.arguments().collect();
     let first = *arguments.first()?;
     let value = match name {
-        "llvm.expect" | "llvm.expect.with.probability" | "llvm.ssa.copy" | "llvm.canonicalize" | "llvm.arithmetic.fence" => first,
+        "llvm.expect"
+        | "llvm.expect.with.probability"
+        | "llvm.ssa.copy"
+        | "llvm.canonicalize"
+        | "llvm.arithmetic.fence" => first,
         // LLVM folds a plain cast that is out of range to poison.
         "llvm.fptosi.sat" | "llvm.fptoui.sat" => call.simplified().unwrap_or_else(|| {
-            editor.cast(if name == "llvm.fptosi.sat" { Opcode::FpToSi } else { Opcode::FpToUi }, first, call.ty())
+            editor.cast(
+                if name == "llvm.fptosi.sat" { Opcode::FpToSi } else { Opcode::FpToUi },
+                first,
+                call.ty(),
+            )
         }),
         _ if first.ty().is_float() => return floats::expand(editor, name, &arguments),
-        _ if (1..=64).contains(&first.ty().bits()) => return integers::expand(editor, name, &arguments, call.ty()),
+        _ if (1..=64).contains(&first.ty().bits()) => {
+            return integers::expand(editor, name, &arguments, call.ty());
+        }
         _ => return None,
     };
     Some([value].into_iter().collect())

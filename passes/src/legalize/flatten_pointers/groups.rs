@@ -27,7 +27,10 @@ pub(super) struct Groups<'c> {
 }
 
 /// A GEP as a constant and a sum of indices times strides, in bytes.
-pub(super) fn gep_terms<'c>(module: &Module<'c>, gep: Value<'c>) -> (i64, SmallVec<[(Value<'c>, u64); 2]>) {
+pub(super) fn gep_terms<'c>(
+    module: &Module<'c>,
+    gep: Value<'c>,
+) -> (i64, SmallVec<[(Value<'c>, u64); 2]>) {
     let (mut ty, mut constant, mut terms) = (gep.gep_source_type(), 0i64, SmallVec::new());
     for (depth, index) in gep.operands().skip(1).enumerate() {
         if depth > 0 && ty.kind() == TypeKind::Struct {
@@ -40,7 +43,9 @@ pub(super) fn gep_terms<'c>(module: &Module<'c>, gep: Value<'c>) -> (i64, SmallV
             ty = ty.element().expect("only structs, arrays and vectors are indexed");
         }
         match index.as_signed() {
-            Some(index) => constant = constant.wrapping_add(index.wrapping_mul(module.size_of(ty) as i64)),
+            Some(index) => {
+                constant = constant.wrapping_add(index.wrapping_mul(module.size_of(ty) as i64))
+            }
             None if index.is_undefined() => {}
             None => terms.push((index, module.size_of(ty))),
         }
@@ -51,7 +56,10 @@ pub(super) fn gep_terms<'c>(module: &Module<'c>, gep: Value<'c>) -> (i64, SmallV
 /// The pointers that this one is computed from.
 pub(super) fn sources(pointer: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     use Opcode::*;
-    let is_derived = matches!(pointer.opcode().or(pointer.expression_opcode()), Some(Gep | Phi | Select | Freeze | BitCast | AddrSpaceCast));
+    let is_derived = matches!(
+        pointer.opcode().or(pointer.expression_opcode()),
+        Some(Gep | Phi | Select | Freeze | BitCast | AddrSpaceCast)
+    );
     pointer.operands().filter(move |&operand| is_derived && is_pointer(operand))
 }
 
@@ -98,7 +106,9 @@ impl<'c> Groups<'c> {
         let mut sets = Sets::default();
         for &instruction in code {
             let operands = instruction.operands().filter(|it| it.kind() != ValueKind::Function);
-            for pointer in operands.chain([instruction]).filter(|&it| is_pointer(it) && !is_nowhere(it)) {
+            for pointer in
+                operands.chain([instruction]).filter(|&it| is_pointer(it) && !is_nowhere(it))
+            {
                 sets.number(pointer);
             }
             if instruction.opcode() == Some(Opcode::ICmp) && is_pointer(instruction.operand(0)) {
@@ -115,10 +125,21 @@ impl<'c> Groups<'c> {
         let mut groups = Self { list: Vec::new(), of_pointer: FxHashMap::default() };
         for at in 0..sets.pointers.len() {
             let (pointer, root) = (sets.pointers[at], sets.root(at));
-            let index = if root == at { groups.list.len() } else { groups.of_pointer[&sets.pointers[root]] };
+            let index = if root == at {
+                groups.list.len()
+            } else {
+                groups.of_pointer[&sets.pointers[root]]
+            };
             if root == at {
                 let objects = SmallVec::new();
-                groups.list.push(Group { objects, unit: 8, step: 8, accessed: None, has_atomics: false, fixed_type: None });
+                groups.list.push(Group {
+                    objects,
+                    unit: 8,
+                    step: 8,
+                    accessed: None,
+                    has_atomics: false,
+                    fixed_type: None,
+                });
             }
             groups.of_pointer.insert(pointer, index);
             groups.list[index].note_pointer(module, pointer)?;
@@ -136,14 +157,20 @@ impl<'c> Groups<'c> {
     fn note_use(&mut self, module: &Module<'c>, instruction: Value<'c>) -> Result<()> {
         if let Some((position, ty)) = access(instruction) {
             if ty.bits() == 0 {
-                return Err(Error::unsupported(format!("DXIL keeps only numbers in memory: `{instruction:?}`")));
+                return Err(Error::unsupported(format!(
+                    "DXIL keeps only numbers in memory: `{instruction:?}`"
+                )));
             }
             let Some(index) = self.of(instruction.operand(position)) else { return Ok(()) };
             let group = &mut self.list[index];
             let size = u64::from(ty.bits().div_ceil(8));
             group.unit = common(common(group.unit, size), instruction.alignment().into());
-            let is_atomic = matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
-            if is_atomic || (!group.has_atomics && group.accessed.is_none_or(|known| size < module.size_of(known))) {
+            let is_atomic =
+                matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
+            if is_atomic
+                || (!group.has_atomics
+                    && group.accessed.is_none_or(|known| size < module.size_of(known)))
+            {
                 group.accessed = Some(ty);
             }
             group.has_atomics |= is_atomic;
@@ -151,7 +178,8 @@ impl<'c> Groups<'c> {
             for argument in instruction.arguments() {
                 if let Some(index) = self.of(argument) {
                     let group = &mut self.list[index];
-                    group.fixed_type = group.fixed_type.or(group.objects.first().and_then(|&it| object_type(it)));
+                    group.fixed_type =
+                        group.fixed_type.or(group.objects.first().and_then(|&it| object_type(it)));
                 }
             }
         }
@@ -166,7 +194,9 @@ impl<'c> Group<'c> {
         match pointer.opcode().or(pointer.expression_opcode()) {
             Some(Gep) => {
                 let (constant, terms) = gep_terms(module, pointer);
-                self.step = terms.iter().fold(common(self.step, constant as u64), |step, term| common(step, term.1));
+                self.step = terms
+                    .iter()
+                    .fold(common(self.step, constant as u64), |step, term| common(step, term.1));
             }
             Some(Phi | Select | Freeze | BitCast | AddrSpaceCast) => {}
             Some(Alloca) if pointer.operand(0).as_int() == Some(1) => self.objects.push(pointer),
@@ -179,12 +209,17 @@ impl<'c> Group<'c> {
             None if pointer.kind() == ValueKind::Global => self.objects.push(pointer),
             None if pointer.kind() == ValueKind::Argument => {
                 let pointee = |function: dxilc_llvm_glue::Function<'c>| {
-                    function.pointee_of_parameter(function.parameters().position(|it| it == pointer)?)
+                    function
+                        .pointee_of_parameter(function.parameters().position(|it| it == pointer)?)
                 };
                 self.fixed_type = Some(module.definitions().find_map(pointee).ok_or_else(untyped)?);
                 self.objects.push(pointer);
             }
-            _ => return Err(Error::unsupported(format!("DXIL cannot make the pointer `{pointer:?}`"))),
+            _ => {
+                return Err(Error::unsupported(format!(
+                    "DXIL cannot make the pointer `{pointer:?}`"
+                )));
+            }
         }
         Ok(())
     }

@@ -22,8 +22,11 @@ use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::Result;
 
-pub(crate) const PASS: Pass =
-    Pass { name: "flatten-pointers", has_work: |unit| unit.survey.census.contains(Census::MEMORY), run };
+pub(crate) const PASS: Pass = Pass {
+    name: "flatten-pointers",
+    has_work: |unit| unit.survey.census.contains(Census::MEMORY),
+    run,
+};
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let keeps_16_bits = super::widen_integers::keeps_16_bits(unit);
@@ -34,7 +37,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let editor = unit.editor();
     let code: Vec<_> = unit.module.definitions().flat_map(super::in_dominance_order).collect();
     let groups = groups::Groups::find(unit.module, &code)?;
-    let storage = groups.list.iter().map(|group| storage::Storage::make(&editor, group, keeps_16_bits));
+    let storage =
+        groups.list.iter().map(|group| storage::Storage::make(&editor, group, keeps_16_bits));
     let storage = storage.collect::<Result<Vec<_>>>()?;
     rewrite::run(&editor, &code, &groups, &storage)?;
     crate::optimize::remove_dead_code::run(unit);
@@ -73,12 +77,16 @@ fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
         let is_atomic = matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
         let address = instruction.operand(position);
         let is_shared = address.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED);
-        return is_storable(ty, keeps_16_bits) && element_at(address) == Some(ty) && (!is_atomic || (ty.is_int() && is_shared));
+        return is_storable(ty, keeps_16_bits)
+            && element_at(address) == Some(ty)
+            && (!is_atomic || (ty.is_int() && is_shared));
     }
     match instruction.opcode() {
         Some(Opcode::Alloca) => instruction.block().predecessors().next().is_none(),
         Some(Opcode::Gep) => element_at(instruction).is_some(),
-        Some(Opcode::Call) => instruction.arguments().all(|it| !is_pointer(it) || object_type(it).is_some()),
+        Some(Opcode::Call) => {
+            instruction.arguments().all(|it| !is_pointer(it) || object_type(it).is_some())
+        }
         Some(Opcode::ICmp | Opcode::PtrToInt) => !is_pointer(instruction.operand(0)),
         _ => !is_pointer(instruction),
     }
@@ -87,13 +95,19 @@ fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
 /// The element that a pointer names, if it is an object or one GEP into a flat array.
 fn element_at(pointer: Value<'_>) -> Option<Type<'_>> {
     if let Some(ty) = object_type(pointer) {
-        return Some(ty.element().filter(|_| matches!(ty.kind(), TypeKind::Array(1..))).unwrap_or(ty));
+        return Some(
+            ty.element().filter(|_| matches!(ty.kind(), TypeKind::Array(1..))).unwrap_or(ty),
+        );
     }
-    if pointer.opcode().or(pointer.expression_opcode()) != Some(Opcode::Gep) || pointer.operand_count() != 3 {
+    if pointer.opcode().or(pointer.expression_opcode()) != Some(Opcode::Gep)
+        || pointer.operand_count() != 3
+    {
         return None;
     }
     let (array, index) = (object_type(pointer.operand(0))?, pointer.operand(2));
     let TypeKind::Array(length) = array.kind() else { return None };
-    let is_plain = array == pointer.gep_source_type() && pointer.operand(1).as_int() == Some(0) && index.ty().bits() == 32;
+    let is_plain = array == pointer.gep_source_type()
+        && pointer.operand(1).as_int() == Some(0)
+        && index.ty().bits() == 32;
     array.element().filter(|_| is_plain && index.as_int().is_none_or(|index| index < length))
 }

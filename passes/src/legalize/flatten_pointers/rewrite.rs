@@ -22,7 +22,12 @@ struct Rewriter<'a, 'm, 'c> {
     offsets: FxHashMap<Value<'c>, Offset<'c>>,
 }
 
-pub(super) fn run<'c>(editor: &Editor<'_, 'c>, code: &[Value<'c>], groups: &Groups<'c>, storage: &[Storage<'c>]) -> Result<()> {
+pub(super) fn run<'c>(
+    editor: &Editor<'_, 'c>,
+    code: &[Value<'c>],
+    groups: &Groups<'c>,
+    storage: &[Storage<'c>],
+) -> Result<()> {
     let mut rewriter = Rewriter { editor, groups, storage, offsets: FxHashMap::default() };
     for (index, storage) in storage.iter().enumerate() {
         if let Storage::Flat(flat) = storage {
@@ -46,20 +51,30 @@ pub(super) fn run<'c>(editor: &Editor<'_, 'c>, code: &[Value<'c>], groups: &Grou
             }
             Some(Opcode::Call) => {
                 for (position, argument) in instruction.arguments().enumerate() {
-                    if let Some(&Storage::Fixed { object, .. }) = groups.of(argument).map(|index| &storage[index]) {
+                    if let Some(&Storage::Fixed { object, .. }) =
+                        groups.of(argument).map(|index| &storage[index])
+                    {
                         let offset = rewriter.offset(argument);
-                        if offset.variable.is_some() || offset.constant != 0 || object.ty() != argument.ty() {
-                            return Err(Error::unsupported(format!("`{instruction:?}` needs a whole variable")));
+                        if offset.variable.is_some()
+                            || offset.constant != 0
+                            || object.ty() != argument.ty()
+                        {
+                            return Err(Error::unsupported(format!(
+                                "`{instruction:?}` needs a whole variable"
+                            )));
                         }
                         instruction.set_operand(position, object);
                     }
                 }
                 continue;
             }
-            Some(Opcode::ICmp) if is_pointer(operand(0)) => instruction.replace_uses(rewriter.compare(instruction)),
+            Some(Opcode::ICmp) if is_pointer(operand(0)) => {
+                instruction.replace_uses(rewriter.compare(instruction))
+            }
             Some(Opcode::PtrToInt) => {
                 let step = groups.of(operand(0)).map_or(1, |index| rewriter.step(index));
-                let bytes = editor.with(Opcode::Mul, rewriter.total(rewriter.offset(operand(0))), step);
+                let bytes =
+                    editor.with(Opcode::Mul, rewriter.total(rewriter.offset(operand(0))), step);
                 instruction.replace_uses(editor.resize_int(bytes, instruction.ty(), false));
             }
             Some(Opcode::Alloca) => continue,
@@ -81,7 +96,12 @@ pub(super) fn run<'c>(editor: &Editor<'_, 'c>, code: &[Value<'c>], groups: &Grou
         let mut from_block = FxHashMap::default();
         for (pointer, block) in old.incoming() {
             editor.position_before(block.terminator().expect("a block has one"));
-            new.add_incoming(*from_block.entry(block).or_insert_with(|| rewriter.total(rewriter.offset(pointer))), block);
+            new.add_incoming(
+                *from_block
+                    .entry(block)
+                    .or_insert_with(|| rewriter.total(rewriter.offset(pointer))),
+                block,
+            );
         }
     }
     erase_all(&replaced);
@@ -109,8 +129,13 @@ impl<'c> Rewriter<'_, '_, 'c> {
                 offset.constant = offset.constant.wrapping_add(constant / step as i64);
                 for (index, stride) in terms {
                     let index = editor.resize_int(index, editor.i32, true);
-                    let term = if stride == step { index } else { editor.with(Opcode::Mul, index, stride / step) };
-                    offset.variable = Some(offset.variable.map_or(term, |sum| editor.add(sum, term)));
+                    let term = if stride == step {
+                        index
+                    } else {
+                        editor.with(Opcode::Mul, index, stride / step)
+                    };
+                    offset.variable =
+                        Some(offset.variable.map_or(term, |sum| editor.add(sum, term)));
                 }
                 offset
             }
@@ -158,13 +183,23 @@ impl<'c> Rewriter<'_, '_, 'c> {
             Storage::Flat(flat) => self.access_flat(instruction, flat, offset, step),
             &Storage::Fixed { object, ty: whole } => {
                 let parts = self.fields(object, whole, offset, step, ty);
-                let parts = parts.ok_or_else(|| Error::unsupported(format!("`{instruction:?}` does not fit the fields of `{whole:?}`")))?;
+                let parts = parts.ok_or_else(|| {
+                    Error::unsupported(format!(
+                        "`{instruction:?}` does not fit the fields of `{whole:?}`"
+                    ))
+                })?;
                 self.access_parts(instruction, &parts)
             }
         }
     }
 
-    fn access_flat(&self, instruction: Value<'c>, flat: &Flat<'c>, offset: Offset<'c>, step: u64) -> Result<bool> {
+    fn access_flat(
+        &self,
+        instruction: Value<'c>,
+        flat: &Flat<'c>,
+        offset: Offset<'c>,
+        step: u64,
+    ) -> Result<bool> {
         let (_, ty) = access(instruction).expect("the caller has checked");
         let first = self.in_units(offset, flat.unit / step);
         let count = u64::from(ty.bits().div_ceil(8)) / flat.unit;
@@ -172,8 +207,13 @@ impl<'c> Rewriter<'_, '_, 'c> {
             return Ok(skip(instruction));
         }
         let part = |at: u64| {
-            let index = self.total(Offset { constant: first.constant.wrapping_add(at as i64), ..first });
-            Part { address: flat.address(self.editor, index), ty: flat.element, bits: 8 * flat.unit as u32 }
+            let index =
+                self.total(Offset { constant: first.constant.wrapping_add(at as i64), ..first });
+            Part {
+                address: flat.address(self.editor, index),
+                ty: flat.element,
+                bits: 8 * flat.unit as u32,
+            }
         };
         self.access_parts(instruction, &(0..count).map(part).collect::<Vec<_>>())
     }
@@ -185,13 +225,26 @@ impl<'c> Rewriter<'_, '_, 'c> {
             return Offset { constant: offset.constant >> shift, ..offset };
         };
         if offset.constant % ratio as i64 != 0 {
-            return Offset { variable: Some(self.editor.with(Opcode::AShr, self.total(offset), shift)), constant: 0 };
+            return Offset {
+                variable: Some(self.editor.with(Opcode::AShr, self.total(offset), shift)),
+                constant: 0,
+            };
         }
-        Offset { variable: Some(self.editor.with(Opcode::AShr, variable, shift)), constant: offset.constant >> shift }
+        Offset {
+            variable: Some(self.editor.with(Opcode::AShr, variable, shift)),
+            constant: offset.constant >> shift,
+        }
     }
 
     /// The fields of a fixed type that an access covers. A variable offset indexes the innermost array.
-    fn fields(&self, object: Value<'c>, whole: Type<'c>, offset: Offset<'c>, step: u64, accessed: Type<'c>) -> Option<Vec<Part<'c>>> {
+    fn fields(
+        &self,
+        object: Value<'c>,
+        whole: Type<'c>,
+        offset: Offset<'c>,
+        step: u64,
+        accessed: Type<'c>,
+    ) -> Option<Vec<Part<'c>>> {
         let (editor, module) = (self.editor, self.editor.module);
         let (mut parts, mut covered) = (Vec::new(), 0);
         while covered < u64::from(accessed.bits().div_ceil(8)) {
@@ -200,18 +253,23 @@ impl<'c> Rewriter<'_, '_, 'c> {
             let mut indices = vec![editor.word(0)];
             while ty.bits() == 0 {
                 if ty.kind() == TypeKind::Struct {
-                    let field = (0..ty.fields().len()).rfind(|&at| at == 0 || module.offset_of(ty, at) as i64 <= rest)?;
+                    let field = (0..ty.fields().len())
+                        .rfind(|&at| at == 0 || module.offset_of(ty, at) as i64 <= rest)?;
                     rest -= module.offset_of(ty, field) as i64;
                     indices.push(editor.word(field as u32));
                     ty = ty.fields().nth(field)?;
                     continue;
                 }
-                let (TypeKind::Array(length), Some(element)) = (ty.kind(), ty.element()) else { return None };
+                let (TypeKind::Array(length), Some(element)) = (ty.kind(), ty.element()) else {
+                    return None;
+                };
                 let stride = module.size_of(element).max(1) as i64;
                 let mut index = Offset { variable: None, constant: rest.div_euclid(stride) };
                 if element.bits() > 0 && variable.is_some() {
                     let ratio = (stride as u64).checked_div(step).filter(|&ratio| ratio > 0)?;
-                    index.variable = self.in_units(Offset { variable: variable.take(), constant: 0 }, ratio).variable;
+                    index.variable = self
+                        .in_units(Offset { variable: variable.take(), constant: 0 }, ratio)
+                        .variable;
                 } else {
                     index.constant = index.constant.clamp(0, length.saturating_sub(1) as i64);
                 }
@@ -242,10 +300,13 @@ impl<'c> Rewriter<'_, '_, 'c> {
             access
         };
         let whole = editor.context.int(parts.iter().map(|part| part.bits).sum());
-        let resize = |value, bits| editor.resize_int(editor.bits_of(value), editor.context.int(bits), false);
+        let resize =
+            |value, bits| editor.resize_int(editor.bits_of(value), editor.context.int(bits), false);
         match instruction.opcode() {
             Some(Opcode::Load) => {
-                let load = |part: &Part<'c>| resize(like_whole(editor.load(part.ty, part.address)), part.bits);
+                let load = |part: &Part<'c>| {
+                    resize(like_whole(editor.load(part.ty, part.address)), part.bits)
+                };
                 let joined = editor.join_bits(&parts.iter().map(load).collect::<Vec<_>>(), whole);
                 instruction.replace_uses(editor.take_bits(joined, 0, ty));
             }
@@ -253,11 +314,18 @@ impl<'c> Rewriter<'_, '_, 'c> {
                 let (value, mut offset) = (resize(instruction.operand(0), whole.bits()), 0);
                 for part in parts {
                     let bits = editor.take_bits(value, offset, editor.context.int(part.bits));
-                    like_whole(editor.store(editor.bitcast(resize(bits, part.ty.bits()), part.ty), part.address));
+                    like_whole(editor.store(
+                        editor.bitcast(resize(bits, part.ty.bits()), part.ty),
+                        part.address,
+                    ));
                     offset += u64::from(part.bits);
                 }
             }
-            _ => return Err(Error::unsupported(format!("DXIL has no atomic for `{instruction:?}`"))),
+            _ => {
+                return Err(Error::unsupported(format!(
+                    "DXIL has no atomic for `{instruction:?}`"
+                )));
+            }
         }
         Ok(true)
     }

@@ -14,7 +14,10 @@ pub(super) enum Storage<'c> {
     /// Nothing is read or written, or the pointers lead nowhere.
     None,
     /// An object whose type an op or the caller relies on.
-    Fixed { object: Value<'c>, ty: Type<'c> },
+    Fixed {
+        object: Value<'c>,
+        ty: Type<'c>,
+    },
     Flat(Flat<'c>),
 }
 
@@ -35,7 +38,9 @@ impl<'c> Storage<'c> {
         let module = editor.module;
         if let Some(ty) = group.fixed_type {
             let [object] = group.objects[..] else {
-                return Err(Error::unsupported("a pointer may point into a payload or into other memory"));
+                return Err(Error::unsupported(
+                    "a pointer may point into a payload or into other memory",
+                ));
             };
             return Ok(Self::Fixed { object, ty });
         }
@@ -44,11 +49,17 @@ impl<'c> Storage<'c> {
         };
         let is_shared = first.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
         if group.objects.iter().any(|it| it.ty() != first.ty()) {
-            return Err(Error::unsupported("a pointer may point into workgroup memory or into private memory"));
+            return Err(Error::unsupported(
+                "a pointer may point into workgroup memory or into private memory",
+            ));
         }
         let unit = group.unit;
-        if group.has_atomics && !(is_shared && matches!(unit, 4 | 8) && module.size_of(accessed) == unit) {
-            return Err(Error::unsupported("DXIL's atomics work on whole 32- or 64-bit elements of workgroup memory"));
+        if group.has_atomics
+            && !(is_shared && matches!(unit, 4 | 8) && module.size_of(accessed) == unit)
+        {
+            return Err(Error::unsupported(
+                "DXIL's atomics work on whole 32- or 64-bit elements of workgroup memory",
+            ));
         }
 
         let type_of = |object| object_type(object).expect("other objects have a fixed type");
@@ -65,7 +76,8 @@ impl<'c> Storage<'c> {
             }
         }
         let declared = type_of(first);
-        let fits = |ty: &Type<'c>| u64::from(ty.bits()) == 8 * unit && (ty.is_int() || !group.has_atomics);
+        let fits =
+            |ty: &Type<'c>| u64::from(ty.bits()) == 8 * unit && (ty.is_int() || !group.has_atomics);
         let element = [declared.element().unwrap_or(declared), accessed].into_iter().find(fits);
         let element = element.unwrap_or(editor.context.int(8 * unit as u32));
         let element = if is_storable(element, keeps_16_bits) { element } else { editor.i32 };
@@ -79,18 +91,25 @@ impl<'c> Storage<'c> {
         }
         if let Some(alloca) = group.objects.iter().find(|it| it.opcode() == Some(Opcode::Alloca)) {
             let function = alloca.block().function();
-            editor.position_before(function.instructions().next().expect("a block has a terminator"));
+            editor
+                .position_before(function.instructions().next().expect("a block has a terminator"));
             flat.object = editor.alloca(ty);
             editor.position_before(crate::legalize::start_of(function));
             for (index, value) in flat.contents(editor).into_iter().enumerate() {
-                value.inspect(|&value| drop(editor.store(value, flat.address(editor, editor.word(index as u32)))));
+                if let Some(value) = value {
+                    editor.store(value, flat.address(editor, editor.word(index as u32)));
+                }
             }
         } else {
             flat.object = module.add_global("", ty, if is_shared { GROUP_SHARED } else { 0 });
             flat.object.set_initializer(match is_shared {
                 true => ty.undef(),
                 false => {
-                    let values: Vec<_> = flat.contents(editor).iter().map(|it| it.unwrap_or(element.zero())).collect();
+                    let values: Vec<_> = flat
+                        .contents(editor)
+                        .iter()
+                        .map(|it| it.unwrap_or(element.zero()))
+                        .collect();
                     if ty == element { values[0] } else { element.constant_array(&values) }
                 }
             });
@@ -108,18 +127,32 @@ impl<'c> Storage<'c> {
 
 impl<'c> Flat<'c> {
     pub fn address(&self, editor: &Editor<'_, 'c>, index: Value<'c>) -> Value<'c> {
-        if self.ty == self.element { self.object } else { editor.gep(self.ty, self.object, &[editor.word(0), index]) }
+        if self.ty == self.element {
+            self.object
+        } else {
+            editor.gep(self.ty, self.object, &[editor.word(0), index])
+        }
     }
 
     /// The first value of each element that a global's initializer covers.
     fn contents(&self, editor: &Editor<'_, 'c>) -> Vec<Option<Value<'c>>> {
         let mut elements = vec![None; self.length as usize];
         for &(object, start) in &self.starts {
-            let Some(initializer) = (object.kind() == ValueKind::Global).then(|| object.initializer()).flatten() else { continue };
+            let Some(initializer) =
+                (object.kind() == ValueKind::Global).then(|| object.initializer()).flatten()
+            else {
+                continue;
+            };
             let mut bytes = vec![0; editor.module.size_of(initializer.ty()) as usize];
             write_constant(editor, initializer, &mut bytes);
-            for (slot, chunk) in elements[(start / self.unit) as usize..].iter_mut().zip(bytes.chunks(self.unit as usize)) {
-                *slot = Some(self.element.with_bits(chunk.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))));
+            for (slot, chunk) in elements[(start / self.unit) as usize..]
+                .iter_mut()
+                .zip(bytes.chunks(self.unit as usize))
+            {
+                *slot =
+                    Some(self.element.with_bits(
+                        chunk.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                    ));
             }
         }
         elements
