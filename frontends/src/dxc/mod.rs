@@ -1,0 +1,140 @@
+//! HLSL through the user's DXC, as a library or as a program.
+//!
+//! DXC preprocesses as it would for DXIL, so that the source takes its Direct3D branches. The
+//! rewritten result then goes through DXC's SPIR-V back end.
+
+mod find;
+mod library;
+mod program;
+
+use crate::diagnostic::split_place;
+use crate::files::Files;
+use crate::hlsl::{self, Rewritten};
+use crate::module::{self, Module};
+use crate::{Diagnostic, Error, ErrorKind, HlslFrontend, Job, Result, Severity, Stage, nesting};
+use spirv::Op;
+use std::path::PathBuf;
+
+pub(crate) enum Dxc {
+    Library(library::Library),
+    Program(PathBuf),
+}
+
+/// What one run of DXC is given.
+struct Request<'a> {
+    /// Preprocess only.
+    preprocess: bool,
+    text: &'a str,
+    profile: &'a str,
+    entry: &'a str,
+    flags: Vec<String>,
+}
+
+/// What DXC wrote, or `None` if it failed, and what it printed.
+type Outcome = (Option<Vec<u8>>, String);
+
+/// `-O0` still legalizes. dxilc's lowering checks the module, so DXC need not.
+const SPIRV_FLAGS: &[&str] = &[
+    "-spirv",
+    "-O0",
+    "-Vd",
+    "-fspv-target-env=vulkan1.3",
+    "-fspv-reflect",
+    "-fspv-debug=line",
+    "-fspv-preserve-interface",
+    "-fvk-use-dx-layout",
+];
+
+impl Dxc {
+    pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
+        let (stage, options) = (job.required_stage()?, job.options);
+        let (major, minor) = options.shader_model();
+        let profile = &format!("{}_{major}_{minor}", stage.profile_prefix());
+        let entry =
+            &if profile.starts_with("lib") { String::new() } else { job.entry().to_owned() };
+        let mut shared = vec![];
+        shared.extend(options.row_major.then(|| "-Zpr".to_owned()));
+        shared.extend(options.enable_16bit_types.then(|| "-enable-16bit-types".to_owned()));
+        shared.extend(
+            options.hlsl_version.into_iter().flat_map(|year| ["-HV".to_owned(), year.to_string()]),
+        );
+
+        let mut flags = shared.clone();
+        for (name, value) in &options.defines {
+            flags.extend(["-D".to_owned(), format!("{name}={value}")]);
+        }
+        for folder in job.files.folders {
+            flags.extend(["-I".to_owned(), folder.to_string_lossy().into_owned()]);
+        }
+        let text = &job.files.main().text.clone();
+        let text = self.run(&Request { preprocess: true, text, profile, entry, flags }, job)?;
+        let text = String::from_utf8_lossy(&text).replace(['\0', '\r'], "");
+        nesting::check(&text)?;
+
+        let Rewritten { text, program, mut warnings } =
+            hlsl::rewrite(&text, options, stage, HlslFrontend::Dxc)?;
+        job.warnings.append(&mut warnings);
+
+        let mut flags = shared;
+        flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));
+        flags.extend((stage == Stage::Pixel).then(|| "-fvk-use-dx-position-w".to_owned()));
+        let spirv =
+            self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)?;
+        let mut module = Module::parse(&module::words(&spirv)?)?;
+        // These hold the source and the command line.
+        module.preamble.retain(|instruction| {
+            !matches!(instruction.op(), Op::ModuleProcessed | Op::SourceContinued)
+        });
+        for source in
+            module.preamble.iter_mut().filter(|instruction| instruction.op() == Op::Source)
+        {
+            source.operands.truncate(3);
+        }
+        hlsl::normalize(&mut module, &program, entry, stage)?;
+        Ok(module.into_words())
+    }
+
+    fn run(&self, request: &Request<'_>, job: &mut Job<'_>) -> Result<Vec<u8>> {
+        let outcome = match self {
+            Self::Library(library) => {
+                library.run(request, &mut job.files).map_err(|error| error.to_string())
+            }
+            Self::Program(path) => {
+                program::run(path, request, &mut job.files).map_err(|error| error.to_string())
+            }
+        };
+        let (product, log) = outcome.map_err(|reason| {
+            Error::new(ErrorKind::Unavailable, format!("cannot run DXC: {reason}"))
+        })?;
+        let mut diagnostics: Vec<Diagnostic> = log.lines().filter_map(read_diagnostic).collect();
+        let Some(product) = product else { return Err(Error::from_log(diagnostics, &log)) };
+        job.warnings.append(&mut diagnostics);
+        Ok(product)
+    }
+}
+
+/// Reads `file:line:column: error: message`, or `error: message`.
+fn read_diagnostic(line: &str) -> Option<Diagnostic> {
+    const LABELS: [(&str, Severity); 4] = [
+        ("fatal error: ", Severity::Error),
+        ("error: ", Severity::Error),
+        ("warning: ", Severity::Warning),
+        ("note: ", Severity::Note),
+    ];
+    LABELS.into_iter().find_map(|(label, severity)| {
+        let (before, message) = line.split_once(label)?;
+        let diagnostic = Diagnostic::new(severity, message);
+        if before.is_empty() {
+            return Some(diagnostic);
+        }
+        let (file, line, column) = split_place(before.strip_suffix(": ")?)?;
+        Some(diagnostic.at(file, line, column))
+    })
+}
+
+/// The main file's name for DXC, which finds includes beside it.
+fn main_name(files: &Files<'_>) -> String {
+    let name = files.main().path.to_string_lossy().replace(['\0', '\n'], " ");
+    // Anything else would be taken for a flag.
+    if name.is_empty() || name.starts_with('-') { format!("./{name}") } else { name }
+}

@@ -1,0 +1,85 @@
+//! The files of one translation: the main one, and those that it includes.
+
+use crate::{Diagnostic, decode};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// How much text a translation may include in all, counting a file each time.
+const MAX_INCLUDED_BYTES: u64 = 256 << 20;
+
+pub(crate) struct File {
+    /// As the user would write it: relative if the main file or the include folder is.
+    pub path: PathBuf,
+    pub text: String,
+    /// The same for every spelling of the path.
+    identity: Option<PathBuf>,
+}
+
+pub(crate) struct Files<'a> {
+    /// The main file comes first.
+    pub all: Vec<File>,
+    pub folders: &'a [PathBuf],
+    included_bytes: u64,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(path: &Path, text: String, folders: &'a [PathBuf]) -> Self {
+        let main = File { path: path.to_owned(), text, identity: path.canonicalize().ok() };
+        Self { all: vec![main], folders, included_bytes: 0 }
+    }
+
+    pub fn main(&self) -> &File {
+        &self.all[0]
+    }
+
+    pub fn included(&self) -> Vec<PathBuf> {
+        self.all[1..].iter().map(|file| file.path.clone()).collect()
+    }
+
+    /// The index of the file at `path`, which is read if it is new. `None` if there is no such file.
+    pub fn open(&mut self, path: &Path) -> Result<Option<usize>, String> {
+        let Some(metadata) = path.metadata().ok().filter(fs::Metadata::is_file) else {
+            return Ok(None);
+        };
+        self.included_bytes = self.included_bytes.saturating_add(metadata.len().max(4096));
+        if self.included_bytes > MAX_INCLUDED_BYTES {
+            return Err(format!("more than {} MiB of text is included", MAX_INCLUDED_BYTES >> 20));
+        }
+        if let Some(index) = self.index_of(path) {
+            return Ok(Some(index));
+        }
+        let failure = |reason: String| format!("cannot read {}: {reason}", path.display());
+        let bytes = fs::read(path).map_err(|error| failure(error.to_string()))?;
+        let text = decode(&bytes).map_err(|error| failure(error.diagnostics[0].message.clone()))?;
+        self.all.push(File { path: tidy(path), text, identity: path.canonicalize().ok() });
+        Ok(Some(self.all.len() - 1))
+    }
+
+    pub fn index_of(&self, path: &Path) -> Option<usize> {
+        let (tidied, identity) = (tidy(path), path.canonicalize().ok());
+        self.all.iter().position(|file| {
+            tidy(&file.path) == tidied || (identity.is_some() && file.identity == identity)
+        })
+    }
+
+    /// Gives a diagnostic its file's proper name and its line's text. No name means the main file.
+    pub fn complete(&self, diagnostic: &mut Diagnostic) {
+        let unnamed = diagnostic.file.as_os_str().is_empty();
+        let Some(index) = unnamed.then_some(0).or_else(|| self.index_of(&diagnostic.file)) else {
+            return;
+        };
+        let file = &self.all[index];
+        diagnostic.file.clone_from(&file.path);
+        let line =
+            (diagnostic.line as usize).checked_sub(1).and_then(|line| file.text.lines().nth(line));
+        diagnostic.source_line = line.unwrap_or_default().to_owned();
+        if diagnostic.column as usize > diagnostic.source_line.chars().count() + 1 {
+            diagnostic.column = 0;
+        }
+    }
+}
+
+/// Drops `.` from a path. `..` stays, since the folder before it may be a link.
+fn tidy(path: &Path) -> PathBuf {
+    path.components().filter(|component| *component != Component::CurDir).collect()
+}

@@ -1,0 +1,55 @@
+//! Turns glslang's log into diagnostics.
+
+use super::includes::path_of;
+use crate::diagnostic::split_place;
+use crate::files::Files;
+use crate::{Diagnostic, Severity};
+
+/// Lines that only sum up the others.
+const SUMMARIES: &[&str] =
+    &["compilation terminated", "compilation errors.", "HLSL parsing failed"];
+
+pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = vec![];
+    for line in log.lines().filter(|line| !SUMMARIES.iter().any(|summary| line.contains(summary))) {
+        let (severity, rest) = match line.split_once(": ") {
+            Some(("ERROR" | "INTERNAL ERROR" | "error", rest)) => (Severity::Error, rest),
+            Some(("Missing functionality" | "TBD functionality", _)) => (Severity::Error, line),
+            Some(("WARNING" | "warning", rest)) => (Severity::Warning, rest),
+            _ => continue,
+        };
+        let diagnostic = located(severity, rest, files)
+            .unwrap_or_else(|| Diagnostic::new(severity, rest.trim()));
+        if !diagnostics.contains(&diagnostic) {
+            diagnostics.push(diagnostic);
+        }
+    }
+    diagnostics
+}
+
+/// Reads `file:line:column: 'token' : message`.
+fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<Diagnostic> {
+    let (place, message) = text.split_once(": ")?;
+    let (file, line, column) = split_place(place)?;
+    let (token, message) = message
+        .strip_prefix('\'')
+        .and_then(|rest| rest.split_once("' : "))
+        .unwrap_or(("", message));
+    // Methods of HLSL's objects have a prefix inside glslang.
+    let token = token.trim_start_matches("__BI_");
+    let message = match message.trim() {
+        "Expected" => format!("expected {token}"),
+        message if token.is_empty() => message.to_owned(),
+        message => format!("`{token}`: {message}"),
+    };
+    let mut diagnostic = Diagnostic::new(severity, message).at(path_of(file, files), line, column);
+    files.complete(&mut diagnostic);
+    // The column is that of the last token read, in text that preprocessing has respaced.
+    let source = &diagnostic.source_line;
+    let starts = source.match_indices(token).map(|(at, _)| source[..at].chars().count() as u32 + 1);
+    if !token.is_empty() && source.len() < 10_000 {
+        diagnostic.column =
+            starts.min_by_key(|start| start.abs_diff(column)).unwrap_or(diagnostic.column);
+    }
+    Some(diagnostic)
+}

@@ -1,0 +1,121 @@
+//! Mends the places where glslang's SPIR-V says less than the HLSL did, or something else.
+
+mod layout;
+mod semantics;
+mod textures;
+
+use crate::hlsl::{Program, is_resource};
+use crate::module::{Instruction, Module};
+use crate::{Result, Stage};
+use spirv::{BuiltIn, Capability, Decoration, Op};
+use std::collections::HashSet;
+
+pub(super) fn repair(
+    module: &mut Module,
+    program: &Program,
+    entry: &str,
+    stage: Stage,
+) -> Result<()> {
+    textures::merge_comparison_variants(module);
+    layout::pack_buffers(module, program)?;
+    semantics::add(module, program, entry, stage)?;
+    link_counters(module);
+    use_remainders(module);
+    invert_position_w(module);
+    if program.uses_non_uniform_index {
+        mark_non_uniform(module);
+    }
+    Ok(())
+}
+
+/// The counter of `buffer` is a buffer of its own, named `buffer@count`.
+fn link_counters(module: &mut Module) {
+    let names = module.names();
+    let mut buffers = module.variables();
+    buffers.retain(is_resource);
+    for counter in &buffers {
+        let Some(owner) = names.get(&counter.id).and_then(|name| name.strip_suffix("@count"))
+        else {
+            continue;
+        };
+        if let Some(owner) =
+            buffers.iter().find(|buffer| names.get(&buffer.id).is_some_and(|name| name == owner))
+        {
+            module.decorate(owner.id, Decoration::CounterBuffer, &[counter.id]);
+        }
+    }
+}
+
+/// HLSL's `%` and `fmod` keep the sign of the dividend. glslang writes GLSL's, which do not.
+fn use_remainders(module: &mut Module) {
+    for instruction in &mut module.code {
+        match instruction.view() {
+            (Op::FMod, operands) => *instruction = Instruction::new(Op::FRem, operands),
+            (Op::SMod, operands) => *instruction = Instruction::new(Op::SRem, operands),
+            _ => {}
+        }
+    }
+}
+
+/// `SV_Position.w` is the reciprocal of `FragCoord.w`. glslang loads the variable whole.
+fn invert_position_w(module: &mut Module) {
+    let is_position =
+        |id| module.number(id, Decoration::BuiltIn) == Some(BuiltIn::FragCoord as u32);
+    let Some(position) = module.variables().into_iter().find(|variable| is_position(variable.id))
+    else {
+        return;
+    };
+    let (Op::TypeVector, &[float, 4]) = module.type_of(position.ty) else { return };
+    let one = module.new_id();
+    module.globals.push(Instruction::new(Op::Constant, [float, one, 1f32.to_bits()]));
+    for instruction in std::mem::take(&mut module.code) {
+        match instruction.view() {
+            (Op::Load, &[vector, result, from, ..]) if from == position.id => {
+                let [loaded, w, inverse] = [(); 3].map(|()| module.new_id());
+                module.code.extend([
+                    Instruction::new(Op::Load, [vector, loaded, from]),
+                    Instruction::new(Op::CompositeExtract, [float, w, loaded, 3]),
+                    Instruction::new(Op::FDiv, [float, inverse, one, w]),
+                    Instruction::new(Op::CompositeInsert, [vector, result, inverse, loaded, 3]),
+                ]);
+            }
+            _ => module.code.push(instruction),
+        }
+    }
+}
+
+/// glslang lacks `NonUniformResourceIndex`, so the calls were dropped from the source. Any computed
+/// index into an array of resources may have been one.
+fn mark_non_uniform(module: &mut Module) {
+    let is_array = |ty| matches!(module.type_of(ty).0, Op::TypeArray | Op::TypeRuntimeArray);
+    let arrays = module
+        .variables()
+        .into_iter()
+        .filter(|variable| is_resource(variable) && is_array(variable.ty));
+    let arrays: HashSet<u32> = arrays.map(|variable| variable.id).collect();
+    let constants = module.globals.iter().filter(|instruction| instruction.op() == Op::Constant);
+    let constants: HashSet<u32> = constants.map(|constant| constant.operands[1]).collect();
+    let mut marked = std::collections::BTreeSet::new();
+    for instruction in &module.code {
+        match instruction.view() {
+            (Op::AccessChain, &[_, result, base, index, ..])
+                if arrays.contains(&base) && !constants.contains(&index) =>
+            {
+                marked.extend([result, index]);
+            }
+            (Op::Load | Op::Image | Op::ImageTexelPointer, &[_, result, from, ..])
+                if marked.contains(&from) =>
+            {
+                marked.insert(result);
+            }
+            (Op::SampledImage, &[_, result, image, sampler])
+                if marked.contains(&image) || marked.contains(&sampler) =>
+            {
+                marked.insert(result);
+            }
+            _ => {}
+        }
+    }
+    module.require(Op::Capability, &[Capability::ShaderNonUniform as u32]);
+    marked.into_iter().for_each(|id| module.decorate(id, Decoration::NonUniform, &[]));
+}

@@ -1,0 +1,94 @@
+//! Makes SPIR-V from HLSL mean what DXC's DXIL from the same source means.
+//!
+//! Both front ends write SPIR-V for Vulkan: they obey `[[vk::...]]`, number all classes of register
+//! together, and forget what Direct3D binds by. So the declarations of the preprocessed source are
+//! read here, and the source is rewritten to give each resource a *key* as its register. In the
+//! SPIR-V a variable's `Binding` then tells which declaration it came from.
+
+// Without glslang, what only its repairs need is still read from the source.
+#![cfg_attr(not(feature = "glslang"), allow(dead_code))]
+
+mod declarations;
+mod normalize;
+mod resources;
+mod rewrite;
+mod tokens;
+
+#[cfg(feature = "glslang")]
+pub(crate) use normalize::is_resource;
+pub(crate) use normalize::normalize;
+pub(crate) use resources::{Class, Kind, Resource};
+pub(crate) use rewrite::{Rewritten, rewrite};
+pub(crate) use tokens::line_directive;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// The key of the first resource. DXC numbers counters and `$Globals` from 0.
+const FIRST_KEY: u32 = 16_384;
+
+/// glslang's bindings end at 65,534.
+const MAX_RESOURCES: usize = 16_384;
+
+/// What the source declares.
+#[derive(Default)]
+pub(crate) struct Program {
+    /// In the order of their declarations, which is that of their keys.
+    pub resources: Vec<Resource>,
+    pub functions: HashMap<String, Function>,
+    /// The byte offsets that `register(cN)` gives to variables in `$Globals`.
+    pub global_offsets: HashMap<String, u32>,
+    pub uses_non_uniform_index: bool,
+}
+
+pub(crate) struct Function {
+    pub result: Field,
+    pub parameters: Vec<Field>,
+    /// The name in its `patchconstantfunc` attribute.
+    pub patch_function: Option<String>,
+}
+
+/// A member, a parameter or a result.
+#[derive(Clone, Default)]
+pub(crate) struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub semantic: Option<String>,
+    pub row_major: bool,
+    /// A parameter that is only written.
+    pub is_output: bool,
+    /// The brackets after its name.
+    pub dimensions: String,
+}
+
+#[derive(Clone, Default)]
+pub(crate) enum Type {
+    /// Numbers, and whatever is not understood.
+    #[default]
+    Plain,
+    /// A struct, or a patch or stream of them.
+    Struct(Rc<Struct>),
+    /// With the type as it was written.
+    Resource(Kind, String),
+}
+
+#[derive(Default)]
+pub(crate) struct Struct {
+    pub fields: Vec<Field>,
+    pub holds_resources: bool,
+    pub holds_numbers: bool,
+}
+
+impl Program {
+    /// The resource that a variable with this `Binding` came from, and its place among them.
+    pub fn resource(&self, binding: u32) -> Option<(usize, &Resource)> {
+        let index = binding.checked_sub(FIRST_KEY)? as usize;
+        Some((index, self.resources.get(index)?))
+    }
+}
+
+/// `TEXCOORD3` as its name and index.
+pub(crate) fn split_semantic(semantic: &str) -> (&str, u32) {
+    let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
+    (name, semantic[name.len()..].parse().unwrap_or(0))
+}

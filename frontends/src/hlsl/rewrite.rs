@@ -1,0 +1,307 @@
+//! Rewrites preprocessed HLSL for a SPIR-V front end, keeping every token on its line.
+//!
+//! ```text
+//! [[vk::binding(3)]] Texture2D t : register(t0, space1);    Texture2D t : register(t16384);
+//! const float gain = 2;                                     float gain;
+//! Material m : register(t4);                                Texture2D m_0 : register(t16385); static Material m = { m_0 };
+//! ```
+
+use super::declarations::{self, Variable};
+use super::resources::{Kind, Register, Resource};
+use super::tokens::Tokens;
+use super::{FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
+use crate::{Diagnostic, HlslFrontend, Options, Result, Severity, Stage};
+use std::collections::HashMap;
+
+pub(crate) struct Rewritten {
+    pub text: String,
+    pub program: Program,
+    pub warnings: Vec<Diagnostic>,
+}
+
+struct Rewriter<'a> {
+    tokens: Tokens<'a>,
+    program: Program,
+    warnings: Vec<Diagnostic>,
+}
+
+pub(crate) fn rewrite(
+    text: &str,
+    options: &Options,
+    stage: Stage,
+    frontend: HlslFrontend,
+) -> Result<Rewritten> {
+    let tokens = Tokens::new(text, options.row_major);
+    let declarations = declarations::read(&tokens, stage.profile_prefix())?;
+    let program = Program { functions: declarations.functions, ..Program::default() };
+    let mut rewriter = Rewriter { tokens, program, warnings: vec![] };
+    rewriter.drop_vulkan_attributes();
+    if frontend == HlslFrontend::Glslang {
+        rewriter.spell_for_glslang(options.enable_16bit_types);
+    }
+    for variable in &declarations.globals {
+        rewriter.global(variable, frontend)?;
+    }
+    let Rewriter { tokens, program, warnings } = rewriter;
+    Ok(Rewritten { text: tokens.rewritten(), program, warnings })
+}
+
+impl Rewriter<'_> {
+    fn refuse<T>(&self, variable: &Variable, problem: &str) -> Result<T> {
+        let message = format!("`{}` {problem}", variable.field.name);
+        Err(self.tokens.diagnostic(variable.name_at, Severity::Error, message).into())
+    }
+
+    /// DXC ignores them when it writes DXIL. Those stay that make sense only on the way to SPIR-V.
+    fn drop_vulkan_attributes(&mut self) {
+        let tokens = &mut self.tokens;
+        let is_dropped = |tokens: &Tokens<'_>, at: usize| {
+            let name = tokens.text(at + 2);
+            (tokens.text(at), tokens.text(at + 1)) == ("vk", "::")
+                && !name.starts_with("ext_")
+                && name != "input_attachment_index"
+        };
+        for start in 0..tokens.all.len() {
+            if (tokens.text(start), tokens.text(start + 1)) != ("[", "[") {
+                continue;
+            }
+            let end = tokens.skip(start);
+            let (mut at, mut keeps_any) = (start + 2, false);
+            while at + 2 < end {
+                let first = at;
+                while at + 2 < end && tokens.text(at) != "," {
+                    at = tokens.skip(at);
+                }
+                if is_dropped(tokens, first) {
+                    tokens.blank(first..at + usize::from(tokens.text(at) == ","));
+                } else {
+                    keeps_any = true;
+                }
+                at += 1;
+            }
+            if !keeps_any {
+                tokens.blank(start..end);
+            }
+        }
+    }
+
+    /// Says some newer HLSL in the words that glslang knows.
+    fn spell_for_glslang(&mut self, sixteen_bit: bool) {
+        for at in 0..self.tokens.all.len() {
+            let text = self.tokens.text(at);
+            if text == "NonUniformResourceIndex" {
+                self.program.uses_non_uniform_index = true;
+                self.tokens.blank(at..at + 1);
+            } else if let Some(older) = older_type_name(text, sixteen_bit) {
+                self.tokens.replace(at, older);
+            } else if text.starts_with(|c: char| c.is_ascii_digit())
+                && let Some((number, swizzle)) = text.split_once('.')
+                && !swizzle.is_empty()
+                && swizzle.bytes().all(|byte| byte == b'x' || byte == b'r')
+            {
+                self.tokens.replace(at, format!("({number}).{swizzle}"));
+            }
+        }
+    }
+
+    fn global(&mut self, variable: &Variable, frontend: HlslFrontend) -> Result<()> {
+        if ["static", "groupshared"].iter().any(|modifier| variable.has(modifier, &self.tokens)) {
+            return Ok(());
+        }
+        match &variable.field.ty {
+            Type::Resource(kind, _) => self.resource(variable, kind, frontend),
+            Type::Struct(definition) if definition.holds_resources => {
+                self.struct_of_resources(variable, definition)
+            }
+            _ => {
+                self.uniform(variable, frontend);
+                if let Some(Register { slot: Some((_, row)), .. }) =
+                    Register::choose(&variable.registers, 'c')
+                {
+                    self.program
+                        .global_offsets
+                        .insert(variable.field.name.clone(), row.saturating_mul(16));
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn blank_clauses(&mut self, variable: &Variable) {
+        variable.clauses.iter().for_each(|clause| self.tokens.blank(clause.clone()));
+    }
+
+    /// A member of a constant buffer or of `$Globals`. glslang would make a constant of it, if it
+    /// has a value, and refuses offsets that are out of order.
+    fn uniform(&mut self, variable: &Variable, frontend: HlslFrontend) {
+        if frontend == HlslFrontend::Glslang {
+            self.blank_clauses(variable);
+        }
+        if variable.initializer.is_empty() {
+            return;
+        }
+        let message = format!(
+            "the value of `{}` is ignored: it is read from a constant buffer unless it is `static`",
+            variable.field.name
+        );
+        self.warnings.push(self.tokens.diagnostic(variable.name_at, Severity::Warning, message));
+        if frontend == HlslFrontend::Glslang {
+            self.tokens.blank(variable.initializer.clone());
+            for at in variable.modifiers.clone() {
+                if self.tokens.text(at) == "const" {
+                    self.tokens.blank(at..at + 1);
+                }
+            }
+        }
+    }
+
+    /// Records a resource, and returns the clause that gives it its key.
+    fn add(&mut self, variable: &Variable, resource: Resource) -> Result<String> {
+        if resource.kind.user_type == "tbuffer" {
+            return self.refuse(
+                variable,
+                "is a texture buffer, which dxilc lacks: use a cbuffer or a StructuredBuffer",
+            );
+        }
+        if self.program.resources.len() == MAX_RESOURCES {
+            return self.refuse(
+                variable,
+                &format!("is one more than the {MAX_RESOURCES} resources that are allowed"),
+            );
+        }
+        let key = FIRST_KEY + self.program.resources.len() as u32;
+        let clause = format!(" : register({}{key})", resource.kind.class.letter());
+        self.program.resources.push(resource);
+        Ok(clause)
+    }
+
+    fn describe(&self, variable: &Variable, kind: &Kind) -> Resource {
+        let register = Register::choose(&variable.registers, kind.class.letter());
+        Resource {
+            name: variable.field.name.clone(),
+            kind: kind.clone(),
+            register: register.and_then(|register| register.slot).map(|slot| slot.1),
+            space: register.map_or(0, |register| register.space),
+            coherent: variable.has("globallycoherent", &self.tokens),
+            offsets: HashMap::new(),
+        }
+    }
+
+    fn resource(&mut self, variable: &Variable, kind: &Kind, frontend: HlslFrontend) -> Result<()> {
+        let letter = kind.class.letter();
+        if !variable.registers.is_empty() && Register::choose(&variable.registers, letter).is_none()
+        {
+            return self.refuse(variable, &format!("needs a `{letter}` register"));
+        }
+        let mut resource = self.describe(variable, kind);
+        let offset_of = |member: &Variable| Some((member.field.name.clone(), member.pack_offset?));
+        resource.offsets = variable.members.iter().filter_map(offset_of).collect();
+        let clause = self.add(variable, resource)?;
+        self.blank_clauses(variable);
+        self.tokens.surround(variable.clauses_at - 1, "", &clause);
+        for member in &variable.members {
+            match &member.field.ty {
+                _ if member.has("static", &self.tokens) => {}
+                Type::Resource(kind, _) => self.resource(member, kind, frontend)?,
+                _ => self.uniform(member, frontend),
+            }
+        }
+        Ok(())
+    }
+
+    /// Declares each resource alone, and makes the struct a static one that holds them.
+    fn struct_of_resources(&mut self, variable: &Variable, definition: &Struct) -> Result<()> {
+        let end = variable.initializer.end;
+        let is_alone =
+            self.tokens.text(variable.name_at - 1) != "," && self.tokens.text(end) == ";";
+        if definition.holds_numbers || !variable.field.dimensions.is_empty() || !is_alone {
+            let problem = "must be declared alone, hold only resources and not be an array; or else be `static`";
+            return self.refuse(variable, problem);
+        }
+        let mut flat = Flattened::default();
+        self.flatten(variable, &definition.fields, &mut flat)?;
+        self.blank_clauses(variable);
+        for at in variable.modifiers.clone() {
+            self.tokens.blank(at..at + 1);
+        }
+        self.tokens.surround(
+            variable.modifiers.start,
+            &format!("{}static ", flat.declarations),
+            "",
+        );
+        self.tokens.surround(end, &format!(" = {{ {} }}", flat.names.join(", ")), "");
+        Ok(())
+    }
+
+    fn flatten(
+        &mut self,
+        variable: &Variable,
+        fields: &[Field],
+        flat: &mut Flattened,
+    ) -> Result<()> {
+        for field in fields {
+            match &field.ty {
+                Type::Struct(inner) if !inner.holds_resources => {}
+                Type::Struct(inner) if field.dimensions.is_empty() => {
+                    self.flatten(variable, &inner.fields, flat)?
+                }
+                Type::Resource(kind, spelling) => {
+                    let mut lengths =
+                        field.dimensions.split(['[', ']', ' ']).filter(|part| !part.is_empty());
+                    let Some(count) = lengths
+                        .try_fold(1u32, |count, length| count.checked_mul(length.parse().ok()?))
+                    else {
+                        return self.refuse(
+                            variable,
+                            "holds an array of resources whose length is not a plain number",
+                        );
+                    };
+                    // The members of a class follow one another from the struct's register.
+                    let taken = &mut flat.taken[kind.class as usize];
+                    let mut resource = self.describe(variable, kind);
+                    resource.register = resource
+                        .register
+                        .map(|first| first.saturating_add(*taken).min(u32::MAX - 1));
+                    resource.name = format!("{}.{}", variable.field.name, field.name);
+                    *taken = taken.saturating_add(count);
+                    let name = format!("{}_member{}", variable.field.name, flat.names.len());
+                    flat.declarations += &format!(
+                        "{spelling} {name}{}{}; ",
+                        field.dimensions,
+                        self.add(variable, resource)?
+                    );
+                    flat.names.push(name);
+                }
+                _ => return self.refuse(variable, "holds an array of structs of resources"),
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Flattened {
+    declarations: String,
+    names: Vec<String>,
+    /// How many registers of each class the members so far take.
+    taken: [u32; 4],
+}
+
+/// `uint32_t3` as `uint3`, and so on. With 16-bit types, glslang's `min16` types have 16 bits.
+fn older_type_name(name: &str, sixteen_bit: bool) -> Option<String> {
+    let (scalar, shape) = name.split_once("_t")?;
+    if !matches!(shape.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']) {
+        return None;
+    }
+    let older = match scalar {
+        "int32" => "int",
+        "uint32" => "uint",
+        "float32" => "float",
+        "float64" => "double",
+        "float16" if sixteen_bit => "half",
+        "int16" if sixteen_bit => "min16int",
+        "uint16" if sixteen_bit => "min16uint",
+        _ => return None,
+    };
+    Some(format!("{older}{shape}"))
+}
