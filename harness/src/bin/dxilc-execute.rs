@@ -132,6 +132,20 @@ impl Session<'_> {
     }
 }
 
+/// Compiles a compute shader in this process. glslang takes a third of a second to start, and for
+/// thousands of generated shaders that would be most of the cost.
+fn compile_compute_glsl(text: &str) -> std::result::Result<Vec<u32>, String> {
+    use glslang::*;
+    let compiler = Compiler::acquire().ok_or("glslang does not start")?;
+    let source = ShaderSource::from(text);
+    let target =
+        Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
+    let options = CompilerOptions { target, ..CompilerOptions::default() };
+    ShaderInput::new::<(&str, Option<&str>)>(&source, ShaderStage::Compute, &options, None, None)
+        .and_then(|input| compiler.create_shader(input)?.compile())
+        .map_err(|error| error.to_string())
+}
+
 /// `path` itself if it is a file, or else the files under it whose names end so, sorted.
 fn files(path: &Path, ending: &str) -> Result<Vec<PathBuf>> {
     if path.is_file() {
@@ -174,9 +188,10 @@ fn run(arguments: &Arguments) -> Result<bool> {
         }
         &Suite::Generate { count, seed, print: false } => {
             for seed in seed..seed.saturating_add(count) {
-                let text = generate(seed);
-                if !session.check(&format!("seed {seed}"), || Ok(Test::parse(&text)?)) {
-                    println!("{text}");
+                if !session.check(&format!("seed {seed}"), || {
+                    Ok(Test::generated(seed, compile_compute_glsl)?)
+                }) {
+                    println!("{}", generate(seed));
                 }
             }
         }

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::values::Scalar;
 
 /// The bytes of each resource after a run; empty for those that hold none.
-pub(super) type Contents = Vec<Vec<u8>>;
+pub type Contents = Vec<Vec<u8>>;
 
 /// How far a number may be from the wanted one. By default the bits must match, but for a NaN's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +15,7 @@ pub(super) struct Tolerance {
     pub absolute: f64,
     /// A fraction of the wanted value.
     pub relative: f64,
-    /// Whether a wanted 32-bit denormal may come as zero.
+    /// Whether a wanted denormal of 32 or 64 bits may come as zero.
     pub flush: bool,
 }
 
@@ -33,7 +33,7 @@ impl Tolerance {
         }
         let sign = 1 << (scalar.bits() - 1);
         let rank = |bits: u64| i128::from(bits & !sign) * if bits & sign == 0 { 1 } else { -1 };
-        let denormal = scalar == Scalar::F32 && (a as f32).is_subnormal();
+        let denormal = a.is_subnormal() || (scalar == Scalar::F32 && (a as f32).is_subnormal());
         let margin = self.absolute + self.relative * a.abs();
         self.ulps.is_some_and(|ulps| (rank(wanted) - rank(got)).abs() <= ulps.into())
             || (margin > 0.0 && (a - b).abs() <= margin)

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use ash::vk;
 use spirv::{Dim, ImageFormat, StorageClass};
 
 use super::compare::{Likeness, Tolerance};
@@ -210,7 +209,7 @@ impl Maker {
                 _ => None,
             };
             if let Some(compare) = compare {
-                let compare = compare.then_some(vk::CompareOp::LESS.as_raw());
+                let compare = compare.then_some(LESS);
                 let sampler = Sampler { minify: 1, magnify: 1, mip: 1, address: 0, compare };
                 self.add(name.clone(), vec![slot], Kind::Sampler(sampler));
             }
@@ -293,12 +292,12 @@ impl Maker {
             count: [3, 1, 1],
             instances: 1,
             viewports: 1,
-            topology: vk::PrimitiveTopology::TRIANGLE_LIST.as_raw(),
+            topology: TRIANGLE_LIST,
             targets: formats
                 .map(|(n, format)| self.attachment(format!("target{n}"), format))
                 .collect(),
             depth: Some(self.attachment("depth".into(), Format::DEPTH)),
-            depth_test: vk::CompareOp::ALWAYS.as_raw(),
+            depth_test: ALWAYS,
             ..Draw::default()
         }
     }

@@ -20,13 +20,13 @@ mod offload;
 mod parse;
 mod picture;
 mod plan;
+#[doc(hidden)]
+pub mod protocol;
 mod reflect;
 mod request;
 mod source;
 mod statement;
-mod translate;
 mod values;
-mod vulkan;
 mod worker;
 
 use std::path::PathBuf;
@@ -35,9 +35,10 @@ pub use self::command::compile_with_command;
 use self::compare::{Contents, Differences, Expectation, Likeness};
 pub use self::generate::generate;
 use self::plan::Plan;
+use self::protocol::Code;
 pub use self::request::{Class, Compile, Compiled, Constant, Level, Placement, Request, Stage};
 use self::source::Source;
-use self::worker::{Code, Worker};
+use self::worker::Worker;
 use crate::Dxc;
 
 /// Why a test failed.
@@ -91,6 +92,21 @@ impl Test {
         parse::parse(text)
     }
 
+    /// The random compute test whose text is [`generate`]`(seed)`, with a GLSL compiler that
+    /// may be quicker to call than a new glslang process.
+    pub fn generated(
+        seed: u64,
+        compile_glsl: impl Fn(&str) -> Result<Vec<u32>, String>,
+    ) -> Result<Self, Error> {
+        let mut test = Self::parse(&generate(seed))?;
+        for source in test.sources.iter_mut().flat_map(|sources| &mut sources.shaders) {
+            if let Source::Text { text, .. } = source {
+                *source = Source::Binary(compile_glsl(text).map_err(Error::Test)?);
+            }
+        }
+        Ok(test)
+    }
+
     /// Reads a compute test of LLVM's offload-test-suite. It is judged by its expected buffers.
     pub fn from_offload_suite(text: &str) -> Result<Self, Error> {
         offload::parse(text).map_err(Error::Test)
@@ -131,7 +147,7 @@ pub struct Runner {
 impl Runner {
     /// Finds the judges.
     pub fn new() -> Result<Self, Error> {
-        Ok(Self { dxc: Dxc::new()?, worker: Worker::default(), pictures: None, cache: None })
+        Ok(Self { dxc: Dxc::new()?, worker: Worker::new()?, pictures: None, cache: None })
     }
 
     /// Names the folder where wrong textures are left as PNG files. By default none is written.

@@ -27,7 +27,7 @@ struct Buffer<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Test> {
-    let documents = YamlLoader::load_from_str(&indent_lists(&part(text, ".yaml")?))
+    let documents = YamlLoader::load_from_str(&to_standard_yaml(&part(text, ".yaml")?))
         .map_err(|e| e.to_string())?;
     let pipeline = documents.first().ok_or("the pipeline is empty")?;
     if !items(&pipeline["Shaders"]).iter().map(|s| s["Stage"].as_str()).eq([Some("Compute")]) {
@@ -92,8 +92,13 @@ fn part(text: &str, ending: &str) -> Result<String> {
     Ok(lines.take_while(|line| !is_title(line)).flat_map(|line| [line, "\n"]).collect())
 }
 
-/// LLVM's YAML reader lets the lines of a bracketed list have any indentation, which YAML does not.
-fn indent_lists(yaml: &str) -> String {
+/// LLVM's reader takes bracketed lists with any indentation and with empty items, and keeps the sign of `-0`.
+fn to_standard_yaml(yaml: &str) -> String {
+    let yaml = yaml
+        .replace(",,", ",")
+        .replace("-0,", "-0.0,")
+        .replace("-0 ", "-0.0 ")
+        .replace("-0]", "-0.0]");
     let (mut text, mut open) = (String::new(), 0);
     for line in yaml.lines() {
         text.extend([if open > 0 { "                " } else { "" }, line, "\n"]);

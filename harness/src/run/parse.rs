@@ -1,7 +1,5 @@
 //! Reads the test format of `docs/running-shaders.md`.
 
-use ash::vk;
-
 use super::compare::{Expectation, Likeness, Tolerance};
 use super::format::Format;
 use super::plan::*;
@@ -307,8 +305,8 @@ impl Parser<'_> {
         };
         let targets = s.list::<String>("targets", ',')?;
         let topology = match s.choice("topology", TOPOLOGIES)? {
-            _ if tessellates => vk::PrimitiveTopology::PATCH_LIST.as_raw(),
-            chosen => chosen.unwrap_or(vk::PrimitiveTopology::TRIANGLE_LIST.as_raw()),
+            _ if tessellates => PATCH_LIST,
+            chosen => chosen.unwrap_or(TRIANGLE_LIST),
         };
         let blend = s.choice("blend", &["replace", "add", "dual-source"])?.unwrap_or(0);
         let draw = Draw {

@@ -7,16 +7,22 @@ use super::format::Format;
 use super::request::Stage;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Plan {
+pub struct Plan {
     pub resources: Vec<Resource>,
     pub passes: Vec<Pass>,
 }
 
+// Vulkan's enumerations appear in a plan as their numbers.
+pub const TRIANGLE_LIST: i32 = 3;
+pub const PATCH_LIST: i32 = 10;
+pub const LESS: i32 = 1;
+pub const ALWAYS: i32 = 7;
+
 /// A descriptor set and a binding in it.
-pub(super) type Slot = (u32, u32);
+pub type Slot = (u32, u32);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Resource {
+pub struct Resource {
     pub name: String,
     /// Resources of one kind that share a slot form an array, in their order.
     pub slots: Vec<Slot>,
@@ -24,7 +30,7 @@ pub(super) struct Resource {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Kind {
+pub enum Kind {
     Buffer { data: Data, format: Option<Format> },
     Texture(Texture),
     Sampler(Sampler),
@@ -34,7 +40,7 @@ pub(super) enum Kind {
 
 /// Bytes, some of which are addresses that are known only on the device.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Data {
+pub struct Data {
     pub bytes: Vec<u8>,
     pub addresses: Vec<Address>,
 }
@@ -46,14 +52,14 @@ impl From<Vec<u8>> for Data {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Address {
+pub struct Address {
     pub at: usize,
     pub resource: usize,
     pub offset: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Texture {
+pub struct Texture {
     pub format: Format,
     pub dimensions: usize,
     pub extent: [u32; 3],
@@ -80,9 +86,8 @@ impl Texture {
     }
 }
 
-/// Vulkan's enumerations appear in a plan as their numbers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Sampler {
+pub struct Sampler {
     pub minify: i32,
     pub magnify: i32,
     pub mip: i32,
@@ -92,7 +97,7 @@ pub(super) struct Sampler {
 
 /// A bottom-level acceleration structure.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Geometry {
+pub struct Geometry {
     /// Boxes of six floats, or else triangles of nine.
     pub boxes: bool,
     pub opaque: bool,
@@ -100,7 +105,7 @@ pub(super) struct Geometry {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Instance {
+pub struct Instance {
     pub geometry: usize,
     pub transform: [f32; 12],
     pub custom_index: u32,
@@ -109,7 +114,7 @@ pub(super) struct Instance {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Pass {
+pub struct Pass {
     pub shaders: Vec<Shader>,
     pub push: Data,
     /// Specialization constants: the id, and the value's bytes.
@@ -118,7 +123,7 @@ pub(super) struct Pass {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Shader {
+pub struct Shader {
     pub stage: Stage,
     pub hit_group: u32,
     /// The shader record buffer.
@@ -132,14 +137,14 @@ impl From<Stage> for Shader {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Action {
+pub enum Action {
     Dispatch { groups: [u32; 3], base: [u32; 3] },
     Draw(Box<Draw>),
     Trace([u32; 3]),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Draw {
+pub struct Draw {
     /// Vertices or indices, 1, 1; or the groups of a mesh draw.
     pub count: [u32; 3],
     pub first_vertex: u32,
@@ -162,7 +167,7 @@ pub(super) struct Draw {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Blend {
+pub enum Blend {
     #[default]
     Replace,
     Add,
@@ -171,7 +176,7 @@ pub(super) enum Blend {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Attribute {
+pub struct Attribute {
     pub location: u32,
     pub format: Format,
     pub per_instance: bool,

@@ -11,7 +11,7 @@ use super::request::Stage;
 use super::values::Scalar;
 
 #[derive(Debug)]
-pub(super) enum Type {
+pub enum Type {
     Scalar(Scalar),
     Vector(Scalar, u32),
     Matrix {
@@ -38,7 +38,7 @@ pub(super) enum Type {
 }
 
 #[derive(Debug)]
-pub(super) struct Member {
+pub struct Member {
     pub ty: Rc<Type>,
     pub offset: u32,
     pub matrix_stride: u32,
@@ -46,7 +46,7 @@ pub(super) struct Member {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Image {
+pub struct Image {
     pub scalar: Scalar,
     pub dim: Dim,
     pub depth: bool,
@@ -58,7 +58,7 @@ pub(super) struct Image {
 
 /// A global variable that some function names.
 #[derive(Debug)]
-pub(super) struct Variable {
+pub struct Variable {
     pub class: StorageClass,
     pub ty: Rc<Type>,
     pub slot: Option<Slot>,
@@ -79,7 +79,7 @@ impl Variable {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Reflection {
+pub struct Reflection {
     pub entry_points: Vec<(Stage, String)>,
     pub variables: Vec<Variable>,
     pub compares_depth: bool,
@@ -93,7 +93,7 @@ struct Tables {
     constants: HashMap<u32, u32>,
 }
 
-pub(super) fn reflect(words: &[u32]) -> Result<Reflection, String> {
+pub fn reflect(words: &[u32]) -> Result<Reflection, String> {
     let mut reflection = Reflection::default();
     let mut tables = Tables::default();
     let (mut variables, mut named) = (Vec::new(), HashSet::<u32>::new());

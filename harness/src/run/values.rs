@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The type of one number in a buffer or a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Scalar {
+pub enum Scalar {
     Unsigned(u8),
     Signed(u8),
     Float(u8),

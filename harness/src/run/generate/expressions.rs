@@ -251,9 +251,10 @@ impl Generator {
         if ty != Ty::Bool && self.chance(20) {
             return self.constant(ty);
         }
-        // Late places are local variables, which make longer chains of dependence than buffers do.
-        let count = self.places.len();
-        let place = self.places[self.random.below(count).max(self.random.below(count))].clone();
+        // The first places are buffers. Variables make longer chains of dependence, and cost less to compile.
+        let first = if self.chance(20) { 0 } else { 5 };
+        let place = first + self.random.below(self.places.len() - first);
+        let place = self.places[place].clone();
         let (path, own) = self.path(&place, depth);
         let tamed = place.raw && own == Ty::Float;
         convert(if tamed { format!("tame({path} * 32.0)") } else { path }, own, ty)

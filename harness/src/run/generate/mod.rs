@@ -38,6 +38,8 @@ struct Generator {
     /// The kinds of number that this shader uses.
     types: Vec<Ty>,
     waves: bool,
+    /// The number of statements in `main`, and the depth to which they nest.
+    size: usize,
 }
 
 impl Generator {
@@ -72,6 +74,7 @@ pub fn generate(seed: u64) -> String {
         names: 0,
         types: vec![Ty::Uint, Ty::Uint, Ty::Int, Ty::Float],
         waves: false,
+        size: 2,
     };
     let mut extensions = vec!["EXT_scalar_block_layout"];
     for ty in [Ty::Long, Ty::Short, Ty::Byte] {
@@ -82,6 +85,8 @@ pub fn generate(seed: u64) -> String {
     if g.types.len() > 4 {
         extensions.push("EXT_shader_explicit_arithmetic_types");
     }
+    // Lavapipe's compile time is most of the cost, so most shaders are small.
+    g.size = g.pick(&[2, 2, 2, 2, 2, 3, 3, 4]);
     g.waves = g.chance(40);
     if g.waves {
         extensions.extend([
@@ -97,7 +102,7 @@ pub fn generate(seed: u64) -> String {
     g.line(&format!("layout(local_size_x = {GROUP_SIZE}) in;"));
     let resources = g.declare_memory();
     g.line("float tame(float x) { return floor(clamp(x, -32.0, 32.0) * 4.0) * 0.25; }");
-    for _ in 0..g.random.below(3) {
+    for _ in 0..g.random.below(g.size) {
         g.function();
     }
     g.main();

@@ -58,8 +58,7 @@ impl Generator {
         self.line("uint state = (id + salt) * 2654435761u >> 7;");
         self.declare("state", Shape::Scalar(Ty::Uint), true);
         self.local();
-        self.local();
-        let shares = self.chance(40);
+        let shares = self.chance(25);
         if shares {
             self.emit("front[lane] = $u; back[lane] = 0u;", 1);
             self.line("if (lane == 0u) tally = 0u;");
@@ -73,7 +72,10 @@ impl Generator {
                 self.declare(read, Shape::Array(Box::new(uint.clone()), GROUP_SIZE), false);
                 self.declare(&format!("{written}[lane]"), uint, true);
             }
-            self.block(4 / phases.len(), Context { depth: 3, ..Context::default() });
+            self.block(
+                self.size / phases.len(),
+                Context { depth: self.size.min(3), ..Context::default() },
+            );
             if shares {
                 self.emit(&format!("{written}[lane] ^= hash; if ($b) atomicAdd(tally, $u);"), 1);
             }
@@ -115,7 +117,7 @@ impl Generator {
             // A whole struct, or part of one, copied out of a buffer.
             let buffer = self.random.below(3);
             let Place { name: mut path, shape, .. } = self.places[buffer].clone();
-            let whole = matches!(shape, Shape::Struct(..)) && self.chance(50);
+            let whole = matches!(shape, Shape::Struct(..)) && self.chance(30);
             let shape = if whole { shape } else { self.step(&mut path, &shape, 1) };
             self.line(&format!("{} {name} = {path};", shape.name()));
             if shape == self.places[2].shape && self.chance(50) {
@@ -147,7 +149,7 @@ impl Generator {
     }
 
     fn statement(&mut self, context: Context) {
-        if context.depth > 0 && self.chance(15 + 12 * context.depth) {
+        if context.depth > 0 && self.chance(10 + 20 * context.depth) {
             return match self.random.below(5) {
                 0 | 1 => self.branch(context),
                 2 | 3 => self.repeat(context),

@@ -7,7 +7,7 @@ use ash::{ext, khr, vk};
 use super::{Fault, Result};
 
 /// Lives as long as the worker process, and is never destroyed.
-pub(in crate::run) struct Device {
+pub(crate) struct Device {
     _entry: ash::Entry,
     pub(super) instance: ash::Instance,
     pub(super) physical: vk::PhysicalDevice,

@@ -1,12 +1,11 @@
 //! Draws: the render pass, the graphics pipeline and the commands.
 
 use ash::vk;
+use dxilc_harness::run::Stage;
+use dxilc_harness::run::protocol::{Blend, Draw, Format, Texture};
 
-use super::resources::{GENERAL, whole};
+use super::resources::{GENERAL, vulkan_format, whole};
 use super::{Program, Result, Run, create};
-use crate::run::format::Format;
-use crate::run::plan::{Blend, Draw, Texture};
-use crate::run::request::Stage;
 
 impl Run<'_> {
     pub(super) fn draw(&self, program: &Program, draw: &Draw) -> Result<()> {
@@ -57,7 +56,7 @@ impl Run<'_> {
                 views.push(self.view(resource, vk::ImageViewType::TYPE_2D_ARRAY, range)?);
                 // The default operations load and store.
                 let description = vk::AttachmentDescription::default()
-                    .format(texture.format.vulkan())
+                    .format(vulkan_format(texture.format))
                     .samples(vk::SampleCountFlags::from_raw(texture.samples));
                 descriptions.push(description.initial_layout(GENERAL).final_layout(GENERAL));
                 resources.push(resource);
@@ -110,7 +109,7 @@ impl Run<'_> {
     ) -> Result<vk::Pipeline> {
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for (binding, attribute) in (0..).zip(&draw.attributes) {
-            let (location, format) = (attribute.location, attribute.format.vulkan());
+            let (location, format) = (attribute.location, vulkan_format(attribute.format));
             let input_rate = vk::VertexInputRate::from_raw(attribute.per_instance.into());
             let stride = attribute.format.size() as u32;
             bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });

@@ -5,9 +5,9 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 
 use dxil_spirv_sys::*;
+use dxilc_harness::run::protocol::{Action, Blend, Data, Kind, Pass, Plan, Resource, Shader, Slot};
+use dxilc_harness::run::{Class, Compiled, Placement, Stage};
 
-use super::plan::{Action, Data, Kind, Pass, Plan, Resource, Shader, Slot};
-use super::request::{Class, Compiled, Placement, Stage};
 use super::vulkan::{Binding, Work};
 
 const SHADER_RECORD_SPACE: u32 = 29;
@@ -214,7 +214,7 @@ unsafe fn describe_device(c: dxil_spv_converter, pass: &Pass) {
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_SCALAR_BLOCK_LAYOUT, dxil_spv_option_scalar_block_layout { supported: 1 });
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING, dxil_spv_option_shader_ray_tracing_primitive_culling { supported: 1 });
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT, dxil_spv_option_denorm_preserve_support { supports_float16_denorm_preserve: 1, supports_float64_denorm_preserve: 1 });
-        if draw.is_some_and(|draw| draw.blend == super::plan::Blend::DualSource) {
+        if draw.is_some_and(|draw| draw.blend == Blend::DualSource) {
             option!(c, dxil_spv_option_DXIL_SPV_OPTION_DUAL_SOURCE_BLENDING, dxil_spv_option_dual_source_blending { enabled: 1 });
         }
         if draw.is_some_and(|draw| draw.views > 0) {

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use ash::vk::{self, DescriptorType as D};
+use dxilc_harness::run::protocol::{Image, Kind, Slot, Type, Variable};
 use spirv::{Dim, StorageClass};
 
-use super::resources::{GENERAL, Object, whole};
+use super::resources::{GENERAL, Object, vulkan_format, whole};
 use super::{Binding, Result, Run, create};
-use crate::run::plan::{Kind, Slot};
-use crate::run::reflect::{Image, Type, Variable};
 
 pub(super) struct Layout {
     pub handle: vk::PipelineLayout,
@@ -198,7 +197,7 @@ impl Run<'_> {
             (Kind::Buffer { format: Some(format), .. }, Object::Buffer(buffer), Some(_)) => {
                 let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle);
                 let range = buffer.size - buffer.size % format.size();
-                let info = info.format(format.vulkan()).range(range as u64);
+                let info = info.format(vulkan_format(*format)).range(range as u64);
                 // SAFETY: the range is whole texels inside the buffer.
                 let view = unsafe { create!(self, create_buffer_view, destroy_buffer_view, &info) };
                 update(write.texel_buffer_view(&[view]));

@@ -1,11 +1,11 @@
 //! Acceleration structures, ray-tracing pipelines and their shader tables.
 
 use ash::vk;
+use dxilc_harness::run::Stage;
+use dxilc_harness::run::protocol::{Data, Geometry, Instance, Shader};
 
 use super::resources::Object;
 use super::{Program, Result, Run};
-use crate::run::plan::{Data, Geometry, Instance, Shader};
-use crate::run::request::Stage;
 
 type Group<'a> = (vk::RayTracingShaderGroupCreateInfoKHR<'static>, Option<&'a Data>);
 

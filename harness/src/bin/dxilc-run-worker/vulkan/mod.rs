@@ -1,7 +1,7 @@
 //! Runs a plan's SPIR-V on a Vulkan device.
 //!
-//! All of this lives in the worker process. A test can ask for what Vulkan forbids and a driver may
-//! then crash, which costs that process alone. Memory is host-visible and every image stays in the
+//! A test can ask for what Vulkan forbids and a driver may
+//! then crash, which costs this process alone. Memory is host-visible and every image stays in the
 //! general layout, as suits a CPU device.
 
 mod descriptors;
@@ -15,13 +15,11 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 
 use ash::vk;
+use dxilc_harness::run::Stage;
+use dxilc_harness::run::protocol::{Action, Contents, Pass, Plan, Slot, reflect};
 
 pub(super) use self::device::Device;
 use self::resources::Object;
-use super::compare::Contents;
-use super::plan::{Action, Pass, Plan, Slot};
-use super::reflect::reflect;
-use super::request::Stage;
 
 /// A plan with its code, and what each descriptor of that code holds.
 pub(super) struct Work {
@@ -221,5 +219,6 @@ fn flag(stage: Stage) -> vk::ShaderStageFlags {
         Stage::ClosestHit => S::CLOSEST_HIT_KHR,
         Stage::Miss => S::MISS_KHR,
         Stage::Callable => S::CALLABLE_KHR,
+        _ => S::empty(),
     }
 }

@@ -1,11 +1,11 @@
 //! Creates a plan's buffers, textures and samplers, fills them, and reads them back.
 
 use ash::vk;
+use dxilc_harness::run::protocol::{
+    Contents, Data, Format, Kind, Numbers, Sampler, Scalar, Texture,
+};
 
 use super::{Result, Run, create};
-use crate::run::compare::Contents;
-use crate::run::format::Format;
-use crate::run::plan::{Data, Kind, Sampler, Texture};
 
 pub(super) const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
@@ -34,6 +34,27 @@ impl Buffer {
         // SAFETY: as in `write`.
         unsafe { std::slice::from_raw_parts(self.memory, self.size) }.to_vec()
     }
+}
+
+/// Vulkan numbers its formats by channel width, then channel count, then kind of number.
+pub(super) fn vulkan_format(format: Format) -> vk::Format {
+    use vk::Format as F;
+    let unsigned = match format.scalar.bits() {
+        8 => [F::R8_UINT, F::R8G8_UINT, F::R8G8B8_UINT, F::R8G8B8A8_UINT],
+        16 => [F::R16_UINT, F::R16G16_UINT, F::R16G16B16_UINT, F::R16G16B16A16_UINT],
+        32 => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
+        _ => [F::R64_UINT, F::R64G64_UINT, F::R64G64B64_UINT, F::R64G64B64A64_UINT],
+    };
+    let distance = match (format.numbers, format.scalar) {
+        (Numbers::Depth, _) => return F::D32_SFLOAT,
+        (Numbers::Stencil, _) => return F::S8_UINT,
+        (Numbers::Normalized, Scalar::Signed(_)) => -3,
+        (Numbers::Normalized, _) => -4,
+        (Numbers::Plain, Scalar::Unsigned(_)) => 0,
+        (Numbers::Plain, Scalar::Signed(_)) => 1,
+        (Numbers::Plain, Scalar::Float(_)) => 2,
+    };
+    F::from_raw(unsigned[format.channels - 1].as_raw() + distance)
 }
 
 fn aspect(format: Format) -> vk::ImageAspectFlags {
@@ -181,7 +202,7 @@ impl Run<'_> {
     /// An image for every use that its format allows, in the general layout.
     fn image(&self, texture: &Texture, samples: u32) -> Result<vk::Image> {
         use vk::{FormatFeatureFlags as F, ImageUsageFlags as U};
-        let (device, format) = (self.device, texture.format.vulkan());
+        let (device, format) = (self.device, vulkan_format(texture.format));
         // SAFETY: a query about the open device.
         let features = unsafe {
             device.instance.get_physical_device_format_properties(device.physical, format)
@@ -280,7 +301,7 @@ impl Run<'_> {
         let info = vk::ImageViewCreateInfo::default()
             .image(image)
             .view_type(kind)
-            .format(texture.format.vulkan())
+            .format(vulkan_format(texture.format))
             .subresource_range(range);
         // SAFETY: callers narrow the range that `whole` gives, and the image outlives the view.
         Ok(unsafe { create!(self, create_image_view, destroy_image_view, &info) })

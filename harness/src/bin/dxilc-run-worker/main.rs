@@ -1,0 +1,62 @@
+//! Runs the jobs of `dxilc_harness::run` on lavapipe, with one device for all of them.
+
+mod translate;
+mod vulkan;
+
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use dxilc_harness::run::protocol::{Code, Plan, Reply, VERSION, receive, send};
+
+use crate::translate::translate;
+use crate::vulkan::{Device, Work};
+
+/// A job's allowance is in CPU time, so that a busy machine does not look like a hang.
+const CPU_SECONDS: libc::time_t = 60;
+
+fn main() -> io::Result<()> {
+    if std::env::args_os().nth(1).is_none_or(|version| version != VERSION) {
+        return Err(io::Error::other(format!("this program serves dxilc-harness {VERSION} alone")));
+    }
+    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let device = Device::open();
+    while let Ok((plan, code)) = receive(&mut socket) {
+        renew_allowance();
+        let device = device.as_ref().map_err(|fault| fault.0.clone());
+        send(&mut socket, &device.and_then(|device| execute(device, plan, code)))?;
+    }
+    Ok(())
+}
+
+fn renew_allowance() {
+    let seconds = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
+    let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(CPU_SECONDS) };
+    // SAFETY: a plain system call. The signal's default action ends this process.
+    unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, std::ptr::null_mut()) };
+}
+
+fn execute(device: &Device, plan: Plan, code: Code) -> Reply {
+    let resources = plan.resources.len();
+    let work = match code {
+        Code::Spirv(mut modules) => {
+            modules.iter_mut().flatten().for_each(|words| drop_unused_capability(words));
+            Work { bindings: Work::bindings_of(&plan), plan, modules, heap_addresses: false }
+        }
+        Code::Dxil(shaders) => translate(plan, &shaders)?,
+    };
+    let mut contents = vulkan::run(device, &work).map_err(|fault| fault.0)?;
+    contents.truncate(resources);
+    Ok(contents)
+}
+
+/// DXC declares partitioned wave operations for ordinary ones, and lavapipe refuses that.
+fn drop_unused_capability(words: &mut [u32]) {
+    const OP_CAPABILITY: u32 = 2 << 16 | spirv::Op::Capability as u32;
+    let declarations = words.get_mut(5..).unwrap_or_default().chunks_exact_mut(2);
+    for declaration in declarations.take_while(|words| words[0] == OP_CAPABILITY) {
+        if declaration[1] == spirv::Capability::GroupNonUniformPartitionedEXT as u32 {
+            declaration[1] = spirv::Capability::GroupNonUniformArithmetic as u32;
+        }
+    }
+}
