@@ -1,10 +1,13 @@
-//! Compiles a request with the `dxilc` command.
+//! Compiles a request with the `dxilc` command, and reads where it put the resources.
 
 use std::fs;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::request::{Compiled, Request};
+use serde::Deserialize;
+
+use super::request::{Class, Compiled, Placement, Request};
 use crate::tools;
 
 /// Runs the `dxilc` command at `program` on the modules of `request`.
@@ -14,14 +17,62 @@ pub fn compile_with_command(program: &Path, request: &Request) -> Result<Vec<Com
 
 fn compile(program: &Path, request: &Request) -> crate::Result<Vec<Compiled>> {
     let scratch = tempfile::tempdir()?;
-    let (input, output) = (scratch.path().join("shader.spv"), scratch.path().join("shader.dxil"));
-    let mut all = Vec::new();
-    for (_, words) in &request.modules {
-        fs::write(&input, tools::bytes(words))?;
-        let mut command = Command::new(program);
-        command.arg(&input).arg("-o").arg(&output).args(request.level.flags()).args(request.flags);
-        tools::run(&mut command)?;
-        all.push(Compiled { container: fs::read(&output)?, placements: Vec::new() });
+    let mut inputs = Vec::new();
+    for (index, (stage, words)) in request.modules.iter().enumerate() {
+        let path = scratch.path().join(format!("{}{index}.spv", stage.name()));
+        fs::write(&path, tools::bytes(words))?;
+        inputs.push(path);
     }
-    Ok(all)
+    let command = |subcommand: &[&str]| {
+        let mut command = Command::new(program);
+        command.args(subcommand).args(request.level.flags()).args(request.flags);
+        for constant in request.constants {
+            command.arg("--spec").arg(format!("{}={:#x}", constant.id, constant.bits));
+        }
+        command
+    };
+    if request.link && inputs.len() > 1 {
+        let folder = scratch.path().join("");
+        tools::run(
+            command(&["link"]).args(&inputs).arg("-o").arg(&folder).arg("--reflect").arg(&folder),
+        )?;
+    } else {
+        for input in &inputs {
+            let [container, reflection] = outputs(input);
+            tools::run(
+                command(&[]).arg(input).arg("-o").arg(container).arg("--reflect").arg(reflection),
+            )?;
+        }
+    }
+    inputs.iter().map(|input| read(input)).collect()
+}
+
+fn outputs(input: &Path) -> [PathBuf; 2] {
+    ["dxil", "json"].map(|extension| input.with_extension(extension))
+}
+
+/// The part of dxilc's reflection that matters here.
+#[derive(Deserialize)]
+struct Reflection {
+    resources: Vec<Resource>,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    set: Option<u32>,
+    binding: Option<u32>,
+    class: Class,
+    space: u32,
+    register: u32,
+}
+
+fn read(input: &Path) -> crate::Result<Compiled> {
+    let [container, reflection] = outputs(input);
+    let reflection: Reflection =
+        serde_json::from_slice(&fs::read(reflection)?).map_err(io::Error::from)?;
+    let placement = |Resource { set, binding, class, space, register }| {
+        Some(Placement { set: set?, binding: binding?, class, space, register })
+    };
+    let placements = reflection.resources.into_iter().filter_map(placement).collect();
+    Ok(Compiled { container: fs::read(container)?, placements })
 }

@@ -185,7 +185,7 @@ impl Parser<'_> {
         };
         let bits = bits.ok_or_else(|| format!("`{text}` is not a value of this type"))?;
         self.constants.retain(|(_, constant)| constant.id != id);
-        self.constants.push((scalar, Constant { id, text: text.into(), bits }));
+        self.constants.push((scalar, Constant { id, bits }));
         Ok(())
     }
 

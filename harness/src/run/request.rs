@@ -125,8 +125,6 @@ pub struct Request<'a> {
 pub struct Constant {
     /// Its `SpecId`.
     pub id: u32,
-    /// The value as the test spells it.
-    pub text: String,
     /// The value's bits.
     pub bits: u64,
 }
@@ -152,6 +150,7 @@ pub struct Placement {
 
 /// A class of Direct3D register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Class {
     Srv,
     Uav,
