@@ -4,5 +4,7 @@ mod corpus;
 mod peers;
 #[cfg(feature = "execute")]
 mod radv;
+#[cfg(feature = "execute")]
+mod run;
 mod spirv_tools;
 mod validators;
