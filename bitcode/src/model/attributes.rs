@@ -3,7 +3,7 @@
 use super::{AttributesId, Module};
 
 /// One attribute.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Attribute {
     /// By its number in bitcode.
     Flag(u8),

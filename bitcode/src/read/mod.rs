@@ -320,6 +320,11 @@ impl Reader<'_> {
                 _ => return unknown("attribute form", form),
             });
         }
+        // Mesa repeats attributes and leaves them unsorted. Up to 34, numbers are in LLVM's order.
+        if attributes.iter().all(|one| matches!(one, Attribute::Flag(..=34))) {
+            attributes.sort();
+        }
+        attributes.dedup();
         self.groups.insert(number, (AttributeGroup { slot: narrow(slot)?, attributes }, all.len()));
         Ok(())
     }

@@ -3,6 +3,7 @@
 use dxilc_bitcode::read;
 use dxilc_container::{Container, PartName, ProgramHeader, write_container};
 
+use crate::annotated::{Annotated, text};
 use crate::judge::{modules, round_trip};
 use crate::shaders::{CONTAINERS, DXC};
 
@@ -40,4 +41,33 @@ fn a_module_that_the_validator_refuses_fails_the_round_trip() {
         container.parts.iter().map(|p| (p.name, if *p == program { &changed } else { p.data }));
     let error = round_trip(&DXC, &write_container(parts).unwrap()).unwrap_err();
     assert!(error.to_string().contains("triple"), "{error}");
+}
+
+#[test]
+fn the_records_that_only_mesa_writes_are_read_as_dxc_reads_them() {
+    let bytes = Annotated::module(|out| {
+        out.record(1, &[1], "version");
+        let group = [1, u32::MAX.into(), 0, 18, 0, 12, 0, 18];
+        out.block(10, "groups", |out| out.record(3, &group, "nounwind noduplicate nounwind"));
+        out.block(9, "lists", |out| out.record(2, &[1], "that group"));
+        out.block(17, "types", |out| {
+            out.record(1, &[3], "count");
+            out.record(7, &[32], "i32");
+            out.record(8, &[0, 3], "its pointer");
+            out.record(21, &[0, 0, 1, 0], "a function of both");
+        });
+        out.record(8, &[2, 0, 0, 0, 1, 0, 0, 0], "a definition");
+        out.block(14, "symbols", |out| out.record(1, &text(&[0], "swap"), "its name"));
+        out.block(12, "body", |out| {
+            out.record(1, &[1], "one block");
+            out.record(37, &[2, 1, 1, 0, 5, 1], "the short cmpxchg");
+            out.record(10, &[1], "ret");
+        });
+    })
+    .bytes();
+    let (ours, theirs) = (read(&bytes).unwrap().to_string(), DXC.disassemble(&bytes).unwrap());
+    for piece in ["acq_rel acquire\n  %4 = extractvalue", "ret i32 %4", "{ noduplicate nounwind }"]
+    {
+        assert!(ours.contains(piece) && theirs.contains(piece), "{piece}\n{ours}\n{theirs}");
+    }
 }

@@ -2,6 +2,8 @@
 //! as DXC would list it, with each op's name and operands beside its call.
 
 mod summary;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::{self, Write};
 

@@ -36,7 +36,12 @@ pub fn write(out: &mut impl Write, container: Option<&Container>, module: &Modul
 /// DXC moves the names of resources to a second module.
 fn reflected(container: &Container) -> Option<Program> {
     let (_, bitcode) = ProgramHeader::read(container.part(PartName::STATISTICS)?.data).ok()?;
-    Some(read_program(&dxilc_bitcode::read(bitcode).ok()?).ok()?.program)
+    let mut module = dxilc_bitcode::read(bitcode).ok()?;
+    // That module only declares its entry points, which `read_program` would refuse.
+    for function in &mut module.functions {
+        function.body.get_or_insert_default();
+    }
+    Some(read_program(&module).ok()?.program)
 }
 
 fn hex(bytes: &[u8]) -> String {
