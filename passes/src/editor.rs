@@ -52,7 +52,7 @@ impl<'m, 'c> Editor<'m, 'c> {
         self.flagged(self.binary(opcode, a, b))
     }
 
-    binary!(add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, shl = Shl, lshr = LShr,);
+    binary!(add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, shl = Shl, lshr = LShr);
     binary!(fadd = FAdd, fsub = FSub, fmul = FMul, fdiv = FDiv);
 
     /// An operation whose second operand is a constant.
