@@ -143,7 +143,7 @@ fn faults_in_the_text_name_their_line() {
         ("buffer a bind=3 1", "a set and a binding"),
         ("buffer a sise=4", "no option `sise=4`"),
         ("buffer a u8 256", "not a value of this type"),
-        ("buffer a 0*99999999999", "more than"),
+        ("buffer a 0*999999999", "more than"),
         ("buffer a @nowhere", "no `nowhere`"),
         ("texture t format=r8 size=2x2 1 2", "not one texel"),
         ("texture t format=r8 size=2x2 mips=3", "no texture has"),
