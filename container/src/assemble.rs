@@ -13,7 +13,7 @@ use crate::flags::ShaderFlags;
 use crate::layout::{ContainerWriter, PartName};
 use crate::metadata::write_metadata;
 use crate::parts::{self, ProgramHeader, RuntimeData, RuntimeResource};
-use crate::program::{Program, Version};
+use crate::program::{EntryPoint, Program, Version};
 use crate::root_signature::RootSignature;
 use crate::storable::check_storable;
 use crate::type_sizes::TypeSizes;
@@ -127,6 +127,16 @@ impl<'a> Derived<'a> {
         program: &'a Program,
         ops: &OpTable,
     ) -> Result<Self, WriteError> {
+        // Builds of validator 1.9 disagree on whether RDAT describes such an entry point's signatures.
+        let is_ambiguous =
+            |entry: &EntryPoint| program.is_library() && !entry.stage.kind().is_ray_tracing();
+        if program.validator >= Version::validator(9)
+            && program.entry_points.iter().any(is_ambiguous)
+        {
+            return Err(WriteError::Program(
+                "a library with other than ray-tracing shaders needs validator 1.8".into(),
+            ));
+        }
         let derived = Self::of(module, program, ops)?;
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };

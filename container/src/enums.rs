@@ -2,13 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// One enumeration as a table, for tools that publish the format.
-#[derive(Clone, Copy, Debug)]
-pub struct Enumeration {
-    pub name: &'static str,
-    pub values: &'static [(&'static str, u32)],
-}
-
 macro_rules! enumerations {
     ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $value:literal,)+ })+) => {
         $(
@@ -36,12 +29,6 @@ macro_rules! enumerations {
                 }
             }
         )+
-
-        /// Every enumeration of this module.
-        pub const ENUMERATIONS: &[Enumeration] = &[$(Enumeration {
-            name: stringify!($name),
-            values: &[$((stringify!($variant), $value)),+],
-        }),+];
     };
 }
 

@@ -27,7 +27,9 @@ pub use enums::*;
 pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};
 pub use layout::{Container, Part, PartName, write_container};
-pub use metadata::{Declared, element_tag, entry_tag, read_program, resource_tag, resource_type};
+pub use metadata::{
+    Declared, element_tag, entry_tag, read_program, read_resources, resource_tag, resource_type,
+};
 pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
 pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};
 pub use program::{Element, EntryPoint, Program, Stage, Version, WaveSize, registers_used};

@@ -4,7 +4,7 @@ mod read;
 mod resource_type;
 mod write;
 
-pub use read::{Declared, read_program};
+pub use read::{Declared, read_program, read_resources};
 pub(crate) use resource_type::component_count;
 pub use resource_type::resource_type;
 pub(crate) use write::write_metadata;

@@ -176,7 +176,7 @@ pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
     let flags = declared_flags(properties)?;
     program.native_16_bit = flags.contains(ShaderFlags::NATIVE_16_BIT);
     program.uavs_may_alias = !flags.is_empty() && !flags.contains(ShaderFlags::UAVS_DO_NOT_ALIAS);
-    program.resources = read_resources(Field { place: RESOURCES, ..resources })?;
+    program.resources = resource_lists(Field { place: RESOURCES, ..resources })?;
 
     if program.is_library() {
         let mut seen = rustc_hash::FxHashSet::default();
@@ -210,7 +210,12 @@ fn view_id_state(node: Field) -> Result<Vec<u32>, ReadError> {
     Ok(if words.iter().all(|&word| word == 0) { Vec::new() } else { words })
 }
 
-fn read_resources(lists: Field) -> Result<Vec<Resource>, ReadError> {
+/// The resources alone. This works on the module in a STAT part too, whose functions have no bodies.
+pub fn read_resources(module: &Module) -> Result<Vec<Resource>, ReadError> {
+    single(module, RESOURCES)?.map_or(Ok(Vec::new()), resource_lists)
+}
+
+fn resource_lists(lists: Field) -> Result<Vec<Resource>, ReadError> {
     let mut resources = Vec::new();
     if lists.node.is_some() {
         for (&class, list) in ResourceClass::ALL.iter().zip(lists.fields::<4>()?) {

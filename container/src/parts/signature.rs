@@ -102,6 +102,7 @@ pub(crate) fn write_signature(
             ]
         }));
     }
+    // Validators break ties in their own ways from 17 records on; `docs/spec/parts.md` has more.
     records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
 
     out.put_words(&[count, HEADER_SIZE]);
