@@ -1,0 +1,204 @@
+//! The shape of a function's blocks: loops, phis, and whether values are defined before their use.
+
+use dxilc_bitcode::{Body, Op, Value};
+
+use super::{Code, Faults, Rule};
+
+const UNREACHED: usize = usize::MAX;
+
+struct Graph {
+    /// By instruction.
+    block_of: Vec<usize>,
+    successors: Vec<Vec<usize>>,
+    predecessors: Vec<Vec<usize>>,
+    /// The reachable blocks in reverse postorder, and each block's place in that order.
+    order: Vec<usize>,
+    rank: Vec<usize>,
+    /// For each block, the interval that its subtree takes in a preorder of the dominator tree.
+    subtree: Vec<std::ops::Range<usize>>,
+}
+
+impl Graph {
+    fn of(body: &Body) -> Option<Self> {
+        let count = body.block_count() as usize;
+        let (mut block_of, mut successors) = (Vec::new(), Vec::<Vec<usize>>::new());
+        for (_, instruction, operands) in body.iter() {
+            block_of.push(successors.len());
+            if instruction.op.is_terminator() {
+                successors.push(operands.iter().filter_map(as_block).collect());
+            }
+        }
+        if block_of.last()? + 1 != count || successors.iter().flatten().any(|&block| block >= count)
+        {
+            return None;
+        }
+        let mut predecessors = vec![Vec::new(); count];
+        for (block, targets) in successors.iter().enumerate() {
+            targets.iter().for_each(|&target| predecessors[target].push(block));
+        }
+        let order = reverse_postorder(&successors);
+        let mut rank = vec![UNREACHED; count];
+        order.iter().enumerate().for_each(|(place, &block)| rank[block] = place);
+        let mut graph =
+            Self { block_of, successors, predecessors, order, rank, subtree: vec![0..0; count] };
+        graph.number_dominator_tree();
+        Some(graph)
+    }
+
+    /// The iterative algorithm of Cooper, Harvey and Kennedy.
+    fn immediate_dominators(&self) -> Vec<usize> {
+        let mut parent = vec![UNREACHED; self.rank.len()];
+        parent[0] = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in &self.order[1..] {
+                let known = self.predecessors[block]
+                    .iter()
+                    .copied()
+                    .filter(|&from| parent[from] != UNREACHED);
+                let common = known.reduce(|mut a, mut b| {
+                    while a != b {
+                        if self.rank[a] > self.rank[b] { a = parent[a] } else { b = parent[b] }
+                    }
+                    a
+                });
+                let common = common.unwrap_or(UNREACHED);
+                changed |= std::mem::replace(&mut parent[block], common) != common;
+            }
+        }
+        parent
+    }
+
+    fn number_dominator_tree(&mut self) {
+        let parent = self.immediate_dominators();
+        let mut size = vec![1; parent.len()];
+        for &block in self.order[1..].iter().rev() {
+            size[parent[block]] += size[block];
+        }
+        let mut next_free = vec![1; parent.len()];
+        self.subtree[0] = 0..size[0];
+        for &block in &self.order[1..] {
+            let start = next_free[parent[block]];
+            next_free[parent[block]] += size[block];
+            next_free[block] = start + 1;
+            self.subtree[block] = start..start + size[block];
+        }
+    }
+
+    /// Everything dominates a block that cannot be reached.
+    fn dominates(&self, a: usize, b: usize) -> bool {
+        self.rank[b] == UNREACHED || self.subtree[a].contains(&self.subtree[b].start)
+    }
+
+    fn reaches_an_exit(&self) -> Vec<bool> {
+        let mut reaches: Vec<bool> = self.successors.iter().map(Vec::is_empty).collect();
+        let mut pending: Vec<usize> = (0..reaches.len()).filter(|&block| reaches[block]).collect();
+        while let Some(block) = pending.pop() {
+            pending.extend(
+                self.predecessors[block]
+                    .iter()
+                    .filter(|&&from| !std::mem::replace(&mut reaches[from], true)),
+            );
+        }
+        reaches
+    }
+}
+
+fn as_block(value: &Value) -> Option<usize> {
+    match value {
+        Value::Block(block) => Some(block.index()),
+        _ => None,
+    }
+}
+
+fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
+    let mut visited = vec![false; successors.len()];
+    visited[0] = true;
+    let (mut order, mut path) = (Vec::new(), vec![(0, successors[0].iter())]);
+    while let Some((block, rest)) = path.last_mut() {
+        match rest.find(|&&next| !visited[next]) {
+            Some(&next) => {
+                visited[next] = true;
+                path.push((next, successors[next].iter()));
+            }
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+pub(super) fn check(code: Code, faults: &mut Faults) {
+    let name = &code.function.name;
+    let Some(graph) = Graph::of(code.body) else {
+        return faults.add(Rule::Bitcode, format_args!("the blocks of {name} are incomplete"));
+    };
+    if !graph.predecessors[0].is_empty() {
+        faults.add(Rule::PhiEdges, format_args!("a branch goes to the first block of {name}"));
+    }
+    for &block in &graph.order {
+        let mut backward = graph.successors[block]
+            .iter()
+            .filter(|&&target| graph.rank[target] <= graph.rank[block]);
+        if let Some(target) = backward.find(|&&target| !graph.dominates(target, block)) {
+            faults.add(
+                Rule::IrreducibleLoop,
+                format_args!("the loop through block {target} of {name} has two entrances"),
+            );
+        }
+    }
+    let reaches_an_exit = graph.reaches_an_exit();
+    if let Some(block) = graph.order.iter().find(|&&block| !reaches_an_exit[block]) {
+        faults.add(
+            Rule::EndlessLoop,
+            format_args!("no path leads from block {block} of {name} to a return"),
+        );
+    }
+    check_values(code, &graph, faults);
+}
+
+fn check_values(code: Code, graph: &Graph, faults: &mut Faults) {
+    let mut phis_allowed = true;
+    for (id, instruction, operands) in code.body.iter() {
+        let (user, block) = (id.index(), graph.block_of[id.index()]);
+        let is_defined = if instruction.op == Op::Phi {
+            let mut sources: Vec<usize> = operands.iter().filter_map(as_block).collect();
+            sources.sort_unstable();
+            if !phis_allowed || sources != graph.predecessors[block] {
+                faults.add_at(
+                    Rule::PhiEdges,
+                    code,
+                    user,
+                    "a phi must open its block and have one value for each edge",
+                );
+                continue;
+            }
+            operands.chunks(2).all(|pair| match *pair {
+                [Value::Instruction(value), Value::Block(from)] => {
+                    graph.dominates(graph.block_of[value.index()], from.index())
+                }
+                _ => true,
+            })
+        } else {
+            phis_allowed = instruction.op.is_terminator();
+            operands.iter().all(|operand| match operand {
+                Value::Instruction(value) if graph.block_of[value.index()] == block => {
+                    value.index() < user || graph.rank[block] == UNREACHED
+                }
+                Value::Instruction(value) => graph.dominates(graph.block_of[value.index()], block),
+                _ => true,
+            })
+        };
+        if !is_defined {
+            faults.add_at(
+                Rule::Dominance,
+                code,
+                user,
+                "an operand is not defined on every path to its use",
+            );
+        }
+    }
+}

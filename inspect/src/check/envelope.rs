@@ -1,0 +1,171 @@
+//! The digest, the set of parts, and whether the parts say what the module says.
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use dxilc_container::{
+    Container, Features, PREVIEW_DIGEST, PartName, PipelineState, ProgramHeader, ReadError,
+};
+use dxilc_container::{RuntimeData, derived_parts, digest, read_signature, shader_hash};
+use dxilc_ops::OpTable;
+
+use super::{CheckOptions, Faults, Rule};
+use crate::shader::Shader;
+
+/// The parts that follow from the module: each is there exactly when the module calls for it.
+const DERIVED: [PartName; 6] = [
+    PartName::FEATURES,
+    PartName::INPUTS,
+    PartName::OUTPUTS,
+    PartName::PATCH_OR_PRIMITIVE,
+    PartName::PIPELINE_STATE,
+    PartName::RUNTIME_DATA,
+];
+
+pub(super) fn check(
+    bytes: &[u8],
+    container: &Container,
+    options: CheckOptions,
+    faults: &mut Faults,
+) {
+    if bytes.len() != container.bytes.len() {
+        faults.add(
+            Rule::Container,
+            format_args!("{} bytes follow the container", bytes.len() - container.bytes.len()),
+        );
+    }
+    match container.digest {
+        found if found == digest(container.bytes) => {}
+        PREVIEW_DIGEST if options.accept_preview_digest => {}
+        PREVIEW_DIGEST => faults
+            .add(Rule::Digest, "it is the preview digest, which needs experimental shader models"),
+        found if found == [0; 16] => faults.add(Rule::Digest, "the container is not signed"),
+        _ => faults.add(Rule::Digest, "it does not match the contents"),
+    }
+    let mut seen = BTreeSet::new();
+    for name in container.parts.iter().map(|part| part.name) {
+        if !PartName::KNOWN.iter().any(|&(known, _)| known == name) {
+            faults.add(Rule::PartUnknown, format_args!("there is no part called {name}"));
+        }
+        if !seen.insert(name) {
+            faults.add(Rule::PartRepeated, format_args!("{name} is there more than once"));
+        }
+    }
+}
+
+pub(super) fn check_hash(container: &Container, bitcode: &[u8], faults: &mut Faults) {
+    let Some(part) = container.part(PartName::HASH) else { return };
+    match part.data.split_first_chunk() {
+        _ if part.data.len() != 20 => {
+            faults.add(Rule::ShaderHash, "the HASH part is not 20 bytes long")
+        }
+        Some(([0, 0, 0, 0], hash)) if hash != shader_hash(bitcode) => {
+            faults.add(Rule::ShaderHash, "the HASH part is not the MD5 of the bitcode");
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
+    let (container, program) = (&shader.container, &shader.declared.program);
+    let ProgramHeader { kind, shader_model, dxil_version } = shader.header;
+    if (kind, shader_model, dxil_version)
+        != (program.kind, program.shader_model, shader.declared.dxil_version)
+    {
+        let module = program.profile();
+        faults.add(
+            Rule::ProgramHeader,
+            format_args!(
+                "it says {kind} {shader_model}, DXIL {dxil_version}; the module is {module}"
+            ),
+        );
+    }
+    let forbidden =
+        if program.is_library() { PartName::ROOT_SIGNATURE } else { PartName::COMPILER_VERSION };
+    if container.part(forbidden).is_some() {
+        faults.add(
+            Rule::PartForbidden,
+            format_args!("{} cannot have {forbidden}", program.profile()),
+        );
+    }
+
+    let Some(expected) = faults.take(Rule::Metadata, derived_parts(&shader.module, program, ops))
+    else {
+        return;
+    };
+    let Some(expected) = faults.take(Rule::Metadata, Container::read(&expected)) else { return };
+    for name in DERIVED {
+        match (container.part(name), expected.part(name)) {
+            (None, None) => {}
+            (None, Some(_)) => {
+                faults.add(Rule::PartMissing, format_args!("the container has no {name} part"))
+            }
+            (Some(_), None) => {
+                faults.add(Rule::PartForbidden, format_args!("this module cannot have {name}"))
+            }
+            (Some(found), Some(wanted)) => match difference(name, found.data, wanted.data) {
+                Ok(None) => {}
+                Ok(Some(text)) => faults.add(Rule::PartMismatch, format_args!("{name} {text}")),
+                Err(error) => faults.add(Rule::PartMismatch, error),
+            },
+        }
+    }
+}
+
+/// Compares contents, not bytes, where compilers may lay out the same thing differently.
+fn difference(name: PartName, found: &[u8], wanted: &[u8]) -> Result<Option<String>, ReadError> {
+    if found == wanted {
+        return Ok(None);
+    }
+    // Builds of validator 1.9 disagree on sampler feedback.
+    let settled = |features: Features| features - Features::SAMPLER_FEEDBACK;
+    Ok(match name {
+        PartName::FEATURES => {
+            let read = |part: &[u8]| {
+                part.try_into()
+                    .ok()
+                    .map(u64::from_le_bytes)
+                    .map(Features::from_bits_retain)
+                    .map(settled)
+            };
+            first_difference(&read(found), &read(wanted))
+        }
+        PartName::PIPELINE_STATE => {
+            first_difference(&PipelineState::read(found)?, &PipelineState::read(wanted)?)
+        }
+        PartName::RUNTIME_DATA => {
+            let mut both = [RuntimeData::read(found)?, RuntimeData::read(wanted)?];
+            for function in both.iter_mut().flat_map(|data| &mut data.functions) {
+                function.features = settled(function.features);
+            }
+            first_difference(&both[0], &both[1])
+        }
+        _ => {
+            let mut both = [read_signature(found)?, read_signature(wanted)?];
+            both.iter_mut().for_each(|rows| rows.sort());
+            first_difference(&both[0], &both[1])
+        }
+    })
+}
+
+/// Names the first field that differs, by way of the indented debug form, which has one on a line.
+fn first_difference<T: PartialEq + Debug>(found: &T, wanted: &T) -> Option<String> {
+    if found == wanted {
+        return None;
+    }
+    let (found, wanted) = (format!("{found:#?}"), format!("{wanted:#?}"));
+    let mut field = "";
+    for (found, wanted) in found.lines().zip(wanted.lines()) {
+        let [found, wanted] = [found, wanted].map(|line| line.trim().trim_end_matches(','));
+        if found != wanted {
+            let place = if found.contains(": ") || field.is_empty() {
+                String::new()
+            } else {
+                format!(" in {field}")
+            };
+            return Some(format!("has `{found}`{place} where the module gives `{wanted}`"));
+        }
+        field = found.split_once(": ").map_or(field, |(name, _)| name);
+    }
+    Some("differs from what the module gives".into())
+}

@@ -1,0 +1,223 @@
+//! Which semantics a signature may hold, and how its elements may share registers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dxilc_container::{
+    ComponentType, Element, EntryPoint, Interpolation, Program, ShaderKind, SystemValue,
+};
+
+use super::{Faults, Rule};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Input,
+    Output,
+    Third,
+}
+
+/// How an element takes its place. Within a register, columns go in the order of the variants.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Role {
+    User,
+    System,
+    /// Made by the hardware between two stages.
+    Generated,
+    Unpacked,
+}
+
+/// `None` if the signature cannot hold the value.
+fn role(kind: ShaderKind, side: Side, value: SystemValue) -> Option<Role> {
+    use ShaderKind::{Domain, Geometry, Hull, Mesh, Pixel, Vertex};
+    use Side::{Input, Output, Third};
+    use SystemValue::*;
+    let is_varying = matches!(
+        (kind, side),
+        (Vertex | Mesh, Output) | (Hull | Domain | Geometry, Input | Output) | (Pixel, Input)
+    );
+    Some(match (value, kind, side) {
+        (Arbitrary, Vertex, Input) | (Arbitrary, Hull | Domain | Mesh, Third) => Role::User,
+        (Arbitrary, ..) if is_varying => Role::User,
+        (VertexId | InstanceId, Vertex, Input)
+        | (TessFactor | InsideTessFactor, Hull | Domain, Third) => Role::System,
+        (Position | ClipDistance | CullDistance, ..) if is_varying => Role::System,
+        (RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate | PrimitiveId, Mesh, Third) => {
+            Role::System
+        }
+        (RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate, ..)
+            if is_varying && kind != Mesh =>
+        {
+            Role::System
+        }
+        (Target, Pixel, Output) => Role::System,
+        (PrimitiveId | IsFrontFace, Geometry, Output)
+        | (PrimitiveId | IsFrontFace, Pixel, Input) => Role::Generated,
+        (PrimitiveId, Geometry, Input)
+        | (SampleIndex | Barycentrics, Pixel, Input)
+        | (CullPrimitive, Mesh, Third) => Role::Unpacked,
+        (Coverage | Depth | DepthLessEqual | DepthGreaterEqual | StencilRef, Pixel, Output) => {
+            Role::Unpacked
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn check(program: &Program, entry: &EntryPoint, faults: &mut Faults) {
+    let kind = entry.stage.kind();
+    for (side, signature) in
+        [Side::Input, Side::Output, Side::Third].into_iter().zip(entry.signatures())
+    {
+        let mut semantics = BTreeSet::new();
+        let mut registers: BTreeMap<(u8, u32), Vec<(&Element, Role)>> = BTreeMap::new();
+        for element in signature {
+            let label = label(side, element);
+            let Some(role) = role(kind, side, element.system_value) else {
+                faults.add(Rule::Semantic, format_args!("a {kind} shader cannot have {label}"));
+                continue;
+            };
+            let problems = [
+                (Rule::Semantic, semantic_problem(element)),
+                (
+                    Rule::Packing,
+                    placement_problem(
+                        element,
+                        role,
+                        kind == ShaderKind::Geometry && side == Side::Output,
+                    ),
+                ),
+                (Rule::Interpolation, interpolation_problem(element, kind, side)),
+            ];
+            for (rule, problem) in
+                problems.into_iter().filter_map(|(rule, problem)| Some((rule, problem?)))
+            {
+                faults.add(rule, format_args!("{label} {problem}"));
+            }
+            let name = if element.system_value.is_depth() {
+                "SV_DEPTH".into()
+            } else {
+                element.name().to_ascii_uppercase()
+            };
+            if !element
+                .indices
+                .iter()
+                .all(|&index| semantics.insert((element.stream, name.clone(), index)))
+            {
+                faults.add(Rule::SemanticRepeated, format_args!("{label} is declared twice"));
+            }
+            for row in element
+                .row
+                .into_iter()
+                .flat_map(|first| first..first.saturating_add(element.rows()))
+            {
+                let neighbours = registers.entry((element.stream, row)).or_default();
+                let mut conflicts = neighbours
+                    .iter()
+                    .filter_map(|&other| conflict((element, role), other, program.native_16_bit));
+                if let Some((rule, problem)) = conflicts.next() {
+                    faults.add(rule, format_args!("{label} {problem} in register {row}"));
+                }
+                neighbours.push((element, role));
+            }
+        }
+        let is_distance = |element: &Element| {
+            matches!(element.system_value, SystemValue::ClipDistance | SystemValue::CullDistance)
+        };
+        for stream in 0..4 {
+            let rows = registers.range((stream, 0)..=(stream, u32::MAX));
+            if rows
+                .filter(|(_, elements)| elements.iter().any(|(element, _)| is_distance(element)))
+                .count()
+                > 2
+            {
+                faults.add(Rule::Packing, "clip and cull distances take more than two registers");
+            }
+        }
+    }
+}
+
+fn label(side: Side, element: &Element) -> String {
+    let side = match side {
+        Side::Input => "input",
+        Side::Output => "output",
+        Side::Third => "patch or primitive value",
+    };
+    format!("the {side} {}{}", element.semantic, element.indices.first().unwrap_or(&0))
+}
+
+fn semantic_problem(element: &Element) -> Option<&'static str> {
+    use SystemValue::*;
+    let Element { component_type: ty, columns, system_value, .. } = *element;
+    let is_float = ty.is_float() && !ty.is_64_bit();
+    let is_single = columns == 1 && element.rows() == 1;
+    let has_right_type = match system_value {
+        Arbitrary | Target => ty != ComponentType::Invalid && !(ty.is_float() && ty.is_64_bit()),
+        Position => is_float && columns == 4,
+        Barycentrics => is_float && columns == 3,
+        ClipDistance | CullDistance | TessFactor | InsideTessFactor => is_float,
+        Depth | DepthLessEqual | DepthGreaterEqual => is_float && is_single,
+        CullPrimitive => ty == ComponentType::I1 && is_single,
+        IsFrontFace => {
+            matches!(ty, ComponentType::U32 | ComponentType::I32 | ComponentType::I1) && is_single
+        }
+        _ => matches!(ty, ComponentType::U32 | ComponentType::U16) && is_single,
+    };
+    if !(1..=64).contains(&element.semantic.len()) {
+        Some("needs a name of 1 to 64 bytes")
+    } else if system_value
+        .semantic()
+        .is_some_and(|name| !name.eq_ignore_ascii_case(&element.semantic))
+    {
+        Some("does not have the name of its system value")
+    } else {
+        (!has_right_type).then_some("has the wrong type or size")
+    }
+}
+
+fn placement_problem(element: &Element, role: Role, has_streams: bool) -> Option<&'static str> {
+    let is_target = element.system_value == SystemValue::Target;
+    match element.row {
+        _ if element.stream != 0 && !has_streams => Some("cannot be in a stream"),
+        Some(_) if role == Role::Unpacked => Some("takes no register"),
+        None if role != Role::Unpacked => Some("needs a register"),
+        Some(row) if is_target && (row > 7 || element.column != 0 || element.indices != [row]) => {
+            Some("must fill the register of its own index, 0 to 7, from x")
+        }
+        _ => None,
+    }
+}
+
+fn interpolation_problem(element: &Element, kind: ShaderKind, side: Side) -> Option<&'static str> {
+    let mode = element.interpolation;
+    match (kind, side) {
+        (ShaderKind::Mesh, Side::Third) => {
+            (mode != Interpolation::Constant).then_some("must be constant")
+        }
+        (ShaderKind::Vertex, Side::Input)
+        | (ShaderKind::Pixel, Side::Output)
+        | (_, Side::Third) => {
+            (mode != Interpolation::Undefined).then_some("cannot have an interpolation mode")
+        }
+        _ => (mode > Interpolation::Constant && !element.component_type.is_float())
+            .then_some("is an integer, so it must be constant"),
+    }
+}
+
+fn conflict(
+    a: (&Element, Role),
+    b: (&Element, Role),
+    native_16_bit: bool,
+) -> Option<(Rule, &'static str)> {
+    let ((left, left_role), (right, right_role)) =
+        if a.0.column <= b.0.column { (a, b) } else { (b, a) };
+    let modes = [left.interpolation, right.interpolation];
+    if left.mask() & right.mask() != 0 {
+        Some((Rule::ElementOverlap, "overlaps another element"))
+    } else if modes[0] != modes[1] && !modes.contains(&Interpolation::Undefined) {
+        Some((Rule::Interpolation, "meets another interpolation mode"))
+    } else if left_role > right_role {
+        Some((Rule::Packing, "breaks the order of user, system and generated values"))
+    } else if native_16_bit && left.component_type.is_16_bit() != right.component_type.is_16_bit() {
+        Some((Rule::Packing, "meets an element of another width"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,10 @@
+//! `check`, `reflect`, `compare` and linking, on DXC's output and on damaged copies of it.
+
+mod comparing;
+mod damage;
+mod faults;
+mod linking;
+mod mutating;
+mod reflecting;
+#[path = "../../../container/tests/all/samples.rs"]
+mod samples;
