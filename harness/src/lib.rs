@@ -3,7 +3,6 @@
 //! - [`Dxc`] validates and disassembles containers, and compiles HLSL.
 //! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
 //! - `run`, with the feature of that name, runs shaders on lavapipe and checks their results.
-//! - `radv`, with the feature `execute`, tells what AMD's compiler makes of DXIL.
 //! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
 //! - [`corpus`] runs the `dxilc` command over a folder of shaders.
 //! - [`peers`] builds Mesa's converter, to compare with.
@@ -16,8 +15,6 @@ mod dxc;
 mod error;
 mod host;
 pub mod peers;
-#[cfg(feature = "execute")]
-pub mod radv;
 #[cfg(feature = "run")]
 pub mod run;
 pub mod tools;

@@ -2,7 +2,7 @@
 
 mod corpus;
 mod peers;
-#[cfg(feature = "execute")]
+#[cfg(feature = "radv")]
 mod radv;
 #[cfg(feature = "execute")]
 mod run;

@@ -1,9 +1,8 @@
 //! RADV's statistics follow the work that a shader does, in each stage.
 
-use std::env;
+use std::fs;
 use std::process::Command;
 
-use dxilc_harness::radv::Radv;
 use dxilc_harness::{Dxc, tools};
 
 const SHADERS: [(&str, &str); 3] = [
@@ -23,20 +22,20 @@ const SHADERS: [(&str, &str); 3] = [
     ),
 ];
 
+/// Instructions, registers and cycles.
+fn statistics(container: &[u8]) -> Vec<u64> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, container).unwrap();
+    let printed = tools::run(Command::new(env!("CARGO_BIN_EXE_dxilc-radv")).arg(file.path()));
+    String::from_utf8(printed.unwrap()).unwrap().split('\t').flat_map(str::parse).collect()
+}
+
 #[test]
 fn more_work_costs_more() {
-    if env::var_os("RADV_FORCE_FAMILY").is_none() {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.arg("radv::more_work_costs_more").envs(Radv::environment().unwrap());
-        let printed = tools::run(&mut again).unwrap();
-        return assert!(String::from_utf8_lossy(&printed).contains("1 passed"));
-    }
-    let (dxc, radv) = (Dxc::new().unwrap(), Radv::new().unwrap());
+    let dxc = Dxc::new().unwrap();
     for (profile, source) in SHADERS {
-        let [light, heavy] = ["-DWORK(x)=x", "-DWORK(x)=sin(exp2(x))"].map(|work| {
-            radv.statistics(&dxc.compile(source, &["-T", profile, work]).unwrap()).unwrap()
-        });
-        assert!(heavy.instructions >= light.instructions + 8, "{profile}: {light:?} {heavy:?}");
-        assert!(heavy.cycles > light.cycles, "{profile}: {light:?} {heavy:?}");
+        let [light, heavy] = ["-DWORK(x)=x", "-DWORK(x)=sin(exp2(x))"]
+            .map(|work| statistics(&dxc.compile(source, &["-T", profile, work]).unwrap()));
+        assert!(heavy[0] >= light[0] + 8 && heavy[2] > light[2], "{profile}: {light:?} {heavy:?}");
     }
 }

@@ -5,16 +5,16 @@
 
 use ash::prelude::VkResult;
 use ash::vk::{self, ShaderStageFlags};
+use dxilc_harness::{Result, tools};
 
-use super::translate::Translated;
-use crate::{Result, tools};
+use crate::translate::Translated;
 
 const VARYINGS: u32 = 28;
 const ATTRIBUTES: u32 = 32;
 const TARGETS: usize = 8;
 const FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 
-pub(super) struct Partners {
+pub struct Partners {
     vertex: Vec<u32>,
     fragment: Vec<u32>,
 }
@@ -44,7 +44,7 @@ impl Partners {
 }
 
 /// A pipeline, with the objects it was made from.
-pub(super) struct Pipeline<'a> {
+pub struct Pipeline<'a> {
     pub handle: vk::Pipeline,
     device: &'a ash::Device,
     layout: vk::PipelineLayout,

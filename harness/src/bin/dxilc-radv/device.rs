@@ -1,21 +1,13 @@
-//! What a real GPU compiler makes of DXIL. dxil-spirv turns it into SPIR-V, and RADV, Mesa's driver
-//! for AMD, compiles that for a Radeon RX 6800 that need not be there.
-
-mod pipeline;
-mod translate;
-
-use std::env;
-use std::ffi::OsString;
+//! Opens RADV, and reads its statistics for a shader.
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
+use dxilc_harness::corpus::first_entry_point;
+use dxilc_harness::{Error, Result};
 
-use crate::corpus::first_entry_point;
-use crate::{Error, Result, tools};
+use crate::{pipeline, translate};
 
 /// RADV's figures for one shader.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Statistics {
     pub instructions: u64,
     pub vector_registers: u64,
@@ -23,8 +15,6 @@ pub struct Statistics {
     pub cycles: u64,
 }
 
-/// RADV, inside this process. It may crash, and the process must have been started with
-/// [`Radv::environment`], so make this in a child.
 pub struct Radv {
     _entry: ash::Entry,
     instance: ash::Instance,
@@ -33,25 +23,7 @@ pub struct Radv {
 }
 
 impl Radv {
-    /// The variables that select the driver and its imagined GPU.
-    pub fn environment() -> Result<[(&'static str, OsString); 4]> {
-        let manifest = tools::radv_manifest()?.into_os_string();
-        Ok([
-            ("RADV_FORCE_FAMILY", "navi21".into()),
-            // Primitive assembly and culling in the vertex shader would dwarf its own code.
-            ("RADV_DEBUG", "nongg".into()),
-            ("VK_DRIVER_FILES", manifest),
-            ("MESA_SHADER_CACHE_DISABLE", "true".into()),
-        ])
-    }
-
     pub fn new() -> Result<Self> {
-        if Self::environment()?
-            .iter()
-            .any(|(name, value)| env::var_os(name).as_ref() != Some(value))
-        {
-            return Err(refusal("this process was not started with Radv::environment"));
-        }
         let partners = pipeline::Partners::new()?;
         // SAFETY: loads the system's Vulkan loader; each call gets a handle from the one before,
         // and structs that outlive it.

@@ -11,7 +11,7 @@ const UNBOUNDED: u32 = 1024;
 
 type Bindings = Vec<vk::DescriptorSetLayoutBinding<'static>>;
 
-pub(super) struct Translated {
+pub struct Translated {
     pub spirv: Vec<u32>,
     pub bindings: Bindings,
 }
@@ -79,7 +79,7 @@ remapper!(bind_sampler(all, d3d: dxil_spv_d3d_binding, vulkan: dxil_spv_vulkan_b
     *vulkan = bind(all, d3d, [DescriptorType::SAMPLER; 2]);
 });
 
-pub(super) fn translate(container: &[u8]) -> Option<Translated> {
+pub fn translate(container: &[u8]) -> Option<Translated> {
     let mut bindings = Bindings::new();
     let mut spirv = None;
     let all = ptr::from_mut(&mut bindings).cast();
