@@ -63,6 +63,13 @@ impl<'c> Block<'c> {
         Value::new(llvm!(shim::dxilc_prepend_phi(self.raw(), ty.raw(), edges as u32)))
     }
 
+    pub fn move_to_end(self) {
+        let last = llvm!(LLVMGetLastBasicBlock(self.function().raw()));
+        if last != self.raw() {
+            llvm!(LLVMMoveBasicBlockAfter(self.raw(), last));
+        }
+    }
+
     pub fn move_after(self, other: Self) {
         llvm!(LLVMMoveBasicBlockAfter(self.raw(), other.raw()));
     }

@@ -121,6 +121,10 @@ impl<'c> Builder<'c> {
         )))
     }
 
+    pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
+        Value::new(llvm!(LLVMBuildFreeze(self.0, value.raw(), UNNAMED)))
+    }
+
     pub fn alloca(&self, ty: Type<'c>) -> Value<'c> {
         Value::new(llvm!(LLVMBuildAlloca(self.0, ty.raw(), UNNAMED)))
     }

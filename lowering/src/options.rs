@@ -13,6 +13,9 @@ pub struct Options<'a> {
     pub specializations: &'a [(u32, SpecValue)],
     /// Keeps specialization constants as calls of `shader.spec.constant`, where they decide no size.
     pub patchable: bool,
+    /// The module came from HLSL and is to bind as DXC's DXIL would: `UserSemantic`, `UserTypeGOOGLE` and
+    /// `CounterBuffer` are honoured, and a `Binding` of all ones means that the source gave no register.
+    pub hlsl: bool,
     /// Where the first vertex and first instance come from.
     pub draw_base: DrawBase,
     /// Takes `DrawIndex` as 0, for hosts whose runtime data has no such field.
@@ -47,7 +50,7 @@ pub enum SpecValue {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DrawBase {
-    /// `Native` if the model is fixed at 6.8, `Zero` for inputs with an HLSL semantic, else `RuntimeData`.
+    /// `Zero` for HLSL, `Native` if the model is fixed at 6.8, else `RuntimeData`.
     #[default]
     Automatic,
     Zero,
@@ -55,7 +58,7 @@ pub enum DrawBase {
     Native,
 }
 
-/// Whether a stage that writes `Position` turns y into -y, or z into 1 - z.
+/// Whether a stage that writes `Position` mirrors y, or turns depth d into 1 - d.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Flip {
     #[default]

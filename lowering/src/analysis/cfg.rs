@@ -1,0 +1,193 @@
+//! A function's control flow: dominators, loops, and an order in which to lower its blocks.
+
+use crate::limits;
+use dxilc_shader_ir::{Error, Result};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+pub type Successors = SmallVec<[u32; 2]>;
+
+#[derive(Default)]
+pub struct Block {
+    pub label: u32,
+    /// The words after the label.
+    pub words: Range<usize>,
+    /// Labels while the function is read, then indices.
+    pub successors: Successors,
+    /// The merge block that a loop header names: a label, then an index.
+    pub loop_merge: Option<u32>,
+    /// The variables and parameters that it may write. A loop header has those of its whole loop.
+    pub writes: SmallVec<[u32; 4]>,
+    pub has_wave_operation: bool,
+
+    pub dominator: u32,
+    pub is_loop_header: bool,
+    /// The header of the loop that this block is inside for SPIR-V, but not for LLVM since it never
+    /// leads back. Set only where that matters, which is for wave operations.
+    pub leaves_loop: Option<u32>,
+}
+
+const UNREACHED: u32 = u32::MAX;
+
+/// Fills in the blocks, and returns the reachable ones in a preorder of the dominator tree in which every
+/// block comes after all that lead to it by a forward edge.
+pub fn analyze(blocks: &mut [Block]) -> Result<Vec<u32>> {
+    if let [only] = blocks
+        && only.successors.is_empty()
+    {
+        return Ok(vec![0]);
+    }
+    let graph = Graph::new(blocks);
+    if !graph.predecessors[0].is_empty() {
+        return Err(Error::invalid("a branch leads to the function's first block"));
+    }
+    let tree = Tree::new(&graph, blocks);
+    find_loops(&graph, &tree, blocks)?;
+    Ok(tree.preorder)
+}
+
+struct Graph {
+    reverse_postorder: Vec<u32>,
+    /// Each block's place in `reverse_postorder`.
+    rank: Vec<u32>,
+    predecessors: Vec<Successors>,
+}
+
+impl Graph {
+    fn new(blocks: &[Block]) -> Self {
+        let mut rank = vec![UNREACHED; blocks.len()];
+        let mut predecessors = vec![Successors::new(); blocks.len()];
+        let mut order = Vec::with_capacity(blocks.len());
+        let mut path = vec![(0, blocks[0].successors.len())];
+        rank[0] = 0;
+        while let Some((block, unvisited)) = path.last_mut() {
+            // Successors are taken from the last, so that the first comes first in the result.
+            let Some(index) = unvisited.checked_sub(1) else {
+                order.push(*block);
+                path.pop();
+                continue;
+            };
+            *unvisited = index;
+            let next = blocks[*block as usize].successors[index];
+            predecessors[next as usize].push(*block);
+            if rank[next as usize] == UNREACHED {
+                rank[next as usize] = 0;
+                path.push((next, blocks[next as usize].successors.len()));
+            }
+        }
+        order.reverse();
+        for (place, &block) in order.iter().enumerate() {
+            rank[block as usize] = place as u32;
+        }
+        Self { reverse_postorder: order, rank, predecessors }
+    }
+
+    fn is_forward(&self, from: u32, to: u32) -> bool {
+        self.rank[from as usize] < self.rank[to as usize]
+    }
+}
+
+struct Tree {
+    preorder: Vec<u32>,
+    /// The part of `preorder` that each block dominates.
+    spans: Vec<Range<u32>>,
+}
+
+impl Tree {
+    /// One sweep over the forward edges finds the dominators of a reducible graph; `find_loops` refuses others.
+    fn new(graph: &Graph, blocks: &mut [Block]) -> Self {
+        let below_entry = &graph.reverse_postorder[1..];
+        for &block in below_entry {
+            let forward = graph.predecessors[block as usize]
+                .iter()
+                .copied()
+                .filter(|&from| graph.is_forward(from, block));
+            let common = forward.reduce(|mut a, mut b| {
+                while a != b {
+                    let later = if graph.is_forward(a, b) { &mut b } else { &mut a };
+                    *later = blocks[*later as usize].dominator;
+                }
+                a
+            });
+            blocks[block as usize].dominator =
+                common.expect("the search reached it by a forward edge");
+        }
+
+        let mut sizes = vec![1; blocks.len()];
+        for &block in below_entry.iter().rev() {
+            sizes[blocks[block as usize].dominator as usize] += sizes[block as usize];
+        }
+        // A span grows as the block's children are placed.
+        let mut spans = vec![0..0; blocks.len()];
+        let mut preorder = vec![0; graph.reverse_postorder.len()];
+        spans[0] = 0..1;
+        for &block in below_entry {
+            let parent = &mut spans[blocks[block as usize].dominator as usize];
+            let start = parent.end;
+            parent.end += sizes[block as usize];
+            spans[block as usize] = start..start + 1;
+            preorder[start as usize] = block;
+        }
+        Self { preorder, spans }
+    }
+
+    fn dominates(&self, above: u32, below: u32) -> bool {
+        self.spans[above as usize].contains(&self.spans[below as usize].start)
+    }
+}
+
+fn find_loops(graph: &Graph, tree: &Tree, blocks: &mut [Block]) -> Result<()> {
+    let has_wave_operation = blocks.iter().any(|block| block.has_wave_operation);
+    let mut last_found_in = vec![UNREACHED; blocks.len()];
+    let mut depths = vec![0; blocks.len()];
+    // Outer loops come first, so a header still has only its own writes when they are collected.
+    for &header in &graph.reverse_postorder {
+        let mut pending: Vec<u32> = graph.predecessors[header as usize]
+            .iter()
+            .copied()
+            .filter(|&from| !graph.is_forward(from, header))
+            .collect();
+        if pending.is_empty() {
+            continue;
+        }
+        let label = blocks[header as usize].label;
+        if pending.iter().any(|&latch| !tree.dominates(header, latch)) {
+            return Err(Error::invalid(format!(
+                "the loop through block %{label} has more than one way in"
+            )));
+        }
+        if depths[header as usize] >= limits::LOOP_DEPTH {
+            return Err(Error::limit(format!("loops nest more than {} deep", limits::LOOP_DEPTH)));
+        }
+
+        let mut writes = std::mem::take(&mut blocks[header as usize].writes);
+        last_found_in[header as usize] = header;
+        while let Some(block) = pending.pop() {
+            if std::mem::replace(&mut last_found_in[block as usize], header) != header {
+                depths[block as usize] += 1;
+                writes.extend_from_slice(&blocks[block as usize].writes);
+                pending.extend_from_slice(&graph.predecessors[block as usize]);
+            }
+        }
+        writes.sort_unstable();
+        writes.dedup();
+        blocks[header as usize].writes = writes;
+        blocks[header as usize].is_loop_header = true;
+
+        if has_wave_operation && let Some(merge) = blocks[header as usize].loop_merge {
+            let (span, after) = (&tree.spans[header as usize], &tree.spans[merge as usize]);
+            let after = if tree.dominates(header, merge) && !after.is_empty() {
+                after.clone()
+            } else {
+                span.end..span.end
+            };
+            for place in (span.start..after.start).chain(after.end..span.end) {
+                let block = tree.preorder[place as usize] as usize;
+                if blocks[block].has_wave_operation && last_found_in[block] != header {
+                    blocks[block].leaves_loop = Some(header);
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,386 @@
+//! What must be known of a function before any of it is lowered: its blocks, and how it uses variables.
+//!
+//! The uses decide where a variable lives, and which variables need a phi at a loop's header.
+
+mod cfg;
+
+pub use cfg::Block;
+
+use crate::binary::{self, Instruction};
+use crate::limits;
+use crate::lowerer::{Lowerer, Val};
+use crate::types::{Kind, TypeId};
+use dxilc_shader_ir::{Error, Result};
+use rspirv::spirv::{GlslStd450Op, Op};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Function {
+    /// Each parameter's id and type.
+    pub parameters: Vec<(u32, TypeId)>,
+    pub result: TypeId,
+    pub blocks: Vec<Block>,
+    /// See [`cfg::analyze`].
+    pub order: Vec<u32>,
+    /// The module's variables that it, or anything it calls, may write.
+    global_writes: Vec<u32>,
+    has_wave_operation: bool,
+}
+
+/// How a variable or a pointer parameter is used, in all functions that the entry point reaches.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub reached: bool,
+    /// An array in it is indexed by something that is no constant.
+    pub indexed: bool,
+    /// A pointer into it is stored, selected or returned.
+    pub escapes: bool,
+    pub atomic: bool,
+    pub writes: Writes,
+    /// A bit for each member of an interface block that is touched; all of them for a use of the whole.
+    pub members: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Writes {
+    #[default]
+    None,
+    /// Only this constant is ever stored, to the whole variable. Front ends index tables that way.
+    Constant(u32),
+    Any,
+}
+
+/// What an id is to the analysis.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// For a pointer the variable or parameter that it points into, for a label its block's index.
+    root: u32,
+    pointee: TypeId,
+    usage: Usage,
+    /// It has 64 bits, so a switch on it has literals of two words.
+    is_wide: bool,
+}
+
+pub struct Analysis {
+    ids: Vec<Known>,
+    /// `None` while a function is being read.
+    functions: FxHashMap<u32, Option<Rc<Function>>>,
+    /// Whether a value can be made uniform by reading one lane's.
+    pub has_broadcast: bool,
+}
+
+impl Analysis {
+    pub fn new(bound: u32) -> Self {
+        Self {
+            ids: vec![Known::default(); bound as usize + 1],
+            functions: FxHashMap::default(),
+            has_broadcast: false,
+        }
+    }
+
+    fn known(&self, id: u32) -> Known {
+        self.ids.get(id as usize).copied().unwrap_or_default()
+    }
+
+    pub fn usage(&self, variable: u32) -> Usage {
+        self.known(variable).usage
+    }
+
+    pub fn block_index(&self, function: &Function, label: u32) -> Result<usize> {
+        let index = self.known(label).root as usize;
+        let found = function.blocks.get(index).is_some_and(|block| block.label == label);
+        found
+            .then_some(index)
+            .ok_or_else(|| Error::invalid(format!("%{label} is not a block of this function")))
+    }
+
+    pub fn note_pointer(&mut self, id: u32, root: u32, pointee: TypeId) {
+        if let Some(known) = self.ids.get_mut(id as usize) {
+            (known.root, known.pointee) = (root, pointee);
+        }
+    }
+
+    /// The usage of what `pointer` points into. Id 0 soaks up the uses of pointers with no known root.
+    fn usage_through(&mut self, pointer: u32) -> &mut Usage {
+        let root = self.known(pointer).root as usize;
+        let root = if root < self.ids.len() { root } else { 0 };
+        self.ids[root].usage.reached = true;
+        &mut self.ids[root].usage
+    }
+
+    fn note_use(&mut self, pointer: u32) {
+        if self.known(pointer).root == pointer {
+            self.usage_through(pointer).members = u32::MAX;
+        }
+    }
+
+    /// For instructions whose operand is written.
+    pub fn note_write(&mut self, block: &mut Block, pointer: u32) {
+        self.note_use(pointer);
+        self.usage_through(pointer).writes = Writes::Any;
+        let root = self.known(pointer).root;
+        if block.writes.last() != Some(&root) {
+            block.writes.push(root);
+        }
+    }
+
+    fn note_escape(&mut self, value: u32) {
+        if self.known(value).pointee != TypeId::default() {
+            let usage = self.usage_through(value);
+            *usage = Usage { escapes: true, writes: Writes::Any, members: u32::MAX, ..*usage };
+        }
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// Analyzes a function and all that it calls, once.
+    pub(crate) fn function(&mut self, id: u32, depth: usize) -> Result<Rc<Function>> {
+        match self.analysis.functions.get(&id) {
+            Some(Some(function)) => return Ok(function.clone()),
+            Some(None) => {
+                return Err(Error::invalid("the function calls itself, and shaders cannot recurse"));
+            }
+            None if depth > limits::CALL_DEPTH => return Err(too_deep()),
+            None => {}
+        }
+        let words = self
+            .binary
+            .functions
+            .get(&id)
+            .ok_or_else(|| Error::invalid(format!("%{id} is not a function")))?;
+        self.analysis.functions.insert(id, None);
+        let mut function = Function::default();
+        let mut open = None;
+        for instruction in binary::instructions(self.binary.words, words.clone()) {
+            self.read_structure(instruction, &mut function, &mut open, depth)
+                .map_err(|error| self.locate(error, instruction.at))?;
+        }
+        self.link_blocks(&mut function, open.is_some())
+            .map_err(|error| self.locate(error, words.start))?;
+        let function = Rc::new(function);
+        self.analysis.functions.insert(id, Some(function.clone()));
+        Ok(function)
+    }
+
+    fn link_blocks(&mut self, function: &mut Function, unterminated: bool) -> Result<()> {
+        if unterminated || function.blocks.is_empty() {
+            return Err(Error::invalid("the function has no body, or its last block has no end"));
+        }
+        for index in 0..function.blocks.len() {
+            let to_index =
+                |label: u32| self.analysis.block_index(function, label).map(|index| index as u32);
+            let block = &function.blocks[index];
+            let successors =
+                block.successors.iter().map(|&label| to_index(label)).collect::<Result<_>>()?;
+            let loop_merge = block.loop_merge.map(to_index).transpose()?;
+            function.global_writes.extend(
+                block.writes.iter().filter(|&&id| matches!(self.def(id).val, Val::Global(_))),
+            );
+            function.has_wave_operation |= block.has_wave_operation;
+            (function.blocks[index].successors, function.blocks[index].loop_merge) =
+                (successors, loop_merge);
+        }
+        function.global_writes.sort_unstable();
+        function.global_writes.dedup();
+        function.order = cfg::analyze(&mut function.blocks)?;
+        Ok(())
+    }
+
+    fn read_structure(
+        &mut self,
+        inst: Instruction<'_>,
+        function: &mut Function,
+        open: &mut Option<Block>,
+        depth: usize,
+    ) -> Result<()> {
+        if let [_, ty, id, ..] = *inst.words
+            && matches!(self.def(ty).val, Val::Type(ty) if self.types[ty].words == 2)
+            && let Some(known) = self.analysis.ids.get_mut(id as usize)
+        {
+            known.is_wide = true;
+        }
+        let Some(block) = open else {
+            match inst.op {
+                Op::Function => function.result = self.ty(inst.word(1)?)?,
+                Op::FunctionParameter if function.blocks.is_empty() => {
+                    let (ty, id) = (self.ty(inst.word(1)?)?, inst.word(2)?);
+                    self.analysis.note_pointer(id, id, self.types.pointee(ty).unwrap_or_default());
+                    function.parameters.push((id, ty));
+                }
+                Op::Label => {
+                    let label = inst.word(1)?;
+                    self.analysis.note_pointer(
+                        label,
+                        function.blocks.len() as u32,
+                        TypeId::default(),
+                    );
+                    *open =
+                        Some(Block { label, words: inst.end()..inst.end(), ..Block::default() });
+                }
+                Op::Line | Op::NoLine | Op::ExtInst => {}
+                _ => return Err(Error::invalid("the instruction stands outside any block")),
+            }
+            return Ok(());
+        };
+        match inst.op {
+            Op::Branch => block.successors.push(inst.word(1)?),
+            Op::BranchConditional => match self.known_integer(inst.word(1)?) {
+                Some(condition) => {
+                    block.successors.push(inst.word(if condition != 0 { 2 } else { 3 })?)
+                }
+                None => block.successors.extend([inst.word(2)?, inst.word(3)?]),
+            },
+            Op::Switch => {
+                block.successors.push(inst.word(2)?);
+                let is_wide = self.analysis.known(inst.word(1)?).is_wide
+                    || self.types[self.def(inst.word(1)?).ty].words == 2;
+                let step = if is_wide { 3 } else { 2 };
+                block.successors.extend(inst.rest(3).chunks_exact(step).map(|case| case[step - 1]));
+            }
+            Op::ReturnValue => self.analysis.note_escape(inst.word(1)?),
+            Op::Return
+            | Op::Kill
+            | Op::TerminateInvocation
+            | Op::Unreachable
+            | Op::IgnoreIntersectionKHR
+            | Op::TerminateRayKHR
+            | Op::EmitMeshTasksEXT => {}
+            Op::Label | Op::Function | Op::FunctionParameter => {
+                return Err(Error::invalid("the block before has no end"));
+            }
+            Op::FunctionCall => return self.read_call(inst, block, depth),
+            _ => return self.read_uses(inst, block),
+        }
+        block.words.end = inst.end();
+        function.blocks.extend(open.take());
+        Ok(())
+    }
+
+    fn read_call(&mut self, inst: Instruction<'_>, block: &mut Block, depth: usize) -> Result<()> {
+        let callee = self.function(inst.word(3)?, depth + 1)?;
+        self.spend(callee.global_writes.len())?;
+        block.writes.extend_from_slice(&callee.global_writes);
+        block.has_wave_operation |= callee.has_wave_operation;
+        for (&argument, &(parameter, _)) in inst.rest(4).iter().zip(&callee.parameters) {
+            if self.analysis.known(argument).pointee == TypeId::default() {
+                continue;
+            }
+            let inner = self.analysis.usage(parameter);
+            self.analysis.note_use(argument);
+            if inner.writes != Writes::None {
+                self.analysis.note_write(block, argument);
+            }
+            let outer = self.analysis.usage_through(argument);
+            outer.indexed |= inner.indexed;
+            outer.escapes |= inner.escapes;
+            outer.atomic |= inner.atomic;
+        }
+        Ok(())
+    }
+
+    fn read_uses(&mut self, inst: Instruction<'_>, block: &mut Block) -> Result<()> {
+        match inst.op {
+            Op::Variable => {
+                let pointee = self.types.pointee(self.ty(inst.word(1)?)?).unwrap_or_default();
+                self.analysis.note_pointer(inst.word(2)?, inst.word(2)?, pointee);
+            }
+            Op::Load => self.analysis.note_use(inst.word(3)?),
+            Op::Store => self.read_store(inst.word(1)?, inst.word(2)?, block),
+            Op::AccessChain | Op::InBoundsAccessChain => {
+                self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(4))
+            }
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+                self.analysis.usage_through(inst.word(3)?).indexed = true;
+                self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(5));
+            }
+            Op::UntypedAccessChainKHR
+            | Op::UntypedInBoundsAccessChainKHR
+            | Op::UntypedPtrAccessChainKHR
+            | Op::UntypedInBoundsPtrAccessChainKHR => {
+                self.read_chain(inst.word(2)?, inst.word(4)?, &[]);
+            }
+            Op::CopyObject => self.read_chain(inst.word(2)?, inst.word(3)?, &[]),
+            Op::CopyMemory | Op::CopyMemorySized => {
+                self.analysis.note_write(block, inst.word(1)?);
+                self.analysis.note_use(inst.word(2)?);
+            }
+            Op::Select | Op::Phi | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => {
+                inst.rest(3).iter().for_each(|&operand| self.analysis.note_escape(operand));
+            }
+            Op::CompositeConstruct | Op::Bitcast => {
+                inst.rest(3).iter().for_each(|&operand| self.analysis.note_escape(operand));
+            }
+            Op::LoopMerge => block.loop_merge = Some(inst.word(1)?),
+            Op::ExtInst if self.def(inst.word(3)?).val == Val::Set(crate::extended::Set::Glsl) => {
+                if matches!(
+                    GlslStd450Op::from_u32(inst.word(4)?),
+                    Some(GlslStd450Op::Modf | GlslStd450Op::Frexp)
+                ) {
+                    self.analysis.note_write(block, inst.word(6)?);
+                }
+            }
+            op if crate::atomics::is_atomic(op) => {
+                let pointer = inst.word(if op == Op::AtomicStore { 1 } else { 3 })?;
+                self.analysis.note_write(block, pointer);
+                self.analysis.usage_through(pointer).atomic = true;
+            }
+            op if crate::subgroup::is_subgroup(op) => {
+                block.has_wave_operation = true;
+                self.analysis.has_broadcast |= crate::subgroup::is_broadcast(op);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_store(&mut self, pointer: u32, object: u32, block: &mut Block) {
+        let known = self.analysis.known(pointer);
+        let is_only_constant = known.root == pointer
+            && matches!(self.def(object).val, Val::Data(_))
+            && [Writes::None, Writes::Constant(object)].contains(&known.usage.writes);
+        self.analysis.note_escape(object);
+        self.analysis.note_write(block, pointer);
+        if is_only_constant {
+            self.analysis.usage_through(pointer).writes = Writes::Constant(object);
+        }
+    }
+
+    fn read_chain(&mut self, id: u32, base: u32, indices: &[u32]) {
+        let Known { root, pointee: mut ty, .. } = self.analysis.known(base);
+        if ty == TypeId::default() {
+            return;
+        }
+        let mut indexed = false;
+        let mut member = None;
+        for &index in indices {
+            let constant = self.known_integer(index);
+            indexed |= constant.is_none() && matches!(self.types[ty].kind, Kind::Array { .. });
+            ty = match (self.types.sequence(ty), constant) {
+                (Some((element, _)), _) => element,
+                (None, Some(index)) => {
+                    member.get_or_insert(index);
+                    self.types
+                        .members(ty)
+                        .get(index as usize)
+                        .map(|member| member.ty)
+                        .unwrap_or_default()
+                }
+                (None, None) => TypeId::default(),
+            };
+        }
+        self.analysis.note_pointer(id, root, ty);
+        // Only a chain that starts above the interface block can tell which of its members is meant.
+        let is_first_struct = self.types.without_arrays(self.analysis.known(base).pointee)
+            == self.types.without_arrays(self.analysis.known(root).pointee);
+        let usage = self.analysis.usage_through(base);
+        usage.indexed |= indexed;
+        if is_first_struct {
+            usage.members |= member.map_or(u32::MAX, |index| 1 << index.min(31));
+        }
+    }
+}
+
+pub fn too_deep() -> Error {
+    Error::limit(format!("calls nest more than {} deep", limits::CALL_DEPTH))
+}

@@ -1,0 +1,79 @@
+//! One SPIR-V instruction, with checked access to its words.
+
+use dxilc_shader_ir::{Error, Result};
+use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
+use rspirv::spirv::Op;
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    /// `Nop` also for an opcode newer than the grammar: see [`Instruction::opcode`].
+    pub op: Op,
+    /// Numbered as in the specification: word 0 holds the length and the opcode.
+    pub words: &'a [u32],
+    /// Where it starts in the module.
+    pub at: usize,
+}
+
+impl<'a> Instruction<'a> {
+    /// The instruction that starts at word `at`, if all of it lies in `module`.
+    #[inline]
+    pub fn read(module: &'a [u32], at: usize) -> Option<Self> {
+        let first = *module.get(at)?;
+        let words =
+            module.get(at..at + (first >> 16) as usize).filter(|words| !words.is_empty())?;
+        Some(Self { op: Op::from_u32(first & 0xffff).unwrap_or(Op::Nop), words, at })
+    }
+
+    pub fn opcode(self) -> u32 {
+        self.words[0] & 0xffff
+    }
+
+    pub fn end(self) -> usize {
+        self.at + self.words.len()
+    }
+
+    #[inline]
+    pub fn word(self, index: usize) -> Result<u32> {
+        self.optional(index).ok_or_else(|| Error::invalid("the instruction has too few operands"))
+    }
+
+    #[inline]
+    pub fn optional(self, index: usize) -> Option<u32> {
+        self.words.get(index).copied()
+    }
+
+    /// The words from `index` on, which may be none.
+    #[inline]
+    pub fn rest(self, index: usize) -> &'a [u32] {
+        self.words.get(index..).unwrap_or_default()
+    }
+
+    /// As in `%12 = OpLoad`.
+    pub fn describe(self) -> String {
+        let Some(grammar) = INSTRUCTION_TABLE.lookup_opcode(self.opcode()) else {
+            return format!("opcode {}, word {}", self.opcode(), self.at);
+        };
+        let result =
+            grammar.operands.iter().position(|operand| operand.kind == OperandKind::IdResult);
+        match result.and_then(|index| self.optional(index + 1)) {
+            Some(id) => format!("%{id} = Op{}", grammar.opname),
+            None => format!("Op{}, word {}", grammar.opname, self.at),
+        }
+    }
+}
+
+/// The literal string that `words` starts with.
+pub fn string(words: &[u32]) -> String {
+    let bytes =
+        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// The words after the literal string that `words` starts with.
+pub fn after_string(words: &[u32]) -> &[u32] {
+    words
+        .iter()
+        .position(|word| word.to_le_bytes().contains(&0))
+        .map_or(&[], |last| &words[last + 1..])
+}

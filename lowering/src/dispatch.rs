@@ -1,0 +1,235 @@
+//! Sends each instruction in a block to the file that lowers its family.
+
+use crate::binary::Instruction;
+use crate::code::Lanes;
+use crate::lowerer::{Lowerer, Val, wrong_types};
+use crate::{atomics, subgroup};
+use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_shader_ir::{Error, Intrinsic, Result};
+use rspirv::spirv::{Decoration, FPFastMathMode, Op};
+use rustc_hash::FxHashSet;
+
+/// DXIL cannot choose between resources or objects at run time, and SPIR-V can. An instruction that meets
+/// such a choice stops, and is then lowered once for each variable, behind a test for that variable.
+#[derive(Default)]
+pub struct Choices<'c> {
+    /// What stopped the instruction, and the variables that it may stand for.
+    open: Option<(Value<'c>, Vec<u32>)>,
+    assumed: Vec<(Value<'c>, u32)>,
+    /// The blocks whose phis may still get edges.
+    pub loop_headers: FxHashSet<dxilc_llvm_glue::Block<'c>>,
+}
+
+impl<'c> Lowerer<'_, 'c> {
+    #[inline]
+    pub(crate) fn lower(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let (mut relaxed, mut non_uniform) = (!self.all_precise, false);
+        // Word 2 is the result, if there is one. Other ids there have no such decoration, or had it applied.
+        let id = inst.optional(2).unwrap_or(0);
+        for note in self.binary.decorations.on(id) {
+            match (note.decoration, note.operands) {
+                (Some(Decoration::NoContraction), _) => relaxed = false,
+                (Some(Decoration::FPFastMathMode), &[mode]) => relaxed = allows_relaxing(mode),
+                (Some(Decoration::NonUniform), _) => non_uniform = true,
+                _ => {}
+            }
+        }
+        self.code.relaxed.set(relaxed);
+        self.lower_deciding(inst)?;
+        if non_uniform {
+            self.mark_non_uniform(id)?;
+        }
+        if self.code.is_ill_typed() { Err(wrong_types()) } else { self.spend(1) }
+    }
+
+    fn mark_non_uniform(&mut self, id: u32) -> Result<()> {
+        match self.def(id).val {
+            Val::Data(_) => self.lanes(id).map(|lanes| self.non_uniform.extend(lanes)),
+            Val::Pointer(_) => {
+                self.pointer(id).map(|pointer| self.non_uniform.extend([pointer.index]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn lower_deciding(&mut self, inst: Instruction<'_>) -> Result<()> {
+        self.lower_family(inst).or_else(|error| match self.choices.open.take() {
+            Some((root, variables)) => self.lower_for_each(inst, root, &variables),
+            None => Err(error),
+        })
+    }
+
+    #[cold]
+    fn lower_for_each(
+        &mut self,
+        inst: Instruction<'_>,
+        root: Value<'c>,
+        variables: &[u32],
+    ) -> Result<()> {
+        let code = self.code;
+        let result_type = inst
+            .optional(1)
+            .and_then(|id| self.ty(id).ok())
+            .filter(|&ty| self.types[ty].scalars > 0);
+        let conditions: Vec<_> = variables[..variables.len() - 1]
+            .iter()
+            .map(|&variable| code.equals(root, variable.into()))
+            .collect();
+        let mut arms = code.arms();
+        for (place, &variable) in variables.iter().enumerate() {
+            code.start_arm(&mut arms, conditions.get(place).copied());
+            self.choices.assumed.push((root, variable));
+            self.lower_deciding(inst)?;
+            self.choices.assumed.pop();
+            let results =
+                if result_type.is_some() { self.lanes(inst.word(2)?)? } else { Lanes::new() };
+            code.end_arm(&mut arms, results);
+            self.spend(1)?;
+        }
+        let results = code.end_arms(arms);
+        if result_type.is_some() { self.define(inst, &results) } else { Ok(()) }
+    }
+
+    /// The variable that `root` stands for. If that is decided only at run time, the error has the
+    /// instruction lowered for each variable that it may be; `fits` tells which could be.
+    #[inline]
+    pub(crate) fn decide(
+        &mut self,
+        root: Value<'c>,
+        fits: impl Fn(&Self, u32) -> bool,
+    ) -> Result<u32> {
+        match root.as_int() {
+            Some(variable) if variable < self.memory.variable_count().into() => Ok(variable as u32),
+            _ => self.decide_late(root, &fits),
+        }
+    }
+
+    #[cold]
+    fn decide_late(&mut self, root: Value<'c>, fits: &dyn Fn(&Self, u32) -> bool) -> Result<u32> {
+        if let Some(&(_, variable)) = self.choices.assumed.iter().find(|assumed| assumed.0 == root)
+        {
+            return Ok(variable);
+        }
+        let mut variables = match self.constants_behind(root) {
+            Some(variables) => variables,
+            None => (0..self.memory.variable_count()).collect(),
+        };
+        self.spend(variables.len())?;
+        variables.retain(|&variable| {
+            (1..self.memory.variable_count()).contains(&variable) && fits(self, variable)
+        });
+        if !variables.is_empty() {
+            self.choices.open = Some((root, variables));
+        }
+        Err(Error::invalid("the pointer or descriptor comes from no variable of its kind"))
+    }
+
+    /// The constants that finished phis and selects choose among, in order.
+    fn constants_behind(&self, value: Value<'c>) -> Option<Vec<u32>> {
+        let (mut pending, mut seen, mut constants) =
+            (vec![value], FxHashSet::default(), Vec::new());
+        while let Some(value) = pending.pop() {
+            match value.opcode() {
+                _ if !seen.insert(value) => {}
+                Some(Opcode::Select) => pending.extend(value.operands().skip(1)),
+                Some(Opcode::Phi) if !self.choices.loop_headers.contains(&value.block()) => {
+                    pending.extend(value.operands())
+                }
+                _ => constants.push(value.as_int()? as u32),
+            }
+        }
+        constants.sort_unstable();
+        Some(constants)
+    }
+
+    fn lower_family(&mut self, inst: Instruction<'_>) -> Result<()> {
+        use Op::*;
+        let code = self.code;
+        match inst.op {
+            Load => self.load_instruction(inst),
+            Store => self.store_instruction(inst),
+            AccessChain
+            | InBoundsAccessChain
+            | PtrAccessChain
+            | InBoundsPtrAccessChain
+            | UntypedAccessChainKHR
+            | UntypedInBoundsAccessChainKHR
+            | UntypedPtrAccessChainKHR
+            | UntypedInBoundsPtrAccessChainKHR => self.access_chain(inst),
+            Variable => self.local_variable(inst),
+            CopyMemory | CopyMemorySized => self.copy_memory(inst),
+            ArrayLength | UntypedArrayLengthKHR => self.array_length(inst),
+            PtrEqual | PtrNotEqual | PtrDiff => self.compare_pointers(inst),
+            BufferPointerEXT => self.buffer_pointer(inst),
+            FunctionCall => self.call(inst),
+            ExtInst | ExtInstWithForwardRefsKHR => self.extended(inst),
+
+            Undef => self.declare_constant(inst),
+            CopyObject | CopyLogical | ExpectKHR | ArithmeticFenceEXT => {
+                self.alias(inst.word(2)?, self.result_type(inst)?, inst.word(3)?)
+            }
+            CompositeConstruct | SampledImage => self.construct(inst),
+            CompositeConstructReplicateEXT => self.replicate(inst),
+            CompositeExtract => self.extract(inst),
+            CompositeInsert => self.insert(inst),
+            VectorShuffle => self.shuffle(inst),
+            VectorExtractDynamic | VectorInsertDynamic => self.dynamic_component(inst),
+            Select => self.select(inst),
+            Transpose | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix
+            | OuterProduct => self.matrix(inst),
+
+            ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert
+            | FConvert | QuantizeToF16 => self.convert(inst),
+            Bitcast | ConvertPtrToU | ConvertUToPtr => self.bitcast(inst),
+            BitFieldInsert | BitFieldSExtract | BitFieldUExtract => self.bit_field(inst),
+            BitReverse | BitCount => self.bit_operation(inst),
+            IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.extended_arithmetic(inst),
+            SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => self.integer_dot(inst),
+
+            DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
+            | FwidthCoarse => self.derivative(inst),
+            DemoteToHelperInvocation => self.discard(),
+            IsHelperInvocationEXT => self.define(inst, &[code.call(Intrinsic::IsHelperLane, &[])]),
+            // The resources of a shader with an interlock are rasterizer-ordered throughout.
+            BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Ok(()),
+            EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => {
+                self.geometry_output(inst)
+            }
+            ControlBarrier | MemoryBarrier => self.barrier(inst),
+
+            Nop if inst.opcode() == 0 => Ok(()),
+            Line | NoLine | LifetimeStart | LifetimeStop | AssumeTrueKHR | UntypedPrefetchKHR => {
+                Ok(())
+            }
+            op if crate::image::is_image(op) => self.image_instruction(inst),
+            op if atomics::is_atomic(op) => self.atomic(inst),
+            op if subgroup::is_subgroup(op) => self.subgroup(inst),
+            _ => self.arithmetic(inst),
+        }
+    }
+}
+
+/// Whether an `FPFastMathMode` allows all that a driver does to an instruction that is not precise.
+pub fn allows_relaxing(mode: u32) -> bool {
+    use FPFastMathMode as Mode;
+    let all = Mode::NOT_NAN
+        | Mode::NOT_INF
+        | Mode::NSZ
+        | Mode::ALLOW_RECIP
+        | Mode::ALLOW_CONTRACT
+        | Mode::ALLOW_REASSOC;
+    let mode = Mode::from_bits_retain(mode);
+    mode.contains(Mode::FAST) || mode.contains(all)
+}
+
+#[cold]
+pub fn unknown(inst: Instruction<'_>) -> Error {
+    match inst.op {
+        Op::Nop => Error::unsupported(format!("SPIR-V opcode {} is unknown", inst.opcode())),
+        Op::Phi => Error::invalid("OpPhi stands after another instruction of its block"),
+        op => Error::unsupported(format!(
+            "Op{op:?} cannot be said in DXIL up to 6.8, or does not belong here"
+        )),
+    }
+}

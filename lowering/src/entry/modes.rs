@@ -1,0 +1,232 @@
+//! Execution modes.
+
+use crate::TessellationState;
+use crate::binary::Instruction;
+use crate::dispatch::allows_relaxing;
+use crate::lowerer::{Lowerer, Val};
+use dxilc_shader_ir::{
+    Denormals, Domain, Error, Geometry, Meaning, Mesh, Primitive, Result, Spacing, Stage,
+    Tessellation,
+};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+
+/// What several modes say together.
+#[derive(Default)]
+struct Declared {
+    workgroup_size: Option<[u32; 3]>,
+    linear_derivatives: bool,
+    input: Option<Primitive>,
+    output: Option<Primitive>,
+    vertices: Option<u32>,
+    primitives: Option<u32>,
+    instances: Option<u32>,
+    tessellation: TessellationState,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn read_modes(&mut self) -> Result<()> {
+        let mut declared = Declared::default();
+        self.io.has_derivatives = self.stage() == Stage::Fragment;
+        for &inst in
+            self.binary.modes.iter().filter(|inst| inst.optional(1) == Some(self.entry.function))
+        {
+            self.read_mode(inst, &mut declared).map_err(|error| self.locate(error, inst.at))?;
+        }
+        let missing =
+            |what: &str| Error::invalid(format!("the entry point does not declare its {what}"));
+        match self.stage() {
+            Stage::Fragment => {
+                self.io.per_sample =
+                    self.options.force_sample_rate || self.has_input_for_each_sample()
+            }
+            Stage::Geometry => {
+                self.io.modes.geometry = Some(Geometry {
+                    input: declared.input.ok_or_else(|| missing("input primitive"))?,
+                    output: declared.output.ok_or_else(|| missing("output primitive"))?,
+                    max_vertices: declared.vertices.ok_or_else(|| missing("OutputVertices"))?,
+                    instances: declared.instances.unwrap_or(1).max(1),
+                });
+            }
+            Stage::TessellationControl | Stage::TessellationEvaluation => {
+                self.io.modes.tessellation = Some(self.tessellation(&declared)?)
+            }
+            Stage::Mesh => {
+                self.io.modes.mesh = Some(Mesh {
+                    output: declared.output.ok_or_else(|| missing("output primitive"))?,
+                    max_vertices: declared.vertices.ok_or_else(|| missing("OutputVertices"))?,
+                    max_primitives: declared
+                        .primitives
+                        .ok_or_else(|| missing("OutputPrimitivesEXT"))?,
+                });
+            }
+            _ => {}
+        }
+        if self.stage().has_workgroups() {
+            let size = self
+                .builtin_workgroup_size()?
+                .or(declared.workgroup_size)
+                .ok_or_else(|| missing("workgroup size"))?;
+            self.set_workgroup_size(size, declared.linear_derivatives)?;
+        }
+        Ok(())
+    }
+
+    fn read_mode(&mut self, inst: Instruction<'_>, declared: &mut Declared) -> Result<()> {
+        use ExecutionMode::*;
+        let number = inst.word(2)?;
+        let mode = ExecutionMode::from_u32(number)
+            .ok_or_else(|| Error::unsupported(format!("execution mode {number} is unknown")))?;
+        let mut operand = |index: usize| {
+            if inst.op == Op::ExecutionModeId {
+                self.constant_word(inst.word(3 + index)?)
+            } else {
+                inst.word(3 + index)
+            }
+        };
+        match mode {
+            LocalSize | LocalSizeId => declared.workgroup_size = Some([operand(0)?, operand(1)?, operand(2)?]),
+            SubgroupSize => self.io.modes.wave_size = Some(operand(0)?),
+            DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => (self.io.has_derivatives, declared.linear_derivatives) = (true, mode == DerivativeGroupLinearKHR),
+            Invocations => declared.instances = Some(operand(0)?),
+            OutputVertices => declared.vertices = Some(operand(0)?),
+            OutputPrimitivesEXT => declared.primitives = Some(operand(0)?),
+            InputPoints => declared.input = Some(Primitive::Points),
+            InputLines => declared.input = Some(Primitive::Lines),
+            InputLinesAdjacency => declared.input = Some(Primitive::LinesWithAdjacency),
+            InputTrianglesAdjacency => declared.input = Some(Primitive::TrianglesWithAdjacency),
+            Triangles => (declared.input, declared.tessellation.domain) = (Some(Primitive::Triangles), Some(Domain::Triangles)),
+            OutputPoints => declared.output = Some(Primitive::Points),
+            OutputLineStrip | OutputLinesEXT => declared.output = Some(Primitive::Lines),
+            OutputTriangleStrip | OutputTrianglesEXT => declared.output = Some(Primitive::Triangles),
+            Quads => declared.tessellation.domain = Some(Domain::Quads),
+            Isolines => declared.tessellation.domain = Some(Domain::Isolines),
+            SpacingEqual => declared.tessellation.spacing = Some(Spacing::Equal),
+            SpacingFractionalEven => declared.tessellation.spacing = Some(Spacing::FractionalEven),
+            SpacingFractionalOdd => declared.tessellation.spacing = Some(Spacing::FractionalOdd),
+            VertexOrderCw | VertexOrderCcw => declared.tessellation.clockwise = Some(mode == VertexOrderCw),
+            PointMode => declared.tessellation.point_mode = true,
+            EarlyFragmentTests => self.io.modes.early_depth_stencil = true,
+            DepthGreater => self.io.depth_bound = Some(Meaning::DepthGreaterEqual),
+            DepthLess => self.io.depth_bound = Some(Meaning::DepthLessEqual),
+            PixelInterlockOrderedEXT
+            | PixelInterlockUnorderedEXT
+            | SampleInterlockOrderedEXT
+            | SampleInterlockUnorderedEXT
+            | ShadingRateInterlockOrderedEXT
+            | ShadingRateInterlockUnorderedEXT => self.io.has_interlock = true,
+            ContractionOff | SignedZeroInfNanPreserve => self.all_precise = true,
+            FPFastMathDefault => self.all_precise |= !allows_relaxing(operand(1)?),
+            DenormPreserve | DenormFlushToZero if operand(0)? == 32 => {
+                self.io.modes.denormals = Some(if mode == DenormPreserve { Denormals::Preserve } else { Denormals::Flush });
+            }
+            DenormFlushToZero => self.warn("DenormFlushToZero is dropped for halves and doubles: Direct3D keeps their denormals"),
+            RoundingModeRTZ => self.warn("RoundingModeRTZ is dropped: Direct3D's arithmetic rounds to nearest"),
+            Xfb => self.warn("transform feedback is dropped: in Direct3D the pipeline declares its stream output"),
+            PostDepthCoverage => self.warn("PostDepthCoverage is dropped: Direct3D's input coverage is that before the depth test"),
+            // Direct3D does these anyway, or they are only hints.
+            OriginUpperLeft | DepthReplacing | DepthUnchanged | DenormPreserve | RoundingModeRTE | LocalSizeHint | LocalSizeHintId
+            | StencilRefReplacingEXT | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR | QuadDerivativesKHR | RequireFullQuadsKHR
+            | EarlyAndLateFragmentTestsAMD | StencilRefUnchangedFrontAMD | StencilRefGreaterFrontAMD | StencilRefLessFrontAMD
+            | StencilRefUnchangedBackAMD | StencilRefGreaterBackAMD | StencilRefLessBackAMD => {}
+            _ => return Err(Error::unsupported(format!("DXIL has nothing like the execution mode {mode:?}"))),
+        }
+        Ok(())
+    }
+
+    fn tessellation(&self, declared: &Declared) -> Result<Tessellation> {
+        let (own, given, is_control) = (
+            declared.tessellation,
+            self.options.tessellation,
+            self.stage() == Stage::TessellationControl,
+        );
+        let unsaid = |what: &str| {
+            Error::unsupported(format!(
+                "DXIL needs the {what} here, which this module leaves to others: link the stages, or pass --tessellation DOMAIN,SPACING,WINDING,POINTS"
+            ))
+        };
+        let needed = |what| if is_control { Err(unsaid(what)) } else { Ok(()) };
+        let points =
+            if is_control { given.input_points } else { declared.vertices.or(given.input_points) };
+        let clockwise = own
+            .clockwise
+            .or(given.clockwise)
+            .map_or_else(|| needed("winding").map(|()| false), Ok)?;
+        Ok(Tessellation {
+            domain: own.domain.or(given.domain).ok_or_else(|| unsaid("tessellation domain"))?,
+            spacing: own
+                .spacing
+                .or(given.spacing)
+                .map_or_else(|| needed("spacing").map(|()| Spacing::Equal), Ok)?,
+            clockwise: clockwise != self.options.lower_left_domain,
+            point_mode: own.point_mode || given.point_mode,
+            input_points: points.ok_or_else(|| unsaid("number of points in a patch"))?,
+            output_points: declared.vertices.or(given.output_points).or(points).unwrap_or(1),
+            patch_function: None,
+        })
+    }
+
+    fn interface_builtins(&self) -> impl Iterator<Item = BuiltIn> {
+        self.entry.interface.iter().filter_map(|&id| {
+            BuiltIn::from_u32(self.binary.decorations.value(id, Decoration::BuiltIn)?)
+        })
+    }
+
+    fn has_input_for_each_sample(&self) -> bool {
+        let has_sample_note = |id: u32| {
+            self.binary.decorations.on(id).any(|note| note.decoration == Some(Decoration::Sample))
+        };
+        let block_of = |id: u32| {
+            self.types
+                [self.types.without_arrays(self.types.pointee(self.def(id).ty).unwrap_or_default())]
+            .id
+        };
+        self.interface_builtins()
+            .any(|builtin| matches!(builtin, BuiltIn::SampleId | BuiltIn::SamplePosition))
+            || self
+                .entry
+                .interface
+                .iter()
+                .any(|&id| has_sample_note(id) || has_sample_note(block_of(id)))
+    }
+
+    /// A constant with the built-in `WorkgroupSize` overrides the execution mode.
+    fn builtin_workgroup_size(&mut self) -> Result<Option<[u32; 3]>> {
+        let is_size = |&id: &u32| {
+            matches!(self.def(id).val, Val::Data(_))
+                && self.binary.decorations.value(id, Decoration::BuiltIn)
+                    == Some(BuiltIn::WorkgroupSize as u32)
+        };
+        let composites =
+            self.binary.declarations.iter().filter(|inst| {
+                matches!(inst.op, Op::ConstantComposite | Op::SpecConstantComposite)
+            });
+        let Some(id) = composites.filter_map(|inst| inst.optional(2)).find(is_size) else {
+            return Ok(None);
+        };
+        let sizes = self
+            .lanes(id)?
+            .into_iter()
+            .map(|size| self.require_constant(size).map(|size| size as u32))
+            .collect::<Result<Vec<_>>>()?;
+        sizes.try_into().map(Some).map_err(|_| crate::lowerer::wrong_types())
+    }
+
+    fn set_workgroup_size(&mut self, size: [u32; 3], linear_derivatives: bool) -> Result<()> {
+        let threads = size.into_iter().fold(1, u32::saturating_mul);
+        if !(1..=1024).contains(&threads) {
+            return Err(Error::unsupported(format!(
+                "the workgroup size is {size:?}, and Direct3D takes 1 to 1024 threads"
+            )));
+        }
+        // Only in a single row does Direct3D put neighbouring threads in one wave, and four of them in a quad.
+        let needs_one_row = size[2] > 64
+            || linear_derivatives
+            || !self.io.has_derivatives
+                && self.interface_builtins().any(|builtin| builtin == BuiltIn::SubgroupId);
+        self.io.flat_workgroup = needs_one_row && size[0] != threads;
+        self.io.workgroup_size = size;
+        self.io.modes.workgroup_size =
+            Some(if self.io.flat_workgroup { [threads, 1, 1] } else { size });
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! Reading inputs.
+
+use super::{IoVariable, Wire};
+use crate::lowerer::{Lowerer, wrong_types};
+use crate::memory::{Home, Variable};
+use dxilc_llvm_glue::{Type, Value};
+use dxilc_shader_ir::{Direction, Interpolation, Intrinsic, Meaning, Result, Scalar, Stage};
+
+impl<'c> Lowerer<'_, 'c> {
+    pub(crate) fn settle_input(&mut self, variable: &mut Variable<'c>) -> Result<()> {
+        variable.home =
+            Home::Input(self.lay_out_interface(variable, Direction::Input, u32::MAX)?);
+        Ok(())
+    }
+
+    /// The type in which a varying's components travel.
+    pub(super) fn varying_type(&self, varying: u32) -> Type<'c> {
+        match self.io.varyings[varying as usize].scalar {
+            Scalar::F32 => self.code.raw.f32,
+            Scalar::Bool => self.code.raw.i1,
+            _ => self.code.raw.i32,
+        }
+    }
+
+    pub(super) fn load_varying(
+        &self,
+        varying: u32,
+        component: u32,
+        vertex: Value<'c>,
+    ) -> Value<'c> {
+        let (code, ty) = (self.code, self.varying_type(varying));
+        let place = [
+            code.word(varying),
+            code.word(component.min(u32::from(self.io.varyings[varying as usize].components) - 1)),
+        ];
+        if self.stage() != Stage::Fragment || vertex.is_undefined() {
+            return code.call_as(Intrinsic::Input, ty, &[place[0], place[1], vertex]);
+        }
+        let at = |vertex: u64| {
+            code.call_as(
+                Intrinsic::InputAtVertex,
+                ty,
+                &[place[0], place[1], code.raw.i8.int(vertex)],
+            )
+        };
+        vertex
+            .as_int()
+            .map_or_else(|| code.pick(&[0, 1, 2].map(at), vertex), |vertex| at(vertex % 3))
+    }
+
+    fn wire_of(&self, variable: IoVariable, scalar: u32) -> Result<Wire> {
+        self.io.wires.get((variable.first_wire + scalar) as usize).copied().ok_or_else(wrong_types)
+    }
+
+    pub(crate) fn read_input(
+        &mut self,
+        variable: IoVariable,
+        scalar: u32,
+        vertex: Value<'c>,
+        leaf: Type<'c>,
+    ) -> Result<Value<'c>> {
+        let (wire, vertex) = (
+            self.wire_of(variable, scalar)?,
+            if variable.arrayed { vertex } else { self.code.raw.i32.undef() },
+        );
+        match (wire.builtin, wire.varying) {
+            (Some(builtin), _) => {
+                self.builtin_input(builtin, wire, vertex).map(|value| self.decode(leaf, |_| value))
+            }
+            (None, varying) => varying
+                .map(|varying| {
+                    self.decode(leaf, |word| {
+                        self.load_varying(varying, wire.component + word, vertex)
+                    })
+                })
+                .ok_or_else(wrong_types),
+        }
+    }
+
+    /// Reads a fragment input through one of the intrinsics that choose where it is interpolated.
+    pub(crate) fn evaluate_input(
+        &mut self,
+        variable: IoVariable,
+        scalar: u32,
+        leaf: Type<'c>,
+        intrinsic: Intrinsic,
+        place: &[Value<'c>],
+    ) -> Result<Value<'c>> {
+        let (code, wire) = (self.code, self.wire_of(variable, scalar)?);
+        let can_be_evaluated = |&varying: &u32| {
+            let varying = &self.io.varyings[varying as usize];
+            varying.meaning != Meaning::Position
+                && (varying.interpolation == Interpolation::Flat)
+                    == (intrinsic == Intrinsic::InputAtVertex)
+        };
+        let Some(varying) = wire.varying.filter(can_be_evaluated) else {
+            return self.read_input(variable, scalar, code.word(0), leaf);
+        };
+        let read = |word| {
+            code.call_as(
+                intrinsic,
+                self.varying_type(varying),
+                &[&[code.word(varying), code.word(wire.component + word)], place].concat(),
+            )
+        };
+        Ok(self.decode(leaf, read))
+    }
+
+    /// A scalar of the shader's own type, from the one or two words in which it travelled.
+    fn decode(&self, leaf: Type<'c>, word: impl Fn(u32) -> Value<'c>) -> Value<'c> {
+        let (code, first) = (self.code, word(0));
+        match leaf.bits() {
+            _ if first.ty() == leaf => first,
+            64 => code.join([first, word(1)].map(|word| code.bits_of(word)), leaf),
+            1 => code.is_nonzero(code.bits_of(first)),
+            _ if leaf.is_float() => code.resize_float(code.bitcast(first, code.raw.f32), leaf),
+            _ => code.resize(code.bits_of(first), leaf, false),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Writing outputs, at the end of the shader or at each vertex that a geometry shader emits.
+
+use super::Wire;
+use crate::Flip;
+use crate::analysis::{Usage, Writes};
+use crate::binary::Instruction;
+use crate::lowerer::{Lowerer, Val};
+use crate::memory::Home;
+use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_shader_ir::{
+    Direction, Error, Intrinsic, Meaning, Result, Scalar, Stage, Varying, runtime_data,
+};
+use rspirv::spirv::{Op, StorageClass};
+use smallvec::SmallVec;
+
+/// A varying, a component, and what goes there.
+pub type Store<'c> = (u32, u32, Value<'c>);
+type Stores<'c> = SmallVec<[Store<'c>; 32]>;
+
+impl<'c> Lowerer<'_, 'c> {
+    pub(crate) fn settle_outputs(&mut self) -> Result<()> {
+        for &id in self.entry.interface {
+            let Val::Global(number) = self.def(id).val else {
+                return Err(Error::invalid(format!(
+                    "%{id} is in the entry point's interface, and is no variable"
+                )));
+            };
+            let mut variable = self.memory.variables[number as usize];
+            if variable.class != StorageClass::Output || !matches!(variable.home, Home::Unsettled) {
+                continue;
+            }
+            let usage = self.analysis.usage(id);
+            let is_written = usage.writes != Writes::None || variable.initializer.is_some();
+            // An output that nothing writes still counts for linking with the next stage, but a target does not.
+            if is_written || self.stage() != Stage::Fragment {
+                let is_block =
+                    !self.types.members(self.types.without_arrays(variable.ty)).is_empty();
+                let touched = if is_block && variable.initializer.is_none() {
+                    usage.members
+                } else {
+                    u32::MAX
+                };
+                let output = self.lay_out_interface(
+                    &mut variable,
+                    Direction::Output,
+                    if is_written { touched } else { 0 },
+                )?;
+                self.io.outputs.extend(is_written.then_some((number, output)));
+            }
+            self.give_private_home(number, Usage { writes: Writes::Any, ..usage })?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_outputs(&mut self, stream: u8) -> Result<()> {
+        let (code, mut stores) = (self.code, Stores::new());
+        for place in 0..self.io.outputs.len() {
+            let (number, output) = self.io.outputs[place];
+            let lanes = self.variable_pointer(number).and_then(|pointer| self.load(&pointer))?;
+            let home = self.memory.variables[number as usize].home;
+            let is_set = |scalar: u32| {
+                if let Home::Slots(first) = home { self.slots.is_set(first + scalar) } else { true }
+            };
+            for (lane, scalar) in lanes.into_iter().zip(0..).filter(|&(_, scalar)| is_set(scalar)) {
+                stores.extend(
+                    self.encode(self.io.wires[(output.first_wire + scalar) as usize], lane),
+                );
+            }
+        }
+        stores.retain(|store| self.io.varyings[store.0 as usize].stream == stream);
+        if self.stage() != Stage::Fragment {
+            self.flip_position(&mut stores);
+            if self.options.view_index_to_layer
+                && stream == 0
+                && self.find_store(&stores, Meaning::Layer, 0).is_none()
+            {
+                let layer = self.add_varying(Varying::new(
+                    "ViewIndex",
+                    Direction::Output,
+                    Meaning::Layer,
+                    Scalar::U32,
+                    1,
+                ))?;
+                stores.push((layer, 0, self.view_index()));
+            }
+        }
+        for (varying, component, value) in stores {
+            code.call(
+                Intrinsic::Output,
+                &[code.word(varying), code.word(component), value, code.raw.i32.undef()],
+            );
+        }
+        Ok(())
+    }
+
+    /// The one or two words in which a scalar travels; none if it is dropped.
+    pub(crate) fn encode(&self, wire: Wire, lane: Value<'c>) -> SmallVec<[Store<'c>; 2]> {
+        let (code, Some(varying)) = (self.code, wire.varying) else { return SmallVec::new() };
+        let ty = self.varying_type(varying);
+        let words: SmallVec<[Value<'c>; 2]> = match lane.ty().bits() {
+            _ if lane.ty() == ty => smallvec::smallvec![lane],
+            64 if wire.builtin.is_none() => code.split(lane).into(),
+            _ if lane.ty().is_float() => smallvec::smallvec![code.to_f32(lane)],
+            _ => smallvec::smallvec![code.to_word(lane, wire.signed)],
+        };
+        words
+            .into_iter()
+            .zip(wire.component..)
+            .map(|(word, component)| (varying, component, code.bitcast(word, ty)))
+            .collect()
+    }
+
+    fn find_store(&self, stores: &[Store<'c>], meaning: Meaning, component: u32) -> Option<usize> {
+        stores.iter().position(|store| {
+            self.io.varyings[store.0 as usize].meaning == meaning && store.1 == component
+        })
+    }
+
+    fn flip_position(&mut self, stores: &mut [Store<'c>]) {
+        let code = self.code;
+        for (flip, axis, first_bit) in [(self.options.flip_y, 1, 0), (self.options.flip_z, 2, 16)] {
+            let Some(place) = (flip != Flip::Never)
+                .then(|| self.find_store(stores, Meaning::Position, axis))
+                .flatten()
+            else {
+                continue;
+            };
+            let stored = |meaning, component| {
+                self.find_store(stores, meaning, component).map(|place| stores[place].2)
+            };
+            let (viewport, w) = (
+                stored(Meaning::Viewport, 0).unwrap_or(code.word(0)),
+                stored(Meaning::Position, 3).unwrap_or(code.raw.f32.zero()),
+            );
+            let has_bit =
+                |mask| code.is_nonzero(code.mask(code.shift(Opcode::LShr, mask, viewport), 1));
+            let applies =
+                match flip {
+                    Flip::Viewports(mask) => has_bit(code.word(mask.into())),
+                    Flip::RuntimeData => has_bit(code.shr_by(
+                        self.runtime_word(runtime_data::FLIP_MASKS, code.raw.i32),
+                        first_bit,
+                    )),
+                    _ => code.raw.boolean(true),
+                };
+            let value = stores[place].2;
+            stores[place].2 = code.select(
+                applies,
+                if axis == 1 { code.fneg(value) } else { code.fsub(w, value) },
+                value,
+            );
+        }
+    }
+
+    pub(crate) fn geometry_output(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let stream = inst.optional(1).map_or(Ok(0), |id| self.constant_word(id))?;
+        if self.stage() != Stage::Geometry || stream > 3 {
+            return Err(Error::invalid(
+                "only a geometry shader emits vertices, to one of four streams",
+            ));
+        }
+        let emits = matches!(inst.op, Op::EmitVertex | Op::EmitStreamVertex);
+        if emits {
+            self.write_outputs(stream as u8)?;
+        }
+        self.code.call(
+            if emits { Intrinsic::EmitVertex } else { Intrinsic::EndPrimitive },
+            &[self.code.raw.i8.int(stream.into())],
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,225 @@
+//! Accesses of 16 or 32 bits to uniform and storage buffers.
+
+use super::{Home, Pointer, read_only};
+use crate::binary::Instruction;
+use crate::code::{Code, Lanes};
+use crate::lowerer::{Lowerer, wrong_types};
+use crate::types::Kind;
+use dxilc_llvm_glue::{IntPredicate, Opcode, Type, Value};
+use dxilc_shader_ir::{Error, Intrinsic, Result};
+use rspirv::spirv::Op;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Addressing {
+    /// A uniform buffer, read 16 bytes at a time.
+    Rows,
+    Bytes,
+    /// A structured buffer with this stride.
+    Elements(u32),
+    /// The hidden counter of a structured buffer.
+    Counter,
+}
+
+#[derive(Clone, Copy)]
+pub struct Buffer {
+    pub resource: u32,
+    pub addressing: Addressing,
+    pub writable: bool,
+}
+
+impl Buffer {
+    /// The `position` and `within` operands for the byte `at` bytes past the pointer.
+    pub fn address<'c>(
+        &self,
+        code: &Code<'_, 'c>,
+        pointer: &Pointer<'c>,
+        at: u32,
+    ) -> [Value<'c>; 2] {
+        let constant = pointer.offset.constant.wrapping_add(at);
+        let byte = || code.plus(pointer.offset.dynamic(code, 1), constant);
+        let Addressing::Elements(stride) = self.addressing else {
+            return [byte(), code.raw.i32.undef()];
+        };
+        let [mut element, mut within] =
+            [constant / stride, constant % stride].map(|part| code.word(part));
+        for term in &pointer.offset.terms {
+            match term.length {
+                _ if term.stride.is_multiple_of(stride) => {
+                    element = code.add(element, code.times(term.index, term.stride / stride))
+                }
+                Some(_) => within = code.add(within, code.times(term.index, term.stride)),
+                None => {
+                    return [Opcode::UDiv, Opcode::URem]
+                        .map(|opcode| code.divide(opcode, byte(), code.word(stride)));
+                }
+            }
+        }
+        [element, within]
+    }
+
+    /// Whether two scalars, each with its offset, can be neighbours in one access.
+    fn adjoin((first, ty): (u32, Type<'_>), (second, second_ty): (u32, Type<'_>)) -> bool {
+        ty == second_ty && first.wrapping_add(ty.bits() / 8) == second
+    }
+}
+
+impl<'c> Lowerer<'_, 'c> {
+    pub(super) fn load_from_buffer(
+        &mut self,
+        pointer: &Pointer<'c>,
+        buffer: Buffer,
+        pieces: &[(u32, Type<'c>)],
+    ) -> Result<Lanes<'c>> {
+        let (code, [resource, index, non_uniform]) =
+            (self.code, self.handle(buffer.resource, pointer.index));
+        let intrinsic = match buffer.addressing {
+            Addressing::Rows => {
+                return Ok(load_uniforms(code, [resource, index, non_uniform], pointer, pieces));
+            }
+            Addressing::Counter => return Err(counter_misused()),
+            _ if !buffer.writable => Intrinsic::BufferLoadConstant,
+            _ if pointer.volatile => Intrinsic::BufferLoadVolatile,
+            _ => Intrinsic::BufferLoad,
+        };
+        self.note_coherence(buffer.resource, pointer.volatile && buffer.writable);
+        let mut order: SmallVec<[usize; 16]> = (0..pieces.len()).collect();
+        order.sort_by_key(|&place| pieces[place].0);
+        let mut lanes: Lanes<'c> = smallvec::smallvec![index; pieces.len()];
+        for run in order
+            .chunk_by(|&a, &b| Buffer::adjoin(pieces[a], pieces[b]))
+            .flat_map(|run| run.chunks(4))
+        {
+            let (at, leaf) = pieces[run[0]];
+            let [position, within] = buffer.address(code, pointer, at);
+            let loaded = code.call_as(
+                intrinsic,
+                leaf,
+                &[resource, index, non_uniform, position, within, code.word(run.len() as u32)],
+            );
+            run.iter()
+                .zip(0..)
+                .for_each(|(&place, field)| lanes[place] = code.extract(loaded, field));
+        }
+        Ok(lanes)
+    }
+
+    pub(super) fn store_in_buffer(
+        &mut self,
+        pointer: &Pointer<'c>,
+        buffer: Buffer,
+        values: &mut [(u32, Value<'c>)],
+    ) -> Result<()> {
+        match buffer.addressing {
+            Addressing::Counter => return Err(counter_misused()),
+            _ if !buffer.writable => return Err(read_only()),
+            _ => self.note_coherence(buffer.resource, pointer.volatile),
+        }
+        let (code, [resource, index, non_uniform]) =
+            (self.code, self.handle(buffer.resource, pointer.index));
+        values.sort_by_key(|value| value.0);
+        for run in values
+            .chunk_by(|a, b| Buffer::adjoin((a.0, a.1.ty()), (b.0, b.1.ty())))
+            .flat_map(|run| run.chunks(4))
+        {
+            let [position, within] = buffer.address(code, pointer, run[0].0);
+            let [x, y, z, w] = std::array::from_fn(|place| {
+                run.get(place).map_or(run[0].1.ty().undef(), |value| value.1)
+            });
+            code.call(
+                Intrinsic::BufferStore,
+                &[
+                    resource,
+                    index,
+                    non_uniform,
+                    position,
+                    within,
+                    x,
+                    y,
+                    z,
+                    w,
+                    code.word(run.len() as u32),
+                ],
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn array_length(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let (code, first) = (self.code, if inst.op == Op::ArrayLength { 3 } else { 4 });
+        let mut pointer = self.pointer(inst.word(first)?)?;
+        if inst.op == Op::UntypedArrayLengthKHR {
+            self.retype(&mut pointer, self.ty(inst.word(3)?)?)?;
+        }
+        self.step(&mut pointer, code.word(inst.word(first + 1)?))?;
+        let (Home::Buffer(buffer), Kind::Array { stride: Some(stride @ 1..), .. }) =
+            (self.target_of(&pointer)?.home, self.types[pointer.ty].kind)
+        else {
+            return Err(wrong_types());
+        };
+        let [resource, index, non_uniform] = self.handle(buffer.resource, pointer.index);
+        let size = || {
+            code.extract(
+                code.call(
+                    Intrinsic::Dimensions,
+                    &[resource, index, non_uniform, code.raw.i32.undef()],
+                ),
+                0,
+            )
+        };
+        let length = match buffer.addressing {
+            Addressing::Elements(_) => size(),
+            Addressing::Bytes => {
+                let (size, start) = (size(), pointer.offset.total(code));
+                let bytes = match start.as_int() {
+                    Some(0) => size,
+                    _ => code.select(
+                        code.compare(IntPredicate::Ugt, size, start),
+                        code.sub(size, start),
+                        code.word(0),
+                    ),
+                };
+                code.divide(Opcode::UDiv, bytes, code.word(stride))
+            }
+            _ => {
+                return Err(Error::unsupported("DXIL cannot ask for the size of a uniform buffer"));
+            }
+        };
+        self.define(inst, &[code.resize(length, self.result_leaf(inst)?, false)])
+    }
+}
+
+fn load_uniforms<'c>(
+    code: &Code<'_, 'c>,
+    [resource, index, non_uniform]: [Value<'c>; 3],
+    pointer: &Pointer<'c>,
+    pieces: &[(u32, Type<'c>)],
+) -> Lanes<'c> {
+    let read_row =
+        |row, leaf| code.call_as(Intrinsic::UniformRow, leaf, &[resource, index, non_uniform, row]);
+    let offset = &pointer.offset;
+    if !offset.steps_by(16) {
+        let read = |&(at, leaf): &(u32, Type<'c>)| {
+            let word = super::word_index(code, pointer, at);
+            let row = read_row(code.shr_by(word, 2), leaf);
+            code.pick(&[0, 1, 2, 3].map(|field| code.extract(row, field)), code.mask(word, 3))
+        };
+        return pieces.iter().map(read).collect();
+    }
+    let (first_row, mut last) = (offset.dynamic(code, 16), None);
+    let read = |&(at, leaf): &(u32, Type<'c>)| {
+        let byte = offset.constant.wrapping_add(at);
+        let row = match last {
+            Some((key, row)) if key == (byte / 16, leaf) => row,
+            _ => {
+                last.insert(((byte / 16, leaf), read_row(code.plus(first_row, byte / 16), leaf))).1
+            }
+        };
+        code.extract(row, byte % 16 / 4)
+    };
+    pieces.iter().map(read).collect()
+}
+
+pub fn counter_misused() -> Error {
+    Error::unsupported("a structured buffer's counter can only be stepped by 1 or -1")
+}

@@ -1,0 +1,233 @@
+//! Loads and stores, sent on by where the variable lives.
+
+mod array;
+mod buffer;
+mod explicit;
+mod pointer;
+mod variable;
+
+pub use array::Array;
+pub use buffer::{Addressing, Buffer, counter_misused};
+pub use explicit::{word_around, word_index};
+pub use pointer::{Pointer, Term, Unit};
+pub use variable::{ADDRESSES, HEAP_UNIFORMS, Home, Memory, Variable};
+
+use crate::binary::Instruction;
+use crate::code::Lanes;
+use crate::lowerer::{Lowerer, wrong_types};
+use crate::slots::State;
+use crate::types::Kind;
+use dxilc_llvm_glue::{Type, Value};
+use dxilc_shader_ir::{Error, Result};
+use rspirv::spirv::{MemoryAccess, Op};
+use smallvec::SmallVec;
+
+pub type Leaves<'c> = SmallVec<[Type<'c>; 16]>;
+
+/// Under the Vulkan memory model these stand for `Coherent` and `Volatile`.
+fn is_volatile(memory_operand: Option<u32>) -> bool {
+    let shared = MemoryAccess::VOLATILE
+        | MemoryAccess::MAKE_POINTER_AVAILABLE
+        | MemoryAccess::MAKE_POINTER_VISIBLE
+        | MemoryAccess::NON_PRIVATE_POINTER;
+    memory_operand.is_some_and(|bits| MemoryAccess::from_bits_retain(bits).intersects(shared))
+}
+
+impl<'c> Lowerer<'_, 'c> {
+    pub(crate) fn load_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let (mut pointer, ty) = (self.pointer(inst.word(3)?)?, self.result_type(inst)?);
+        if pointer.ty != ty {
+            self.retype(&mut pointer, ty)?;
+        }
+        pointer.volatile |= is_volatile(inst.optional(4));
+        let lanes = self.load(&pointer)?;
+        self.define_id(inst.word(2)?, ty, &lanes)
+    }
+
+    pub(crate) fn store_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let (mut pointer, lanes) = (self.pointer(inst.word(1)?)?, self.lanes(inst.word(2)?)?);
+        if self.types.pointee(self.def(inst.word(1)?).ty).is_none() {
+            self.retype(&mut pointer, self.def(inst.word(2)?).ty)?;
+        }
+        pointer.volatile |= is_volatile(inst.optional(3));
+        self.store(&pointer, &lanes)
+    }
+
+    pub(crate) fn copy_memory(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let (mut target, mut source) = (self.pointer(inst.word(1)?)?, self.pointer(inst.word(2)?)?);
+        if inst.op == Op::CopyMemorySized {
+            return self.copy_bytes(&target, &source, inst.word(3)?);
+        }
+        match [1, 2].map(|operand| self.types.pointee(self.def(inst.words[operand]).ty)) {
+            [None, Some(ty)] => self.retype(&mut target, ty)?,
+            [Some(ty), None] => self.retype(&mut source, ty)?,
+            _ => {}
+        }
+        // A second set of memory operands is for the source. Taking it as volatile is always safe.
+        let volatile = is_volatile(inst.optional(3)) || inst.words.len() > 5;
+        (target.volatile, source.volatile) =
+            (target.volatile || volatile, source.volatile || volatile);
+        self.load(&source).and_then(|lanes| self.store(&target, &lanes))
+    }
+
+    /// The variable that a pointer leads into, with its home settled.
+    pub(crate) fn target_of(&mut self, pointer: &Pointer<'c>) -> Result<Variable<'c>> {
+        let number =
+            self.decide(pointer.root, |this, number| this.may_point_into(pointer, number))?;
+        let variable = self.settled(number)?;
+        let agrees = variable.unit == pointer.unit
+            || pointer.unit == Unit::Texel
+            || matches!(variable.home, Home::Null | Home::Descriptor(_));
+        if agrees {
+            Ok(variable)
+        } else {
+            Err(Error::invalid(
+                "a pointer that went through a variable or a phi leads into memory that allows neither",
+            ))
+        }
+    }
+
+    pub(crate) fn leaves(&mut self, pointer: &Pointer<'c>) -> Result<Leaves<'c>> {
+        let mut leaves = Leaves::with_capacity(self.scalars_in(pointer.ty)?);
+        self.types.for_each_leaf(pointer.ty, &mut |leaf| leaves.push(leaf));
+        Ok(leaves)
+    }
+
+    /// Pointers to the elements of the outermost array.
+    fn outer_elements(&mut self, pointer: &Pointer<'c>) -> Result<Vec<Pointer<'c>>> {
+        self.scalars_in(pointer.ty)?;
+        let Kind::Array { length: Some(length), .. } = self.types[pointer.ty].kind else {
+            return Err(wrong_types());
+        };
+        self.spend(16 * length as usize)?;
+        let element = |index| {
+            let mut element = pointer.clone();
+            self.step(&mut element, self.code.word(index)).map(|()| element)
+        };
+        (0..length).map(element).collect()
+    }
+
+    pub(crate) fn load(&mut self, pointer: &Pointer<'c>) -> Result<Lanes<'c>> {
+        if pointer.outer_levels > 0 {
+            let mut lanes = Lanes::new();
+            for element in self.outer_elements(pointer)? {
+                lanes.extend(self.load(&element)?);
+            }
+            return Ok(lanes);
+        }
+        let variable = self.target_of(pointer)?;
+        match variable.home {
+            Home::Slots(first) => self.gather(pointer, &variable, |this, place, leaf| {
+                this.slots.read(first + place, leaf).ok_or_else(wrong_types)
+            }),
+            Home::Constant(Some(start)) => self.gather(pointer, &variable, |this, place, _| {
+                Ok(this.scalars_at(start, variable.ty)[place as usize])
+            }),
+            Home::Constant(None) | Home::Null => self.zeros(pointer.ty),
+            Home::Input(input) => self.gather(pointer, &variable, |this, place, leaf| {
+                this.read_input(input, place, pointer.index, leaf)
+            }),
+            Home::Array(array) if pointer.unit != Unit::Bytes => {
+                Ok(array.load(self.code, pointer, &self.leaves(pointer)?))
+            }
+            Home::Array(_) | Home::Buffer(_) => self.load_explicit(pointer, &variable),
+            Home::Descriptor(descriptor) => self.load_descriptor(pointer, descriptor),
+            Home::Unsettled => unreachable!("`target_of` settles it"),
+        }
+    }
+
+    /// Reads scalars that have no address. A dynamic offset selects among all that it may mean.
+    pub(crate) fn gather(
+        &mut self,
+        pointer: &Pointer<'c>,
+        variable: &Variable<'c>,
+        mut read: impl FnMut(&mut Self, u32, Type<'c>) -> Result<Value<'c>>,
+    ) -> Result<Lanes<'c>> {
+        let leaves = self.leaves(pointer)?;
+        let starts = self.starts_within(variable, leaves.len());
+        let mut read_at = |this: &mut Self, start: u32| {
+            leaves
+                .iter()
+                .zip(start..)
+                .map(|(&leaf, place)| read(this, place, leaf))
+                .collect::<Result<Lanes<'c>>>()
+        };
+        if pointer.offset.terms.is_empty() && pointer.offset.constant < starts {
+            return read_at(self, pointer.offset.constant);
+        }
+        let mut result: Option<Lanes<'c>> = None;
+        for (condition, start) in pointer.offset.candidates(self.code, starts) {
+            let lanes = self.spend(leaves.len()).and_then(|()| read_at(self, start))?;
+            result = Some(match result {
+                Some(others) => lanes
+                    .into_iter()
+                    .zip(others)
+                    .map(|(lane, other)| self.code.select(condition, lane, other))
+                    .collect(),
+                None => lanes,
+            });
+        }
+        result.map_or_else(|| self.zeros(pointer.ty), Ok)
+    }
+
+    /// At how many offsets `count` scalars fit into one vertex's part of a variable.
+    fn starts_within(&self, variable: &Variable<'c>, count: usize) -> u32 {
+        (self.types[variable.inner].scalars + 1).saturating_sub(count as u32)
+    }
+
+    pub(crate) fn store(&mut self, pointer: &Pointer<'c>, lanes: &[Value<'c>]) -> Result<()> {
+        self.check_lanes(pointer.ty, lanes)?;
+        if pointer.outer_levels > 0 {
+            let elements = self.outer_elements(pointer)?;
+            let parts = lanes.chunks((lanes.len() / elements.len()).max(1));
+            return elements
+                .iter()
+                .zip(parts)
+                .try_for_each(|(element, part)| self.store(element, part));
+        }
+        let variable = self.target_of(pointer)?;
+        match variable.home {
+            Home::Slots(first) => self.store_in_slots(
+                pointer,
+                first,
+                self.starts_within(&variable, lanes.len()),
+                lanes,
+            ),
+            Home::Array(array) if pointer.unit != Unit::Bytes => {
+                array.store(self.code, pointer, lanes);
+                Ok(())
+            }
+            Home::Array(_) | Home::Buffer(_) => self.store_explicit(pointer, &variable, lanes),
+            Home::Null => Ok(()),
+            _ => Err(read_only()),
+        }
+    }
+
+    fn store_in_slots(
+        &mut self,
+        pointer: &Pointer<'c>,
+        first: u32,
+        starts: u32,
+        lanes: &[Value<'c>],
+    ) -> Result<()> {
+        if pointer.offset.terms.is_empty() && pointer.offset.constant < starts {
+            lanes
+                .iter()
+                .zip(first + pointer.offset.constant..)
+                .for_each(|(&lane, slot)| self.slots.write(slot, State::Known(lane)));
+            return Ok(());
+        }
+        for (condition, start) in pointer.offset.candidates(self.code, starts) {
+            self.spend(lanes.len())?;
+            for (&lane, slot) in lanes.iter().zip(first + start..) {
+                let before = self.slots.read(slot, lane.ty()).ok_or_else(wrong_types)?;
+                self.slots.write(slot, State::Known(self.code.select(condition, lane, before)));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn read_only() -> Error {
+    Error::invalid("the instruction writes to memory that is read-only")
+}
