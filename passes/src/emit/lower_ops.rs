@@ -39,6 +39,8 @@ struct Lowering<'a, 'c> {
     word: Type<'c>,
     /// For each callee, its plan for the usual case and that for patch constants or primitives.
     plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
+    /// Calls that read or write what is not there. They go once the walk is over.
+    void: Vec<Value<'c>>,
     precise: Option<(MetadataKind, Metadata<'c>)>,
 }
 
@@ -59,6 +61,7 @@ pub(super) fn run<'c>(
         model: ShaderModel(program.shader_model.minor),
         word: job.module.context().int(32),
         plans: callees.list.iter().map(|_| [None, None]).collect(),
+        void: Vec::new(),
         precise: None,
     };
     for body in bodies {
@@ -74,6 +77,14 @@ pub(super) fn run<'c>(
                 .map_err(|error| error.caused_by(callee.name))?;
         }
         lowering.store_unwritten(body)?;
+    }
+    for call in lowering.void {
+        if call.ty().kind() == TypeKind::Struct {
+            call.users().for_each(|field| field.replace(field.ty().zero()));
+        } else if call.is_used() {
+            call.replace_uses(call.ty().zero());
+        }
+        call.erase();
     }
     for callee in callees.list.iter().filter(|callee| callee.form == Form::Patchable) {
         callee.function.as_value().set_name(PATCHABLE);
@@ -100,7 +111,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
             // The validator refuses a constant row past the end, which folding can expose.
             let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
             if intrinsic == Intrinsic::UniformRow && arguments[3].as_int().is_some_and(is_past) {
-                return replace_with_zero(call);
+                self.void.push(call);
+return Ok(());
             }
             operands::normalize(intrinsic, resource, &mut arguments);
         } else if callee.form == Form::Varying {
@@ -109,7 +121,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
             let place = self.layout.places[number(0) as usize];
             let Some((place, at)) = place.and_then(|place| Some((place, place.of(number(1))?)))
             else {
-                return replace_with_zero(call);
+                self.void.push(call);
+return Ok(());
             };
             side = Some(place.side);
             self.store_unwritten_beside(
@@ -303,16 +316,4 @@ fn other_rules(intrinsic: Option<Intrinsic>, side: Side, stage: Stage) -> Option
 fn rounds(intrinsic: Option<Intrinsic>) -> bool {
     use Intrinsic::*;
     !matches!(intrinsic, Some(FAbs | Floor | Ceil | Trunc | RoundEven | MakeDouble | UnpackHalf))
-}
-
-fn replace_with_zero(call: Value<'_>) -> Result<()> {
-    if call.ty().kind() == TypeKind::Struct {
-        // They stay in place, since the walk over the function may be about to visit one.
-        call.users().for_each(|field| field.replace_uses(field.ty().zero()));
-    }
-    if call.is_used() {
-        call.replace_uses(call.ty().zero());
-    }
-    call.erase();
-    Ok(())
 }

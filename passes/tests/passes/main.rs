@@ -1,0 +1,4 @@
+//! Tests of the passes. Most are files: see `files.rs`.
+
+mod files;
+mod shader;

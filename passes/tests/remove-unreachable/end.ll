@@ -1,0 +1,8 @@
+; CHECK: @shader.buffer.store
+; CHECK-NEXT: ret void
+define void @main() {
+entry:
+  %id = call i32 @shader.thread.id(i32 0)
+  call void @shader.buffer.store.i32(i32 0, i32 0, i1 false, i32 0, i32 undef, i32 %id, i32 undef, i32 undef, i32 undef, i32 1)
+  unreachable
+}
