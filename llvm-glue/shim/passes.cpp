@@ -113,8 +113,8 @@ DxilcOptimizer *dxilc_optimizer_new() { return new DxilcOptimizer(); }
 
 void dxilc_optimizer_delete(DxilcOptimizer *optimizer) { delete optimizer; }
 
-void dxilc_optimizer_run(DxilcOptimizer *optimizer, LLVMValueRef function, uint8_t pass) {
-  optimizer->passes[pass].run(*unwrap<Function>(function), optimizer->functions);
+bool dxilc_optimizer_run(DxilcOptimizer *optimizer, LLVMValueRef function, uint8_t pass) {
+  return !optimizer->passes[pass].run(*unwrap<Function>(function), optimizer->functions).areAllPreserved();
 }
 
 void dxilc_optimizer_forget(DxilcOptimizer *optimizer) {

@@ -68,6 +68,23 @@ mirror!(
     }
 );
 
+impl IntPredicate {
+    /// The predicate that holds exactly where this one does not.
+    pub fn inverse(self) -> Self {
+        use IntPredicate::*;
+        [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt][self as usize]
+    }
+}
+
+impl FloatPredicate {
+    /// The predicate that holds exactly where this one does not.
+    pub fn inverse(self) -> Self {
+        use FloatPredicate::*;
+        [True, Une, Ule, Ult, Uge, Ugt, Ueq, Uno, Ord, One, Ole, Olt, Oge, Ogt, Oeq, False]
+            [self as usize]
+    }
+}
+
 impl<'c> Value<'c> {
     /// `None` for a value that is no instruction, and for instructions that no shader has.
     #[inline]

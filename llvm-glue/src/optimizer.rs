@@ -45,12 +45,15 @@ impl Drop for Optimizer {
 
 impl Optimizer {
     /// Runs the passes in order. They share analyses, which are dropped at the end.
-    pub fn run(&mut self, function: Function<'_>, passes: &[Pass]) {
+    /// Returns whether the function may have changed.
+    pub fn run(&mut self, function: Function<'_>, passes: &[Pass]) -> bool {
         assert!(!function.is_declaration());
+        let mut changed = false;
         for &pass in passes {
-            llvm!(shim::dxilc_optimizer_run(self.0, function.raw(), pass as u8));
+            changed |= llvm!(shim::dxilc_optimizer_run(self.0, function.raw(), pass as u8));
         }
         llvm!(shim::dxilc_optimizer_forget(self.0));
+        changed
     }
 }
 

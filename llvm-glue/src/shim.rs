@@ -47,6 +47,10 @@ unsafe extern "C" {
 
     pub fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
     pub fn dxilc_optimizer_delete(optimizer: *mut DxilcOptimizer);
-    pub fn dxilc_optimizer_run(optimizer: *mut DxilcOptimizer, function: LLVMValueRef, pass: u8);
+    pub fn dxilc_optimizer_run(
+        optimizer: *mut DxilcOptimizer,
+        function: LLVMValueRef,
+        pass: u8,
+    ) -> bool;
     pub fn dxilc_optimizer_forget(optimizer: *mut DxilcOptimizer);
 }

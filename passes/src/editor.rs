@@ -37,6 +37,10 @@ impl<'m, 'c> Editor<'m, 'c> {
         self.relaxed.set(instruction.is_relaxed());
     }
 
+    pub fn be_relaxed(&self) {
+        self.relaxed.set(true);
+    }
+
     pub fn be_precise(&self) {
         self.relaxed.set(false);
     }

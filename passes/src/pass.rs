@@ -31,9 +31,8 @@ impl<'a, 'c> Unit<'a, 'c> {
     }
 
     pub fn run_llvm(&mut self, passes: &[dxilc_llvm_glue::Pass]) -> Result<bool> {
-        for function in self.module.definitions() {
-            self.optimizer.run(function, passes);
-        }
-        Ok(true)
+        let functions = self.module.definitions();
+        Ok(functions
+            .fold(false, |changed, function| self.optimizer.run(function, passes) | changed))
     }
 }

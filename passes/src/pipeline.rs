@@ -18,15 +18,21 @@ pub enum Level {
     O3,
 }
 
-/// Each pass with the lowest level that runs it.
-const OPTIMIZE: &[(Level, &Pass)] = &[
-    (Level::O0, &mark_invariant::PASS),
-    (Level::O0, &remove_dead_code::PASS),
-    (Level::O1, &llvm::SROA),
-    (Level::O1, &llvm::SIMPLIFY_CFG),
-    (Level::O1, &llvm::EARLY_CSE),
-    (Level::O1, &llvm::ADCE),
-];
+/// Passes that run from some level up, and those that tidy up if they change anything.
+struct Step(Level, &'static [&'static Pass], &'static [&'static Pass]);
+
+const OPTIMIZE: &[Step] = {
+    use Level::*;
+    use llvm::*;
+    const COMBINE: Pass = combine::PASS;
+    &[
+        Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
+        Step(O1, &[&ADCE, &SROA, &SIMPLIFY_CFG, &COMBINE], &[&EARLY_CSE]),
+        Step(O2, &[&UNROLL], &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &EARLY_CSE]),
+        Step(O3, &[&SCCP, &ROTATE, &LICM, &GVN], &[&COMBINE, &ADCE, &SIMPLIFY_CFG, &EARLY_CSE]),
+        Step(O2, &[&merge_buffer_accesses::PASS], &[]),
+    ]
+};
 
 /// Each may leave work for those after it, and none for those before it.
 const LEGALIZE: &[&Pass] = &[
@@ -55,22 +61,28 @@ impl Pipeline {
     }
 
     pub fn optimize(&mut self, job: &mut Job<'_, '_>, level: Level) -> Result<()> {
-        self.run(job, OPTIMIZE.iter().filter(|step| step.0 <= level).map(|step| step.1))
+        let mut survey = None;
+        for Step(_, passes, tidying) in OPTIMIZE.iter().filter(|step| step.0 <= level) {
+            if self.run_with(job, &mut survey, passes)? {
+                self.run_with(job, &mut survey, tidying)?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs a pipeline in the syntax of `opt -passes`, in place of [`Pipeline::optimize`].
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
-        self.run(job, [&mark_invariant::PASS])?;
+        self.run(job, &[&mark_invariant::PASS])?;
         dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
             .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
         job.ran(pipeline)?;
-        self.run(job, [&remove_dead_code::PASS])
+        self.run(job, &[&remove_dead_code::PASS])
     }
 
     /// Leaves shader IR that holds only what DXIL can say.
     pub fn legalize(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
-        self.run(job, LEGALIZE.iter().copied())
+        self.run(job, LEGALIZE)
     }
 
     /// Turns legal shader IR into `dx.op` calls.
@@ -90,18 +102,24 @@ impl Pipeline {
     /// Runs one pass by its name.
     pub fn run_pass(&mut self, job: &mut Job<'_, '_>, name: &str) -> Result<()> {
         match passes().find(|pass| pass.name == name) {
-            Some(pass) => self.run(job, [pass]),
+            Some(pass) => self.run(job, &[pass]),
             None if name == emit::NAME => self.emit(job).map(drop),
             None => Err(Error::invalid(format!("there is no pass named `{name}`"))),
         }
     }
 
-    fn run(
+    fn run(&mut self, job: &mut Job<'_, '_>, passes: &[&Pass]) -> Result<()> {
+        self.run_with(job, &mut None, passes).map(drop)
+    }
+
+    /// Returns whether any pass changed the module. `survey` is `None` while it is out of date.
+    fn run_with<'c>(
         &mut self,
-        job: &mut Job<'_, '_>,
-        passes: impl IntoIterator<Item = &'static Pass>,
-    ) -> Result<()> {
-        let mut survey = None;
+        job: &mut Job<'_, 'c>,
+        survey: &mut Option<Survey<'c>>,
+        passes: &[&Pass],
+    ) -> Result<bool> {
+        let mut any_changed = false;
         for pass in passes {
             let mut unit = Unit {
                 module: job.module,
@@ -112,16 +130,18 @@ impl Pipeline {
                 optimizer: &mut self.optimizer,
             };
             if (pass.has_work)(&unit) {
-                if (pass.run)(&mut unit)? || job.observer.is_some() {
-                    survey = None;
+                let changed = (pass.run)(&mut unit)?;
+                any_changed |= changed;
+                if changed || job.observer.is_some() {
+                    *survey = None;
                 }
                 job.ran(pass.name)?;
             }
         }
-        Ok(())
+        Ok(any_changed)
     }
 }
 
 fn passes() -> impl Iterator<Item = &'static Pass> {
-    OPTIMIZE.iter().map(|step| step.1).chain(LEGALIZE.iter().copied())
+    OPTIMIZE.iter().flat_map(|step| step.1.iter().chain(step.2)).chain(LEGALIZE).copied()
 }

@@ -112,7 +112,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
             let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
             if intrinsic == Intrinsic::UniformRow && arguments[3].as_int().is_some_and(is_past) {
                 self.void.push(call);
-return Ok(());
+                return Ok(());
             }
             operands::normalize(intrinsic, resource, &mut arguments);
         } else if callee.form == Form::Varying {
@@ -122,7 +122,7 @@ return Ok(());
             let Some((place, at)) = place.and_then(|place| Some((place, place.of(number(1))?)))
             else {
                 self.void.push(call);
-return Ok(());
+                return Ok(());
             };
             side = Some(place.side);
             self.store_unwritten_beside(

@@ -41,5 +41,5 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             query.replace(editor.load(editor.i1, flag));
         }
     }
-    unit.run_llvm(&[Llvm::Sroa])
+    unit.run_llvm(&[Llvm::Sroa]).map(|_| true)
 }

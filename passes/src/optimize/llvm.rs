@@ -4,20 +4,25 @@ use crate::pass::Pass;
 use dxilc_llvm_glue::{Census, Pass as Llvm};
 
 macro_rules! llvm_passes {
-    ($($id:ident = $name:literal, $pass:ident, if $needs:ident;)*) => {$(
+    ($($id:ident = $name:literal, $pass:ident, if $needs:expr;)*) => {$(
         pub(crate) const $id: Pass = Pass {
             name: $name,
-            has_work: |unit| unit.survey.census.contains(Census::$needs),
+            has_work: |unit| unit.survey.census.contains($needs),
             run: |unit| unit.run_llvm(&[Llvm::$pass]),
         };
     )*};
 }
 
 llvm_passes! {
-    SROA = "sroa", Sroa, if ALLOCAS;
-    SIMPLIFY_CFG = "simplifycfg", SimplifyCfg, if BRANCHES;
-    EARLY_CSE = "early-cse", EarlyCse, if BRANCHES;
-    ADCE = "adce", Adce, if LOOPS;
+    SROA = "sroa", Sroa, if Census::ALLOCAS;
+    SIMPLIFY_CFG = "simplifycfg", SimplifyCfg, if Census::BRANCHES;
+    EARLY_CSE = "early-cse", EarlyCse, if Census::empty();
+    SCCP = "sccp", Sccp, if Census::BRANCHES;
+    GVN = "gvn", Gvn, if Census::empty();
+    UNROLL = "loop-unroll", UnrollLoops, if Census::LOOPS;
+    ROTATE = "loop-rotate", RotateLoops, if Census::LOOPS;
+    LICM = "licm", Licm, if Census::LOOPS;
+    ADCE = "adce", Adce, if Census::LOOPS;
 }
 
 /// A bare `instcombine` ends the process if one round does not reach a fixed point.

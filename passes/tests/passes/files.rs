@@ -37,7 +37,8 @@ fn check(pass: &str, path: &Path) {
     let scratch = tempfile::NamedTempFile::new().unwrap();
     fs::write(&scratch, listing + &module.to_string()).unwrap();
     let mut file_check = Command::new(tools::llvm_tool("FileCheck").unwrap());
-    tools::run(file_check.arg(path).arg("--input-file").arg(scratch.path())).unwrap_or_else(|error| panic!("{error}"));
+    tools::run(file_check.arg(path).arg("--input-file").arg(scratch.path()))
+        .unwrap_or_else(|error| panic!("{error}"));
     if pass != "lower-ops" {
         finish(&mut job).unwrap();
     }

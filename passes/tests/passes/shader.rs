@@ -6,7 +6,9 @@ use dxilc_harness::Dxc;
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_ops::OpTable;
 use dxilc_passes::{Emitted, Job, Options, Pipeline};
-use dxilc_shader_ir::{Emitter, Interface, Intrinsic, Result, new_module, read_interface, set_target};
+use dxilc_shader_ir::{
+    Emitter, Interface, Intrinsic, Result, new_module, read_interface, set_target,
+};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -20,7 +22,8 @@ const DEFAULT_INTERFACE: &str = "{'entries': [{'name': 'main', 'stage': 'compute
 /// with `; INTERFACE:`, or else the default.
 pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
     let code = text.lines().filter(|line| !line.trim_start().starts_with(';'));
-    let names = code.flat_map(|line| line.split('@').skip(1)).filter_map(|rest| rest.split('(').next());
+    let names =
+        code.flat_map(|line| line.split('@').skip(1)).filter_map(|rest| rest.split('(').next());
     let declarations = new_module(context);
     let emitter = Emitter::new(&declarations);
     for name in names.filter(|name| name.starts_with("shader.")).collect::<BTreeSet<_>>() {
@@ -33,12 +36,19 @@ pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
         Intrinsic::named(stem).map(|intrinsic| emitter.declaration(intrinsic, overload));
     }
     let declarations = declarations.to_string();
-    let declarations: Vec<_> = declarations.lines().filter(|it| it.starts_with("declare") || it.starts_with("attributes")).collect();
+    let declarations: Vec<_> = declarations
+        .lines()
+        .filter(|it| it.starts_with("declare") || it.starts_with("attributes"))
+        .collect();
 
     let json: String = text.lines().filter_map(|line| line.strip_prefix("; INTERFACE:")).collect();
     let json = if json.is_empty() { DEFAULT_INTERFACE } else { &json };
-    let whole = format!("{text}\n{}\n!shader.interface = !{{!999}}\n!999 = !{{i32 1, !\"{json}\"}}", declarations.join("\n"));
-    let module = Module::parse(context, "test", whole.as_bytes()).unwrap_or_else(|error| panic!("{error}"));
+    let whole = format!(
+        "{text}\n{}\n!shader.interface = !{{!999}}\n!999 = !{{i32 1, !\"{json}\"}}",
+        declarations.join("\n")
+    );
+    let module =
+        Module::parse(context, "test", whole.as_bytes()).unwrap_or_else(|error| panic!("{error}"));
     set_target(&module);
     module.verify().unwrap();
     let interface = read_interface(&module).unwrap();
@@ -49,13 +59,19 @@ pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
 pub fn finish(job: &mut Job<'_, '_>) -> Result<Emitted> {
     let mut pipeline = Pipeline::new();
     pipeline.legalize(job)?;
-    let check = |module: &Module<'_>| module.verify().unwrap_or_else(|error| panic!("{error}\n{module}"));
+    let check =
+        |module: &Module<'_>| module.verify().unwrap_or_else(|error| panic!("{error}\n{module}"));
     check(job.module);
     let emitted = pipeline.emit(job)?;
     check(job.module);
-    let layout = if emitted.program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
+    let layout = if emitted.program.native_16_bit {
+        DataLayout::Native16Bit
+    } else {
+        DataLayout::MinPrecision
+    };
     let mut old = downgrade(job.module, layout).unwrap();
-    let container = assemble(&mut old, &emitted.program, job.table, AssembleOptions::default()).unwrap();
+    let container =
+        assemble(&mut old, &emitted.program, job.table, AssembleOptions::default()).unwrap();
     if !emitted.experimental {
         DXC.validate(&container.bytes).unwrap_or_else(|error| panic!("{error}\n{}", job.module));
     }

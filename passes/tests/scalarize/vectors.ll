@@ -1,4 +1,4 @@
-; CHECK: %memory = alloca
+; CHECK: %wide = sext
 ; CHECK-NOT: x i32>
 ; CHECK: call i32 @llvm.smax.i32(i32 %{{.*}}, i32 3)
 ; CHECK: call i32 @llvm.smax.i32(i32 %{{.*}}, i32 4)

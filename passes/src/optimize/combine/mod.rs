@@ -1,0 +1,115 @@
+//! `combine`: algebra on single instructions and their operands, in one walk.
+//!
+//! It stands in for LLVM's `instcombine`, which takes ten times as long, knows none of our intrinsics,
+//! and makes much that DXIL lacks. Every rule here leaves as many instructions or fewer. Rules that
+//! change a float's rounding, or assume that it is finite, need `contract` on all that they touch.
+
+mod constants;
+mod floats;
+mod integers;
+mod math;
+
+use crate::editor::Editor;
+use crate::pass::{Pass, Unit};
+use crate::survey::Survey;
+use dxilc_llvm_glue::{Census, Opcode, Value};
+use dxilc_shader_ir::{Intrinsic, Result};
+use smallvec::SmallVec;
+
+pub(crate) const PASS: Pass = Pass { name: "combine", has_work: |_| true, run };
+
+struct Combiner<'a, 'c> {
+    editor: Editor<'a, 'c>,
+    survey: &'a Survey<'c>,
+}
+
+impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
+    type Target = Editor<'a, 'c>;
+
+    fn deref(&self) -> &Editor<'a, 'c> {
+        &self.editor
+    }
+}
+
+fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
+    let combiner = Combiner { editor: unit.editor(), survey: unit.survey };
+    let mut changed = false;
+    for function in unit.module.definitions() {
+        let mut visit = |instruction| changed |= combiner.visit(instruction);
+        if unit.survey.census.contains(Census::BRANCHES) {
+            let blocks = crate::cfg::reverse_postorder(function);
+            blocks.into_iter().flat_map(|block| block.instructions()).for_each(visit);
+        } else {
+            function.instructions().for_each(&mut visit);
+        }
+    }
+    Ok(changed)
+}
+
+impl<'c> Combiner<'_, 'c> {
+    fn visit(&self, mut instruction: Value<'c>) -> bool {
+        if !instruction.is_used() && instruction.opcode() != Some(Opcode::Br) {
+            return false;
+        }
+        let mut changed = false;
+        while let Some(better) = self.improve(instruction) {
+            changed = true;
+            // A rule returns the instruction itself once it has changed it in place.
+            if better != instruction {
+                let is_new = better.is_instruction() && !better.is_used();
+                instruction.replace_uses(better);
+                erase_with_operands(instruction);
+                if !is_new {
+                    break;
+                }
+                instruction = better;
+            }
+        }
+        changed
+    }
+
+    fn improve(&self, instruction: Value<'c>) -> Option<Value<'c>> {
+        use Opcode::*;
+        let opcode = instruction.opcode()?;
+        match opcode {
+            FAdd | FSub | FMul | FDiv | FNeg => self.float_arithmetic(instruction, opcode),
+            Call => self.call_of_intrinsic(instruction, self.intrinsic_of(instruction)?),
+            ExtractValue => self.constant_field(instruction),
+            Ret | Alloca | Store | Gep | Switch | Unreachable | Fence | AtomicRmw | CmpXchg => None,
+            Br => self.branch_on_negation(instruction),
+            _ => {
+                let simple = instruction.simplified().filter(|&it| it != instruction);
+                simple.or_else(|| self.integer_arithmetic(instruction, opcode))
+            }
+        }
+    }
+
+    fn intrinsic_of(&self, value: Value<'c>) -> Option<Intrinsic> {
+        let callee = value.callee()?;
+        let known = self.survey.declarations.iter().find(|it| it.0 == callee);
+        known.map_or_else(|| Intrinsic::of(callee), |it| it.1)
+    }
+
+    /// The editor, placed to build what replaces an instruction.
+    fn at(&self, instruction: Value<'c>) -> &Editor<'_, 'c> {
+        self.editor.in_place_of(instruction);
+        &self.editor
+    }
+}
+
+/// Rules ask whether a value has one use, so what has died must go at once.
+fn erase_with_operands(instruction: Value<'_>) {
+    let mut dead = SmallVec::<[Value<'_>; 8]>::from_slice(&[instruction]);
+    while let Some(instruction) = dead.pop() {
+        // A phi's operand may lie ahead, where the walk is about to go.
+        let is_phi = instruction.opcode() == Some(Opcode::Phi);
+        let operands: SmallVec<[Value<'_>; 8]> =
+            instruction.operands().filter(|it| !is_phi && it.is_instruction()).collect();
+        instruction.erase();
+        for operand in operands {
+            if !operand.is_used() && operand.is_removable() && !dead.contains(&operand) {
+                dead.push(operand);
+            }
+        }
+    }
+}
