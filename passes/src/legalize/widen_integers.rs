@@ -225,7 +225,7 @@ impl<'c> Widener<'_, 'c> {
                 operand(1, Upper::Any),
                 operand(2, Upper::Any),
             ),
-            Freeze => operand(0, Upper::Any),
+            Freeze | BitCast if instruction.operand(0).ty() == ty => operand(0, Upper::Any),
             Trunc => editor.resize_int(operand(0, Upper::Any), wide, false),
             ZExt => editor.resize_int(operand(0, Upper::Zeros), wide, false),
             SExt => editor.resize_int(operand(0, Upper::Sign), wide, true),
