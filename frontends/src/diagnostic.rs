@@ -23,6 +23,8 @@ pub struct Diagnostic {
     pub column: u32,
     /// The text of that line, decoded; empty where it is not known.
     pub source_line: String,
+    /// What stands at the column, until the column is corrected by it.
+    pub(crate) token: String,
 }
 
 /// Whose problem an error is.
@@ -55,11 +57,16 @@ impl Diagnostic {
             line: 0,
             column: 0,
             source_line: String::new(),
+            token: String::new(),
         }
     }
 
     pub(crate) fn at(self, file: impl Into<PathBuf>, line: u32, column: u32) -> Self {
         Self { file: file.into(), line, column, ..self }
+    }
+
+    pub(crate) fn on_token(self, token: &str) -> Self {
+        Self { token: token.to_owned(), ..self }
     }
 }
 

@@ -106,6 +106,23 @@ impl Module {
         words
     }
 
+    /// Drops the source's text and the command line, and passes each `OpString` through `rename`.
+    pub fn tidy_sources(&mut self, rename: impl Fn(&str) -> String) {
+        self.preamble.retain(|instruction| {
+            !matches!(instruction.op(), Op::ModuleProcessed | Op::SourceContinued)
+        });
+        for instruction in &mut self.preamble {
+            match instruction.view() {
+                (Op::Source, _) => instruction.operands.truncate(3),
+                (Op::String, [id, text @ ..]) => {
+                    instruction.operands =
+                        [vec![*id], string_words(&rename(&read_string(text)))].concat();
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub fn new_id(&mut self) -> u32 {
         self.header[BOUND] += 1;
         self.header[BOUND] - 1

@@ -1,10 +1,15 @@
 //! DXC as a shared library in this process.
 
+use super::ascii::{escape, unescape};
 use super::{Outcome, Request, main_name};
 use crate::files::Files;
 use hassle_rs::{DxcIncludeHandler, HassleError};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+
+/// A warning that every compile causes. hassle-rs makes a slice of a null pointer if the log is empty,
+/// and offers no way to ask for its length first.
+const FILLER: &str = "dxilc_keeps_this_log_from_being_empty";
 
 /// It is never unloaded: DXC leaves destructors behind for the threads that ran it.
 pub(crate) struct Library(ManuallyDrop<hassle_rs::Dxc>);
@@ -17,10 +22,9 @@ struct Includes<'f, 'a> {
 
 impl DxcIncludeHandler for Includes<'_, '_> {
     fn load_source(&mut self, name: String) -> Option<String> {
-        let opened = self.files.open(Path::new(&name.replace('\\', "/")));
+        let opened = self.files.open(Path::new(&unescape(&name).replace('\\', "/")));
         let index = opened.map_err(|reason| self.failure = Some(reason)).ok()??;
-        // DXC takes an empty text for a missing one.
-        Some(format!("{}\n", self.files.all[index].text))
+        Some(escape(&self.files.text_to_include(index)))
     }
 }
 
@@ -41,23 +45,45 @@ impl Library {
         files: &mut Files<'_>,
     ) -> Result<Outcome, HassleError> {
         let (compiler, blobs) = (self.0.create_compiler()?, self.0.create_library()?);
-        let text = format!("{}\n", request.text);
+        let filler = if request.preprocess {
+            String::new()
+        } else {
+            format!("#pragma message(\"{FILLER}\")\n")
+        };
+        let text = format!("{filler}{}\n", escape(request.text));
         let source = blobs.create_blob_with_encoding_from_str(&text)?;
-        let name = main_name(files);
-        let mut flags: Vec<&str> = request.flags.iter().map(String::as_str).collect();
+        let name = escape(&main_name(files));
+        let flags: Vec<String> = request.flags.iter().map(|flag| escape(flag)).collect();
+        let mut flags: Vec<&str> = flags.iter().map(String::as_str).collect();
         let mut includes = Includes { files, failure: None };
         let result = if request.preprocess {
             flags.extend(["-T", request.profile]);
             compiler.preprocess(&source, &name, &flags, Some(&mut includes), &[])
         } else {
-            compiler.compile(&source, &name, request.entry, request.profile, &flags, None, &[])
+            compiler.compile(
+                &source,
+                &name,
+                &escape(request.entry),
+                request.profile,
+                &flags,
+                None,
+                &[],
+            )
         };
         let (product, result) = match result {
             Ok(result) => (Some(result.get_result()?.to_vec()), result),
             Err((result, _)) => (None, result),
         };
-        let printed: Vec<u8> = hassle_rs::DxcBlob::from(result.get_error_buffer()?).to_vec();
-        let log = String::from_utf8_lossy(&printed).replace('\0', "");
+        let (product, printed) = match product {
+            // Preprocessing prints nothing unless it fails.
+            Some(text) if request.preprocess => {
+                (Some(unescape(&String::from_utf8_lossy(&text)).into()), vec![])
+            }
+            product => (product, hassle_rs::DxcBlob::from(result.get_error_buffer()?).to_vec()),
+        };
+        let printed = unescape(&String::from_utf8_lossy(&printed)).replace('\0', "");
+        let log =
+            printed.lines().filter(|line| !line.contains(FILLER)).collect::<Vec<_>>().join("\n");
         Ok(match includes.failure {
             Some(reason) => (None, format!("error: {reason}\n{log}")),
             None => (product, log),

@@ -3,6 +3,7 @@
 //! DXC preprocesses as it would for DXIL, so that the source takes its Direct3D branches. The
 //! rewritten result then goes through DXC's SPIR-V back end.
 
+mod ascii;
 mod find;
 mod library;
 mod program;
@@ -12,7 +13,7 @@ use crate::files::Files;
 use crate::hlsl::{self, Rewritten};
 use crate::module::{self, Module};
 use crate::{Diagnostic, Error, ErrorKind, HlslFrontend, Job, Result, Severity, Stage, nesting};
-use spirv::Op;
+
 use std::path::PathBuf;
 
 pub(crate) enum Dxc {
@@ -71,9 +72,8 @@ impl Dxc {
         let text = String::from_utf8_lossy(&text).replace(['\0', '\r'], "");
         nesting::check(&text)?;
 
-        let Rewritten { text, program, mut warnings } =
+        let Rewritten { text, program, .. } =
             hlsl::rewrite(&text, options, stage, HlslFrontend::Dxc)?;
-        job.warnings.append(&mut warnings);
 
         let mut flags = shared;
         flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));
@@ -81,15 +81,7 @@ impl Dxc {
         let spirv =
             self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)?;
         let mut module = Module::parse(&module::words(&spirv)?)?;
-        // These hold the source and the command line.
-        module.preamble.retain(|instruction| {
-            !matches!(instruction.op(), Op::ModuleProcessed | Op::SourceContinued)
-        });
-        for source in
-            module.preamble.iter_mut().filter(|instruction| instruction.op() == Op::Source)
-        {
-            source.operands.truncate(3);
-        }
+        module.tidy_sources(ascii::unescape);
         hlsl::normalize(&mut module, &program, entry, stage)?;
         Ok(module.into_words())
     }
@@ -106,15 +98,17 @@ impl Dxc {
         let (product, log) = outcome.map_err(|reason| {
             Error::new(ErrorKind::Unavailable, format!("cannot run DXC: {reason}"))
         })?;
-        let mut diagnostics: Vec<Diagnostic> = log.lines().filter_map(read_diagnostic).collect();
+        let with_next = log.lines().zip(log.lines().skip(1).chain([""]));
+        let mut diagnostics: Vec<Diagnostic> =
+            with_next.filter_map(|(line, next)| read_diagnostic(line, next)).collect();
         let Some(product) = product else { return Err(Error::from_log(diagnostics, &log)) };
         job.warnings.append(&mut diagnostics);
         Ok(product)
     }
 }
 
-/// Reads `file:line:column: error: message`, or `error: message`.
-fn read_diagnostic(line: &str) -> Option<Diagnostic> {
+/// Reads `file:line:column: error: message`, or `error: message`. The `next` line quotes the source.
+fn read_diagnostic(line: &str, next: &str) -> Option<Diagnostic> {
     const LABELS: [(&str, Severity); 4] = [
         ("fatal error: ", Severity::Error),
         ("error: ", Severity::Error),
@@ -128,7 +122,10 @@ fn read_diagnostic(line: &str) -> Option<Diagnostic> {
             return Some(diagnostic);
         }
         let (file, line, column) = split_place(before.strip_suffix(": ")?)?;
-        Some(diagnostic.at(file, line, column))
+        let rest = next.get(column.saturating_sub(1) as usize..).unwrap_or_default();
+        let word =
+            rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        Some(diagnostic.at(file, line, column).on_token(word))
     })
 }
 

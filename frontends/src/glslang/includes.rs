@@ -4,17 +4,17 @@
 //! given a label such as `<3>`, which is turned back into the path afterwards.
 
 use crate::files::Files;
-use std::collections::HashSet;
+
 use std::path::{Path, PathBuf};
 
 const MAX_DEPTH: usize = 100;
 
 pub(super) struct Includes<'f, 'a> {
     files: &'f mut Files<'a>,
-    seen: HashSet<usize>,
+
     /// The files that are being read, outermost first.
     open: Vec<usize>,
-    /// Why the last include failed. glslang's own message does not say.
+    /// Why an include failed. glslang's own message does not say.
     pub failure: Option<String>,
 }
 
@@ -25,23 +25,9 @@ pub(super) fn path_of(name: &str, files: &Files<'_>) -> PathBuf {
     file.map_or_else(|| name.into(), |file| file.path.clone())
 }
 
-/// The text without `#pragma once`, which glslang lacks, and whether it was there.
-pub(super) fn without_pragma_once(text: &str) -> (String, bool) {
-    let is_once = |line: &str| {
-        let words = line.trim_start().strip_prefix('#').unwrap_or_default();
-        words.split([' ', '\t', '/']).filter(|word| !word.is_empty()).take(2).eq(["pragma", "once"])
-    };
-    let lines = text.lines().flat_map(|line| match line.find('/') {
-        _ if !is_once(line) => [line, "\n"],
-        Some(comment) => [&line[comment..], "\n"],
-        None => ["", "\n"],
-    });
-    (lines.collect(), text.lines().any(is_once))
-}
-
 impl<'f, 'a> Includes<'f, 'a> {
     pub fn new(files: &'f mut Files<'a>) -> Self {
-        Self { files, seen: HashSet::from([0]), open: vec![0], failure: None }
+        Self { files, open: vec![0], failure: None }
     }
 
     /// The label and text of the file. `depth` is 1 for an include in the main file.
@@ -52,13 +38,12 @@ impl<'f, 'a> Includes<'f, 'a> {
         quoted: bool,
     ) -> Option<(String, String)> {
         self.open.truncate(depth.max(1));
+        // After a failure in quotes glslang tries angle brackets, which says less.
+        let found = self.find(requested, quoted);
         let index =
-            self.find(requested, quoted).map_err(|reason| self.failure = Some(reason)).ok()?;
-        self.failure = None;
+            found.map_err(|reason| self.failure = self.failure.take().or(Some(reason))).ok()?;
         self.open.push(index);
-        let (text, once) = without_pragma_once(&self.files.all[index].text);
-        let again = !self.seen.insert(index);
-        Some((format!("<{index}>"), if once && again { "\n".into() } else { text }))
+        Some((format!("<{index}>"), self.files.text_to_include(index)))
     }
 
     fn find(&mut self, requested: &str, quoted: bool) -> Result<usize, String> {

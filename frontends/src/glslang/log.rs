@@ -20,7 +20,11 @@ pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<Diagnostic> {
         };
         let diagnostic = located(severity, rest, files)
             .unwrap_or_else(|| Diagnostic::new(severity, rest.trim()));
-        if !diagnostics.contains(&diagnostic) {
+        // After an error, each rule of the HLSL grammar that was under way says what it expected.
+        let follows_error =
+            diagnostics.iter().any(|earlier: &Diagnostic| earlier.severity == Severity::Error);
+        let is_echo = follows_error && diagnostic.message.starts_with("expected ");
+        if !is_echo && !diagnostics.contains(&diagnostic) {
             diagnostics.push(diagnostic);
         }
     }
@@ -36,20 +40,11 @@ fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<Diagnost
         .and_then(|rest| rest.split_once("' : "))
         .unwrap_or(("", message));
     // Methods of HLSL's objects have a prefix inside glslang.
-    let token = token.trim_start_matches("__BI_");
+    let mut token = token.trim_start_matches("__BI_");
     let message = match message.trim() {
-        "Expected" => format!("expected {token}"),
+        "Expected" => format!("expected {}", std::mem::take(&mut token)),
         message if token.is_empty() => message.to_owned(),
         message => format!("`{token}`: {message}"),
     };
-    let mut diagnostic = Diagnostic::new(severity, message).at(path_of(file, files), line, column);
-    files.complete(&mut diagnostic);
-    // The column is that of the last token read, in text that preprocessing has respaced.
-    let source = &diagnostic.source_line;
-    let starts = source.match_indices(token).map(|(at, _)| source[..at].chars().count() as u32 + 1);
-    if !token.is_empty() && source.len() < 10_000 {
-        diagnostic.column =
-            starts.min_by_key(|start| start.abs_diff(column)).unwrap_or(diagnostic.column);
-    }
-    Some(diagnostic)
+    Some(Diagnostic::new(severity, message).at(path_of(file, files), line, column).on_token(token))
 }

@@ -5,12 +5,12 @@ mod includes;
 mod log;
 mod repair;
 
-use crate::hlsl::{self, Rewritten};
-use crate::module::{Module, read_string, string_words};
+use crate::files::without_pragma_once;
+use crate::hlsl::{self, Program, Rewritten};
+use crate::module::Module;
 use crate::{Diagnostic, Error, HlslFrontend, Job, Result, Severity, Stage, nesting};
 use ffi::{Glslang, Outcome};
-use includes::{Includes, path_of, without_pragma_once};
-use spirv::Op;
+use includes::{Includes, path_of};
 
 /// As in glslc, `#include` works without being asked for.
 const GLSL_PREAMBLE: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -65,6 +65,7 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     name_files(&mut warnings, job);
     job.warnings.append(&mut warnings);
 
+    check_entry(&program, job.entry())?;
     let order = if job.options.row_major { "#pragma pack_matrix(row_major)\n" } else { "" };
     let mut module = compile(&glslang, order, &text, job).map_err(|mut error| {
         error.diagnostics.push(Diagnostic::new(Severity::Note, TRY_DXC));
@@ -80,6 +81,24 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     repair::repair(&mut module, &program, job.entry(), stage)?;
     hlsl::normalize(&mut module, &program, job.entry(), stage)?;
     Ok(module.into_words())
+}
+
+/// glslang crashes on an entry point with an unnamed parameter.
+fn check_entry(program: &Program, entry: &str) -> Result<()> {
+    let Some(function) = program.functions.get(entry) else {
+        // It may be hidden from us by a mistake, of which glslang's account is better.
+        return Ok(());
+    };
+    let patch_function =
+        function.patch_function.as_ref().and_then(|name| program.functions.get(name));
+    let mut parameters =
+        [function].into_iter().chain(patch_function).flat_map(|function| &function.parameters);
+    if parameters.any(|parameter| parameter.name.is_empty()) {
+        return Err(Error::invalid(format!(
+            "every parameter of `{entry}` needs a type and a name"
+        )));
+    }
+    Ok(())
 }
 
 fn defines(job: &Job<'_>) -> String {
@@ -98,7 +117,7 @@ fn hlsl_macros(stage_number: u32, job: &Job<'_>) -> String {
         ["PIXEL", "VERTEX", "GEOMETRY", "HULL", "DOMAIN", "COMPUTE", "LIBRARY"];
     let (major, minor) = job.options.shader_model();
     let mut macros = format!(
-        "#define __HLSL_VERSION 2018\n#define __SHADER_TARGET_STAGE {stage_number}\n\
+        "#undef VULKAN\n#define __HLSL_VERSION 2018\n#define __SHADER_TARGET_STAGE {stage_number}\n\
          #define __SHADER_TARGET_MAJOR {major}\n#define __SHADER_TARGET_MINOR {minor}\n"
     );
     for (name, number) in STAGES.into_iter().zip(0..).chain([("MESH", 13), ("AMPLIFICATION", 14)]) {
@@ -143,19 +162,12 @@ fn preprocess(glslang: &Glslang, preamble: &str, job: &mut Job<'_>) -> Result<St
 fn compile(glslang: &Glslang, preamble: &str, text: &str, job: &mut Job<'_>) -> Result<Module> {
     let outcome = glslang.compile(preamble, text, job.entry(), "<0>");
     let mut module = Module::parse(&finish(outcome, job)?)?;
-    module.preamble.retain(|instruction| {
-        !matches!(instruction.op(), Op::ModuleProcessed | Op::SourceContinued)
-    });
-    for instruction in &mut module.preamble {
-        match instruction.view() {
-            // Only the language, its version and the file are of use.
-            (Op::Source, _) => instruction.operands.truncate(3),
-            (Op::String, [id, label @ ..]) if read_string(label).starts_with('<') => {
-                let path = path_of(&read_string(label), &job.files);
-                instruction.operands = [vec![*id], string_words(&path.to_string_lossy())].concat();
-            }
-            _ => {}
+    module.tidy_sources(|text| {
+        if text.starts_with('<') {
+            path_of(text, &job.files).to_string_lossy().into_owned()
+        } else {
+            text.to_owned()
         }
-    }
+    });
     Ok(module)
 }

@@ -70,6 +70,8 @@ pub(super) struct Variable {
 #[derive(Default)]
 pub(super) struct Declarations {
     pub globals: Vec<Variable>,
+    /// The members of all structs.
+    pub members: Vec<Variable>,
     pub functions: HashMap<String, Function>,
 }
 
@@ -80,12 +82,13 @@ pub(super) fn read(tokens: &Tokens<'_>, profile_prefix: &str) -> Result<Declarat
         at: 0,
         aliases: HashMap::new(),
         functions: HashMap::new(),
+        members: vec![],
     };
     let mut globals = vec![];
     while reader.at < tokens.all.len() {
         globals.append(&mut reader.block(true)?);
     }
-    Ok(Declarations { globals, functions: reader.functions })
+    Ok(Declarations { globals, members: reader.members, functions: reader.functions })
 }
 
 impl Variable {
@@ -100,6 +103,7 @@ struct Reader<'t, 'a> {
     at: usize,
     /// Structs and typedefs, by their names without namespaces.
     aliases: HashMap<&'a str, Field>,
+    members: Vec<Variable>,
     functions: HashMap<String, Function>,
 }
 
@@ -227,7 +231,9 @@ impl<'a> Reader<'_, 'a> {
         let Some(name) = self.name() else { return Ok(None) };
         let first_argument = self.tokens.text(self.at + 1);
         self.angle_brackets();
-        let mut field = Field { row_major, ..Field::default() };
+        let is_matrix =
+            name == "matrix" || matches!(name.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4']);
+        let mut field = Field { row_major, is_matrix, ..Field::default() };
         if let Some(kind) = Kind::from_name(name) {
             field.ty = Type::Resource(kind, self.tokens.joined(modifiers.end..self.at));
         } else if ["struct", "class"].contains(&name) {
@@ -271,9 +277,10 @@ impl<'a> Reader<'_, 'a> {
         if !self.eat("{") {
             return Ok(self.aliases.get(name).map(|alias| alias.ty.clone()).unwrap_or_default());
         }
-        let members =
-            self.block(false)?.into_iter().filter(|member| !member.has("static", self.tokens));
-        fields.extend(members.map(|member| member.field));
+        let mut members = self.block(false)?;
+        members.retain(|member| !member.has("static", self.tokens));
+        fields.extend(members.iter().map(|member| member.field.clone()));
+        self.members.append(&mut members);
         let mut definition = Struct::default();
         for field in &fields {
             let (resources, numbers) = match &field.ty {
@@ -368,9 +375,10 @@ impl<'a> Reader<'_, 'a> {
             // The opening parenthesis, or a comma.
             self.at += 1;
             if let Some((base, modifiers)) = self.specifiers()? {
-                parameters.extend(
-                    self.declarator(&base, &modifiers, false)?.map(|parameter| parameter.field),
-                );
+                let named = self.declarator(&base, &modifiers, false)?;
+                let is_void = self.tokens.text(modifiers.end) == "void";
+                parameters
+                    .extend(named.map(|parameter| parameter.field).or((!is_void).then_some(base)));
             }
             self.skip_until(&[",", ")"]);
         }

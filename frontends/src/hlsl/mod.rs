@@ -9,6 +9,7 @@
 #![cfg_attr(not(feature = "glslang"), allow(dead_code))]
 
 mod declarations;
+mod layout;
 mod normalize;
 mod resources;
 mod rewrite;
@@ -54,6 +55,7 @@ pub(crate) struct Field {
     pub name: String,
     pub ty: Type,
     pub semantic: Option<String>,
+    pub is_matrix: bool,
     pub row_major: bool,
     /// A parameter that is only written.
     pub is_output: bool,

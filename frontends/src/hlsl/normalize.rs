@@ -14,6 +14,7 @@ pub(crate) fn normalize(
     stage: Stage,
 ) -> Result<()> {
     module.require(Op::Extension, &string_words("SPV_GOOGLE_user_type"));
+    super::layout::pack_buffers(module, program)?;
     bind_resources(module, program)?;
     if stage == Stage::Vertex {
         let parameters =

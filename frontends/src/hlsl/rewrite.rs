@@ -1,10 +1,10 @@
 //! Rewrites preprocessed HLSL for a SPIR-V front end, keeping every token on its line.
 //!
-//! ```text
-//! [[vk::binding(3)]] Texture2D t : register(t0, space1);    Texture2D t : register(t16384);
-//! const float gain = 2;                                     float gain;
-//! Material m : register(t4);                                Texture2D m_0 : register(t16385); static Material m = { m_0 };
-//! ```
+//! | Before | After |
+//! |---|---|
+//! | `[[vk::binding(3)]] Texture2D t : register(t0, space1);` | `Texture2D t : register(t16384);` |
+//! | `Material m : register(t4);` | `Texture2D a : register(t16385); static Material m = { a };` |
+//! | `const float gain = 2;` | `float gain;` |
 
 use super::declarations::{self, Variable};
 use super::resources::{Kind, Register, Resource};
@@ -21,6 +21,7 @@ pub(crate) struct Rewritten {
 
 struct Rewriter<'a> {
     tokens: Tokens<'a>,
+    frontend: HlslFrontend,
     program: Program,
     warnings: Vec<Diagnostic>,
 }
@@ -34,15 +35,16 @@ pub(crate) fn rewrite(
     let tokens = Tokens::new(text, options.row_major);
     let declarations = declarations::read(&tokens, stage.profile_prefix())?;
     let program = Program { functions: declarations.functions, ..Program::default() };
-    let mut rewriter = Rewriter { tokens, program, warnings: vec![] };
+    let mut rewriter = Rewriter { tokens, program, frontend, warnings: vec![] };
     rewriter.drop_vulkan_attributes();
     if frontend == HlslFrontend::Glslang {
         rewriter.spell_for_glslang(options.enable_16bit_types);
+        declarations.members.iter().for_each(|member| rewriter.state_matrix_order(member));
     }
     for variable in &declarations.globals {
-        rewriter.global(variable, frontend)?;
+        rewriter.global(variable)?;
     }
-    let Rewriter { tokens, program, warnings } = rewriter;
+    let Rewriter { tokens, program, warnings, .. } = rewriter;
     Ok(Rewritten { text: tokens.rewritten(), program, warnings })
 }
 
@@ -94,27 +96,39 @@ impl Rewriter<'_> {
                 self.tokens.blank(at..at + 1);
             } else if let Some(older) = older_type_name(text, sixteen_bit) {
                 self.tokens.replace(at, older);
-            } else if text.starts_with(|c: char| c.is_ascii_digit())
-                && let Some((number, swizzle)) = text.split_once('.')
-                && !swizzle.is_empty()
-                && swizzle.bytes().all(|byte| byte == b'x' || byte == b'r')
+            } else if let Some(number) =
+                text.strip_suffix('.').filter(|number| number.parse::<u32>().is_ok())
             {
-                self.tokens.replace(at, format!("({number}).{swizzle}"));
+                // glslang's preprocessor has split `0.xxx` into a float and a name.
+                let swizzle = self.tokens.text(at + 1);
+                if !swizzle.is_empty() && swizzle.bytes().all(|byte| byte == b'x' || byte == b'r') {
+                    self.tokens.replace(at, format!("({number})."));
+                }
             }
         }
     }
 
-    fn global(&mut self, variable: &Variable, frontend: HlslFrontend) -> Result<()> {
+    /// `#pragma pack_matrix` counts where a struct is defined; glslang applies it where one is used.
+    fn state_matrix_order(&mut self, member: &Variable) {
+        let is_stated =
+            ["row_major", "column_major"].iter().any(|order| member.has(order, &self.tokens));
+        if member.field.is_matrix && !is_stated && self.tokens.text(member.name_at - 1) != "," {
+            let order = if member.field.row_major { "row_major " } else { "column_major " };
+            self.tokens.surround(member.modifiers.end, order, "");
+        }
+    }
+
+    fn global(&mut self, variable: &Variable) -> Result<()> {
         if ["static", "groupshared"].iter().any(|modifier| variable.has(modifier, &self.tokens)) {
             return Ok(());
         }
         match &variable.field.ty {
-            Type::Resource(kind, _) => self.resource(variable, kind, frontend),
+            Type::Resource(kind, _) => self.resource(variable, kind),
             Type::Struct(definition) if definition.holds_resources => {
                 self.struct_of_resources(variable, definition)
             }
             _ => {
-                self.uniform(variable, frontend);
+                self.uniform(variable);
                 if let Some(Register { slot: Some((_, row)), .. }) =
                     Register::choose(&variable.registers, 'c')
                 {
@@ -131,26 +145,29 @@ impl Rewriter<'_> {
         variable.clauses.iter().for_each(|clause| self.tokens.blank(clause.clone()));
     }
 
-    /// A member of a constant buffer or of `$Globals`. glslang would make a constant of it, if it
-    /// has a value, and refuses offsets that are out of order.
-    fn uniform(&mut self, variable: &Variable, frontend: HlslFrontend) {
-        if frontend == HlslFrontend::Glslang {
-            self.blank_clauses(variable);
-        }
-        if variable.initializer.is_empty() {
+    /// A member of a constant buffer or of `$Globals`.
+    fn uniform(&mut self, variable: &Variable) {
+        // Offsets are set afterwards: both front ends refuse some that are out of order.
+        self.blank_clauses(variable);
+        if self.frontend != HlslFrontend::Glslang {
             return;
         }
-        let message = format!(
-            "the value of `{}` is ignored: it is read from a constant buffer unless it is `static`",
-            variable.field.name
-        );
-        self.warnings.push(self.tokens.diagnostic(variable.name_at, Severity::Warning, message));
-        if frontend == HlslFrontend::Glslang {
+        // glslang would make a constant of it.
+        if !variable.initializer.is_empty() {
+            let name = &variable.field.name;
+            let message = format!(
+                "the value of `{name}` is ignored: it is read from a constant buffer unless it is `static`"
+            );
+            self.warnings.push(self.tokens.diagnostic(
+                variable.name_at,
+                Severity::Warning,
+                message,
+            ));
             self.tokens.blank(variable.initializer.clone());
-            for at in variable.modifiers.clone() {
-                if self.tokens.text(at) == "const" {
-                    self.tokens.blank(at..at + 1);
-                }
+        }
+        for at in variable.modifiers.clone() {
+            if self.tokens.text(at) == "const" {
+                self.tokens.blank(at..at + 1);
             }
         }
     }
@@ -187,7 +204,7 @@ impl Rewriter<'_> {
         }
     }
 
-    fn resource(&mut self, variable: &Variable, kind: &Kind, frontend: HlslFrontend) -> Result<()> {
+    fn resource(&mut self, variable: &Variable, kind: &Kind) -> Result<()> {
         let letter = kind.class.letter();
         if !variable.registers.is_empty() && Register::choose(&variable.registers, letter).is_none()
         {
@@ -198,15 +215,30 @@ impl Rewriter<'_> {
         resource.offsets = variable.members.iter().filter_map(offset_of).collect();
         let clause = self.add(variable, resource)?;
         self.blank_clauses(variable);
-        self.tokens.surround(variable.clauses_at - 1, "", &clause);
+        if self.frontend == HlslFrontend::Glslang && self.is_single_constant_buffer(variable) {
+            // glslang would share the block's type with other uses of the struct.
+            let (keyword, block) = (variable.modifiers.end, self.program.resources.len());
+            self.tokens.blank(variable.modifiers.start..keyword + 2);
+            self.tokens.replace(keyword, format!("cbuffer dxilc_block{block}{clause} {{"));
+            self.tokens.blank(variable.name_at - 1..variable.name_at);
+            self.tokens.surround(variable.initializer.end, "", " };");
+        } else {
+            self.tokens.surround(variable.clauses_at - 1, "", &clause);
+        }
         for member in &variable.members {
             match &member.field.ty {
                 _ if member.has("static", &self.tokens) => {}
-                Type::Resource(kind, _) => self.resource(member, kind, frontend)?,
-                _ => self.uniform(member, frontend),
+                Type::Resource(kind, _) => self.resource(member, kind)?,
+                _ => self.uniform(member),
             }
         }
         Ok(())
+    }
+
+    fn is_single_constant_buffer(&self, variable: &Variable) -> bool {
+        let around = [variable.modifiers.end, variable.name_at - 1, variable.initializer.end];
+        around.map(|at| self.tokens.text(at)) == ["ConstantBuffer", ">", ";"]
+            && variable.field.dimensions.is_empty()
     }
 
     /// Declares each resource alone, and makes the struct a static one that holds them.
@@ -219,7 +251,8 @@ impl Rewriter<'_> {
             return self.refuse(variable, problem);
         }
         let mut flat = Flattened::default();
-        self.flatten(variable, &definition.fields, &mut flat)?;
+        let initializer =
+            self.flatten(variable, &variable.field.name, &definition.fields, &mut flat)?;
         self.blank_clauses(variable);
         for at in variable.modifiers.clone() {
             self.tokens.blank(at..at + 1);
@@ -229,21 +262,25 @@ impl Rewriter<'_> {
             &format!("{}static ", flat.declarations),
             "",
         );
-        self.tokens.surround(end, &format!(" = {{ {} }}", flat.names.join(", ")), "");
+        self.tokens.surround(end, &format!(" = {initializer}"), "");
         Ok(())
     }
 
+    /// Returns the initializer of a struct with these fields.
     fn flatten(
         &mut self,
         variable: &Variable,
+        outer: &str,
         fields: &[Field],
         flat: &mut Flattened,
-    ) -> Result<()> {
+    ) -> Result<String> {
+        let mut values = vec![];
         for field in fields {
+            let path = format!("{outer}.{}", field.name);
             match &field.ty {
                 Type::Struct(inner) if !inner.holds_resources => {}
                 Type::Struct(inner) if field.dimensions.is_empty() => {
-                    self.flatten(variable, &inner.fields, flat)?
+                    values.push(self.flatten(variable, &path, &inner.fields, flat)?)
                 }
                 Type::Resource(kind, spelling) => {
                     let mut lengths =
@@ -262,27 +299,27 @@ impl Rewriter<'_> {
                     resource.register = resource
                         .register
                         .map(|first| first.saturating_add(*taken).min(u32::MAX - 1));
-                    resource.name = format!("{}.{}", variable.field.name, field.name);
+                    resource.name = path;
                     *taken = taken.saturating_add(count);
-                    let name = format!("{}_member{}", variable.field.name, flat.names.len());
+                    let name = format!("dxilc_member{}", self.program.resources.len());
                     flat.declarations += &format!(
                         "{spelling} {name}{}{}; ",
                         field.dimensions,
                         self.add(variable, resource)?
                     );
-                    flat.names.push(name);
+                    values.push(name);
                 }
                 _ => return self.refuse(variable, "holds an array of structs of resources"),
             }
         }
-        Ok(())
+        Ok(format!("{{ {} }}", values.join(", ")))
     }
 }
 
 #[derive(Default)]
 struct Flattened {
     declarations: String,
-    names: Vec<String>,
+
     /// How many registers of each class the members so far take.
     taken: [u32; 4],
 }

@@ -140,7 +140,9 @@ impl<'a> Tokens<'a> {
     ) -> Diagnostic {
         let diagnostic = Diagnostic::new(severity, message);
         match self.all.get(at) {
-            Some(token) => diagnostic.at(&*token.file, token.line, token.column),
+            Some(token) => {
+                diagnostic.at(&*token.file, token.line, token.column).on_token(token.text)
+            }
             None => diagnostic,
         }
     }

@@ -1,6 +1,5 @@
 //! Mends the places where glslang's SPIR-V says less than the HLSL did, or something else.
 
-mod layout;
 mod semantics;
 mod textures;
 
@@ -17,7 +16,7 @@ pub(super) fn repair(
     stage: Stage,
 ) -> Result<()> {
     textures::merge_comparison_variants(module);
-    layout::pack_buffers(module, program)?;
+
     semantics::add(module, program, entry, stage)?;
     link_counters(module);
     use_remainders(module);

@@ -2,9 +2,8 @@
 //!
 //! glslang declares it twice, once with a depth type, and mixes the two types in calls.
 
-use crate::hlsl::is_resource;
 use crate::module::{Instruction, Module};
-use spirv::{Decoration, Op};
+use spirv::{Decoration, Op, StorageClass};
 use std::collections::HashMap;
 
 /// Where `OpTypeImage` has its `Depth`.
@@ -13,7 +12,11 @@ const DEPTH: usize = 3;
 pub(super) fn merge_comparison_variants(module: &mut Module) {
     let mut merged = merge_types(module);
     let mut by_key = HashMap::new();
-    for variable in module.variables().into_iter().filter(is_resource) {
+    for variable in module
+        .variables()
+        .into_iter()
+        .filter(|variable| variable.class == Some(StorageClass::UniformConstant))
+    {
         let Some(key) = module.number(variable.id, Decoration::Binding) else { continue };
         let first = *by_key.entry((key, variable.ty)).or_insert(variable.id);
         if first != variable.id {

@@ -1,10 +1,12 @@
-//! Gives buffers Direct3D's layout in place of `std140` and `std430`.
+//! Gives buffers Direct3D's layout. glslang writes `std140` and `std430`, and DXC's SPIR-V
+//! differs from its DXIL in corners.
 //!
 //! In a structured buffer every value is aligned to its scalar. In a constant buffer no value
 //! crosses a 16-byte row; structs, array elements and the vectors of a matrix each start one; and
 //! what follows them may share their last row.
 
-use crate::hlsl::{Class, Program, is_resource};
+use super::normalize::is_resource;
+use super::{Class, Program};
 use crate::module::{Module, read_string};
 use crate::{Error, Result};
 use spirv::{Decoration, Op, StorageClass};
@@ -24,7 +26,7 @@ struct Packer<'a> {
     module: &'a mut Module,
     /// The rules of constant buffers apply.
     rows: bool,
-    /// glslang has a type of its own for each layout that a struct is used in.
+    /// Both front ends have a type of its own for each layout that a struct is used in.
     structs: HashMap<u32, Extent>,
     strides: HashMap<u32, u64>,
 }
@@ -48,6 +50,8 @@ pub(super) fn pack_buffers(module: &mut Module, program: &Program) -> Result<()>
         {
             block = element;
         }
+        // It is missing if glslang met the struct inside another buffer first.
+        packer.module.decorate(block, Decoration::Block, &[]);
         packer.pack_struct(
             block,
             resource.map_or(&program.global_offsets, |resource| &resource.offsets),
@@ -77,7 +81,10 @@ impl Packer<'_> {
                 let (count, length) = if row_major { (shape.1, shape.0) } else { shape };
                 let (whole, matrix_stride) =
                     self.repeat(Extent { size: length * column.alignment, ..column }, count);
-                Extent { matrix_stride, ..whole }
+                // In a constant buffer DXC counts the last vector as if its scalars had 32 bits or more.
+                let padding =
+                    if self.rows { length * 4u64.saturating_sub(column.alignment) } else { 0 };
+                Extent { size: whole.size + padding, matrix_stride, ..whole }
             }
             (Op::TypeArray, &[element, length]) => {
                 let count = self.module.globals.iter().find_map(|global| match global.view() {
@@ -90,9 +97,7 @@ impl Packer<'_> {
             (Op::TypeStruct, _) => self.pack_struct(ty, &HashMap::new())?,
             (Op::TypeBool, _) => scalar(4),
             _ => {
-                return Err(Error::invalid(
-                    "glslang cannot put a resource inside a buffer; try `--frontend dxc`",
-                ));
+                return Err(Error::invalid("a buffer holds a resource: declare it outside"));
             }
         })
     }
@@ -111,9 +116,7 @@ impl Packer<'_> {
         let element = self.pack(element, row_major)?;
         let (whole, stride) = self.repeat(element, count);
         if *self.strides.entry(ty).or_insert(stride) != stride {
-            return Err(Error::invalid(
-                "glslang gave one array type to two layouts; try `--frontend dxc`",
-            ));
+            return Err(Error::invalid("the front end gave one array type to two layouts"));
         }
         word(whole.size)?;
         self.module.decorate(ty, Decoration::ArrayStride, &[word(stride)?]);
