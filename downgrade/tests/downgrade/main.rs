@@ -6,9 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use dxilc_container::{AssembleOptions, EntryPoint, Program, Resource, ResourceClass};
+use dxilc_container::{AssembleOptions, Assembled, EntryPoint, Program, Resource, ResourceClass};
 use dxilc_container::{ResourceKind, ShaderKind, Stage, Version, assemble, sign};
 use dxilc_downgrade::{DataLayout, Error, downgrade};
+use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
 use dxilc_harness::{Dxc, tools};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_ops::OpTable;
@@ -48,24 +49,43 @@ fn the_caller_chooses_the_data_layout() {
     }
 }
 
-#[test]
-fn a_whole_shader_is_valid_before_and_after_a_patch() {
-    let text = fs::read_to_string(cases().join("whole_shader.ll")).unwrap();
+/// Packs a compute shader whose one resource is a raw buffer at u0.
+fn assembled(case: &str) -> Assembled {
+    let text = fs::read_to_string(cases().join(case)).unwrap();
     let mut module = downgraded(&text, DataLayout::MinPrecision).unwrap();
     let mut program = Program::new(ShaderKind::Compute, Version::model(0));
-    let stage = Stage::Compute { threads: [4, 1, 1], wave_size: None };
+    let stage = Stage::Compute { threads: [1, 1, 1], wave_size: None };
     program.entry_points.push(EntryPoint::new("main", stage));
     program.resources.push(Resource::new(ResourceClass::Uav, ResourceKind::RawBuffer, 0, 0));
-    let options = AssembleOptions::default();
-    let mut shader = assemble(&mut module, &program, OpTable::standard(), options).unwrap();
-    let dxc = Dxc::new().unwrap();
-    dxc.validate(&shader.bytes).unwrap();
+    assemble(&mut module, &program, OpTable::standard(), AssembleOptions::default()).unwrap()
+}
 
-    let [patch] = shader.patches[..] else { panic!("{:?}", shader.patches) };
-    assert_eq!(patch.id, 12);
-    dxilc_bitcode::patch(&mut shader.bytes[shader.bitcode], patch.bit_offset, 1 << 31).unwrap();
-    sign(&mut shader.bytes).unwrap();
-    dxc.validate(&shader.bytes).unwrap();
-    let listing = dxc.disassemble(&shader.bytes).unwrap();
-    assert_eq!(listing.matches("-2147483648").count(), 2, "{listing}");
+#[test]
+fn a_whole_shader_is_valid() {
+    let shader = assembled("whole_shader.ll");
+    Dxc::new().unwrap().validate(&shader.bytes).unwrap();
+    assert_eq!(shader.patches.iter().map(|patch| patch.id).collect::<Vec<_>>(), [12]);
+}
+
+#[test]
+fn a_patched_shader_runs_with_the_new_value() {
+    let Assembled { mut bytes, bitcode, patches, .. } = assembled("patchable.ll");
+    let mut runner = Runner::new().unwrap();
+    for value in [0, 1 << 30, 1 << 31, 0xDEAD_BEEF, u32::MAX] {
+        dxilc_bitcode::patch(&mut bytes[bitcode.clone()], patches[0].bit_offset, value).unwrap();
+        sign(&mut bytes).unwrap();
+        let test = format!(
+            "dxilc-test 1
+shader compute hlsl
+RWByteAddressBuffer data : register(u0);
+[numthreads(1, 1, 1)] void main() {{ data.Store2(0, uint2({value}u, 4)); }}
+end
+buffer data bind=0.0 u32 9 9
+dispatch 1
+expect data u32 {value} 4"
+        );
+        let shaders = vec![Compiled { container: bytes.clone(), placements: Vec::new() }];
+        let compile = move |_: &Request| Ok(shaders.clone());
+        runner.run(&Test::parse(&test).unwrap(), &[Level::Default], &compile).unwrap();
+    }
 }
