@@ -14,7 +14,9 @@ use crate::usage::unmangled;
 /// beyond anything valid.
 const MOST_ELEMENTS: usize = 255;
 const MOST_ROWS: usize = 32;
+const MOST_ROWS_IN_A_LIBRARY: u32 = 1 << 17;
 const LONGEST_NAME: usize = 4096;
+const LONGEST_SEMANTIC: usize = 256;
 
 /// What a module's metadata says.
 #[derive(Clone, Debug, PartialEq)]
@@ -180,8 +182,18 @@ pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
 
     if program.is_library() {
         let mut seen = rustc_hash::FxHashSet::default();
+        let mut rows = 0;
         for record in records {
             let entry = entry_point(record, None)?;
+            rows += entry
+                .signatures()
+                .into_iter()
+                .flatten()
+                .map(|element| element.rows().max(1))
+                .sum::<u32>();
+            if rows > MOST_ROWS_IN_A_LIBRARY {
+                return Err(record.expected("fewer signature elements"));
+            }
             if !seen.insert(entry.function.clone()) {
                 return Err(record.expected("one record for each function"));
             }
@@ -346,11 +358,15 @@ fn element(rank: u32, record: Field) -> Result<Element, ReadError> {
     if indices.len() != rows.word()? as usize {
         return Err(rows.expected("a semantic index for each row"));
     }
+    let semantic = name.text()?;
+    if semantic.len() > LONGEST_SEMANTIC {
+        return Err(name.expected("a shorter semantic name"));
+    }
     let (row, column) = (row.word()?, column.byte()?);
     let is_packed = row != u32::MAX && column != u8::MAX;
     let tagged_byte = |tag| tags.tagged(tag)?.map_or(Ok(0), Field::byte);
     Ok(Element {
-        semantic: name.text()?.into(),
+        semantic: semantic.into(),
         indices,
         system_value,
         component_type: component_type.member("a component type", ComponentType::from_number)?,

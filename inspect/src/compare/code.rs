@@ -20,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How many members of a constant, and how many levels, are spelled out.
 const MOST_MEMBERS: usize = 8;
 const DEEPEST: u32 = 2;
+const LONGEST_NAME: usize = 100;
 
 /// In unified form; empty when the code is the same.
 pub(super) fn diff(first: &Module, second: &Module, ops: &OpTable) -> String {
@@ -59,7 +60,7 @@ fn write_body(module: &Module, ops: &OpTable, body: &Body, text: &mut String) {
                 Op::Compare(predicate, _) => line = format!("{line} {}", predicate.name()),
                 Op::AtomicRmw { op, .. } => line = format!("{line} {}", op.name()),
                 Op::Call { callee, .. } if !is_op => {
-                    line = format!("{line} {}", escaped(&module[callee].name))
+                    line = format!("{line} {}", shortened(&module[callee].name))
                 }
                 Op::Binary(_, flags) if flags == dxilc_bitcode::Flags::FAST => line += " fast",
                 _ => {}
@@ -100,6 +101,11 @@ fn write_body(module: &Module, ops: &OpTable, body: &Body, text: &mut String) {
     }
 }
 
+/// A name is repeated at each use, so a long one would multiply the size of the text.
+fn shortened(name: &str) -> String {
+    escaped(&name[..name.floor_char_boundary(LONGEST_NAME)])
+}
+
 fn type_name(module: &Module, ty: TypeId) -> String {
     match &module[ty] {
         Type::Half => "half ".into(),
@@ -107,7 +113,7 @@ fn type_name(module: &Module, ty: TypeId) -> String {
         Type::Double => "double ".into(),
         Type::Int(bits) => format!("i{bits} "),
         Type::Struct { name: Some(name), .. } => {
-            format!("{} ", escaped(name.strip_prefix("dx.types.").unwrap_or(name)))
+            format!("{} ", shortened(name.strip_prefix("dx.types.").unwrap_or(name)))
         }
         _ => String::new(),
     }
