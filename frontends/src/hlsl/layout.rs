@@ -26,9 +26,10 @@ struct Packer<'a> {
     module: &'a mut Module,
     /// The rules of constant buffers apply.
     rows: bool,
-    /// Both front ends have a type of its own for each layout that a struct is used in.
-    structs: HashMap<u32, Extent>,
-    strides: HashMap<u32, u64>,
+    /// By type and by `rows`.
+    structs: HashMap<(u32, bool), Extent>,
+    /// The offsets and strides set so far, by the words that start their annotations.
+    settled: HashMap<Vec<u32>, u64>,
 }
 
 pub(super) fn pack_buffers(module: &mut Module, program: &Program) -> Result<()> {
@@ -37,7 +38,7 @@ pub(super) fn pack_buffers(module: &mut Module, program: &Program) -> Result<()>
         is_resource(variable) && variable.class != Some(StorageClass::UniformConstant)
     });
     let mut packer =
-        Packer { module, rows: false, structs: HashMap::new(), strides: HashMap::new() };
+        Packer { module, rows: false, structs: HashMap::new(), settled: HashMap::new() };
     for buffer in buffers {
         let key = packer.module.number(buffer.id, Decoration::Binding);
         let resource = key.and_then(|key| program.resource(key)).map(|found| found.1);
@@ -65,6 +66,17 @@ fn word(bytes: u64) -> Result<u32> {
 }
 
 impl Packer<'_> {
+    /// The front ends share a type between buffers only where their own layouts of it agree.
+    fn settle(&mut self, op: Op, key: &[u32], bytes: u64) -> Result<()> {
+        if *self.settled.entry(key.to_vec()).or_insert(bytes) != bytes {
+            return Err(Error::invalid(
+                "the front end gave one type to buffers that lay it out differently",
+            ));
+        }
+        self.module.annotate(op, key, &[word(bytes)?]);
+        Ok(())
+    }
+
     /// `row_major` is SPIR-V's, whose rows are HLSL's columns.
     fn pack(&mut self, ty: u32, row_major: bool) -> Result<Extent> {
         let scalar =
@@ -115,17 +127,14 @@ impl Packer<'_> {
     fn pack_array(&mut self, ty: u32, element: u32, count: u64, row_major: bool) -> Result<Extent> {
         let element = self.pack(element, row_major)?;
         let (whole, stride) = self.repeat(element, count);
-        if *self.strides.entry(ty).or_insert(stride) != stride {
-            return Err(Error::invalid("the front end gave one array type to two layouts"));
-        }
         word(whole.size)?;
-        self.module.decorate(ty, Decoration::ArrayStride, &[word(stride)?]);
+        self.settle(Op::Decorate, &[ty, Decoration::ArrayStride as u32], stride)?;
         Ok(whole)
     }
 
     /// `fixed` has the offsets that the source states, by member name.
     fn pack_struct(&mut self, ty: u32, fixed: &HashMap<String, u32>) -> Result<Extent> {
-        if let Some(&known) = self.structs.get(&ty) {
+        if let Some(&known) = self.structs.get(&(ty, self.rows)) {
             return Ok(known);
         }
         let mut members = vec![];
@@ -164,19 +173,15 @@ impl Packer<'_> {
             });
             end = end.max(offset + extent.size);
             alignment = alignment.max(extent.alignment);
-            self.module.annotate(
-                Op::MemberDecorate,
-                &[ty, index, Decoration::Offset as u32],
-                &[word(offset)?],
-            );
+            self.settle(Op::MemberDecorate, &[ty, index, Decoration::Offset as u32], offset)?;
             if extent.matrix_stride != 0 {
                 let key = [ty, index, Decoration::MatrixStride as u32];
-                self.module.annotate(Op::MemberDecorate, &key, &[word(extent.matrix_stride)?]);
+                self.settle(Op::MemberDecorate, &key, extent.matrix_stride)?;
             }
         }
         let size = if self.rows { end } else { end.next_multiple_of(alignment) };
         let extent = Extent { size: word(size)?.into(), alignment, matrix_stride: 0 };
-        self.structs.insert(ty, extent);
+        self.structs.insert((ty, self.rows), extent);
         Ok(extent)
     }
 }

@@ -1,4 +1,4 @@
-//! Bad source gets a diagnostic, and never a crash.
+//! Bad source gets a diagnostic.
 
 use crate::files::dialects;
 use crate::{attempt, through};
@@ -46,9 +46,10 @@ fn deep_expressions_compile_or_are_refused() {
     }
 }
 
-/// `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed.
+/// `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed. Longer runs meet
+/// crashes inside glslang, which `docs/front-ends.md` describes.
 #[test]
-fn damaged_hlsl_never_crashes() {
+fn damaged_hlsl_gets_diagnostics() {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
     let (first, count): (u64, u64) = (number("DXILC_SEED", 0), number("DXILC_MUTATIONS", 150));
     let files = [
