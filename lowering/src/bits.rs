@@ -129,7 +129,12 @@ pub fn field<'c>(
     }
 }
 
-fn saturating_add<'c>(code: &Code<'_, 'c>, a: Value<'c>, b: Value<'c>, signed: bool) -> Value<'c> {
+pub fn saturating_add<'c>(
+    code: &Code<'_, 'c>,
+    a: Value<'c>,
+    b: Value<'c>,
+    signed: bool,
+) -> Value<'c> {
     let (sum, ones) = (code.add(a, b), code.int_like(a, u64::MAX));
     if !signed {
         return code.select(code.compare(IntPredicate::Ult, sum, a), ones, sum);

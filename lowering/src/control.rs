@@ -254,7 +254,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 self.discard()?;
                 code.raw.ret(None);
             }
-            (Op::Unreachable, _) => drop(code.raw.ret(None)),
+            (Op::Unreachable, _) => _ = code.raw.ret(None),
             _ => return Err(crate::dispatch::unknown(inst)),
         }
         if code.is_ill_typed() { Err(wrong_types()) } else { Ok(()) }

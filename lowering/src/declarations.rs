@@ -107,6 +107,7 @@ impl<'c> Lowerer<'_, 'c> {
                 _ => return Err(malformed()),
             },
             Op::TypeAccelerationStructureKHR => Kind::AccelerationStructure,
+            Op::TypeBufferEXT => Kind::BufferDescriptor,
             Op::TypeRayQueryKHR => Kind::RayQuery,
             _ => {
                 return Err(Error::unsupported(format!(
@@ -238,7 +239,10 @@ impl<'c> Lowerer<'_, 'c> {
             }
             Kind::Array { element, length, .. } => repeated(element, length.unwrap_or(u32::MAX)),
             Kind::RayQuery => plain(raw.i32, 1, 1),
-            Kind::Image(_) | Kind::Sampler | Kind::AccelerationStructure => plain(raw.i32, 2, 2),
+            Kind::Image(_)
+            | Kind::Sampler
+            | Kind::AccelerationStructure
+            | Kind::BufferDescriptor => plain(raw.i32, 2, 2),
             Kind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => {
                 plain(raw.i32, 2, 2)
             }

@@ -203,6 +203,7 @@ impl<'c> Lowerer<'_, 'c> {
                 Ok(())
             }
             op if crate::image::is_image(op) => self.image_instruction(inst),
+            op if crate::intel::is_integer_function(op) => self.integer_function(inst),
             op if atomics::is_atomic(op) => self.atomic(inst),
             op if subgroup::is_subgroup(op) => self.subgroup(inst),
             _ => self.arithmetic(inst),

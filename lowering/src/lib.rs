@@ -22,6 +22,7 @@ mod entry;
 mod extended;
 mod fragment;
 mod image;
+mod intel;
 mod io;
 mod limits;
 mod lowerer;

@@ -31,8 +31,8 @@ pub(crate) fn place_at(words: &[u32], at: usize) -> Place {
     let mut position = None;
     for instruction in binary::instructions(words, HEADER_WORDS..at.min(words.len())) {
         match (instruction.op, instruction.rest(1)) {
-            (Op::String, &[id, ref text @ ..]) => drop(strings.insert(id, text)),
-            (Op::Constant, &[_, id, value]) => drop(numbers.insert(id, value)),
+            (Op::String, &[id, ref text @ ..]) => _ = strings.insert(id, text),
+            (Op::Constant, &[_, id, value]) => _ = numbers.insert(id, value),
             (Op::Line, &[file, line, column]) => position = Some((file, line, column)),
             (Op::NoLine | Op::FunctionEnd, _) => position = None,
             (Op::ExtInstImport, &[id, ref name @ ..])
@@ -43,7 +43,7 @@ pub(crate) fn place_at(words: &[u32], at: usize) -> Place {
             (Op::ExtInst, &[_, id, set, number, ref operands @ ..]) if Some(set) == debug_set => {
                 match (number, operands) {
                     (DEBUG_SOURCE, [file, ..]) => {
-                        drop(strings.insert(id, strings.get(file).copied().unwrap_or_default()))
+                        _ = strings.insert(id, strings.get(file).copied().unwrap_or_default());
                     }
                     (DEBUG_LINE, [file, line, _, column, ..]) => {
                         position = numbers

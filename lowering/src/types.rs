@@ -57,6 +57,8 @@ pub enum Kind {
     SampledImage(ImageType),
     AccelerationStructure,
     RayQuery,
+    /// What lies in a descriptor heap for a buffer.
+    BufferDescriptor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

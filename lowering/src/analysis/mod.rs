@@ -139,7 +139,9 @@ impl Lowerer<'_, '_> {
         match self.analysis.functions.get(&id) {
             Some(Some(function)) => return Ok(function.clone()),
             Some(None) => {
-                return Err(Error::invalid("the function calls itself, and shaders cannot recurse"));
+                return Err(Error::invalid(
+                    "the function calls itself, and shaders cannot recurse",
+                ));
             }
             None if depth > limits::CALL_DEPTH => return Err(too_deep()),
             None => {}

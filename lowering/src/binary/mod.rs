@@ -94,7 +94,7 @@ impl<'a> Binary<'a> {
             Op::Capability => self.capabilities.push(instruction.word(1)?),
             Op::EntryPoint => self.entry_points.push(instruction),
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(instruction),
-            Op::String => drop(self.strings.insert(instruction.word(1)?, instruction.rest(2))),
+            Op::String => _ = self.strings.insert(instruction.word(1)?, instruction.rest(2)),
             Op::Name => {
                 self.decorations.add(instruction.word(1)?.into(), None, instruction.rest(2))?
             }

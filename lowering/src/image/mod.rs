@@ -18,7 +18,14 @@ pub fn is_image(op: Op) -> bool {
     use Op::*;
     (ImageSampleImplicitLod..=ImageQuerySamples).contains(&op)
         || (ImageSparseSampleImplicitLod..=ImageSparseTexelsResident).contains(&op)
-        || matches!(op, ImageSparseRead | ImageTexelPointer | UntypedImageTexelPointerEXT)
+        || matches!(
+            op,
+            ImageSparseRead
+                | FragmentMaskFetchAMD
+                | FragmentFetchAMD
+                | ImageTexelPointer
+                | UntypedImageTexelPointerEXT
+        )
 }
 
 /// An image operand, with the resource that it stands for.
@@ -75,6 +82,9 @@ struct Operands {
 
 impl Operands {
     fn read(inst: Instruction<'_>, mask_at: usize) -> Self {
+        if inst.op == Op::FragmentFetchAMD {
+            return Self { sample: Some(mask_at), ..Self::default() };
+        }
         let mask = Mask::from_bits_retain(inst.optional(mask_at).unwrap_or(0));
         let mut next = mask_at + 1;
         let mut take = |bit: Mask, words: usize| {
@@ -112,9 +122,11 @@ impl<'c> Lowerer<'_, 'c> {
             ImageSparseTexelsResident => self
                 .scalar(inst, 3)
                 .and_then(|residency| self.define(inst, &[self.code.is_nonzero(residency)])),
-            ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead => {
+            ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead | FragmentFetchAMD => {
                 self.read_image_texel(inst)
             }
+            // Direct3D hides how samples share colours, so each sample counts as a fragment of its own.
+            FragmentMaskFetchAMD => self.define(inst, &[self.code.word(0x7654_3210)]),
             ImageWrite => self.write_image_texel(inst),
             ImageTexelPointer | UntypedImageTexelPointerEXT => self.texel_pointer(inst),
             ImageQuerySize | ImageQuerySizeLod | ImageQueryLevels | ImageQuerySamples => {

@@ -33,7 +33,9 @@ impl<'c> Lowerer<'_, 'c> {
             (Position, _) if !is_fragment => (Meaning::Position, F32, 4),
             (FragCoord, Input) if is_fragment => return self.fragment_position().map(Some),
             (ClipDistance | CullDistance, _) if count > 8 => {
-                return Err(Error::unsupported("Direct3D has eight clip and cull distances in all"));
+                return Err(Error::unsupported(
+                    "Direct3D has eight clip and cull distances in all",
+                ));
             }
             (ClipDistance, _) => (Meaning::ClipDistance, F32, count as u8),
             (CullDistance, _) => (Meaning::CullDistance, F32, count as u8),

@@ -168,7 +168,9 @@ impl<'c> Lowerer<'_, 'c> {
     /// The distance between what a pointer points to and its neighbour.
     fn element_stride(&self, pointer: &Pointer<'c>, pointer_type: TypeId) -> Result<u32> {
         match (pointer.unit, self.types[pointer_type].kind) {
-            (Unit::Bytes, Kind::Pointer { stride, .. }) => stride.ok_or_else(missing_layout),
+            (Unit::Bytes, Kind::Pointer { stride, .. }) => {
+                stride.map_or_else(|| self.byte_size(pointer.ty), Ok)
+            }
             (Unit::Words, _) => Ok(self.types[pointer.ty].words),
             _ => Ok(self.types[pointer.ty].scalars),
         }
