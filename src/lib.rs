@@ -1,3 +1,50 @@
 //! Compiles shaders to DXIL, the shader format of Direct3D 12.
+//!
+//! ```no_run
+//! let spirv = dxilc::spirv_words(&std::fs::read("shader.spv")?)?;
+//! let output = dxilc::Compiler::new().compile(&spirv, &dxilc::Options::default())?;
+//! for resource in output.reflection().resources {
+//!     println!("{}: register {} in space {}", resource.name, resource.register, resource.space);
+//! }
+//! std::fs::write("shader.dxil", output.bytes())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library has no global state, prints nothing and never ends the process. The same input and
+//! options give the same bytes on any thread. `docs/library.md` is its manual.
 
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod bindings;
+mod compiler;
+mod error;
 mod op_table;
+mod options;
+mod output;
+mod patch;
+#[cfg(feature = "pipelines")]
+mod pipeline;
+mod reflection;
+mod root_signature;
+mod shader;
+mod stage;
+mod timing;
+mod version;
+
+pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};
+pub use compiler::{Compiler, Form};
+pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use options::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options};
+pub use options::{Spacing, SpecValue, Tessellation};
+pub use output::Output;
+pub use patch::PatchTable;
+#[cfg(feature = "pipelines")]
+pub use pipeline::Pipeline;
+pub use reflection::{EntryPoint, Origin, Reflection, Resource, ResourceKind};
+pub use reflection::{Scalar, SignatureElement, SpecConstant};
+pub use root_signature::{DescriptorRange, RootParameter, RootSignature};
+pub use shader::spirv_words;
+pub use stage::Stage;
+pub use timing::Timing;
+pub use version::{ShaderModel, ValidatorVersion};

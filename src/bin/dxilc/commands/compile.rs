@@ -1,0 +1,197 @@
+//! `dxilc IN... -o OUT`: compiles files, each by itself.
+
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use dxilc::{Compiler, Form, Options, Output, RootSignature};
+
+use super::outputs::{Job, OutputFlags, Product};
+use crate::failure::{Failure, Message, Result, Status};
+use crate::input::Input;
+use crate::options::CompileFlags;
+use crate::report::{Reporter, Severity};
+use crate::{batch, files, formats};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Files or folders; - is standard input
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    /// Writes text in place of the container, by default to standard output
+    #[arg(long, value_name = "FORM")]
+    #[arg(conflicts_with_all = ["listing", "header", "reflect", "root_signature", "patch_table"])]
+    emit: Option<Text>,
+    /// Prints the time that each step takes
+    #[arg(long, conflicts_with = "emit")]
+    time_passes: bool,
+    /// What a warning does
+    #[arg(long, value_name = "ACTION", default_value = "show")]
+    warnings: Warnings,
+    /// How many files to compile at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Shows no progress bar and no summary
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    outputs: OutputFlags,
+    #[command(flatten)]
+    flags: CompileFlags,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum Text {
+    /// Shader IR, straight from SPIR-V
+    #[value(alias = "shader-ir")]
+    Ir,
+    /// Shader IR after LLVM's passes
+    Optimized,
+    /// Shader IR that holds only what DXIL can say
+    Legal,
+    /// The listing of the container
+    Dxil,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Warnings {
+    Show,
+    Ignore,
+    Error,
+}
+
+/// What a job has to say besides its failure. It is shown later, in the order of the jobs.
+#[derive(Default)]
+struct Remarks {
+    warnings: Vec<Message>,
+    timings: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
+    let mut options = arguments.flags.to_options()?;
+    options.patchable = arguments.outputs.patch_table.is_some();
+    options.record_timings = arguments.time_passes;
+    let jobs = arguments.plan()?;
+
+    let (mut status, mut failed) = (Status::Success, 0);
+    let work = |compiler: &mut Compiler, job: &Job| {
+        let mut remarks = Remarks::default();
+        let result = arguments.run_job(compiler, job, &options, &mut remarks);
+        (remarks, result.map_err(|failure| failure.in_file(&job.input)))
+    };
+    let show_progress = !arguments.quiet && reporter.is_for_people();
+    batch::run(&jobs, arguments.jobs, show_progress, work, |(remarks, result)| {
+        reporter.show(Severity::Warning, &remarks.warnings);
+        remarks.timings.iter().for_each(|timings| reporter.note(timings));
+        if let Err(failure) = result {
+            reporter.failure(&failure);
+            status = status.max(failure.status);
+            failed += 1;
+        }
+    });
+    if jobs.len() > 1 && !arguments.quiet {
+        reporter.note(format_args!("{} compiled, {failed} failed", jobs.len() - failed));
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::silent(status)) }
+}
+
+impl Arguments {
+    fn plan(&self) -> Result<Vec<Job>> {
+        let (extension, fallback) = match self.emit {
+            Some(_) => ("ll", Some(Product::Main)),
+            // As DXC does when it is given no output.
+            None => ("dxil", self.flags.has_profile().then_some(Product::Listing)),
+        };
+        let jobs = self.outputs.plan(&self.inputs, extension, fallback)?;
+        let is_only_depfile =
+            |job: &Job| job.outputs.iter().all(|(product, _)| *product == Product::Depfile);
+        if jobs.iter().any(is_only_depfile) && self.outputs.depfile_target.is_none() {
+            return Err(Failure::wrong_call("no output is named: add -o FILE"));
+        }
+        let is_piped = self.outputs.output.as_deref().is_some_and(files::is_standard_stream);
+        if is_piped && self.emit.is_none() && io::stdout().is_terminal() {
+            return Err(Failure::wrong_call(
+                "a container is binary: redirect it, or add --emit dxil",
+            ));
+        }
+        Ok(jobs)
+    }
+
+    fn run_job(
+        &self,
+        compiler: &mut Compiler,
+        job: &Job,
+        options: &Options,
+        remarks: &mut Remarks,
+    ) -> Result<()> {
+        let input = Input::read(&job.input)?;
+        let (text, output) = match self.emit {
+            Some(Text::Ir) => (input.emit(compiler, options, Form::ShaderIr)?, None),
+            Some(Text::Optimized) => (input.emit(compiler, options, Form::Optimized)?, None),
+            Some(Text::Legal) => (input.emit(compiler, options, Form::Legal)?, None),
+            Some(Text::Dxil) => (input.emit(compiler, options, Form::Dxil)?, None),
+            None => (String::new(), Some(input.compile(compiler, options)?)),
+        };
+        if let Some(output) = &output {
+            self.remark_on(output, &job.input, remarks)?;
+        }
+        let mut contents = Vec::new();
+        for (product, path) in &job.outputs {
+            let bytes = match (product, &output) {
+                (Product::Depfile, _) => self.depfile(job, &input)?,
+                (_, None) => text.clone().into(),
+                (Product::Main, Some(output)) => output.bytes().into(),
+                (Product::Listing, Some(_)) => input.emit(compiler, options, Form::Dxil)?.into(),
+                (Product::Header, Some(output)) => self.header(output).into(),
+                (Product::Reflection, Some(output)) => output.reflection().to_json().into(),
+                (Product::RootSignature, Some(output)) => RootSignature::new([output])?.to_bytes(),
+                (Product::PatchTable, Some(output)) => output.patch_table().to_json().into(),
+            };
+            contents.push((path.as_path(), bytes));
+        }
+        files::write_all(&contents)
+    }
+
+    fn remark_on(&self, output: &Output, input: &Path, remarks: &mut Remarks) -> Result<()> {
+        let warnings =
+            output.warnings().iter().map(|warning| Message::from(warning).in_file(input));
+        let warnings: Vec<_> = warnings.collect();
+        match self.warnings {
+            Warnings::Error if !warnings.is_empty() => {
+                return Err(Failure { status: Status::Refused, messages: warnings });
+            }
+            Warnings::Show => remarks.warnings = warnings,
+            _ => {}
+        }
+        remarks.timings = self.time_passes.then(|| timing_table(output, input));
+        Ok(())
+    }
+
+    fn header(&self, output: &Output) -> String {
+        let variable = self.outputs.header_variable.clone().unwrap_or_else(|| {
+            let entry_points = output.reflection().entry_points;
+            formats::variable_for(entry_points.first().map_or("", |entry| &entry.name))
+        });
+        formats::c_header(&variable, output.bytes())
+    }
+
+    fn depfile(&self, job: &Job, input: &Input) -> Result<Vec<u8>> {
+        let target = self.outputs.depfile_target.as_ref().unwrap_or(&job.outputs[0].1);
+        let sources = [&job.input].into_iter().chain(&input.includes).map(PathBuf::as_path);
+        formats::depfile(target, sources.filter(|source| !files::is_standard_stream(source)))
+    }
+}
+
+fn timing_table(output: &Output, input: &Path) -> String {
+    let mut table = format!("{}:", files::name_of(input));
+    let steps = output.timings().iter().map(|timing| (&*timing.step, timing.duration));
+    let total: Duration = steps.clone().map(|(_, duration)| duration).sum();
+    for (step, duration) in steps.chain([("total", total)]) {
+        let _ = write!(table, "\n{:>10.1} us  {step}", duration.as_secs_f64() * 1e6);
+    }
+    table
+}

@@ -1,0 +1,170 @@
+//! The files that a compile can write, and where each goes.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::failure::{Failure, Result};
+use crate::{files, formats, input};
+
+#[derive(Args)]
+#[command(
+    next_help_heading = "Outputs (each is a folder where there are several inputs; - is standard output)"
+)]
+pub struct OutputFlags {
+    /// The container
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The container's listing
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+    /// The container as an array in a C header
+    #[arg(long, value_name = "FILE")]
+    header: Option<PathBuf>,
+    /// The name of that array [default: g_ and the entry point]
+    #[arg(long, value_name = "NAME", value_parser = formats::parse_identifier)]
+    pub header_variable: Option<String>,
+    /// Resources, signatures and features, as JSON
+    #[arg(long, value_name = "FILE")]
+    reflect: Option<PathBuf>,
+    /// A root signature that fits the shader, in a container of its own
+    #[arg(long, value_name = "FILE")]
+    root_signature: Option<PathBuf>,
+    /// Keeps specialization constants patchable, and writes their places as JSON
+    #[arg(long, value_name = "FILE")]
+    pub patch_table: Option<PathBuf>,
+    /// The files that were read, as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// The same, beside the output with .d added to its name
+    #[arg(long)]
+    write_depfile: bool,
+    /// The target of that rule [default: the output]
+    #[arg(long, value_name = "NAME")]
+    pub depfile_target: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Product {
+    /// The container, or the text that `--emit` asks for.
+    Main,
+    Listing,
+    Header,
+    Reflection,
+    RootSignature,
+    PatchTable,
+    Depfile,
+}
+
+/// One input, and the files to make of it.
+pub struct Job {
+    pub input: PathBuf,
+    pub outputs: Vec<(Product, PathBuf)>,
+}
+
+impl OutputFlags {
+    fn requested<'a>(
+        &'a self,
+        main_extension: &'a str,
+    ) -> impl Iterator<Item = (Product, &'a Path, &'a str)> {
+        [
+            (Product::Main, &self.output, main_extension),
+            (Product::Header, &self.header, "h"),
+            (Product::Listing, &self.listing, "txt"),
+            (Product::Reflection, &self.reflect, "json"),
+            (Product::RootSignature, &self.root_signature, "rts"),
+            (Product::PatchTable, &self.patch_table, "patch.json"),
+            (Product::Depfile, &self.depfile, "d"),
+        ]
+        .into_iter()
+        .filter_map(|(product, path, extension)| Some((product, path.as_deref()?, extension)))
+    }
+
+    /// Finds the inputs in folders, and names every output. A job for which nothing is asked gets
+    /// `fallback` on standard output.
+    pub fn plan(
+        &self,
+        inputs: &[PathBuf],
+        main_extension: &str,
+        fallback: Option<Product>,
+    ) -> Result<Vec<Job>> {
+        let is_many = inputs.len() > 1 || inputs.iter().any(|input| input.is_dir());
+        let mut jobs = Vec::new();
+        for (input, name) in find_inputs(inputs)? {
+            let mut outputs = Vec::new();
+            for (product, path, extension) in self.requested(main_extension) {
+                if is_many && (files::is_standard_stream(path) || path.is_file()) {
+                    let message = "with several inputs, an output must be a folder";
+                    return Err(Failure::wrong_call(message).in_file(path));
+                }
+                let is_folder = is_many
+                    || path.is_dir()
+                    || path.to_string_lossy().ends_with(std::path::is_separator);
+                let path = if is_folder {
+                    path.join(files::with_suffix(&name, extension))
+                } else {
+                    path.into()
+                };
+                outputs.push((product, path));
+            }
+            if self.write_depfile && self.depfile.is_none() {
+                let beside = outputs.first().filter(|(_, path)| !files::is_standard_stream(path));
+                let (_, beside) = beside
+                    .ok_or_else(|| Failure::wrong_call("-MD needs an output file, or -MF"))?;
+                outputs.push((Product::Depfile, files::with_suffix(beside, "d")));
+            }
+            if outputs.is_empty() {
+                outputs.extend(fallback.map(|product| (product, "-".into())));
+            }
+            jobs.push(Job { input, outputs });
+        }
+        refuse_clashes(&jobs)?;
+        Ok(jobs)
+    }
+}
+
+/// Each input, with the relative path that its outputs have in their folders.
+fn find_inputs(inputs: &[PathBuf]) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let output_name = |name: &Path| match name.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("spv") => name.with_extension(""),
+        _ => name.to_owned(),
+    };
+    let mut found = Vec::new();
+    for input in inputs {
+        if files::is_standard_stream(input) {
+            found.push((input.clone(), "stdin".into()));
+        } else if input.is_dir() {
+            let names = files::walk(input, input::is_shader)?;
+            if names.is_empty() {
+                return Err(Failure::refused("this folder holds no shaders").in_file(input));
+            }
+            found.extend(names.iter().map(|name| (input.join(name), output_name(name))));
+        } else {
+            found
+                .push((input.clone(), output_name(input.file_name().unwrap_or_default().as_ref())));
+        }
+    }
+    // Where `a.vert` and `a.vert.spv` are both compiled, the second keeps its whole name.
+    let mut uses = HashMap::<PathBuf, u32>::new();
+    found.iter().for_each(|(_, name)| *uses.entry(name.clone()).or_default() += 1);
+    for (input, name) in found.iter_mut().filter(|(_, name)| uses[name] > 1) {
+        name.set_file_name(input.file_name().unwrap_or_default());
+    }
+    Ok(found)
+}
+
+/// No output may replace an input or another output.
+fn refuse_clashes(jobs: &[Job]) -> Result<()> {
+    let inputs = jobs.iter().filter_map(|job| Some((files::identity(&job.input)?, "an input")));
+    let mut taken: HashMap<_, _> = inputs.collect();
+    for (_, path) in jobs.iter().flat_map(|job| &job.outputs) {
+        if let Some(other) =
+            files::identity(path).and_then(|file| taken.insert(file, "another output"))
+        {
+            return Err(Failure::wrong_call(format_args!("this output would replace {other}"))
+                .in_file(path));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Why the command fails, and the exit status that says whose problem it is.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use dxilc::ErrorKind;
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// In rising order of weight: a run with several failures exits with the heaviest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    Refused = 1,
+    WrongCall = 2,
+    Bug = 70,
+}
+
+/// One error or warning.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Message {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    pub instruction: Option<String>,
+    /// The text of `line`.
+    #[serde(skip)]
+    pub source_line: Option<String>,
+}
+
+impl Message {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), ..Self::default() }
+    }
+
+    /// Names the file, unless one is named.
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.file.get_or_insert_with(|| crate::files::name_of(path));
+        self
+    }
+}
+
+impl From<&dxilc::Diagnostic> for Message {
+    fn from(diagnostic: &dxilc::Diagnostic) -> Self {
+        let location = &diagnostic.location;
+        Self {
+            message: diagnostic.message.clone(),
+            file: location.file.clone(),
+            line: location.line,
+            column: location.column,
+            instruction: location.instruction.clone(),
+            source_line: location.source_line.clone(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    /// Empty where the command has already said all there is to say.
+    pub messages: Vec<Message>,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Display) -> Self {
+        Self { status, messages: vec![Message::new(message)] }
+    }
+
+    pub fn silent(status: Status) -> Self {
+        Self { status, messages: Vec::new() }
+    }
+
+    pub fn refused(message: impl Display) -> Self {
+        Self::new(Status::Refused, message)
+    }
+
+    pub fn wrong_call(message: impl Display) -> Self {
+        Self::new(Status::WrongCall, message)
+    }
+
+    pub fn panic(payload: &dyn std::any::Any) -> Self {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let text = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        Self::new(Status::Bug, format_args!("this is a bug in dxilc: {text}"))
+    }
+
+    /// `action` is a verb: "read".
+    pub fn io(action: &str, path: &Path, error: io::Error) -> Self {
+        Self::refused(format_args!("cannot {action} this: {error}")).in_file(path)
+    }
+
+    /// Names the file in the messages that name none.
+    pub fn in_file(self, path: &Path) -> Self {
+        let messages = self.messages.into_iter().map(|message| message.in_file(path));
+        Self { messages: messages.collect(), ..self }
+    }
+}
+
+impl From<dxilc::Error> for Failure {
+    fn from(error: dxilc::Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::InvalidOptions => Status::WrongCall,
+            ErrorKind::Internal => Status::Bug,
+            _ => Status::Refused,
+        };
+        Self { status, messages: error.diagnostics().iter().map(Message::from).collect() }
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads inputs and writes outputs. `-` is standard input or output. A file is written whole or not at all.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::failure::{Failure, Result};
+
+/// Far above any shader, and low enough that a device or a wrong file does not fill the memory.
+const LARGEST_INPUT: u64 = 256 << 20;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A path as messages show it.
+pub fn name_of(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let result = match is_standard_stream(path) {
+        true => io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut bytes),
+        false => File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(LARGEST_INPUT) as usize + 1);
+            file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes)
+        }),
+    };
+    match result {
+        Ok(length) if length as u64 <= LARGEST_INPUT => Ok(bytes),
+        Ok(_) => Err(Failure::refused("this is larger than 256 MiB").in_file(path)),
+        Err(error) => Err(Failure::io("read", path, error)),
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stream = io::stdout().lock();
+    match stream.write_all(bytes.as_ref()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::io("write", Path::new("<stdout>"), error))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn write(path: &Path, bytes: impl Into<Vec<u8>>) -> Result<()> {
+    write_all(&[(path, bytes.into())])
+}
+
+/// Writes files that belong together. None replaces its old version until all are on disk.
+pub fn write_all(outputs: &[(&Path, Vec<u8>)]) -> Result<()> {
+    let mut drafts = Vec::new();
+    for (path, bytes) in outputs {
+        drafts.push(Draft::new(path, bytes).map_err(|error| Failure::io("write", path, error))?);
+    }
+    for (draft, (path, bytes)) in drafts.into_iter().zip(outputs) {
+        match draft {
+            Some(draft) => draft.commit(),
+            None if is_standard_stream(path) => Ok(print(bytes)?),
+            None => fs::write(path, bytes),
+        }
+        .map_err(|error| Failure::io("write", path, error))?;
+    }
+    Ok(())
+}
+
+/// A finished file beside its destination. It is removed unless it is committed.
+struct Draft {
+    temporary: Option<PathBuf>,
+    destination: PathBuf,
+}
+
+impl Draft {
+    /// `None` for what cannot be replaced by renaming: standard output, a pipe, `/dev/null`.
+    fn new(path: &Path, bytes: &[u8]) -> io::Result<Option<Self>> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        if is_standard_stream(path) {
+            return Ok(None);
+        }
+        let old = fs::metadata(path).ok();
+        let destination = match &old {
+            Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Some(old) if !old.is_file() => return Ok(None),
+            // A symbolic link stays one.
+            Some(_) => fs::canonicalize(path)?,
+            None => path.to_owned(),
+        };
+        if let Some(folder) = destination.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        let (mut file, temporary) = loop {
+            let count = COUNT.fetch_add(1, Ordering::Relaxed);
+            let name = format!(".dxilc-{}-{count}.tmp", std::process::id());
+            let temporary = destination.with_file_name(name);
+            match File::create_new(&temporary) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                created => break (created?, temporary),
+            }
+        };
+        let draft = Self { temporary: Some(temporary), destination };
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(bytes)?;
+        Ok(Some(draft))
+    }
+
+    fn commit(mut self) -> io::Result<()> {
+        if let Some(temporary) = &self.temporary {
+            fs::rename(temporary, &self.destination)?;
+        }
+        self.temporary = None;
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if let Some(temporary) = &self.temporary {
+            let _ = fs::remove_file(temporary);
+        }
+    }
+}
+
+/// The files under a folder that `wanted` takes, in the order of their names, relative to it.
+/// Hidden entries and links to folders are passed over.
+pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let (mut found, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(relative) = pending.pop() {
+        let path = folder.join(&relative);
+        let failure = |error| Failure::io("read", &path, error);
+        for entry in fs::read_dir(&path).map_err(failure)? {
+            let entry = entry.map_err(failure)?;
+            let name = entry.file_name();
+            if name.as_encoded_bytes().starts_with(b".") {
+                continue;
+            } else if entry.file_type().map_err(failure)?.is_dir() {
+                pending.push(relative.join(name));
+            } else if wanted(Path::new(&name)) {
+                found.push(relative.join(name));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// `a.vert` and `dxil` give `a.vert.dxil`.
+pub fn with_suffix(path: &Path, extension: &str) -> PathBuf {
+    let mut name = OsString::from(path);
+    name.push(".");
+    name.push(extension);
+    name.into()
+}
+
+/// One spelling for all paths of a file, whether or not it exists yet. `None` for a stream or device.
+pub fn identity(path: &Path) -> Option<PathBuf> {
+    if is_standard_stream(path) {
+        return None;
+    }
+    match fs::canonicalize(path) {
+        Ok(real) => real.is_file().then_some(real),
+        Err(_) => std::path::absolute(path).ok(),
+    }
+}

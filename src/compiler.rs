@@ -1,0 +1,182 @@
+//! The way of a shader: lower, optimize, legalize, emit ops, downgrade, assemble.
+
+use std::fmt;
+
+use dxilc_container::Version;
+use dxilc_llvm_glue::{Context, Module};
+use dxilc_passes::{self as passes, Job, Level};
+use dxilc_shader_ir as ir;
+
+use crate::error::catching_panics;
+use crate::op_table::OP_TABLE;
+use crate::shader::Shader;
+use crate::timing::Stopwatch;
+use crate::{Error, Optimization, Options, Output, Result};
+
+/// Compiles shaders, one at a time. It keeps LLVM's pass managers between compiles, so make one for
+/// each thread and reuse it. Compilers share nothing, and the bytes do not depend on what came before.
+#[derive(Default)]
+pub struct Compiler {
+    passes: passes::Pipeline,
+}
+
+/// A point on the way to DXIL, at which [`Compiler::emit`] prints the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Shader IR, straight from SPIR-V.
+    ShaderIr,
+    /// Shader IR after LLVM's passes.
+    Optimized,
+    /// Shader IR that holds only what DXIL can say.
+    Legal,
+    /// The listing of the finished container.
+    Dxil,
+}
+
+impl Compiler {
+    /// The same as `default`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles a SPIR-V module, in either byte order, to a signed DXIL container.
+    pub fn compile(&mut self, spirv: &[u32], options: &Options) -> Result<Output> {
+        self.session(options, |session, context| {
+            let shader = session.lower(context, spirv)?;
+            session.finish(shader)
+        })
+    }
+
+    /// Compiles as far as `form`, and prints the shader as it is there.
+    pub fn emit(&mut self, spirv: &[u32], options: &Options, form: Form) -> Result<String> {
+        self.session(options, |session, context| {
+            let shader = session.lower(context, spirv)?;
+            session.print(shader, form)
+        })
+    }
+
+    /// Runs `work` with an LLVM context of its own, which keeps one compile from growing the next.
+    pub(crate) fn session<T>(
+        &mut self,
+        options: &Options,
+        work: impl FnOnce(&mut Session<'_>, &Context) -> Result<T>,
+    ) -> Result<T> {
+        options.check()?;
+        let stopwatch = Stopwatch::new(options.record_timings);
+        let context = Context::default();
+        context.discard_value_names(true);
+        let mut session = Session { passes: &mut self.passes, options, stopwatch };
+        catching_panics(|| Ok(work(&mut session, &context))).unwrap_or_else(|panic| {
+            // The managers may still hold analyses of a module that is gone, which they would
+            // touch when used or dropped.
+            std::mem::forget(std::mem::take(&mut self.passes));
+            Err(panic)
+        })
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").finish_non_exhaustive()
+    }
+}
+
+/// One compile.
+pub(crate) struct Session<'a> {
+    passes: &'a mut passes::Pipeline,
+    pub options: &'a Options,
+    pub stopwatch: Stopwatch,
+}
+
+impl Session<'_> {
+    pub fn lower<'s, 'c>(
+        &mut self,
+        context: &'c Context,
+        spirv: &'s [u32],
+    ) -> Result<Shader<'s, 'c>> {
+        let shader = Shader::from_spirv(context, spirv, self.options)?;
+        self.stopwatch.lap("lower");
+        verify_in_debug_builds(&shader.module, "lower")?;
+        Ok(shader)
+    }
+
+    /// Takes shader IR the rest of the way.
+    pub fn finish(&mut self, mut shader: Shader<'_, '_>) -> Result<Output> {
+        self.optimize(&mut shader)?;
+        self.legalize(&mut shader)?;
+        let emitted = self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
+        Output::assemble(self, shader, emitted)
+    }
+
+    pub fn print(&mut self, mut shader: Shader<'_, '_>, form: Form) -> Result<String> {
+        if form != Form::ShaderIr {
+            self.optimize(&mut shader)?;
+        }
+        if matches!(form, Form::Legal | Form::Dxil) {
+            self.legalize(&mut shader)?;
+        }
+        if form == Form::Dxil {
+            self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
+            return Ok(shader.module.to_string());
+        }
+        ir::write_interface(&shader.module, &shader.interface);
+        Ok(shader.module.to_string())
+    }
+
+    pub fn optimize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+        let optimization = &self.options.optimization;
+        self.run_stage("optimize", shader, |passes, job| match optimization {
+            Optimization::O0 => passes.optimize(job, Level::O0),
+            Optimization::O1 => passes.optimize(job, Level::O1),
+            Optimization::O2 => passes.optimize(job, Level::O2),
+            Optimization::O3 => passes.optimize(job, Level::O3),
+            #[cfg(feature = "pipelines")]
+            Optimization::Pipeline(pipeline) => pipeline.run(passes, job),
+        })
+    }
+
+    fn legalize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+        self.run_stage("legalize", shader, passes::Pipeline::legalize)
+    }
+
+    /// Runs some passes, with their timing, and finds the place in the input of an error.
+    fn run_stage<'c, T>(
+        &mut self,
+        stage: &str,
+        shader: &mut Shader<'_, 'c>,
+        work: impl FnOnce(&mut passes::Pipeline, &mut Job<'_, 'c>) -> ir::Result<T>,
+    ) -> Result<T> {
+        let Self { passes, options, stopwatch } = self;
+        let result = options.bindings.with_registers(|registers| {
+            let options = passes::Options {
+                model: options.shader_model.map(|model| ir::ShaderModel(model.0)),
+                validator: Version::validator(options.validator_version.0),
+                registers,
+            };
+            let is_observed = stopwatch.is_running();
+            let mut observer = |pass: &str, _: &Module<'c>, _: &mut ir::Interface| {
+                stopwatch.lap(format_args!("{stage}/{pass}"));
+                Ok(())
+            };
+            let mut job = Job::new(&shader.module, &mut shader.interface, &OP_TABLE, &options);
+            if is_observed {
+                job.observer = Some(&mut observer);
+            }
+            work(passes, &mut job)
+        });
+        let value = result.map_err(|error| shader.locate(error))?;
+        stopwatch.lap(stage);
+        verify_in_debug_builds(&shader.module, stage)?;
+        Ok(value)
+    }
+}
+
+fn verify_in_debug_builds(module: &Module<'_>, stage: &str) -> Result<()> {
+    match cfg!(debug_assertions).then(|| module.verify()) {
+        Some(Err(problem)) => {
+            Err(Error::internal(format_args!("`{stage}` left broken IR: {problem}")))
+        }
+        _ => Ok(()),
+    }
+}

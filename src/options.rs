@@ -1,0 +1,295 @@
+//! What a caller can choose about a compile, and the same in the words of the crates that do the work.
+
+use dxilc_lowering as lowering;
+use dxilc_shader_ir as ir;
+
+use crate::{Bindings, Error, Result, ShaderModel, Stage, ValidatorVersion};
+
+/// How to compile. Start from the default and set fields.
+///
+/// ```
+/// let mut options = dxilc::Options::default();
+/// options.shader_model = Some(dxilc::ShaderModel::V6_2);
+/// options.flip_y = dxilc::Flip::Always;
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The entry point, where the module has several. With neither this nor `stage`, a module of
+    /// ray-tracing shaders becomes one library of them all.
+    pub entry_point: Option<String>,
+    /// The stage that the entry point must have.
+    pub stage: Option<Stage>,
+    /// Without one, the lowest model that the shader needs.
+    pub shader_model: Option<ShaderModel>,
+    /// Must not be older than the shader model: model 6.N needs validator 1.N.
+    pub validator_version: ValidatorVersion,
+    /// Which of LLVM's passes run.
+    pub optimization: Optimization,
+    /// Values for specialization constants, by their ids. Ids that the module lacks are ignored.
+    pub specializations: Vec<(u32, SpecValue)>,
+    /// Leaves specialization constants unfolded, so that a [`PatchTable`](crate::PatchTable) can
+    /// set them in the finished container.
+    pub patchable: bool,
+    /// How descriptors become registers.
+    pub bindings: Bindings,
+    /// Stores the shader's own [`RootSignature`](crate::RootSignature) in the container.
+    pub embed_root_signature: bool,
+    /// The semantic of vertex inputs, whose index is the location. Without one it is `TEXCOORD`,
+    /// unless the shader came from HLSL and has its own.
+    pub vertex_semantic: Option<String>,
+    /// Turns the position's y into -y.
+    pub flip_y: Flip,
+    /// Turns the position's z into 1 - z.
+    pub flip_z: Flip,
+    /// Where the first vertex and the first instance of a draw come from.
+    pub draw_base: DrawBase,
+    /// Takes `DrawIndex` as 0, and not from the runtime data.
+    pub zero_draw_index: bool,
+    /// Adds the base of `vkCmdDispatchBase`, from the runtime data, to workgroup and global ids.
+    pub dispatch_base: bool,
+    /// Runs a fragment shader once for each sample.
+    pub force_sample_rate: bool,
+    /// Reads `ViewIndex` from the runtime data, and not from Direct3D's view instancing.
+    pub view_index_from_runtime_data: bool,
+    /// Writes the view index to `Layer`, and reads input attachments at that layer.
+    pub view_index_to_layer: bool,
+    /// What a buffer device address is.
+    pub device_address: DeviceAddress,
+    /// Fills what a tessellation shader leaves unsaid. Other stages ignore it.
+    pub tessellation: Tessellation,
+    /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
+    pub record_timings: bool,
+}
+
+/// How hard LLVM works.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Optimization {
+    /// Removes only dead code.
+    O0,
+    /// Simplifies, and leaves loops alone.
+    O1,
+    /// The default.
+    #[default]
+    O2,
+    /// Takes longer, for shorter code.
+    O3,
+    /// Passes of the caller's choice.
+    #[cfg(feature = "pipelines")]
+    Pipeline(crate::Pipeline),
+}
+
+/// The value of a specialization constant. A number that does not fit the constant's type is refused.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SpecValue {
+    /// The bit pattern, as Vulkan passes it, cut to the constant's width.
+    Bits(u64),
+    /// For a boolean.
+    Bool(bool),
+    /// For an integer of either sign, or a float.
+    Int(i128),
+    /// For a float.
+    Float(f64),
+}
+
+macro_rules! spec_value_from {
+    ($($variant:ident: $($number:ty)+;)+) => {$($(
+        impl From<$number> for SpecValue {
+            fn from(value: $number) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)+};
+}
+
+spec_value_from! { Bool: bool; Int: i32 u32 i64 u64; Float: f32 f64; }
+
+/// When a stage that writes the position flips one of its axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flip {
+    /// The default.
+    #[default]
+    Never,
+    /// For every viewport.
+    Always,
+    /// For the viewports whose bits are set here.
+    Viewports(u16),
+    /// For the viewports whose bits are set in the runtime data.
+    RuntimeData,
+}
+
+/// Vulkan's vertex and instance indices count from the draw's first, and Direct3D's from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawBase {
+    /// `Native` if the shader model is fixed at 6.8, `Zero` for HLSL, and else `RuntimeData`.
+    #[default]
+    Automatic,
+    /// Nothing is added.
+    Zero,
+    /// The host stores both in the runtime data.
+    RuntimeData,
+    /// The system values of shader model 6.8.
+    Native,
+}
+
+/// Direct3D 12 has no raw addresses, so a host that uses them must hand out its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DeviceAddress {
+    /// A shader that uses an address is refused.
+    #[default]
+    Refuse,
+    /// An address is `descriptor heap index << 32 | byte offset`. Needs shader model 6.6.
+    Heap,
+}
+
+/// What SPIR-V may leave to the other tessellation stage or to the pipeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tessellation {
+    /// The shape that is subdivided.
+    pub domain: Option<Domain>,
+    /// How edges are subdivided.
+    pub spacing: Option<Spacing>,
+    /// The winding of the triangles.
+    pub clockwise: Option<bool>,
+    /// Emits points, not lines or triangles.
+    pub point_mode: bool,
+    /// The control points of the patch that the stage reads.
+    pub input_points: Option<u32>,
+    /// The control points of the patch that a control shader writes.
+    pub output_points: Option<u32>,
+    /// The domain has its origin at the lower left, as in OpenGL, and not at the upper left.
+    pub lower_left_origin: bool,
+}
+
+/// A tessellation domain, as SPIR-V names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Domain {
+    Isolines,
+    Triangles,
+    Quads,
+}
+
+/// A tessellation spacing, as SPIR-V names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Spacing {
+    Equal,
+    FractionalEven,
+    FractionalOdd,
+}
+
+impl Options {
+    /// Finds what is wrong whatever the input.
+    pub(crate) fn check(&self) -> Result<()> {
+        let validator = self.validator_version;
+        if let Some(model) = self.shader_model.filter(|model| model.0 > validator.0) {
+            let needed = model.minor();
+            return Err(Error::options(format_args!(
+                "shader model {model} needs validator version 1.{needed} or later, not {validator}"
+            )));
+        }
+        if let Some(name) = self.vertex_semantic.as_deref().filter(|name| !is_user_semantic(name)) {
+            return Err(Error::options(format_args!(
+                "the vertex semantic {name:?} must be an identifier of at most 64 characters that \
+                 neither starts with SV_ nor ends in a digit"
+            )));
+        }
+        let Tessellation { input_points, output_points, .. } = self.tessellation;
+        match input_points.into_iter().chain(output_points).find(|count| !(1..=32).contains(count))
+        {
+            Some(count) => {
+                Err(Error::options(format_args!("a patch has 1 to 32 points, not {count}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn lowering_specializations(&self) -> Vec<(u32, lowering::SpecValue)> {
+        let convert = |value| match value {
+            SpecValue::Bits(bits) => lowering::SpecValue::Bits(bits),
+            SpecValue::Bool(value) => lowering::SpecValue::Bool(value),
+            SpecValue::Int(value) => lowering::SpecValue::Int(value),
+            SpecValue::Float(value) => lowering::SpecValue::Float(value),
+        };
+        self.specializations.iter().map(|&(id, value)| (id, convert(value))).collect()
+    }
+
+    pub(crate) fn for_lowering<'a>(
+        &'a self,
+        specializations: &'a [(u32, lowering::SpecValue)],
+    ) -> lowering::Options<'a> {
+        lowering::Options {
+            entry: self.entry_point.as_deref(),
+            stage: self.stage.map(Stage::to_ir),
+            model: self.shader_model.map(|model| ir::ShaderModel(model.0)),
+            specializations,
+            patchable: self.patchable,
+            draw_base: match self.draw_base {
+                DrawBase::Automatic => lowering::DrawBase::Automatic,
+                DrawBase::Zero => lowering::DrawBase::Zero,
+                DrawBase::RuntimeData => lowering::DrawBase::RuntimeData,
+                DrawBase::Native => lowering::DrawBase::Native,
+            },
+            zero_draw_index: self.zero_draw_index,
+            base_group: self.dispatch_base,
+            flip_y: self.flip_y.for_lowering(),
+            flip_z: self.flip_z.for_lowering(),
+            force_sample_rate: self.force_sample_rate,
+            view_index_from_runtime_data: self.view_index_from_runtime_data,
+            view_index_to_layer: self.view_index_to_layer,
+            device_address_heap: self.device_address == DeviceAddress::Heap,
+            tessellation: self.tessellation.for_lowering(),
+            lower_left_domain: self.tessellation.lower_left_origin,
+        }
+    }
+}
+
+fn is_user_semantic(name: &str) -> bool {
+    let is_letter = |letter: char| letter.is_ascii_alphabetic() || letter == '_';
+    name.len() <= 64
+        && name.starts_with(is_letter)
+        && name.ends_with(is_letter)
+        && name.chars().all(|letter| is_letter(letter) || letter.is_ascii_digit())
+        && !name.to_ascii_uppercase().starts_with("SV_")
+}
+
+impl Flip {
+    fn for_lowering(self) -> lowering::Flip {
+        match self {
+            Self::Never => lowering::Flip::Never,
+            Self::Always => lowering::Flip::Always,
+            Self::Viewports(mask) => lowering::Flip::Viewports(mask),
+            Self::RuntimeData => lowering::Flip::RuntimeData,
+        }
+    }
+}
+
+impl Tessellation {
+    fn for_lowering(self) -> lowering::TessellationState {
+        lowering::TessellationState {
+            domain: self.domain.map(|domain| match domain {
+                Domain::Isolines => ir::Domain::Isolines,
+                Domain::Triangles => ir::Domain::Triangles,
+                Domain::Quads => ir::Domain::Quads,
+            }),
+            spacing: self.spacing.map(|spacing| match spacing {
+                Spacing::Equal => ir::Spacing::Equal,
+                Spacing::FractionalEven => ir::Spacing::FractionalEven,
+                Spacing::FractionalOdd => ir::Spacing::FractionalOdd,
+            }),
+            clockwise: self.clockwise,
+            point_mode: self.point_mode,
+            input_points: self.input_points,
+            output_points: self.output_points,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! A compiled shader: its container, and what can be asked about it.
+
+use dxilc_container::{self as dxil, AssembleOptions, Digest, PartName, ProgramHeader};
+use dxilc_downgrade::DataLayout;
+use dxilc_passes::Emitted;
+use dxilc_shader_ir as ir;
+
+use crate::compiler::Session;
+use crate::op_table::OP_TABLE;
+use crate::shader::Shader;
+use crate::{
+    Diagnostic, Error, PatchTable, Reflection, Result, RootSignature, SpecConstant, Timing,
+};
+
+/// A signed DXIL container. Its reflection and patch table are worked out only when asked for.
+#[derive(Clone, Debug)]
+pub struct Output {
+    bytes: Vec<u8>,
+    warnings: Vec<Diagnostic>,
+    timings: Vec<Timing>,
+    digest: Digest,
+    bitcode_start: usize,
+    patches: Vec<dxilc_bitcode::Patch>,
+    pub(crate) description: Description,
+}
+
+/// Both sides of a compiled shader's interface.
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    pub program: dxil::Program,
+    pub flags: dxil::ShaderFlags,
+    pub interface: ir::Interface,
+    /// For each resource of the interface that is used, its index in the program.
+    resource_indices: Vec<Option<usize>>,
+}
+
+impl Description {
+    pub fn resources(&self) -> impl Iterator<Item = (&ir::Resource, &dxil::Resource)> {
+        let pairs = self.interface.resources.iter().zip(&self.resource_indices);
+        pairs.filter_map(|(source, index)| Some((source, &self.program.resources[(*index)?])))
+    }
+}
+
+impl Output {
+    /// Downgrades a module of `dx.op` calls, and writes and signs its container.
+    pub(crate) fn assemble(
+        session: &mut Session<'_>,
+        shader: Shader<'_, '_>,
+        emitted: Emitted,
+    ) -> Result<Self> {
+        let Emitted { program, resources, warnings: late_warnings, experimental } = emitted;
+        let layout =
+            if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
+        let mut module =
+            dxilc_downgrade::downgrade(&shader.module, layout).map_err(Error::internal)?;
+        session.stopwatch.lap("downgrade");
+
+        let digest = if experimental { Digest::Preview } else { Digest::Real };
+        let options = AssembleOptions { digest, root_signature: None };
+        let assembled = dxil::assemble(&mut module, &program, &OP_TABLE, options)
+            .map_err(Error::unsupported)?;
+        let Shader { interface, mut warnings, .. } = shader;
+        warnings.extend(late_warnings.into_iter().map(Diagnostic::from_ir));
+        let mut output = Self {
+            bytes: assembled.bytes,
+            warnings,
+            timings: Vec::new(),
+            digest,
+            bitcode_start: assembled.bitcode.start,
+            patches: assembled.patches,
+            description: Description {
+                program,
+                flags: assembled.flags,
+                interface,
+                resource_indices: resources,
+            },
+        };
+        if session.options.embed_root_signature {
+            output.embed_root_signature(&RootSignature::new([&output])?)?;
+        }
+        session.stopwatch.lap("assemble");
+        output.timings = std::mem::take(&mut session.stopwatch.laps);
+        Ok(output)
+    }
+
+    /// The container, as Direct3D 12 takes it.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The container, without a copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// What was dropped or moved on the way.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Empty unless [`Options::record_timings`](crate::Options::record_timings) was set.
+    pub fn timings(&self) -> &[Timing] {
+        &self.timings
+    }
+
+    /// Whether the host must fill and bind the runtime data. Cheaper than the whole reflection.
+    pub fn requires_runtime_data(&self) -> bool {
+        self.description.resources().any(|(source, _)| source.binding == ir::Binding::RuntimeData)
+    }
+
+    /// Resources, signatures and the rest of what a host needs to know.
+    pub fn reflection(&self) -> Reflection {
+        Reflection::new(self)
+    }
+
+    /// Where the specialization constants lie in [`bytes`](Self::bytes). Without
+    /// [`Options::patchable`](crate::Options::patchable), none of them can be set.
+    pub fn patch_table(&self) -> PatchTable {
+        let start = 8 * self.bitcode_start as u64;
+        let constants = self.description.interface.spec_constants.iter().map(|constant| {
+            let own =
+                self.patches.iter().filter(|patch| constant.patchable && patch.id == constant.id);
+            (SpecConstant::new(constant), own.map(|patch| start + patch.bit_offset).collect())
+        });
+        PatchTable::new(self.bytes.len(), constants)
+    }
+
+    /// Stores a root signature in the container, in place of any that it has. The code moves, so
+    /// take the [`patch_table`](Self::patch_table) afterwards.
+    pub fn embed_root_signature(&mut self, signature: &RootSignature) -> Result<()> {
+        let container = dxil::Container::read(&self.bytes).map_err(Error::internal)?;
+        let bytes = signature.0.embed(&container, self.digest).map_err(Error::unsupported)?;
+        let moved =
+            dxil::Container::read(&bytes).and_then(|moved| moved.required_part(PartName::PROGRAM));
+        self.bitcode_start = moved.map_err(Error::internal)?.offset + ProgramHeader::SIZE;
+        self.bytes = bytes;
+        Ok(())
+    }
+}

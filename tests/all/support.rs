@@ -1,0 +1,68 @@
+//! Compiles shaders that tests give as text. Every container goes before the judges.
+
+use std::sync::LazyLock;
+
+use dxilc::{Compiler, Error, Options, Output};
+use dxilc_harness::{Dxc, tools};
+
+pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
+
+/// SPIR-V from GLSL. `stage` is a file extension: `vert`, `frag`, `comp`, ...
+#[track_caller]
+pub fn glsl(stage: &str, source: &str) -> Vec<u32> {
+    tools::compile_glsl(source, stage).unwrap()
+}
+
+/// SPIR-V from assembly, which need not be valid.
+#[track_caller]
+pub fn asm(source: &str) -> Vec<u32> {
+    tools::assemble(source).unwrap()
+}
+
+/// The SPIR-V of a file in `examples/shaders`.
+#[track_caller]
+pub fn example(name: &str) -> Vec<u32> {
+    let path = format!("{}/examples/shaders/{name}", env!("CARGO_MANIFEST_DIR"));
+    glsl(name.rsplit('.').next().unwrap(), &std::fs::read_to_string(path).unwrap())
+}
+
+/// The default options, with some changed.
+pub fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
+/// Compiles with the default options, and has the result judged.
+#[track_caller]
+pub fn compile(spirv: &[u32]) -> Output {
+    compile_with(spirv, &Options::default())
+}
+
+/// Compiles, and has the result judged.
+#[track_caller]
+pub fn compile_with(spirv: &[u32], options: &Options) -> Output {
+    let output = Compiler::new().compile(spirv, options).unwrap_or_else(|error| panic!("{error}"));
+    judge(output.bytes());
+    output
+}
+
+/// The error for a shader that must be refused, and not through a bug of ours.
+#[track_caller]
+pub fn refusal(spirv: &[u32], options: &Options) -> Error {
+    let Err(error) = Compiler::new().compile(spirv, options) else { panic!("it compiled") };
+    assert_ne!(error.kind(), dxilc::ErrorKind::Internal, "{error}");
+    error
+}
+
+/// Requires that DXC's validator takes a container.
+#[track_caller]
+pub fn judge(container: &[u8]) {
+    DXC.validate(container).unwrap();
+}
+
+/// DXC's disassembly.
+#[track_caller]
+pub fn listing(output: &Output) -> String {
+    DXC.disassemble(output.bytes()).unwrap()
+}
