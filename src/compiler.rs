@@ -110,15 +110,14 @@ impl Session<'_> {
     }
 
     pub fn print(&mut self, mut shader: Shader<'_, '_>, form: Form) -> Result<String> {
+        if form == Form::Dxil {
+            return self.finish(shader)?.listing();
+        }
         if form != Form::ShaderIr {
             self.optimize(&mut shader)?;
         }
-        if matches!(form, Form::Legal | Form::Dxil) {
+        if form == Form::Legal {
             self.legalize(&mut shader)?;
-        }
-        if form == Form::Dxil {
-            self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
-            return Ok(shader.module.to_string());
         }
         ir::write_interface(&shader.module, &shader.interface);
         Ok(shader.module.to_string())

@@ -113,6 +113,11 @@ impl Output {
         Reflection::new(self)
     }
 
+    /// The container as text, much as DXC's disassembler prints it.
+    pub fn listing(&self) -> Result<String> {
+        dxilc_inspect::listing(&self.bytes, &OP_TABLE).map_err(Error::internal)
+    }
+
     /// Where the specialization constants lie in [`bytes`](Self::bytes). Without
     /// [`Options::patchable`](crate::Options::patchable), none of them can be set.
     pub fn patch_table(&self) -> PatchTable {

@@ -1,4 +1,16 @@
 //! Tests of whole shaders, the library and the command, in one program, since each that links LLVM
 //! is slow to build.
 
+mod bindings;
+mod engines;
+mod library;
+mod patching;
+mod root_signatures;
 pub mod support;
+
+#[path = "../../examples/godot.rs"]
+pub mod godot;
+#[path = "../../examples/librashader.rs"]
+pub mod librashader;
+#[path = "../../examples/sdl_gpu.rs"]
+pub mod sdl_gpu;

@@ -66,3 +66,22 @@ pub fn judge(container: &[u8]) {
 pub fn listing(output: &Output) -> String {
     DXC.disassemble(output.bytes()).unwrap()
 }
+
+/// The first register of each resource in a container, such as `t1 space0`, in sorted order. It is
+/// read from DXC's disassembly, and so does not rest on our reflection.
+#[track_caller]
+pub fn registers(container: &[u8]) -> Vec<String> {
+    let listing = DXC.disassemble(container).unwrap();
+    let table = listing.lines().skip_while(|line| !line.contains("Resource Bindings:")).skip(4);
+    let mut found = Vec::new();
+    for row in table.take_while(|line| line.len() > 1) {
+        // The ID runs into a long register, which starts with a small letter.
+        let (row, _count) = row.rsplit_once(' ').unwrap_or((row, ""));
+        let place = row.split_whitespace().last().unwrap();
+        let place = place.trim_start_matches(|letter: char| !letter.is_ascii_lowercase());
+        let (register, space) = place.split_once(',').unwrap_or((place, "space0"));
+        found.push(format!("{} {space}", register.replace("cb", "b")));
+    }
+    found.sort();
+    found
+}

@@ -145,7 +145,7 @@ impl Arguments {
                 (Product::Depfile, _) => self.depfile(job, &input)?,
                 (_, None) => text.clone().into(),
                 (Product::Main, Some(output)) => output.bytes().into(),
-                (Product::Listing, Some(_)) => input.emit(compiler, options, Form::Dxil)?.into(),
+                (Product::Listing, Some(output)) => output.listing()?.into(),
                 (Product::Header, Some(output)) => self.header(output).into(),
                 (Product::Reflection, Some(output)) => output.reflection().to_json().into(),
                 (Product::RootSignature, Some(output)) => RootSignature::new([output])?.to_bytes(),

@@ -1,0 +1,149 @@
+/* Uses dxilc's own API. */
+
+#include "dxilc.h"
+#include "support.h"
+
+#include <string.h>
+
+static module spirv;
+static dxilc_compiler *compiler;
+
+static dxilc_shader *compile(const char *path, const dxilc_options *options) {
+  dxilc_shader *shader;
+  dxilc_blob *error;
+  read_module(path, &spirv);
+  if (dxilc_compile(compiler, spirv.words, spirv.count, options, &shader, &error) != DXILC_OK) {
+    check(0, dxilc_blob_data(error, NULL), __LINE__);
+  }
+  CHECK(error == NULL);
+  return shader;
+}
+
+static dxilc_shader_info info_of(const dxilc_shader *shader) {
+  dxilc_shader_info info = {.size = sizeof info};
+  CHECK(dxilc_shader_get_info(shader, &info, NULL) == DXILC_OK);
+  return info;
+}
+
+static void save_and_destroy(const char *path, dxilc_shader *shader) {
+  dxilc_shader_info info = info_of(shader);
+  write_file(path, info.container, info.container_size);
+  dxilc_shader_destroy(shader);
+}
+
+static void expect_text(dxilc_blob *blob, const char *part) {
+  CHECK(blob);
+  check(strstr(dxilc_blob_data(blob, NULL), part) != NULL, dxilc_blob_data(blob, NULL), __LINE__);
+  dxilc_blob_destroy(blob);
+}
+
+static void build_pipeline(void) {
+  const dxilc_mapping mapping = {.set = 0, .binding = 1, .register_class = DXILC_CLASS_SAMPLER, .to = {6, 5}};
+  const dxilc_shift shift = {.register_class = DXILC_CLASS_SRV, .set = DXILC_ALL_SETS, .by = 10};
+  const dxilc_register push_constants = {8, 3}, runtime_data = {9, 4};
+  const dxilc_options options = {.size = sizeof options,
+                                 .entry_point = "main",
+                                 .shader_model = DXILC_VERSION(6, 2),
+                                 .flags = DXILC_DECLARED_READ_ONLY_AS_SRV,
+                                 .flip_y = DXILC_FLIP_ALWAYS,
+                                 .mappings = &mapping,
+                                 .mapping_count = 1,
+                                 .shifts = &shift,
+                                 .shift_count = 1,
+                                 .push_constants = &push_constants,
+                                 .runtime_data = &runtime_data,
+                                 .vertex_semantic = "LOC"};
+  dxilc_shader *stages[] = {compile("vert.spv", &options), compile("frag.spv", &options)};
+
+  dxilc_shader_info info = info_of(stages[0]);
+  CHECK(info.stage == DXILC_STAGE_VERTEX && info.shader_model == DXILC_VERSION(6, 2));
+  CHECK(info.requires_runtime_data && info.resource_count == 1 && info.warnings[0] == '\0');
+  dxilc_resource resource = {.size = sizeof resource};
+  CHECK(dxilc_shader_get_resource(stages[0], 0, &resource, NULL) == DXILC_OK);
+  CHECK(resource.origin == DXILC_ORIGIN_RUNTIME_DATA && resource.register_class == DXILC_CLASS_CBV);
+  CHECK(resource.first.space == 9 && resource.first.index == 4 && resource.count == 1);
+  CHECK(dxilc_shader_get_resource(stages[0], 1, &resource, NULL) == DXILC_INVALID_ARGUMENT);
+
+  dxilc_blob *blob;
+  CHECK(dxilc_shader_reflect(stages[0], &blob, NULL) == DXILC_OK);
+  expect_text(blob, "\"semantic\": \"LOC\"");
+  CHECK(dxilc_root_signature(stages, 2, 1, &blob, NULL) == DXILC_OK);
+  expect_text(blob, "DXBC");
+  CHECK(info_of(stages[0]).container_size > info.container_size);
+  save_and_destroy("vert.dxil", stages[0]);
+  save_and_destroy("frag.dxil", stages[1]);
+}
+
+static void patch_constants(void) {
+  const dxilc_options options = {.size = sizeof options, .flags = DXILC_PATCHABLE};
+  dxilc_shader *shader = compile("comp.spv", &options);
+  dxilc_blob *json;
+  dxilc_patch_table *table;
+  CHECK(dxilc_shader_patch_table(shader, &json, NULL) == DXILC_OK);
+  CHECK(dxilc_patch_table_create(dxilc_blob_data(json, NULL), &table, NULL) == DXILC_OK);
+
+  static char copy[8192];
+  dxilc_shader_info info = info_of(shader);
+  CHECK(info.workgroup_size[0] == 4 && info.container_size <= sizeof copy);
+  memcpy(copy, info.container, info.container_size);
+  const dxilc_specialization seven = {.id = 0, .bits = 0x40e00000};
+  CHECK(dxilc_patch(table, copy, info.container_size, &seven, 1, NULL) == DXILC_OK);
+  CHECK(dxilc_patch(table, copy, 12, &seven, 1, NULL) == DXILC_INVALID_INPUT);
+  CHECK(dxilc_patch(table, NULL, info.container_size, &seven, 1, NULL) == DXILC_INVALID_ARGUMENT);
+  write_file("comp.dxil", copy, info.container_size);
+
+  dxilc_patch_table_destroy(table);
+  dxilc_blob_destroy(json);
+  dxilc_shader_destroy(shader);
+}
+
+static void expect_refusal(size_t count, const dxilc_options *options, dxilc_status status, const char *part) {
+  dxilc_shader *shader;
+  dxilc_blob *error;
+  CHECK(dxilc_compile(compiler, spirv.words, count, options, &shader, &error) == status);
+  CHECK(shader == NULL);
+  expect_text(error, part);
+}
+
+static void make_mistakes(void) {
+  expect_refusal(3, NULL, DXILC_INVALID_INPUT, "");
+  expect_refusal(spirv.count, &(dxilc_options){.size = 0}, DXILC_INVALID_ARGUMENT, "sizeof");
+  const size_t size = sizeof(dxilc_options);
+  expect_refusal(spirv.count, &(dxilc_options){.size = size, .stage = 99}, DXILC_INVALID_ARGUMENT, "stage");
+  expect_refusal(spirv.count, &(dxilc_options){.size = size, .flags = 1U << 31}, DXILC_INVALID_ARGUMENT, "newer");
+  expect_refusal(spirv.count, &(dxilc_options){.size = size, .shift_count = 1}, DXILC_INVALID_ARGUMENT, "null");
+
+  struct {
+    dxilc_options known;
+    uint64_t later;
+  } newer = {.known = {.size = sizeof newer}};
+  dxilc_shader_destroy(compile("comp.spv", &newer.known));
+  newer.later = 1;
+  expect_refusal(spirv.count, &newer.known, DXILC_INVALID_ARGUMENT, "newer");
+
+  dxilc_shader *shader = NULL;
+  dxilc_blob *blob;
+  CHECK(dxilc_compile(NULL, spirv.words, spirv.count, NULL, &shader, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_compile(compiler, NULL, 9, NULL, &shader, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_compile(compiler, spirv.words, spirv.count, NULL, NULL, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_compiler_create(NULL, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_shader_get_info(NULL, NULL, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_shader_reflect(NULL, &blob, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_root_signature(&shader, 1, 0, &blob, NULL) == DXILC_INVALID_ARGUMENT);
+  CHECK(dxilc_blob_data(NULL, NULL) == NULL);
+  dxilc_shader_destroy(NULL);
+}
+
+int main(void) {
+  CHECK(strchr(dxilc_version(), '.'));
+  CHECK(dxilc_compiler_create(&compiler, NULL) == DXILC_OK);
+  build_pipeline();
+  patch_constants();
+  make_mistakes();
+
+  dxilc_blob *text;
+  CHECK(dxilc_emit(compiler, spirv.words, spirv.count, NULL, DXILC_FORM_DXIL, &text, NULL) == DXILC_OK);
+  expect_text(text, "dx.op.");
+  dxilc_compiler_destroy(compiler);
+  return 0;
+}
