@@ -70,3 +70,35 @@ fn wrong_values_containers_and_tables_are_refused() {
     assert_eq!(PatchTable::from_json(r#"{"version": 2}"#).unwrap_err().kind(), ErrorKind::Unsupported);
     assert_eq!(PatchTable::from_json("[").unwrap_err().kind(), ErrorKind::InvalidInput);
 }
+
+/// The original SPIR-V runs with these constants too, and must agree.
+#[cfg(feature = "run")]
+#[test]
+fn a_patched_shader_computes_what_a_specialized_one_does() {
+    use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
+
+    let test = format!(
+        "dxilc-test 1\nshader compute glsl\n{SHADER}\nend\n\
+         constant 1 u32 0xc0000001\nconstant 2 f32 0.25\nconstant 3 bool true\nconstant 4 i32 9\n\
+         buffer results bind=0.0 size=12\ndispatch 1\nexpect results 0xc0000001 f32 -0.25 u32 63\n"
+    );
+    let mut runner = Runner::new().unwrap();
+    for is_patched in [true, false] {
+        let compile = |request: &Request| {
+            let constants = request.constants.iter();
+            let values: Vec<_> = constants.map(|given| (given.id, SpecValue::Bits(given.bits))).collect();
+            let container = if is_patched {
+                let output = patchable(|_| {});
+                let mut container = output.bytes().to_vec();
+                output.patch_table().apply(&mut container, &values).unwrap();
+                container
+            } else {
+                let specialized = options(|options| options.specializations = values);
+                compile_with(request.modules[0].1, &specialized).into_bytes()
+            };
+            Ok(vec![Compiled { container, placements: Vec::new() }])
+        };
+        let result = runner.run(&Test::parse(&test).unwrap(), &[Level::Default], &compile);
+        result.unwrap_or_else(|error| panic!("{error}"));
+    }
+}

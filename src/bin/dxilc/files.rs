@@ -1,5 +1,6 @@
 //! Reads inputs and writes outputs. `-` is standard input or output. A file is written whole or not at all.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -128,7 +129,7 @@ impl Drop for Draft {
 
 /// The files under a folder that `wanted` takes, in the order of their names, relative to it.
 /// Hidden entries and links to folders are passed over.
-pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     let (mut found, mut pending) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(relative) = pending.pop() {
         let path = folder.join(&relative);
@@ -149,6 +150,29 @@ pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf
     Ok(found)
 }
 
+/// Each file that is named or lies in a named folder, with its path from there on.
+pub fn expand_folders(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut found = Vec::new();
+    for path in paths {
+        if is_standard_stream(path) {
+            found.push((path.clone(), "stdin".into()));
+        } else if path.is_dir() {
+            let names = walk(path, &wanted)?;
+            if names.is_empty() {
+                return Err(Failure::refused("this folder holds nothing to work on").in_file(path));
+            }
+            found.extend(names.into_iter().map(|name| (path.join(&name), name)));
+        } else {
+            found.push((path.clone(), path.file_name().unwrap_or_default().into()));
+        }
+    }
+    Ok(found)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 /// `a.vert` and `dxil` give `a.vert.dxil`.
 pub fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     let mut name = OsString::from(path);
@@ -157,8 +181,23 @@ pub fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     name.into()
 }
 
+/// No output may replace an input or another output.
+pub fn refuse_clashes<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let inputs = inputs.into_iter().filter_map(|input| Some((identity(input)?, "an input")));
+    let mut taken: HashMap<_, _> = inputs.collect();
+    for path in outputs {
+        if let Some(other) = identity(path).and_then(|file| taken.insert(file, "another output")) {
+            return Err(Failure::wrong_call(format_args!("this output would replace {other}")).in_file(path));
+        }
+    }
+    Ok(())
+}
+
 /// One spelling for all paths of a file, whether or not it exists yet. `None` for a stream or device.
-pub fn identity(path: &Path) -> Option<PathBuf> {
+fn identity(path: &Path) -> Option<PathBuf> {
     if is_standard_stream(path) {
         return None;
     }

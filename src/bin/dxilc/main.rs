@@ -17,6 +17,7 @@ mod response_files;
 mod values;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -61,6 +62,10 @@ fn main() -> ExitCode {
 }
 
 fn run(mut words: Vec<OsString>, reporter: &mut Reporter) -> Result<()> {
+    let name = words.first().and_then(|program| Path::new(program).file_stem());
+    if name.is_some_and(|name| name.eq_ignore_ascii_case("spirv2dxil")) {
+        return commands::spirv2dxil::run(words, reporter);
+    }
     let program = if words.is_empty() { OsString::new() } else { words.remove(0) };
     let words = response_files::expand(words)?;
     let command = Arguments::command();

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use clap::{Args, ValueEnum};
 use unicode_width::UnicodeWidthStr;
 
-use crate::failure::{Failure, Message};
+use crate::failure::{Failure, Message, Result};
 
 const JSON_VERSION: u32 = 1;
 /// Of a longer source line, as generators write, only the part around the caret is shown.
@@ -48,6 +48,13 @@ impl Reporter {
 
     pub fn failure(&self, failure: &Failure) {
         self.show(Severity::Error, &failure.messages);
+    }
+
+    /// Goes on after an item fails, and fails at the end.
+    pub fn for_each<T>(&self, items: &[T], mut work: impl FnMut(&T) -> Result<()>) -> Result<()> {
+        let failures = items.iter().filter_map(|item| work(item).err());
+        let status = failures.inspect(|failure| self.failure(failure)).map(|failure| failure.status);
+        status.max().map_or(Ok(()), |status| Err(Failure::silent(status)))
     }
 
     pub fn note(&self, text: impl std::fmt::Display) {

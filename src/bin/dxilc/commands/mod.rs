@@ -2,8 +2,14 @@
 
 pub mod compile;
 mod completions;
+mod dis;
+mod grammar;
 mod man;
 mod outputs;
+#[cfg(feature = "run")]
+mod run;
+mod sign;
+pub mod spirv2dxil;
 
 use clap::Subcommand;
 
@@ -12,6 +18,15 @@ use crate::report::Reporter;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Prints a container as text
+    Dis(dis::Arguments),
+    /// Gives containers their digest, without validating them
+    Sign(sign::Arguments),
+    /// Prints DXIL's ops, types, enumerations and layouts as JSON
+    Grammar(grammar::Arguments),
+    /// Runs shader tests on lavapipe, and checks their results
+    #[cfg(feature = "run")]
+    Run(run::Arguments),
     /// Prints the script that completes dxilc's arguments in a shell
     Completions(completions::Arguments),
     /// Prints the manual page
@@ -19,8 +34,13 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, _reporter: &Reporter) -> Result<()> {
+    pub fn run(self, reporter: &Reporter) -> Result<()> {
         match self {
+            Self::Dis(arguments) => dis::run(&arguments),
+            Self::Sign(arguments) => sign::run(&arguments, reporter),
+            Self::Grammar(arguments) => grammar::run(&arguments),
+            #[cfg(feature = "run")]
+            Self::Run(arguments) => run::run(&arguments, reporter),
             Self::Completions(arguments) => completions::run(&arguments),
             Self::Man => man::run(),
         }

@@ -1,6 +1,6 @@
 //! The files that a compile can write, and where each goes.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -119,52 +119,21 @@ impl OutputFlags {
             }
             jobs.push(Job { input, outputs });
         }
-        refuse_clashes(&jobs)?;
+        let outputs = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
+        files::refuse_clashes(jobs.iter().map(|job| &*job.input), outputs)?;
         Ok(jobs)
     }
 }
 
 /// Each input, with the relative path that its outputs have in their folders.
 fn find_inputs(inputs: &[PathBuf]) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let output_name = |name: &Path| match name.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("spv") => name.with_extension(""),
-        _ => name.to_owned(),
-    };
-    let mut found = Vec::new();
-    for input in inputs {
-        if files::is_standard_stream(input) {
-            found.push((input.clone(), "stdin".into()));
-        } else if input.is_dir() {
-            let names = files::walk(input, input::is_shader)?;
-            if names.is_empty() {
-                return Err(Failure::refused("this folder holds no shaders").in_file(input));
-            }
-            found.extend(names.iter().map(|name| (input.join(name), output_name(name))));
-        } else {
-            found
-                .push((input.clone(), output_name(input.file_name().unwrap_or_default().as_ref())));
+    let mut found = files::expand_folders(inputs, input::is_shader)?;
+    // `a.vert.spv` gives `a.vert.dxil`, unless `a.vert` is compiled too.
+    let names: HashSet<PathBuf> = found.iter().map(|(_, name)| name.clone()).collect();
+    for (_, name) in &mut found {
+        if files::has_extension(name, &["spv"]) && !names.contains(&name.with_extension("")) {
+            name.set_extension("");
         }
-    }
-    // Where `a.vert` and `a.vert.spv` are both compiled, the second keeps its whole name.
-    let mut uses = HashMap::<PathBuf, u32>::new();
-    found.iter().for_each(|(_, name)| *uses.entry(name.clone()).or_default() += 1);
-    for (input, name) in found.iter_mut().filter(|(_, name)| uses[name] > 1) {
-        name.set_file_name(input.file_name().unwrap_or_default());
     }
     Ok(found)
-}
-
-/// No output may replace an input or another output.
-fn refuse_clashes(jobs: &[Job]) -> Result<()> {
-    let inputs = jobs.iter().filter_map(|job| Some((files::identity(&job.input)?, "an input")));
-    let mut taken: HashMap<_, _> = inputs.collect();
-    for (_, path) in jobs.iter().flat_map(|job| &job.outputs) {
-        if let Some(other) =
-            files::identity(path).and_then(|file| taken.insert(file, "another output"))
-        {
-            return Err(Failure::wrong_call(format_args!("this output would replace {other}"))
-                .in_file(path));
-        }
-    }
-    Ok(())
 }

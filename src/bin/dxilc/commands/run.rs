@@ -1,0 +1,40 @@
+//! `dxilc run TEST...`. `docs/running-shaders.md` describes the test files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use dxilc_harness::run::{Level, Runner, Test, compile_with_command};
+
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::report::Reporter;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Test files, or folders of `.test` files
+    #[arg(value_name = "TEST", required = true)]
+    tests: Vec<PathBuf>,
+    /// Where the pictures of wrong draws go, in a folder for each test
+    #[arg(long, value_name = "FOLDER")]
+    pictures: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
+    let tests = files::expand_folders(&arguments.tests, |name| files::has_extension(name, &["test"]))?;
+    let program = std::env::current_exe().map_err(Failure::refused)?;
+    let mut runner = Runner::new().map_err(Failure::refused)?;
+    reporter.for_each(&tests, |(path, name)| {
+        if let Some(folder) = &arguments.pictures {
+            runner.leave_pictures_in(folder.join(name));
+        }
+        run_test(&mut runner, path, &program).map_err(|failure| failure.in_file(path))?;
+        files::print(format!("{}: passed\n", files::name_of(path)))
+    })
+}
+
+fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<()> {
+    let text = String::from_utf8(files::read(path)?).map_err(Failure::refused)?;
+    let test = Test::parse(&text).map_err(Failure::refused)?;
+    runner.run(&test, Level::ALL, &|request| compile_with_command(program, request)).map_err(Failure::refused)
+}
