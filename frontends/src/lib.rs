@@ -109,36 +109,35 @@ impl Translator {
                 return refuse(ErrorKind::Invalid, message);
             }
         };
-        options.check()?;
-        let text = decode(bytes).map_err(|error| error.in_file(path))?;
-        let stage = options.stage.or_else(|| stage::from_pragma(&text)).or(Stage::from_path(path));
-        let files = Files::new(path, text, &options.include_folders);
-        let mut job = Job { options, stage, files, warnings: vec![] };
-        let result = nesting::on_large_stack(|| self.run(language, &mut job));
-        let Job { files, mut warnings, .. } = job;
-        match result {
-            Ok(spirv) => {
-                warnings.iter_mut().for_each(|warning| files.complete(warning));
-                Ok(Translation {
-                    spirv,
-                    language: Some(language),
-                    dependencies: files.included(),
-                    warnings,
-                })
-            }
-            Err(mut error) => {
-                error.diagnostics.iter_mut().for_each(|diagnostic| files.complete(diagnostic));
-                Err(error)
-            }
-        }
+        let (spirv, dependencies, warnings) =
+            Job::run(path, bytes, options, |job| self.run(language, job))?;
+        Ok(Translation { spirv, language: Some(language), dependencies, warnings })
+    }
+
+    /// The container that the user's DXC itself makes of an HLSL file, to compare with.
+    pub fn compile_with_dxc(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        options: &Options,
+    ) -> Result<Vec<u8>> {
+        Ok(Job::run(path, bytes, options, |job| self.dxc()?.compile(job))?.0)
+    }
+
+    /// Asks the validator of the user's DXC, or Microsoft's `dxil` library beside it. A library is
+    /// called in this process, and a malformed container can crash it.
+    pub fn validate(&self, container: &[u8]) -> Result<()> {
+        self.dxc()?.validate(container)
+    }
+
+    fn dxc(&self) -> Result<&dxc::Dxc> {
+        let found = self.dxc.get_or_init(|| dxc::Dxc::find(self.dxc_path.as_deref()));
+        found.as_ref().map_err(Error::clone)
     }
 
     fn run(&self, language: Language, job: &mut Job<'_>) -> Result<Vec<u32>> {
         match (language, job.options.hlsl_frontend) {
-            (Language::Hlsl, HlslFrontend::Dxc) => {
-                let dxc = self.dxc.get_or_init(|| dxc::Dxc::find(self.dxc_path.as_deref()));
-                dxc.as_ref().map_err(Error::clone)?.translate(job)
-            }
+            (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
             #[cfg(feature = "glslang")]
             (Language::Glsl, _) => glslang::translate_glsl(job),
             #[cfg(feature = "glslang")]
@@ -159,6 +158,32 @@ impl Translator {
 }
 
 impl Job<'_> {
+    /// Gives the result of `work`, the included files and the warnings.
+    fn run<T: Send>(
+        path: &Path,
+        bytes: &[u8],
+        options: &Options,
+        work: impl FnOnce(&mut Job<'_>) -> Result<T> + Send,
+    ) -> Result<(T, Vec<PathBuf>, Vec<Diagnostic>)> {
+        options.check()?;
+        let text = decode(bytes).map_err(|error| error.in_file(path))?;
+        let stage = options.stage.or_else(|| stage::from_pragma(&text)).or(Stage::from_path(path));
+        let files = Files::new(path, text, &options.include_folders);
+        let mut job = Job { options, stage, files, warnings: vec![] };
+        let result = nesting::on_large_stack(|| work(&mut job));
+        let Job { files, mut warnings, .. } = job;
+        match result {
+            Ok(product) => {
+                warnings.iter_mut().for_each(|warning| files.complete(warning));
+                Ok((product, files.included(), warnings))
+            }
+            Err(mut error) => {
+                error.diagnostics.iter_mut().for_each(|diagnostic| files.complete(diagnostic));
+                Err(error)
+            }
+        }
+    }
+
     fn required_stage(&self) -> Result<Stage> {
         self.stage.ok_or_else(|| {
             let message = "the stage is not known: pass a profile such as `-T ps_6_0`, \

@@ -11,8 +11,11 @@ use std::path::{Path, PathBuf};
 /// and offers no way to ask for its length first.
 const FILLER: &str = "dxilc_keeps_this_log_from_being_empty";
 
-/// It is never unloaded: DXC leaves destructors behind for the threads that ran it.
-pub(crate) struct Library(ManuallyDrop<hassle_rs::Dxc>);
+pub(crate) struct Library {
+    /// It is never unloaded: DXC leaves destructors behind for the threads that ran it.
+    pub(super) dxc: ManuallyDrop<hassle_rs::Dxc>,
+    pub(super) path: PathBuf,
+}
 
 /// Reads includes for DXC, so that they are decoded and listed as with any other front end.
 struct Includes<'f, 'a> {
@@ -34,9 +37,9 @@ impl Library {
             HassleError::LoadLibraryError { inner, .. } => inner.to_string(),
             error => error.to_string(),
         };
-        let library = Self(ManuallyDrop::new(hassle_rs::Dxc::new(Some(path)).map_err(describe)?));
-        library.0.create_library().map_err(describe)?;
-        Ok(library)
+        let dxc = ManuallyDrop::new(hassle_rs::Dxc::new(Some(path.clone())).map_err(describe)?);
+        dxc.create_library().map_err(describe)?;
+        Ok(Self { dxc, path })
     }
 
     pub(super) fn run(
@@ -44,7 +47,7 @@ impl Library {
         request: &Request<'_>,
         files: &mut Files<'_>,
     ) -> Result<Outcome, HassleError> {
-        let (compiler, blobs) = (self.0.create_compiler()?, self.0.create_library()?);
+        let (compiler, blobs) = (self.dxc.create_compiler()?, self.dxc.create_library()?);
         let filler = if request.preprocess {
             String::new()
         } else {

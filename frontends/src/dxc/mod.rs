@@ -7,6 +7,7 @@ mod ascii;
 mod find;
 mod library;
 mod program;
+mod validator;
 
 use crate::diagnostic::split_place;
 use crate::files::Files;
@@ -46,8 +47,16 @@ const SPIRV_FLAGS: &[&str] = &[
     "-fvk-use-dx-layout",
 ];
 
+/// A source without directives, and what every later run of DXC on it needs.
+struct Preprocessed {
+    text: String,
+    profile: String,
+    entry: String,
+    flags: Vec<String>,
+}
+
 impl Dxc {
-    pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
+    fn preprocess(&self, job: &mut Job<'_>) -> Result<Preprocessed> {
         let (stage, options) = (job.required_stage()?, job.options);
         let (major, minor) = options.shader_model();
         let profile = &format!("{}_{major}_{minor}", stage.profile_prefix());
@@ -71,11 +80,21 @@ impl Dxc {
         let text = self.run(&Request { preprocess: true, text, profile, entry, flags }, job)?;
         let text = String::from_utf8_lossy(&text).replace(['\0', '\r'], "");
         nesting::check(&text)?;
+        Ok(Preprocessed { text, profile: profile.clone(), entry: entry.clone(), flags: shared })
+    }
 
+    /// DXC's own DXIL.
+    pub fn compile(&self, job: &mut Job<'_>) -> Result<Vec<u8>> {
+        let Preprocessed { ref text, ref profile, ref entry, flags } = self.preprocess(job)?;
+        self.run(&Request { preprocess: false, text, profile, entry, flags }, job)
+    }
+
+    pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
+        let (stage, options) = (job.required_stage()?, job.options);
+        let Preprocessed { text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
         let Rewritten { text, program, .. } =
             hlsl::rewrite(&text, options, stage, HlslFrontend::Dxc)?;
 
-        let mut flags = shared;
         flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));
         flags.extend((stage == Stage::Pixel).then(|| "-fvk-use-dx-position-w".to_owned()));
         let spirv =
