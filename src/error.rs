@@ -41,8 +41,6 @@ pub struct Location {
     pub column: Option<u32>,
     /// The SPIR-V instruction, such as `%12 = OpLoad`.
     pub instruction: Option<String>,
-    /// The text of that line, where the source was compiled in the same call.
-    pub source_line: Option<String>,
 }
 
 /// One message about the input: a warning, or a part of an [`Error`].
@@ -123,7 +121,6 @@ impl Diagnostic {
             line: number(place.line),
             column: number(place.column),
             instruction: text(place.instruction),
-            source_line: None,
         };
         Self { message: diagnostic.message, location }
     }
@@ -132,7 +129,7 @@ impl Diagnostic {
 /// Prints `file:line:column: message (at instruction)`, less the parts that are not known.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Location { file, line, column, instruction, .. } = &self.location;
+        let Location { file, line, column, instruction } = &self.location;
         if let Some(file) = file {
             write!(f, "{file}:")?;
             for number in [line, column].into_iter().map_while(Option::as_ref) {

@@ -72,7 +72,6 @@ fn wrong_values_containers_and_tables_are_refused() {
 }
 
 /// The original SPIR-V runs with these constants too, and must agree.
-#[cfg(feature = "run")]
 #[test]
 fn a_patched_shader_computes_what_a_specialized_one_does() {
     use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};

@@ -5,6 +5,9 @@ use std::io;
 use std::path::Path;
 
 use dxilc::ErrorKind;
+use dxilc_frontends as frontends;
+
+use crate::report::Severity;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -28,6 +31,9 @@ pub struct Message {
     /// The text of `line`.
     #[serde(skip)]
     pub source_line: Option<String>,
+    /// Where it differs from that of the messages around it.
+    #[serde(skip)]
+    pub severity: Option<Severity>,
 }
 
 impl Message {
@@ -51,7 +57,26 @@ impl From<&dxilc::Diagnostic> for Message {
             line: location.line,
             column: location.column,
             instruction: location.instruction.clone(),
-            source_line: location.source_line.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&frontends::Diagnostic> for Message {
+    fn from(diagnostic: &frontends::Diagnostic) -> Self {
+        let known = |text: String| (!text.is_empty()).then_some(text);
+        Self {
+            message: diagnostic.message.clone(),
+            file: known(diagnostic.file.display().to_string()),
+            line: Some(diagnostic.line).filter(|&line| line != 0),
+            column: Some(diagnostic.column).filter(|&column| column != 0),
+            instruction: None,
+            source_line: known(diagnostic.source_line.clone()),
+            severity: Some(match diagnostic.severity {
+                frontends::Severity::Error => Severity::Error,
+                frontends::Severity::Warning => Severity::Warning,
+                frontends::Severity::Note => Severity::Note,
+            }),
         }
     }
 }
@@ -106,5 +131,12 @@ impl From<dxilc::Error> for Failure {
             _ => Status::Refused,
         };
         Self { status, messages: error.diagnostics().iter().map(Message::from).collect() }
+    }
+}
+
+impl From<frontends::Error> for Failure {
+    fn from(error: frontends::Error) -> Self {
+        let status = if error.kind == frontends::ErrorKind::Usage { Status::WrongCall } else { Status::Refused };
+        Self { status, messages: error.diagnostics.iter().map(Message::from).collect() }
     }
 }

@@ -141,7 +141,7 @@ fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
                 continue;
             } else if entry.file_type().map_err(failure)?.is_dir() {
                 pending.push(relative.join(name));
-            } else if wanted(Path::new(&name)) {
+            } else if wanted(&entry.path()) {
                 found.push(relative.join(name));
             }
         }
@@ -197,7 +197,7 @@ pub fn refuse_clashes<'a>(
 }
 
 /// One spelling for all paths of a file, whether or not it exists yet. `None` for a stream or device.
-fn identity(path: &Path) -> Option<PathBuf> {
+pub fn identity(path: &Path) -> Option<PathBuf> {
     if is_standard_stream(path) {
         return None;
     }

@@ -1,33 +1,209 @@
-//! Reads one input file, whatever its language.
+//! Reads one input file, whatever its language, and shows its source lines in messages.
 
 use std::path::{Path, PathBuf};
 
-use dxilc::{Compiler, Form, Options, Output};
+use clap::{Args, ValueEnum};
+use dxilc::{Compiler, Form, Options, Output, Stage};
+use dxilc_frontends::{self as frontends, HlslFrontend, Language, Translator};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Message, Result};
 use crate::files;
 
-pub struct Input {
-    spirv: Vec<u32>,
-    /// The files that it includes.
-    pub includes: Vec<PathBuf>,
+/// The extensions that tell a stage by themselves.
+const STAGE_EXTENSIONS: &[&str] = &[
+    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
+];
+
+#[derive(Args)]
+#[command(next_help_heading = "Source")]
+pub struct SourceFlags {
+    /// The language, where neither the file's name nor its text tells
+    #[arg(short = 'x', long)]
+    language: Option<LanguageName>,
+    /// Defines a macro, or sets an override of WGSL
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// A folder to search for included files
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
+    /// What reads HLSL: glslang is built in, and DXC takes newer HLSL
+    #[arg(long, default_value = "glslang")]
+    frontend: Frontend,
+    /// DXC's library, program or folder [default: $DXILC_DXC, the Vulkan SDK, or PATH]
+    #[arg(long, value_name = "PATH")]
+    pub dxc: Option<PathBuf>,
+    /// How HLSL stores the matrices that do not say
+    #[arg(long, value_name = "ORDER", default_value = "column-major")]
+    matrices: Order,
+    /// Gives HLSL's half and minimum-precision types 16 bits
+    #[arg(long)]
+    enable_16bit_types: bool,
+    /// The HLSL dialect, for DXC
+    #[arg(long, value_name = "YEAR")]
+    hlsl_version: Option<u16>,
+    /// Taken as glslc takes it. It changes nothing, since no SPIR-V is written
+    #[arg(long, hide = true, value_parser = ["vulkan", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4"])]
+    target_env: Option<String>,
 }
 
-/// Whether a file that is found in a folder is compiled.
-pub fn is_shader(name: &Path) -> bool {
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"))
+#[derive(ValueEnum, Clone, Copy)]
+enum LanguageName {
+    Glsl,
+    Hlsl,
+    Wgsl,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum Frontend {
+    Glslang,
+    Dxc,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Order {
+    ColumnMajor,
+    RowMajor,
+}
+
+/// Serves all inputs of a call, on any thread.
+pub struct Reader {
+    pub translator: Translator,
+    pub options: frontends::Options,
+}
+
+pub struct Input {
+    pub path: PathBuf,
+    pub spirv: Vec<u32>,
+    /// The files that it includes.
+    pub includes: Vec<PathBuf>,
+    /// What the front end had to say.
+    warnings: Vec<Message>,
+    /// The file as it was read, unless it was SPIR-V.
+    source: Option<Vec<u8>>,
+}
+
+pub fn translator(dxc: Option<&Path>) -> Translator {
+    dxc.map_or_else(Translator::new, Translator::with_dxc)
+}
+
+impl Reader {
+    pub fn new(flags: &SourceFlags, target: &Options, is_library: bool) -> Self {
+        let mut options = frontends::Options::default();
+        options.language = flags.language.map(|name| match name {
+            LanguageName::Glsl => Language::Glsl,
+            LanguageName::Hlsl => Language::Hlsl,
+            LanguageName::Wgsl => Language::Wgsl,
+        });
+        options.stage = target.stage.and_then(source_stage).or(is_library.then_some(frontends::Stage::Library));
+        options.entry.clone_from(&target.entry_point);
+        options.model = target.shader_model.map(|model| (model.major() as u8, model.minor() as u8));
+        flags.defines.iter().for_each(|definition| options.define(definition));
+        options.include_folders.clone_from(&flags.include_folders);
+        options.hlsl_frontend = match flags.frontend {
+            Frontend::Glslang => HlslFrontend::Glslang,
+            Frontend::Dxc => HlslFrontend::Dxc,
+        };
+        options.row_major = flags.matrices == Order::RowMajor;
+        options.enable_16bit_types = flags.enable_16bit_types;
+        options.hlsl_version = flags.hlsl_version;
+        Self { translator: translator(flags.dxc.as_deref()), options }
+    }
+
+    /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
+    /// is taken for a file that others include.
+    pub fn is_shader(&self, path: &Path) -> bool {
+        let has_pragma = || {
+            let text = files::read(path).ok().and_then(|bytes| frontends::decode(&bytes).ok());
+            text.is_some_and(|text| text.contains("shader_stage"))
+        };
+        let has_stage = || self.options.stage.or(frontends::Stage::from_path(path)).is_some() || has_pragma();
+        files::has_extension(path, &["spv", "wgsl"])
+            || files::has_extension(path, STAGE_EXTENSIONS)
+            || files::has_extension(path, &["glsl", "hlsl"]) && has_stage()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Input> {
+        let bytes = files::read(path)?;
+        let path = if files::is_standard_stream(path) { files::name_of(path).into() } else { path.to_owned() };
+        // The name is enough to say what is wrong with such a file.
+        if files::has_extension(&path, &["spv"]) && frontends::detect(&path, &bytes).is_none() {
+            dxilc::spirv_words(&bytes)?;
+        }
+        let translation = self.translator.translate(&path, &bytes, &self.options)?;
+        Ok(Input {
+            path,
+            spirv: translation.spirv,
+            includes: translation.dependencies,
+            warnings: translation.warnings.iter().map(Message::from).collect(),
+            source: translation.language.map(|_| bytes),
+        })
+    }
 }
 
 impl Input {
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { spirv: dxilc::spirv_words(&files::read(path)?)?, includes: Vec::new() })
-    }
-
     pub fn compile(&self, compiler: &mut Compiler, options: &Options) -> Result<Output> {
-        Ok(compiler.compile(&self.spirv, options)?)
+        compiler.compile(&self.spirv, options).map_err(|error| self.failure(error))
     }
 
     pub fn emit(&self, compiler: &mut Compiler, options: &Options, form: Form) -> Result<String> {
-        Ok(compiler.emit(&self.spirv, options, form)?)
+        compiler.emit(&self.spirv, options, form).map_err(|error| self.failure(error))
     }
+
+    /// The front end's warnings, and then those of the compile.
+    pub fn warnings(&self, output: Option<&Output>) -> Vec<Message> {
+        let late = output.into_iter().flat_map(Output::warnings).map(|warning| self.place(warning.into()));
+        self.warnings.iter().cloned().chain(late).collect()
+    }
+
+    pub fn failure(&self, error: dxilc::Error) -> Failure {
+        let Failure { status, messages } = error.into();
+        Failure { status, messages: messages.into_iter().map(|message| self.place(message)).collect() }
+    }
+
+    /// Names this file in a message, or adds the source line that it names.
+    fn place(&self, mut message: Message) -> Message {
+        match (&self.source, message.file.take()) {
+            // SPIR-V may name any file, so the input is named too, and no line is read.
+            (None, Some(file)) => {
+                message.message += &format!(", in {}", self.path.display());
+                message.file = Some(file);
+            }
+            (Some(source), file) if message.line.is_some() => {
+                let named = file.as_deref().map_or(&*self.path, Path::new);
+                message.source_line = self.source_line(source, named, message.line);
+                message.file = file;
+            }
+            _ => (message.line, message.column) = (None, None),
+        }
+        message.in_file(&self.path)
+    }
+
+    fn source_line(&self, source: &[u8], file: &Path, line: Option<u32>) -> Option<String> {
+        let is_named = |path: &Path| path == file || files::identity(path) == files::identity(file);
+        let text = match is_named(&self.path) {
+            true => frontends::decode(source),
+            false => frontends::decode(&files::read(self.includes.iter().find(|path| is_named(path))?).ok()?),
+        };
+        text.ok()?.lines().nth(line?.checked_sub(1)? as usize).map(String::from)
+    }
+}
+
+fn source_stage(stage: Stage) -> Option<frontends::Stage> {
+    Some(match stage {
+        Stage::Vertex => frontends::Stage::Vertex,
+        Stage::TessellationControl => frontends::Stage::Hull,
+        Stage::TessellationEvaluation => frontends::Stage::Domain,
+        Stage::Geometry => frontends::Stage::Geometry,
+        Stage::Fragment => frontends::Stage::Pixel,
+        Stage::Compute => frontends::Stage::Compute,
+        Stage::Task => frontends::Stage::Amplification,
+        Stage::Mesh => frontends::Stage::Mesh,
+        Stage::RayGeneration => frontends::Stage::RayGeneration,
+        Stage::Intersection => frontends::Stage::Intersection,
+        Stage::AnyHit => frontends::Stage::AnyHit,
+        Stage::ClosestHit => frontends::Stage::ClosestHit,
+        Stage::Miss => frontends::Stage::Miss,
+        Stage::Callable => frontends::Stage::Callable,
+        _ => return None,
+    })
 }

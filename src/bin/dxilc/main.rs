@@ -14,6 +14,7 @@ mod input;
 mod options;
 mod report;
 mod response_files;
+mod validator;
 mod values;
 
 use std::ffi::OsString;
@@ -62,6 +63,9 @@ fn main() -> ExitCode {
 }
 
 fn run(mut words: Vec<OsString>, reporter: &mut Reporter) -> Result<()> {
+    if words.get(1).is_some_and(|word| word == validator::CHILD_FLAG) {
+        return validator::serve(words.get(2));
+    }
     let name = words.first().and_then(|program| Path::new(program).file_stem());
     if name.is_some_and(|name| name.eq_ignore_ascii_case("spirv2dxil")) {
         return commands::spirv2dxil::run(words, reporter);

@@ -5,12 +5,15 @@ use dxilc::{DeviceAddress, DrawBase, FlatLayout, Flip, Mapping, Optimization, Op
 use dxilc::{ShaderModel, Shift, SpecValue, Stage, Tessellation, ValidatorVersion};
 
 use crate::failure::{Failure, Result};
+use crate::input::{Reader, SourceFlags};
 use crate::values::{self, Profile, StageName};
 
 #[derive(Args)]
 pub struct CompileFlags {
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    pub source: SourceFlags,
     #[command(flatten)]
     bindings: BindingFlags,
     #[command(flatten)]
@@ -155,6 +158,12 @@ impl CompileFlags {
         self.bindings.apply(&mut options);
         self.vulkan.apply(&mut options);
         Ok(options)
+    }
+
+    /// `options` is what `to_options` gave.
+    pub fn to_reader(&self, options: &Options) -> Reader {
+        let is_library = self.target.profile.is_some_and(|profile| profile.stage.is_none());
+        Reader::new(&self.source, options, is_library)
     }
 
     /// Whether the call is in DXC's manner.

@@ -32,13 +32,15 @@ enum Form {
     Json,
 }
 
-#[derive(Clone, Copy, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
-    /// Summaries and timings.
+    /// More about the message before it.
     Note,
+    /// Summaries and timings.
+    Info,
 }
 
 impl Reporter {
@@ -58,13 +60,13 @@ impl Reporter {
     }
 
     pub fn note(&self, text: impl std::fmt::Display) {
-        self.show(Severity::Note, &[Message::new(text)]);
+        self.show(Severity::Info, &[Message::new(text)]);
     }
 
     /// One write for all, so that the messages of two threads do not mix.
     pub fn show(&self, severity: Severity, messages: &[Message]) {
         let render = if self.is_for_people() { as_text } else { as_json };
-        let text: String = messages.iter().map(|message| render(severity, message)).collect();
+        let text: String = messages.iter().map(|message| render(message.severity.unwrap_or(severity), message)).collect();
         let choice = match self.color {
             clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
             clap::ColorChoice::Always => anstream::ColorChoice::Always,
@@ -92,7 +94,8 @@ fn as_text(severity: Severity, message: &Message) -> String {
     let (label, color) = match severity {
         Severity::Error => ("error", AnsiColor::Red),
         Severity::Warning => ("warning", AnsiColor::Yellow),
-        Severity::Note => return format!("{}\n", printable_lines(&message.message, "\n")),
+        Severity::Note => ("note", AnsiColor::Cyan),
+        Severity::Info => return format!("{}\n", printable_lines(&message.message, "\n")),
     };
     let (bold, accent) = (Style::new().bold(), color.on_default().bold());
     let mut place = printable(message.file.as_deref().unwrap_or("dxilc")).into_owned();

@@ -77,6 +77,8 @@ pub fn profile(text: &str) -> Parsed<Profile> {
         _ if kind.len() == 2 => Some(StageName::from_str(kind, true).map_err(|_| wrong)?.into()),
         _ => return Err(wrong.into()),
     };
+    // DXC takes the models before DXIL for 6.0.
+    let model = if ["4_0", "4_1", "5_0", "5_1"].contains(&model) { "6_0" } else { model };
     Ok(Profile { stage, model: model.parse().map_err(|error| format!("{error}"))? })
 }
 

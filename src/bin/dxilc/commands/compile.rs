@@ -11,10 +11,10 @@ use dxilc::{Compiler, Form, Options, Output, RootSignature};
 
 use super::outputs::{Job, OutputFlags, Product};
 use crate::failure::{Failure, Message, Result, Status};
-use crate::input::Input;
+use crate::input::{Input, Reader};
 use crate::options::CompileFlags;
 use crate::report::{Reporter, Severity};
-use crate::{batch, files, formats};
+use crate::{batch, files, formats, validator};
 
 #[derive(Args)]
 #[group(skip)]
@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Prints the time that each step takes
     #[arg(long, conflicts_with = "emit")]
     time_passes: bool,
+    /// Has your DXC, or the dxil.dll beside it, validate each container
+    #[arg(long)]
+    validate: bool,
     /// What a warning does
     #[arg(long, value_name = "ACTION", default_value = "show")]
     warnings: Warnings,
@@ -64,6 +67,28 @@ enum Warnings {
     Error,
 }
 
+impl Warnings {
+    /// The warnings to show.
+    fn apply(self, mut messages: Vec<Message>) -> Result<Vec<Message>> {
+        match self {
+            Self::Error if !messages.is_empty() => {
+                for message in &mut messages {
+                    message.severity.take_if(|severity| *severity == Severity::Warning);
+                }
+                Err(Failure { status: Status::Refused, messages })
+            }
+            Self::Ignore => Ok(Vec::new()),
+            _ => Ok(messages),
+        }
+    }
+}
+
+/// What all jobs share.
+struct Setup {
+    options: Options,
+    reader: Reader,
+}
+
 /// What a job has to say besides its failure. It is shown later, in the order of the jobs.
 #[derive(Default)]
 struct Remarks {
@@ -75,12 +100,13 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let mut options = arguments.flags.to_options()?;
     options.patchable = arguments.outputs.patch_table.is_some();
     options.record_timings = arguments.time_passes;
-    let jobs = arguments.plan()?;
+    let setup = Setup { reader: arguments.flags.to_reader(&options), options };
+    let jobs = arguments.plan(&setup.reader)?;
 
     let (mut status, mut failed) = (Status::Success, 0);
     let work = |compiler: &mut Compiler, job: &Job| {
         let mut remarks = Remarks::default();
-        let result = arguments.run_job(compiler, job, &options, &mut remarks);
+        let result = arguments.run_job(compiler, job, &setup, &mut remarks);
         (remarks, result.map_err(|failure| failure.in_file(&job.input)))
     };
     let show_progress = !arguments.quiet && reporter.is_for_people();
@@ -100,16 +126,16 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
 }
 
 impl Arguments {
-    fn plan(&self) -> Result<Vec<Job>> {
+    fn plan(&self, reader: &Reader) -> Result<Vec<Job>> {
         let (extension, fallback) = match self.emit {
             Some(_) => ("ll", Some(Product::Main)),
             // As DXC does when it is given no output.
             None => ("dxil", self.flags.has_profile().then_some(Product::Listing)),
         };
-        let jobs = self.outputs.plan(&self.inputs, extension, fallback)?;
+        let jobs = self.outputs.plan(&self.inputs, reader, extension, fallback)?;
         let is_only_depfile =
             |job: &Job| job.outputs.iter().all(|(product, _)| *product == Product::Depfile);
-        if jobs.iter().any(is_only_depfile) && self.outputs.depfile_target.is_none() {
+        if jobs.iter().any(is_only_depfile) && !self.validate && self.outputs.depfile_target.is_none() {
             return Err(Failure::wrong_call("no output is named: add -o FILE"));
         }
         let is_piped = self.outputs.output.as_deref().is_some_and(files::is_standard_stream);
@@ -121,31 +147,29 @@ impl Arguments {
         Ok(jobs)
     }
 
-    fn run_job(
-        &self,
-        compiler: &mut Compiler,
-        job: &Job,
-        options: &Options,
-        remarks: &mut Remarks,
-    ) -> Result<()> {
-        let input = Input::read(&job.input)?;
+    fn run_job(&self, compiler: &mut Compiler, job: &Job, setup: &Setup, remarks: &mut Remarks) -> Result<()> {
+        let Setup { options, reader } = setup;
+        let input = reader.read(&job.input)?;
         let (text, output) = match self.emit {
             Some(Text::Ir) => (input.emit(compiler, options, Form::ShaderIr)?, None),
             Some(Text::Optimized) => (input.emit(compiler, options, Form::Optimized)?, None),
             Some(Text::Legal) => (input.emit(compiler, options, Form::Legal)?, None),
-            Some(Text::Dxil) => (input.emit(compiler, options, Form::Dxil)?, None),
-            None => (String::new(), Some(input.compile(compiler, options)?)),
+            Some(Text::Dxil) | None => (String::new(), Some(input.compile(compiler, options)?)),
         };
+        remarks.warnings = self.warnings.apply(input.warnings(output.as_ref()))?;
         if let Some(output) = &output {
-            self.remark_on(output, &job.input, remarks)?;
+            remarks.timings = self.time_passes.then(|| timing_table(output, &job.input));
+            if self.validate {
+                validator::validate(output.bytes(), self.flags.source.dxc.as_deref(), Status::Bug)?;
+            }
         }
         let mut contents = Vec::new();
         for (product, path) in &job.outputs {
             let bytes = match (product, &output) {
                 (Product::Depfile, _) => self.depfile(job, &input)?,
                 (_, None) => text.clone().into(),
-                (Product::Main, Some(output)) => output.bytes().into(),
-                (Product::Listing, Some(output)) => output.listing()?.into(),
+                (Product::Main, Some(output)) if self.emit.is_none() => output.bytes().into(),
+                (Product::Main | Product::Listing, Some(output)) => output.listing()?.into(),
                 (Product::Header, Some(output)) => self.header(output).into(),
                 (Product::Reflection, Some(output)) => output.reflection().to_json().into(),
                 (Product::RootSignature, Some(output)) => RootSignature::new([output])?.to_bytes(),
@@ -153,22 +177,10 @@ impl Arguments {
             };
             contents.push((path.as_path(), bytes));
         }
-        files::write_all(&contents)
-    }
-
-    fn remark_on(&self, output: &Output, input: &Path, remarks: &mut Remarks) -> Result<()> {
-        let warnings =
-            output.warnings().iter().map(|warning| Message::from(warning).in_file(input));
-        let warnings: Vec<_> = warnings.collect();
-        match self.warnings {
-            Warnings::Error if !warnings.is_empty() => {
-                return Err(Failure { status: Status::Refused, messages: warnings });
-            }
-            Warnings::Show => remarks.warnings = warnings,
-            _ => {}
+        if !input.includes.is_empty() {
+            files::refuse_clashes(input.includes.iter().map(AsRef::as_ref), contents.iter().map(|file| file.0))?;
         }
-        remarks.timings = self.time_passes.then(|| timing_table(output, input));
-        Ok(())
+        files::write_all(&contents)
     }
 
     fn header(&self, output: &Output) -> String {

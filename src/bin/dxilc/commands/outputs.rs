@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::failure::{Failure, Result};
-use crate::{files, formats, input};
+use crate::input::Reader;
+use crate::{files, formats};
 
 #[derive(Args)]
 #[command(
@@ -85,13 +86,12 @@ impl OutputFlags {
     /// `fallback` on standard output.
     pub fn plan(
         &self,
-        inputs: &[PathBuf],
-        main_extension: &str,
+        inputs: &[PathBuf], reader: &Reader, main_extension: &str,
         fallback: Option<Product>,
     ) -> Result<Vec<Job>> {
         let is_many = inputs.len() > 1 || inputs.iter().any(|input| input.is_dir());
         let mut jobs = Vec::new();
-        for (input, name) in find_inputs(inputs)? {
+        for (input, name) in find_inputs(inputs, reader)? {
             let mut outputs = Vec::new();
             for (product, path, extension) in self.requested(main_extension) {
                 if is_many && (files::is_standard_stream(path) || path.is_file()) {
@@ -126,8 +126,8 @@ impl OutputFlags {
 }
 
 /// Each input, with the relative path that its outputs have in their folders.
-fn find_inputs(inputs: &[PathBuf]) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let mut found = files::expand_folders(inputs, input::is_shader)?;
+fn find_inputs(inputs: &[PathBuf], reader: &Reader) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut found = files::expand_folders(inputs, |path| reader.is_shader(path))?;
     // `a.vert.spv` gives `a.vert.dxil`, unless `a.vert` is compiled too.
     let names: HashSet<PathBuf> = found.iter().map(|(_, name)| name.clone()).collect();
     for (_, name) in &mut found {

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use dxilc::{Compiler, DrawBase, Form, Options, ShaderModel, Stage, ValidatorVersion};
 
-use crate::failure::{Failure, Message, Result};
-use crate::files;
+use crate::failure::{Failure, Message, Result, Status};
+use crate::{files, validator};
 use crate::report::{Reporter, Severity};
 use crate::values::StageName;
 
@@ -31,7 +31,7 @@ struct Arguments {
     #[arg(short = 'x', long, value_name = "N", default_value_t = 4)]
     validatorver: u32,
     /// Has DXC or dxil.dll validate each container
-    #[arg(short, long, action = ArgAction::SetTrue)]
+    #[arg(short, long)]
     validate: bool,
     /// Prints the shader IR
     #[arg(short, long)]
@@ -68,6 +68,9 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
         let compiled = compile().map_err(|failure| failure.in_file(input))?;
         let warnings = compiled.warnings().iter().map(|warning| Message::from(warning).in_file(input));
         reporter.show(Severity::Warning, &warnings.collect::<Vec<_>>());
+        if arguments.validate {
+            validator::validate(compiled.bytes(), None, Status::Bug).map_err(|failure| failure.in_file(input))?;
+        }
         contents.extend(output.map(|path| (path.as_path(), compiled.into_bytes())));
     }
     files::write_all(&contents)
