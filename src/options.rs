@@ -31,6 +31,9 @@ pub struct Options {
     /// Leaves specialization constants unfolded, so that a [`PatchTable`](crate::PatchTable) can
     /// set them in the finished container.
     pub patchable: bool,
+    /// For SPIR-V that `dxilc-frontends` made of HLSL: binds as DXC's DXIL would, by the source's
+    /// semantics and registers, with structured buffers and their counters.
+    pub hlsl_conventions: bool,
     /// How descriptors become registers.
     pub bindings: Bindings,
     /// Stores the shader's own [`RootSignature`](crate::RootSignature) in the container.
@@ -125,7 +128,7 @@ pub enum Flip {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DrawBase {
-    /// `Native` if the shader model is fixed at 6.8, `Zero` for HLSL, and else `RuntimeData`.
+    /// `Zero` for HLSL, `Native` if the shader model is fixed at 6.8, and else `RuntimeData`.
     #[default]
     Automatic,
     /// Nothing is added.
@@ -233,6 +236,7 @@ impl Options {
             model: self.shader_model.map(|model| ir::ShaderModel(model.0)),
             specializations,
             patchable: self.patchable,
+            hlsl: self.hlsl_conventions,
             draw_base: match self.draw_base {
                 DrawBase::Automatic => lowering::DrawBase::Automatic,
                 DrawBase::Zero => lowering::DrawBase::Zero,

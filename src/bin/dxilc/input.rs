@@ -76,6 +76,7 @@ pub struct Input {
     pub spirv: Vec<u32>,
     /// The files that it includes.
     pub includes: Vec<PathBuf>,
+    is_hlsl: bool,
     /// What the front end had to say.
     warnings: Vec<Message>,
     /// The file as it was read, unless it was SPIR-V.
@@ -134,6 +135,7 @@ impl Reader {
             path,
             spirv: translation.spirv,
             includes: translation.dependencies,
+            is_hlsl: translation.language == Some(Language::Hlsl),
             warnings: translation.warnings.iter().map(Message::from).collect(),
             source: translation.language.map(|_| bytes),
         })
@@ -142,11 +144,18 @@ impl Reader {
 
 impl Input {
     pub fn compile(&self, compiler: &mut Compiler, options: &Options) -> Result<Output> {
-        compiler.compile(&self.spirv, options).map_err(|error| self.failure(error))
+        compiler.compile(&self.spirv, &self.adapt(options)).map_err(|error| self.failure(error))
     }
 
     pub fn emit(&self, compiler: &mut Compiler, options: &Options, form: Form) -> Result<String> {
-        compiler.emit(&self.spirv, options, form).map_err(|error| self.failure(error))
+        compiler.emit(&self.spirv, &self.adapt(options), form).map_err(|error| self.failure(error))
+    }
+
+    /// The call's options, with what follows from this file's language.
+    pub fn adapt(&self, options: &Options) -> Options {
+        let mut options = options.clone();
+        options.hlsl_conventions = self.is_hlsl;
+        options
     }
 
     /// The front end's warnings, and then those of the compile.

@@ -96,8 +96,8 @@ struct VulkanFlags {
     #[arg(long, value_name = "WHEN", value_parser = values::flip)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
     flip_z: Option<Flip>,
-    /// Where a draw's first vertex and instance come from [default: native with 6.8, zero for
-    /// HLSL, else runtime-data]
+    /// Where a draw's first vertex and instance come from [default: zero for HLSL, native with
+    /// 6.8, else runtime-data]
     #[arg(long, value_name = "FROM")]
     draw_base: Option<Base>,
     /// Takes DrawIndex as 0
