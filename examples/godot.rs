@@ -30,8 +30,11 @@ pub fn options() -> Options {
     // The default classes are already Godot's: storage images stay UAVs, and a storage buffer is
     // an SRV unless it is writable.
     let bindings = &mut options.bindings;
-    bindings.flat =
-        Some(FlatLayout { space: 0, per_set: REGISTERS_PER_SET, per_binding: REGISTERS_PER_BINDING });
+    bindings.flat = Some(FlatLayout {
+        space: 0,
+        per_set: REGISTERS_PER_SET,
+        per_binding: REGISTERS_PER_BINDING,
+    });
     bindings.push_constants = Register { space: 0, register: (MOST_SETS + 1) * REGISTERS_PER_SET };
     bindings.runtime_data = Register { space: 0, register: (MOST_SETS + 2) * REGISTERS_PER_SET };
     options

@@ -19,7 +19,10 @@ pub struct Counts {
 }
 
 /// Storage buffers are always raw, as SDL's views are. Stages that are compiled apart link.
-pub fn compile(compiler: &mut Compiler, spirv: &[u32]) -> Result<(Vec<u8>, Counts), Box<dyn Error>> {
+pub fn compile(
+    compiler: &mut Compiler,
+    spirv: &[u32],
+) -> Result<(Vec<u8>, Counts), Box<dyn Error>> {
     let mut options = Options::default();
     options.shader_model = Some(ShaderModel::V6_0);
     options.bindings.declared_read_only_as_srv = true;
@@ -59,7 +62,8 @@ pub fn main() -> Result<(), Box<dyn Error>> {
     let [input, output] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
         return Err("usage: sdl_gpu IN.spv OUT.dxil".into());
     };
-    let (container, counts) = compile(&mut Compiler::new(), &dxilc::spirv_words(&fs::read(input)?)?)?;
+    let (container, counts) =
+        compile(&mut Compiler::new(), &dxilc::spirv_words(&fs::read(input)?)?)?;
     println!("{counts:#?}");
     Ok(fs::write(output, container)?)
 }

@@ -15,7 +15,9 @@ pub fn spirv_words(bytes: &[u8]) -> Result<Vec<u32>> {
         Some(&first) if u32::from_le_bytes(first) == SPIRV_MAGIC => u32::from_le_bytes,
         Some(&first) if u32::from_be_bytes(first) == SPIRV_MAGIC => u32::from_be_bytes,
         _ => {
-            return Err(Error::input("this is not SPIR-V: it does not start with the magic number"));
+            return Err(Error::input(
+                "this is not SPIR-V: it does not start with the magic number",
+            ));
         }
     };
     if !rest.is_empty() {

@@ -63,7 +63,10 @@ impl Blob {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn dxilc_blob_data(blob: Option<&Blob>, size: Option<&mut MaybeUninit<usize>>) -> *const c_char {
+extern "C" fn dxilc_blob_data(
+    blob: Option<&Blob>,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> *const c_char {
     if let Some(size) = size {
         size.write(blob.map_or(0, |blob| blob.0.len() - 1));
     }
@@ -75,11 +78,13 @@ extern "C" fn dxilc_blob_destroy(_blob: Option<Box<Blob>>) {}
 
 /// The body of an exported function. No panic leaves it.
 pub fn guard(error: Out<'_, Blob>, work: impl FnOnce() -> Result<()>) -> Status {
-    let panicked = |_| Err(Failure(Status::InternalError, "this is a bug in dxilc: a panic".into()));
-    let (status, message) = match panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked) {
-        Ok(()) => (Status::Ok, None),
-        Err(Failure(status, message)) => (status, Some(message)),
-    };
+    let panicked =
+        |_| Err(Failure(Status::InternalError, "this is a bug in dxilc: a panic".into()));
+    let (status, message) =
+        match panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked) {
+            Ok(()) => (Status::Ok, None),
+            Err(Failure(status, message)) => (status, Some(message)),
+        };
     if let Some(error) = error {
         error.write(message.map(|message| Box::new(Blob::new(message))));
     }
@@ -87,7 +92,11 @@ pub fn guard(error: Out<'_, Blob>, work: impl FnOnce() -> Result<()>) -> Status 
 }
 
 /// The body of an exported function that makes an object.
-pub fn create<T>(out: Out<'_, T>, error: Out<'_, Blob>, work: impl FnOnce() -> Result<T>) -> Status {
+pub fn create<T>(
+    out: Out<'_, T>,
+    error: Out<'_, Blob>,
+    work: impl FnOnce() -> Result<T>,
+) -> Status {
     guard(error, || {
         let slot = required(out, "the place for the result")?.write(None);
         *slot = Some(Box::new(work()?));
@@ -104,7 +113,9 @@ pub fn required<T>(argument: Option<T>, name: &str) -> Result<T> {
 pub unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> Result<&'a [T]> {
     match count {
         0 => Ok(&[]),
-        _ if start.is_null() || !start.is_aligned() => Err(invalid(format_args!("{name} is null or misaligned"))),
+        _ if start.is_null() || !start.is_aligned() => {
+            Err(invalid(format_args!("{name} is null or misaligned")))
+        }
         // SAFETY: the pointer is neither null nor misaligned, and the caller vouches for the rest.
         _ => Ok(unsafe { slice::from_raw_parts(start, count) }),
     }

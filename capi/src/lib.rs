@@ -36,7 +36,8 @@ unsafe extern "C" fn dxilc_compile(
 ) -> Status {
     create(out, error, || {
         // SAFETY: the header asks that both be null or valid during the call.
-        let (spirv, options) = unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
+        let (spirv, options) =
+            unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
         Ok(Shader::new(required(compiler, "the compiler")?.compile(spirv, &options)?))
     })
 }
@@ -53,15 +54,21 @@ unsafe extern "C" fn dxilc_emit(
 ) -> Status {
     const FORMS: [Form; 4] = [Form::ShaderIr, Form::Optimized, Form::Legal, Form::Dxil];
     create(out, error, || {
-        let form = *FORMS.get(form as usize).ok_or_else(|| invalid(format_args!("{form} is no form")))?;
+        let form =
+            *FORMS.get(form as usize).ok_or_else(|| invalid(format_args!("{form} is no form")))?;
         // SAFETY: the header asks that both be null or valid during the call.
-        let (spirv, options) = unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
+        let (spirv, options) =
+            unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
         Ok(Blob::new(required(compiler, "the compiler")?.emit(spirv, &options, form)?))
     })
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn dxilc_patch_table_create(json: *const c_char, out: Out<'_, PatchTable>, error: Out<'_, Blob>) -> Status {
+unsafe extern "C" fn dxilc_patch_table_create(
+    json: *const c_char,
+    out: Out<'_, PatchTable>,
+    error: Out<'_, Blob>,
+) -> Status {
     // SAFETY: the header asks for a C string.
     create(out, error, || Ok(PatchTable::from_json(&required(unsafe { text(json) }, "the JSON")?)?))
 }

@@ -26,7 +26,8 @@ pub const STAGES: [Stage; 14] = [
 ];
 pub const CLASSES: [RegisterClass; 4] =
     [RegisterClass::Srv, RegisterClass::Uav, RegisterClass::Cbv, RegisterClass::Sampler];
-const LEVELS: [Optimization; 4] = [Optimization::O0, Optimization::O1, Optimization::O2, Optimization::O3];
+const LEVELS: [Optimization; 4] =
+    [Optimization::O0, Optimization::O1, Optimization::O2, Optimization::O3];
 const DRAW_BASES: [DrawBase; 3] = [DrawBase::Zero, DrawBase::RuntimeData, DrawBase::Native];
 const DOMAINS: [Domain; 3] = [Domain::Isolines, Domain::Triangles, Domain::Quads];
 const SPACINGS: [Spacing; 3] = [Spacing::Equal, Spacing::FractionalEven, Spacing::FractionalOdd];
@@ -113,7 +114,11 @@ pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {
         options.entry_point = text(raw.entry_point);
         options.vertex_semantic = text(raw.vertex_semantic);
         options.specializations = specializations(raw.specializations, raw.specialization_count)?;
-        (raw, array(raw.mappings, raw.mapping_count, "mappings")?, array(raw.shifts, raw.shift_count, "shifts")?)
+        (
+            raw,
+            array(raw.mappings, raw.mapping_count, "mappings")?,
+            array(raw.shifts, raw.shift_count, "shifts")?,
+        )
     };
     options.bindings.map = mappings.iter().map(Mapping::convert).collect::<Result<_>>()?;
     options.bindings.shifts = shifts.iter().map(Shift::convert).collect::<Result<_>>()?;
@@ -125,7 +130,10 @@ pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {
 
 /// # Safety
 /// `start` is null, or points at `count` values.
-pub unsafe fn specializations(start: *const Specialization, count: usize) -> Result<Vec<(u32, SpecValue)>> {
+pub unsafe fn specializations(
+    start: *const Specialization,
+    count: usize,
+) -> Result<Vec<(u32, SpecValue)>> {
     // SAFETY: the caller vouches for the array.
     let given = unsafe { array(start, count, "the array of specializations") }?;
     Ok(given.iter().map(|given| (given.id, SpecValue::Bits(given.bits))).collect())
@@ -136,9 +144,11 @@ impl RawOptions<'_> {
         bindings.flat = self.flat_layout.map(|&FlatLayout { space, per_set, per_binding }| {
             dxilc::FlatLayout { space, per_set, per_binding }
         });
-        bindings.push_constants = self.push_constants.map_or(bindings.push_constants, Register::convert);
+        bindings.push_constants =
+            self.push_constants.map_or(bindings.push_constants, Register::convert);
         bindings.runtime_data = self.runtime_data.map_or(bindings.runtime_data, Register::convert);
-        bindings.shader_record = self.shader_record.map_or(bindings.shader_record, Register::convert);
+        bindings.shader_record =
+            self.shader_record.map_or(bindings.shader_record, Register::convert);
     }
 
     fn apply_choices(&self, options: &mut Options) -> Result<()> {
@@ -150,7 +160,8 @@ impl RawOptions<'_> {
         if let Some(version) = given(self.validator_version) {
             options.validator_version = ValidatorVersion::new(version >> 16, version & 0xffff)?;
         }
-        options.optimization = choice(&LEVELS, self.optimization, "optimization")?.unwrap_or_default();
+        options.optimization =
+            choice(&LEVELS, self.optimization, "optimization")?.unwrap_or_default();
         options.flip_y = flip(self.flip_y)?;
         options.flip_z = flip(self.flip_z)?;
         options.draw_base = choice(&DRAW_BASES, self.draw_base, "draw base")?.unwrap_or_default();

@@ -31,7 +31,11 @@ impl Shader {
             let reflection = self.output.reflection();
             let names = reflection.resources.iter().map(|resource| Blob::new(&*resource.name));
             let warnings = self.output.warnings().iter().map(|warning| format!("{warning}\n"));
-            Details { resource_names: names.collect(), warnings: Blob::new(warnings.collect::<String>()), reflection }
+            Details {
+                resource_names: names.collect(),
+                warnings: Blob::new(warnings.collect::<String>()),
+                reflection,
+            }
         })
     }
 }
@@ -66,7 +70,11 @@ struct Resource {
 extern "C" fn dxilc_shader_destroy(_shader: Option<Box<Shader>>) {}
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn dxilc_shader_get_info(shader: Option<&Shader>, out: *mut Info, error: Out<'_, Blob>) -> Status {
+unsafe extern "C" fn dxilc_shader_get_info(
+    shader: Option<&Shader>,
+    out: *mut Info,
+    error: Out<'_, Blob>,
+) -> Status {
     guard(error, || {
         let shader = required(shader, "the shader")?;
         let Details { reflection, warnings, .. } = shader.details();
@@ -122,13 +130,25 @@ unsafe extern "C" fn dxilc_shader_get_resource(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn dxilc_shader_reflect(shader: Option<&Shader>, json: Out<'_, Blob>, error: Out<'_, Blob>) -> Status {
-    create(json, error, || Ok(Blob::new(required(shader, "the shader")?.details().reflection.to_json())))
+extern "C" fn dxilc_shader_reflect(
+    shader: Option<&Shader>,
+    json: Out<'_, Blob>,
+    error: Out<'_, Blob>,
+) -> Status {
+    create(json, error, || {
+        Ok(Blob::new(required(shader, "the shader")?.details().reflection.to_json()))
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn dxilc_shader_patch_table(shader: Option<&Shader>, json: Out<'_, Blob>, error: Out<'_, Blob>) -> Status {
-    create(json, error, || Ok(Blob::new(required(shader, "the shader")?.output.patch_table().to_json())))
+extern "C" fn dxilc_shader_patch_table(
+    shader: Option<&Shader>,
+    json: Out<'_, Blob>,
+    error: Out<'_, Blob>,
+) -> Status {
+    create(json, error, || {
+        Ok(Blob::new(required(shader, "the shader")?.output.patch_table().to_json()))
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -17,7 +17,8 @@ fn registers_with(change: impl FnOnce(&mut Options)) -> String {
     let output = compile_with(&glsl("frag", SHADER), &options(change));
     let letter = |class| ["t", "u", "b", "s"][class as usize];
     let resources = output.reflection().resources.into_iter();
-    let describe = |it: dxilc::Resource| format!("{}{} space{}", letter(it.class), it.register, it.space);
+    let describe =
+        |it: dxilc::Resource| format!("{}{} space{}", letter(it.class), it.register, it.space);
     let mut reflected: Vec<_> = resources.map(describe).collect();
     reflected.sort();
     assert_eq!(reflected, registers(output.bytes()));
@@ -45,7 +46,8 @@ fn a_mapping_comes_before_shifts_and_the_flat_layout() {
     let found = registers_with(|options| {
         let bindings = &mut options.bindings;
         let to = Register { space: 7, register: 9 };
-        bindings.map = vec![Mapping { set: 0, binding: 1, class: Some(RegisterClass::Sampler), to }];
+        bindings.map =
+            vec![Mapping { set: 0, binding: 1, class: Some(RegisterClass::Sampler), to }];
         bindings.flat = Some(FlatLayout { space: 4, per_set: 100, per_binding: 10 });
         bindings.shifts = vec![
             Shift { class: RegisterClass::Sampler, set: None, by: 1 },
@@ -69,7 +71,11 @@ fn vertex_inputs_take_the_semantic_that_is_asked_for() {
     let named = |name: &str| options(|options| options.vertex_semantic = Some(name.into()));
     let output = compile_with(&spirv, &named("LOC"));
     let entry = &output.reflection().entry_points[0];
-    let inputs: Vec<_> = entry.inputs.iter().map(|input| (&*input.name, &*input.semantic, input.semantic_index)).collect();
+    let inputs: Vec<_> = entry
+        .inputs
+        .iter()
+        .map(|input| (&*input.name, &*input.semantic, input.semantic_index))
+        .collect();
     assert_eq!(inputs, [("position", "LOC", 0), ("uv_in", "LOC", 1)]);
     assert!(entry.outputs.iter().any(|output| output.semantic == "TEXCOORD"));
     assert!(listing(&output).contains("; LOC "));

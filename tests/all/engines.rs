@@ -58,9 +58,11 @@ fn sdl_reads_through_srvs_and_raw_buffers() {
             written[0] = read[0] + textureLod(sampled, vec2(at), 0);
             imageStore(target, at, imageLoad(stored, at));
         }";
-    let (container, counts) = sdl_gpu::compile(&mut Compiler::new(), &glsl("comp", source)).unwrap();
+    let (container, counts) =
+        sdl_gpu::compile(&mut Compiler::new(), &glsl("comp", source)).unwrap();
     judge(&container);
-    let expected = ["b0 space2", "s0 space0", "t0 space0", "t1 space0", "t2 space0", "u0 space1", "u1 space1"];
+    let expected =
+        ["b0 space2", "s0 space0", "t0 space0", "t1 space0", "t2 space0", "u0 space1", "u1 space1"];
     assert_eq!(registers(&container), expected);
     let one_of_each = sdl_gpu::Counts {
         samplers: 1,

@@ -2,7 +2,9 @@
 
 use std::thread;
 
-use dxilc::{Compiler, ErrorKind, Form, Optimization, Options, Pipeline, ShaderModel, ValidatorVersion};
+use dxilc::{
+    Compiler, ErrorKind, Form, Optimization, Options, Pipeline, ShaderModel, ValidatorVersion,
+};
 use serde_json::json;
 
 use crate::support::*;
@@ -43,7 +45,10 @@ fn a_compiler_outlives_a_refusal() {
         let error = compiler.compile(&spirv[..length], &Options::default()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidInput, "{error}");
     }
-    assert_eq!(compiler.compile(&spirv, &Options::default()).unwrap().bytes(), compile(&spirv).bytes());
+    assert_eq!(
+        compiler.compile(&spirv, &Options::default()).unwrap().bytes(),
+        compile(&spirv).bytes()
+    );
 }
 
 #[test]
@@ -89,7 +94,9 @@ fn each_form_is_printed() {
 #[test]
 fn a_pipeline_of_the_callers_is_run_or_refused() {
     let spirv = example("scale.comp");
-    let with = |text: &str| options(|options| options.optimization = Optimization::Pipeline(Pipeline::new(text)));
+    let with = |text: &str| {
+        options(|options| options.optimization = Optimization::Pipeline(Pipeline::new(text)))
+    };
     compile_with(&spirv, &with("default<O3>"));
     assert!(refusal(&spirv, &with("no-such-pass")).to_string().contains("no-such-pass"));
 }
@@ -99,8 +106,12 @@ fn steps_are_timed_only_on_request() {
     let spirv = example("scale.comp");
     assert!(compile(&spirv).timings().is_empty());
     let output = compile_with(&spirv, &options(|options| options.record_timings = true));
-    let stages = output.timings().iter().map(|timing| &*timing.step).filter(|step| !step.contains('/'));
-    assert_eq!(stages.collect::<Vec<_>>(), ["lower", "optimize", "legalize", "emit", "downgrade", "assemble"]);
+    let stages =
+        output.timings().iter().map(|timing| &*timing.step).filter(|step| !step.contains('/'));
+    assert_eq!(
+        stages.collect::<Vec<_>>(),
+        ["lower", "optimize", "legalize", "emit", "downgrade", "assemble"]
+    );
 }
 
 /// Users' programs read this JSON, so no field of it may go or change.

@@ -28,7 +28,8 @@ fn patchable(change: impl FnOnce(&mut dxilc::Options)) -> Output {
 
 #[test]
 fn patching_gives_the_bytes_of_a_compile_with_those_values() {
-    let values: [(u32, SpecValue); 4] = [(1, 0xc000_0001u32.into()), (2, 0.25.into()), (3, true.into()), (4, 9.into())];
+    let values: [(u32, SpecValue); 4] =
+        [(1, 0xc000_0001u32.into()), (2, 0.25.into()), (3, true.into()), (4, 9.into())];
     for embed_root_signature in [false, true] {
         let output = patchable(|options| options.embed_root_signature = embed_root_signature);
         let table = PatchTable::from_json(&output.patch_table().to_json()).unwrap();
@@ -63,11 +64,20 @@ fn wrong_values_containers_and_tables_are_refused() {
     let output = patchable(|_| {});
     let (table, mut container) = (output.patch_table(), output.bytes().to_vec());
     for value in [(1, (-1).into()), (4, 1.5.into()), (2, 1e300.into()), (3, 2.into())] {
-        assert_eq!(table.apply(&mut container, &[value]).unwrap_err().kind(), ErrorKind::InvalidOptions);
+        assert_eq!(
+            table.apply(&mut container, &[value]).unwrap_err().kind(),
+            ErrorKind::InvalidOptions
+        );
     }
     let mut other = compile(&example("scale.comp")).into_bytes();
-    assert_eq!(table.apply(&mut other, &[(1, 1.into())]).unwrap_err().kind(), ErrorKind::InvalidInput);
-    assert_eq!(PatchTable::from_json(r#"{"version": 2}"#).unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(
+        table.apply(&mut other, &[(1, 1.into())]).unwrap_err().kind(),
+        ErrorKind::InvalidInput
+    );
+    assert_eq!(
+        PatchTable::from_json(r#"{"version": 2}"#).unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
     assert_eq!(PatchTable::from_json("[").unwrap_err().kind(), ErrorKind::InvalidInput);
 }
 
@@ -85,7 +95,8 @@ fn a_patched_shader_computes_what_a_specialized_one_does() {
     for is_patched in [true, false] {
         let compile = |request: &Request| {
             let constants = request.constants.iter();
-            let values: Vec<_> = constants.map(|given| (given.id, SpecValue::Bits(given.bits))).collect();
+            let values: Vec<_> =
+                constants.map(|given| (given.id, SpecValue::Bits(given.bits))).collect();
             let container = if is_patched {
                 let output = patchable(|_| {});
                 let mut container = output.bytes().to_vec();

@@ -12,12 +12,19 @@ fn one_signature_serves_a_pipeline() {
         stage.embed_root_signature(&signature).unwrap();
         judge(stage.bytes());
     }
-    let [constants, RootParameter::Table(views), RootParameter::Table(samplers)] = &signature.parameters()[..] else {
+    let [constants, RootParameter::Table(views), RootParameter::Table(samplers)] =
+        &signature.parameters()[..]
+    else {
         panic!("{signature:?}")
     };
-    assert_eq!(*constants, RootParameter::Constants { at: Register { space: 30, register: 0 }, words: 4 });
-    let ranges = views.iter().chain(samplers).map(|range| (range.class, range.first.register, range.offset));
-    let expected = [(RegisterClass::Srv, 1, 0), (RegisterClass::Cbv, 0, 1), (RegisterClass::Sampler, 1, 0)];
+    assert_eq!(
+        *constants,
+        RootParameter::Constants { at: Register { space: 30, register: 0 }, words: 4 }
+    );
+    let ranges =
+        views.iter().chain(samplers).map(|range| (range.class, range.first.register, range.offset));
+    let expected =
+        [(RegisterClass::Srv, 1, 0), (RegisterClass::Cbv, 0, 1), (RegisterClass::Sampler, 1, 0)];
     assert_eq!(ranges.collect::<Vec<_>>(), expected);
     assert!(signature.to_bytes().starts_with(b"DXBC"));
 }

@@ -23,7 +23,8 @@ unsafe extern "C" fn spirv_to_dxil(
     conf: *const Conf,
     out: *mut Object,
 ) -> bool {
-    let shader = Shader { words, word_count, specializations, specialization_count, stage, entry_point };
+    let shader =
+        Shader { words, word_count, specializations, specialization_count, stage, entry_point };
     let compile = || {
         // SAFETY: the header asks that each pointer be null or valid during the call.
         let ((words, mut options), conf) = unsafe { (shader.read()?, conf.as_ref()) };

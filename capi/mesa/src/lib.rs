@@ -67,7 +67,8 @@ impl Shader {
     unsafe fn read<'a>(&self) -> Result<(&'a [u32], Options), String> {
         let count = self.specialization_count as usize;
         // SAFETY: the caller vouches for both arrays.
-        let arrays = unsafe { (array(self.words, self.word_count), array(self.specializations, count)) };
+        let arrays =
+            unsafe { (array(self.words, self.word_count), array(self.specializations, count)) };
         let (Some(words), Some(specializations)) = arrays else {
             return Err("an array is null or misaligned".into());
         };
@@ -87,7 +88,8 @@ impl Shader {
             options.entry_point = Some(name.to_string_lossy().into_owned());
         }
         // In Mesa the first value for an id counts, and here the last.
-        let values = specializations.iter().rev().map(|given| (given.id, SpecValue::Bits(given.value)));
+        let values =
+            specializations.iter().rev().map(|given| (given.id, SpecValue::Bits(given.value)));
         options.specializations = values.collect();
         options.vertex_semantic = Some("TEXCOORD".into());
         Ok((words, options))
@@ -113,7 +115,10 @@ fn draw_base(is_zero_based: u8) -> DrawBase {
 ///
 /// # Safety
 /// `out` is null or writable.
-unsafe fn deliver(out: *mut Object, compile: impl FnOnce() -> Result<Output, String>) -> Result<(), String> {
+unsafe fn deliver(
+    out: *mut Object,
+    compile: impl FnOnce() -> Result<Output, String>,
+) -> Result<(), String> {
     if out.is_null() {
         return Err("the output is null".into());
     }
@@ -149,6 +154,10 @@ unsafe extern "C" fn spirv_to_dxil_free(object: *mut Object) {
 /// Callers key their caches by this, so it changes with each release and is no hash of Mesa's.
 #[unsafe(no_mangle)]
 extern "C" fn spirv_to_dxil_get_version() -> u64 {
-    let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    let parts = [
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+    ];
     parts.iter().fold(0xd71c, |version, part| version << 16 | part.parse().unwrap_or(0))
 }

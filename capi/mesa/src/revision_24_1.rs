@@ -89,9 +89,11 @@ unsafe extern "C" fn spirv_to_dxil(
     logger: *const Logger,
     out: *mut Object,
 ) -> bool {
-    let shader = Shader { words, word_count, specializations, specialization_count, stage, entry_point };
+    let shader =
+        Shader { words, word_count, specializations, specialization_count, stage, entry_point };
     // SAFETY: the header asks that each pointer be null or valid during the call.
-    let (debug_options, conf, logger) = unsafe { (debug_options.as_ref(), conf.as_ref(), logger.as_ref()) };
+    let (debug_options, conf, logger) =
+        unsafe { (debug_options.as_ref(), conf.as_ref(), logger.as_ref()) };
     let log = |message: &str| {
         if let Some(&Logger { context, log: Some(log) }) = logger {
             let line = CString::new(message.replace('\0', "") + "\n").unwrap_or_default();
@@ -102,7 +104,9 @@ unsafe extern "C" fn spirv_to_dxil(
     let compile = || {
         // SAFETY: as above.
         let (words, mut options) = unsafe { shader.read()? };
-        conf.ok_or("conf is null")?.apply(validator, &mut options).map_err(|error| error.to_string())?;
+        conf.ok_or("conf is null")?
+            .apply(validator, &mut options)
+            .map_err(|error| error.to_string())?;
         let mut compiler = Compiler::new();
         if debug_options.is_some_and(|debug| debug.dump_nir != 0) {
             compiler.emit(words, &options, Form::Legal).iter().for_each(|text| log(text));

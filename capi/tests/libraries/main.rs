@@ -10,8 +10,13 @@ use dxilc_harness::{Dxc, peers, tools};
 use tempfile::TempDir;
 
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
-const VALGRIND: [&str; 5] =
-    ["valgrind", "--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect,possible"];
+const VALGRIND: [&str; 5] = [
+    "valgrind",
+    "--quiet",
+    "--error-exitcode=9",
+    "--leak-check=full",
+    "--errors-for-leak-kinds=definite,indirect,possible",
+];
 
 const SHADERS: [(&str, &str); 3] = [
     (
@@ -63,7 +68,8 @@ impl Bench {
         for (stage, body) in SHADERS {
             let source = format!("#version 450\n{body}");
             let spirv = tools::compile_glsl_with(&source, stage, &["--target-env", "vulkan1.1"]);
-            fs::write(folder.path().join(format!("{stage}.spv")), tools::bytes(&spirv.unwrap())).unwrap();
+            fs::write(folder.path().join(format!("{stage}.spv")), tools::bytes(&spirv.unwrap()))
+                .unwrap();
         }
         Self(folder)
     }
@@ -79,16 +85,27 @@ impl Bench {
         let binary = self.0.path().join(program);
         let mut cc = Command::new("cc");
         cc.args(["-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic"]);
-        cc.arg(format!("-I{PACKAGE}/mesa/include")).arg(format!("{PACKAGE}/tests/libraries/c/{program}.c"));
+        cc.arg(format!("-I{PACKAGE}/mesa/include"))
+            .arg(format!("{PACKAGE}/tests/libraries/c/{program}.c"));
         run(cc.args(flags.split_whitespace()).arg("-o").arg(&binary));
         binary
     }
 
-    fn run(&self, wrapper: &[&str], program: &Path, arguments: &[&str], libraries: &Path) -> String {
+    fn run(
+        &self,
+        wrapper: &[&str],
+        program: &Path,
+        arguments: &[&str],
+        libraries: &Path,
+    ) -> String {
         let mut words: Vec<OsString> = wrapper.iter().map(Into::into).collect();
         words.push(program.into());
         let mut command = Command::new(&words[0]);
-        run(command.args(&words[1..]).args(arguments).current_dir(&self.0).env("LD_LIBRARY_PATH", libraries))
+        run(command
+            .args(&words[1..])
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("LD_LIBRARY_PATH", libraries))
     }
 
     /// The disassembly of a container that the validator accepts.
@@ -115,7 +132,10 @@ fn the_native_api_works_and_leaks_nothing() {
     let program = bench.build("native", prefix, &["dxilc"]);
     bench.run(&VALGRIND, &program, &[], &prefix.join("lib"));
     assert_eq!(registers(&bench.listing("vert.dxil")), ["cb4,space9"]);
-    assert_eq!(registers(&bench.listing("frag.dxil")), ["cb3,space8", "s5,space6", "t11", "t12,space1", "u3,space1"]);
+    assert_eq!(
+        registers(&bench.listing("frag.dxil")),
+        ["cb3,space8", "s5,space6", "t11", "t12,space1", "u3,space1"]
+    );
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
 }
@@ -125,7 +145,9 @@ fn cmake_finds_the_shared_and_the_static_library() {
     let (bench, prefix) = (Bench::new(), &PREFIXES[1]);
     let build = bench.0.path().join("build");
     let mut configure = Command::new("cmake");
-    configure.args(["-G", "Ninja", "-S", &format!("{PACKAGE}/tests/libraries/c"), "-B"]).arg(&build);
+    configure
+        .args(["-G", "Ninja", "-S", &format!("{PACKAGE}/tests/libraries/c"), "-B"])
+        .arg(&build);
     run(configure.arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display())));
     run(Command::new("cmake").arg("--build").arg(&build));
     for kind in ["shared", "static"] {
@@ -137,7 +159,8 @@ fn cmake_finds_the_shared_and_the_static_library() {
 #[test]
 fn the_libraries_need_no_shared_llvm() {
     for library in ["libdxilc_c.so", "libspirv_to_dxil.so"] {
-        let headers = run(Command::new("objdump").arg("-p").arg(PREFIXES[1].join("lib").join(library)));
+        let headers =
+            run(Command::new("objdump").arg("-p").arg(PREFIXES[1].join("lib").join(library)));
         let needed: String = headers.lines().filter(|line| line.contains("NEEDED")).collect();
         assert!(needed.contains("libc.so"), "{needed}");
         assert!(!["LLVM", "z3", "xml2"].iter().any(|name| needed.contains(name)), "{needed}");
@@ -147,7 +170,9 @@ fn the_libraries_need_no_shared_llvm() {
 #[test]
 fn the_early_drop_in_works_shared_and_static() {
     let prefix = &PREFIXES[1];
-    for (query, wrapper) in [(&["spirv_to_dxil"][..], &VALGRIND[..]), (&["--static", "spirv_to_dxil"], &[])] {
+    for (query, wrapper) in
+        [(&["spirv_to_dxil"][..], &VALGRIND[..]), (&["--static", "spirv_to_dxil"], &[])]
+    {
         let bench = Bench::new();
         bench.run(wrapper, &bench.build("early", prefix, query), &[], &prefix.join("lib"));
         assert_eq!(registers(&bench.listing("vert.dxil")), ["cb4,space9"]);
@@ -170,6 +195,9 @@ fn one_program_gets_the_same_bindings_from_mesa_and_from_us() {
         let (our, their) = (ours.listing(name), mesas.listing(name));
         assert_ne!(our, their, "both runs used one library");
         assert_eq!(registers(&our), registers(&their), "{name}");
-        assert!([our, their].iter().all(|listing| listing.contains("s\", i32 6, i32 5}")), "{name}");
+        assert!(
+            [our, their].iter().all(|listing| listing.contains("s\", i32 6, i32 5}")),
+            "{name}"
+        );
     }
 }

@@ -136,7 +136,11 @@ impl From<dxilc::Error> for Failure {
 
 impl From<frontends::Error> for Failure {
     fn from(error: frontends::Error) -> Self {
-        let status = if error.kind == frontends::ErrorKind::Usage { Status::WrongCall } else { Status::Refused };
+        let status = if error.kind == frontends::ErrorKind::Usage {
+            Status::WrongCall
+        } else {
+            Status::Refused
+        };
         Self { status, messages: error.diagnostics.iter().map(Message::from).collect() }
     }
 }

@@ -151,7 +151,10 @@ fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
 }
 
 /// Each file that is named or lies in a named folder, with its path from there on.
-pub fn expand_folders(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<(PathBuf, PathBuf)>> {
+pub fn expand_folders(
+    paths: &[PathBuf],
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<(PathBuf, PathBuf)>> {
     let mut found = Vec::new();
     for path in paths {
         if is_standard_stream(path) {
@@ -170,7 +173,8 @@ pub fn expand_folders(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Resu
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// `a.vert` and `dxil` give `a.vert.dxil`.
@@ -190,7 +194,8 @@ pub fn refuse_clashes<'a>(
     let mut taken: HashMap<_, _> = inputs.collect();
     for path in outputs {
         if let Some(other) = identity(path).and_then(|file| taken.insert(file, "another output")) {
-            return Err(Failure::wrong_call(format_args!("this output would replace {other}")).in_file(path));
+            return Err(Failure::wrong_call(format_args!("this output would replace {other}"))
+                .in_file(path));
         }
     }
     Ok(())

@@ -11,7 +11,8 @@ use crate::files;
 
 /// The extensions that tell a stage by themselves.
 const STAGE_EXTENSIONS: &[&str] = &[
-    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
+    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
 ];
 
 #[derive(Args)]
@@ -95,7 +96,8 @@ impl Reader {
             LanguageName::Hlsl => Language::Hlsl,
             LanguageName::Wgsl => Language::Wgsl,
         });
-        options.stage = target.stage.and_then(source_stage).or(is_library.then_some(frontends::Stage::Library));
+        options.stage =
+            target.stage.and_then(source_stage).or(is_library.then_some(frontends::Stage::Library));
         options.entry.clone_from(&target.entry_point);
         options.model = target.shader_model.map(|model| (model.major() as u8, model.minor() as u8));
         flags.defines.iter().for_each(|definition| options.define(definition));
@@ -117,7 +119,8 @@ impl Reader {
             let text = files::read(path).ok().and_then(|bytes| frontends::decode(&bytes).ok());
             text.is_some_and(|text| text.contains("shader_stage"))
         };
-        let has_stage = || self.options.stage.or(frontends::Stage::from_path(path)).is_some() || has_pragma();
+        let has_stage =
+            || self.options.stage.or(frontends::Stage::from_path(path)).is_some() || has_pragma();
         files::has_extension(path, &["spv", "wgsl"])
             || files::has_extension(path, STAGE_EXTENSIONS)
             || files::has_extension(path, &["glsl", "hlsl"]) && has_stage()
@@ -125,7 +128,11 @@ impl Reader {
 
     pub fn read(&self, path: &Path) -> Result<Input> {
         let bytes = files::read(path)?;
-        let path = if files::is_standard_stream(path) { files::name_of(path).into() } else { path.to_owned() };
+        let path = if files::is_standard_stream(path) {
+            files::name_of(path).into()
+        } else {
+            path.to_owned()
+        };
         // The name is enough to say what is wrong with such a file.
         if files::has_extension(&path, &["spv"]) && frontends::detect(&path, &bytes).is_none() {
             dxilc::spirv_words(&bytes)?;
@@ -160,13 +167,17 @@ impl Input {
 
     /// The front end's warnings, and then those of the compile.
     pub fn warnings(&self, output: Option<&Output>) -> Vec<Message> {
-        let late = output.into_iter().flat_map(Output::warnings).map(|warning| self.place(warning.into()));
+        let late =
+            output.into_iter().flat_map(Output::warnings).map(|warning| self.place(warning.into()));
         self.warnings.iter().cloned().chain(late).collect()
     }
 
     pub fn failure(&self, error: dxilc::Error) -> Failure {
         let Failure { status, messages } = error.into();
-        Failure { status, messages: messages.into_iter().map(|message| self.place(message)).collect() }
+        Failure {
+            status,
+            messages: messages.into_iter().map(|message| self.place(message)).collect(),
+        }
     }
 
     /// Names this file in a message, or adds the source line that it names.
@@ -191,7 +202,9 @@ impl Input {
         let is_named = |path: &Path| path == file || files::identity(path) == files::identity(file);
         let text = match is_named(&self.path) {
             true => frontends::decode(source),
-            false => frontends::decode(&files::read(self.includes.iter().find(|path| is_named(path))?).ok()?),
+            false => frontends::decode(
+                &files::read(self.includes.iter().find(|path| is_named(path))?).ok()?,
+            ),
         };
         text.ok()?.lines().nth(line?.checked_sub(1)? as usize).map(String::from)
     }

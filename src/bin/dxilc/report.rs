@@ -55,7 +55,8 @@ impl Reporter {
     /// Goes on after an item fails, and fails at the end.
     pub fn for_each<T>(&self, items: &[T], mut work: impl FnMut(&T) -> Result<()>) -> Result<()> {
         let failures = items.iter().filter_map(|item| work(item).err());
-        let status = failures.inspect(|failure| self.failure(failure)).map(|failure| failure.status);
+        let status =
+            failures.inspect(|failure| self.failure(failure)).map(|failure| failure.status);
         status.max().map_or(Ok(()), |status| Err(Failure::silent(status)))
     }
 
@@ -66,7 +67,10 @@ impl Reporter {
     /// One write for all, so that the messages of two threads do not mix.
     pub fn show(&self, severity: Severity, messages: &[Message]) {
         let render = if self.is_for_people() { as_text } else { as_json };
-        let text: String = messages.iter().map(|message| render(message.severity.unwrap_or(severity), message)).collect();
+        let text: String = messages
+            .iter()
+            .map(|message| render(message.severity.unwrap_or(severity), message))
+            .collect();
         let choice = match self.color {
             clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
             clap::ColorChoice::Always => anstream::ColorChoice::Always,

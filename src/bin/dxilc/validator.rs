@@ -23,11 +23,14 @@ pub fn validate(container: &[u8], dxc: Option<&Path>, verdict: Status) -> Result
         child.stdin.take().expect("it was piped").write_all(container)?;
         child.wait_with_output()
     };
-    let answer = ask().map_err(|error| Failure::refused(format_args!("cannot validate: {error}")))?;
+    let answer =
+        ask().map_err(|error| Failure::refused(format_args!("cannot validate: {error}")))?;
     let text = String::from_utf8_lossy(&answer.stdout);
     match answer.status.code() {
         Some(0) => Ok(()),
-        Some(1) => Err(Failure::new(verdict, format_args!("the validator refuses the DXIL:\n{text}"))),
+        Some(1) => {
+            Err(Failure::new(verdict, format_args!("the validator refuses the DXIL:\n{text}")))
+        }
         Some(2) => Err(Failure::refused(text)),
         _ => Err(Failure::new(verdict, format_args!("the validator crashed ({})", answer.status))),
     }
@@ -36,7 +39,13 @@ pub fn validate(container: &[u8], dxc: Option<&Path>, verdict: Status) -> Result
 /// Answers with the exit status, and with its reasons on standard output.
 pub fn serve(dxc: Option<&OsString>) -> Result<()> {
     let container = files::read(Path::new("-"))?;
-    let Err(error) = input::translator(dxc.map(Path::new)).validate(&container) else { return Ok(()) };
+    let Err(error) = input::translator(dxc.map(Path::new)).validate(&container) else {
+        return Ok(());
+    };
     error.diagnostics.iter().try_for_each(|diagnostic| files::print(&diagnostic.message))?;
-    Err(Failure::silent(if error.kind == ErrorKind::Invalid { Status::Refused } else { Status::WrongCall }))
+    Err(Failure::silent(if error.kind == ErrorKind::Invalid {
+        Status::Refused
+    } else {
+        Status::WrongCall
+    }))
 }

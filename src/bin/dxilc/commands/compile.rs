@@ -135,7 +135,10 @@ impl Arguments {
         let jobs = self.outputs.plan(&self.inputs, reader, extension, fallback)?;
         let is_only_depfile =
             |job: &Job| job.outputs.iter().all(|(product, _)| *product == Product::Depfile);
-        if jobs.iter().any(is_only_depfile) && !self.validate && self.outputs.depfile_target.is_none() {
+        if jobs.iter().any(is_only_depfile)
+            && !self.validate
+            && self.outputs.depfile_target.is_none()
+        {
             return Err(Failure::wrong_call("no output is named: add -o FILE"));
         }
         let is_piped = self.outputs.output.as_deref().is_some_and(files::is_standard_stream);
@@ -147,7 +150,13 @@ impl Arguments {
         Ok(jobs)
     }
 
-    fn run_job(&self, compiler: &mut Compiler, job: &Job, setup: &Setup, remarks: &mut Remarks) -> Result<()> {
+    fn run_job(
+        &self,
+        compiler: &mut Compiler,
+        job: &Job,
+        setup: &Setup,
+        remarks: &mut Remarks,
+    ) -> Result<()> {
         let Setup { options, reader } = setup;
         let input = reader.read(&job.input)?;
         let (text, output) = match self.emit {
@@ -178,7 +187,10 @@ impl Arguments {
             contents.push((path.as_path(), bytes));
         }
         if !input.includes.is_empty() {
-            files::refuse_clashes(input.includes.iter().map(AsRef::as_ref), contents.iter().map(|file| file.0))?;
+            files::refuse_clashes(
+                input.includes.iter().map(AsRef::as_ref),
+                contents.iter().map(|file| file.0),
+            )?;
         }
         files::write_all(&contents)
     }

@@ -86,7 +86,9 @@ impl OutputFlags {
     /// `fallback` on standard output.
     pub fn plan(
         &self,
-        inputs: &[PathBuf], reader: &Reader, main_extension: &str,
+        inputs: &[PathBuf],
+        reader: &Reader,
+        main_extension: &str,
         fallback: Option<Product>,
     ) -> Result<Vec<Job>> {
         let is_many = inputs.len() > 1 || inputs.iter().any(|input| input.is_dir());

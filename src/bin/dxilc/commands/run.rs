@@ -21,7 +21,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
-    let tests = files::expand_folders(&arguments.tests, |name| files::has_extension(name, &["test"]))?;
+    let tests =
+        files::expand_folders(&arguments.tests, |name| files::has_extension(name, &["test"]))?;
     let program = std::env::current_exe().map_err(Failure::refused)?;
     let mut runner = Runner::new().map_err(Failure::refused)?;
     reporter.for_each(&tests, |(path, name)| {
@@ -36,5 +37,7 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
 fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<()> {
     let text = String::from_utf8(files::read(path)?).map_err(Failure::refused)?;
     let test = Test::parse(&text).map_err(Failure::refused)?;
-    runner.run(&test, Level::ALL, &|request| compile_with_command(program, request)).map_err(Failure::refused)
+    runner
+        .run(&test, Level::ALL, &|request| compile_with_command(program, request))
+        .map_err(Failure::refused)
 }

@@ -25,7 +25,8 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     }
     reporter.for_each(&arguments.files, |path| {
         let mut container = files::read(path)?;
-        dxilc_container::sign(&mut container).map_err(|error| Failure::refused(error).in_file(path))?;
+        dxilc_container::sign(&mut container)
+            .map_err(|error| Failure::refused(error).in_file(path))?;
         files::write(arguments.output.as_ref().unwrap_or(path), container)
     })
 }

@@ -7,9 +7,9 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use dxilc::{Compiler, DrawBase, Form, Options, ShaderModel, Stage, ValidatorVersion};
 
 use crate::failure::{Failure, Message, Result, Status};
-use crate::{files, validator};
 use crate::report::{Reporter, Severity};
 use crate::values::StageName;
+use crate::{files, validator};
 
 /// Compiles SPIR-V to DXIL, with the flags of Mesa's spirv2dxil. -s, -e and -o hold for the files after them.
 #[derive(Parser)]
@@ -48,10 +48,11 @@ struct Shader<'a> {
 
 pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
     let parse = |matches| Ok((Arguments::from_arg_matches(&matches)?, matches));
-    let (arguments, matches) = match Arguments::command().try_get_matches_from(words).and_then(parse) {
-        Ok(parsed) => parsed,
-        Err(error) => return crate::print_usage(&error),
-    };
+    let (arguments, matches) =
+        match Arguments::command().try_get_matches_from(words).and_then(parse) {
+            Ok(parsed) => parsed,
+            Err(error) => return crate::print_usage(&error),
+        };
     let shaders = arguments.shaders(&matches)?;
     let outputs = shaders.iter().filter_map(|shader| shader.output);
     files::refuse_clashes(arguments.files.iter().map(AsRef::as_ref), outputs.map(AsRef::as_ref))?;
@@ -66,10 +67,12 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
             Ok(compiler.compile(&spirv, options)?)
         };
         let compiled = compile().map_err(|failure| failure.in_file(input))?;
-        let warnings = compiled.warnings().iter().map(|warning| Message::from(warning).in_file(input));
+        let warnings =
+            compiled.warnings().iter().map(|warning| Message::from(warning).in_file(input));
         reporter.show(Severity::Warning, &warnings.collect::<Vec<_>>());
         if arguments.validate {
-            validator::validate(compiled.bytes(), None, Status::Bug).map_err(|failure| failure.in_file(input))?;
+            validator::validate(compiled.bytes(), None, Status::Bug)
+                .map_err(|failure| failure.in_file(input))?;
         }
         contents.extend(output.map(|path| (path.as_path(), compiled.into_bytes())));
     }
@@ -90,14 +93,25 @@ impl Arguments {
         let last_file = places("files").last().unwrap_or(0);
         // Mesa ignores a flag after the last file. With one file there is no doubt what it means.
         let is_single = self.files.len() == 1;
-        if !is_single && ["stage", "entry", "output"].into_iter().flat_map(places).any(|place| place > last_file) {
-            return Err(Failure::wrong_call("-s, -e and -o must come before the file that they are for"));
+        if !is_single
+            && ["stage", "entry", "output"]
+                .into_iter()
+                .flat_map(places)
+                .any(|place| place > last_file)
+        {
+            return Err(Failure::wrong_call(
+                "-s, -e and -o must come before the file that they are for",
+            ));
         }
         let shaders = self.files.iter().zip(places("files")).map(|(input, file)| {
-            let latest = |flag| places(flag).take_while(|&place| is_single || place < file).count().checked_sub(1);
+            let latest = |flag| {
+                places(flag).take_while(|&place| is_single || place < file).count().checked_sub(1)
+            };
             let mut options = shared.clone();
-            options.stage = Some(latest("stage").map_or(Stage::Fragment, |index| self.stage[index].into()));
-            options.entry_point = Some(latest("entry").map_or("main", |index| &self.entry[index]).into());
+            options.stage =
+                Some(latest("stage").map_or(Stage::Fragment, |index| self.stage[index].into()));
+            options.entry_point =
+                Some(latest("entry").map_or("main", |index| &self.entry[index]).into());
             Shader { input, output: latest("output").map(|index| &self.output[index]), options }
         });
         Ok(shaders.collect())
