@@ -2,6 +2,8 @@
 //! is slow to build.
 
 mod bindings;
+#[cfg(all(feature = "glslang", feature = "wgsl"))]
+mod command;
 mod engines;
 mod library;
 mod patching;

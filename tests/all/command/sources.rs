@@ -1,0 +1,60 @@
+//! Files as people save them give the bytes of the clean file.
+
+use super::*;
+
+const WGSL: &str = "@fragment\nfn main() -> @location(0) vec4f {\n    return vec4f(1.0);\n}\n";
+
+#[test]
+fn every_way_of_saving_gives_the_same_bytes() {
+    let folder = Folder::new();
+    for (extension, source) in [("frag", GLSL), ("frag.glsl", GLSL), ("ps.hlsl", HLSL), ("wgsl", WGSL)] {
+        folder.write(&format!("clean.{extension}"), source);
+        let clean = folder.compile(&format!("clean.{extension}"));
+        let marked = format!("\u{feff}{source}");
+        let units = || marked.encode_utf16();
+        let ways: [(&str, Vec<u8>); 7] = [
+            ("marked", marked.clone().into()),
+            ("little-endian", units().flat_map(u16::to_le_bytes).collect()),
+            ("big-endian", units().flat_map(u16::to_be_bytes).collect()),
+            ("crlf", source.replace('\n', "\r\n").into()),
+            ("comment", source.replacen('\n', "\n// größer 色\n", 1).into()),
+            ("a folder/schön 色", source.into()),
+            ("no-last-line-end", source.trim_end().into()),
+        ];
+        for (name, bytes) in &ways {
+            folder.write(&format!("{extension}/{name}.{extension}"), bytes);
+        }
+        folder.write(&format!("{extension}/UPPER.{}", extension.to_uppercase()), source);
+        folder.run(&format!("{extension} -o out"), 0);
+        for (name, _) in ways {
+            assert!(folder.read(&format!("out/{name}.{extension}.dxil")) == clean, "{name}.{extension}");
+        }
+        assert!(folder.read(&format!("out/UPPER.{}.dxil", extension.to_uppercase())) == clean);
+    }
+}
+
+#[test]
+fn both_front_ends_keep_hlsls_registers_and_semantics() {
+    let folder = Folder::new();
+    for frontend in ["glslang", "dxc"] {
+        folder.run(&format!("-T ps_6_0 a.hlsl -Fo a.dxil --frontend {frontend}"), 0);
+        assert_eq!(crate::support::registers(&folder.read("a.dxil")), ["b1 space2"]);
+        assert_has(&folder.listing("a.dxil"), "; UV ");
+    }
+}
+
+#[test]
+fn what_is_no_shader_is_refused_by_name() {
+    let folder = Folder::new();
+    let container = folder.compile("a.frag");
+    for (name, contents, part) in [
+        ("a.spvasm", &b"OpCapability Shader\n"[..], "spirv-as"),
+        ("empty.spv", b"", "not SPIR-V"),
+        ("short.spv", &[3, 2, 0x23, 7, 0], "SPIR-V"),
+        ("a.dxil", &container, "already"),
+    ] {
+        folder.write(name, contents);
+        let stderr = folder.run(&format!("{name} -o out"), 1).stderr;
+        assert!(stderr.starts_with(name) && stderr.contains(part), "{stderr}");
+    }
+}
