@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use dxilc::{Compiler, Error, Options, Output};
 use dxilc_harness::{Dxc, tools};
+use dxilc_ops::OpTable;
 
 pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
 
@@ -55,10 +56,12 @@ pub fn refusal(spirv: &[u32], options: &Options) -> Error {
     error
 }
 
-/// Requires that DXC's validator takes a container.
+/// Requires that DXC's validator takes a container, and that our own checker finds no fault.
 #[track_caller]
 pub fn judge(container: &[u8]) {
     DXC.validate(container).unwrap();
+    let faults = dxilc_inspect::check(container, OpTable::standard(), Default::default());
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 /// DXC's disassembly.

@@ -177,6 +177,15 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+/// Whether a file that is found in a folder is taken for a container.
+pub fn is_container(path: &Path) -> bool {
+    let has_magic = |mut file: File| {
+        let mut start = [0; 4];
+        file.read_exact(&mut start).is_ok() && start == *b"DXBC"
+    };
+    has_extension(path, &["dxil", "cso"]) || path.is_file() && File::open(path).is_ok_and(has_magic)
+}
+
 /// `a.vert` and `dxil` give `a.vert.dxil`.
 pub fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     let mut name = OsString::from(path);

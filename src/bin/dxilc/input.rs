@@ -127,7 +127,10 @@ impl Reader {
     }
 
     pub fn read(&self, path: &Path) -> Result<Input> {
-        let bytes = files::read(path)?;
+        self.translate(path, files::read(path)?)
+    }
+
+    pub fn translate(&self, path: &Path, bytes: Vec<u8>) -> Result<Input> {
         let path = if files::is_standard_stream(path) {
             files::name_of(path).into()
         } else {

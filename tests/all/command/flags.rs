@@ -35,7 +35,8 @@ fn flags_give_the_bytes_of_the_same_options() {
         options.draw_base = DrawBase::Zero;
         options.embed_root_signature = true;
         let (bindings, to) = (&mut options.bindings, Register { space: 3, register: 4 });
-        bindings.map = vec![Mapping { set: 0, binding: 1, class: Some(RegisterClass::Sampler), to }];
+        bindings.map =
+            vec![Mapping { set: 0, binding: 1, class: Some(RegisterClass::Sampler), to }];
         bindings.shifts = vec![Shift { class: RegisterClass::Srv, set: Some(1), by: 7 }];
         bindings.flat = Some(FlatLayout { space: 2, per_set: 100, per_binding: 10 });
         bindings.declared_read_only_as_srv = true;
@@ -43,7 +44,10 @@ fn flags_give_the_bytes_of_the_same_options() {
         bindings.runtime_data = Register { space: 7, register: 8 };
     });
     assert!(container == compile_with(&spirv, &same).bytes());
-    assert_eq!(registers(&container), ["b6 space5", "b8 space7", "s4 space3", "t10 space2", "t107 space2"]);
+    assert_eq!(
+        registers(&container),
+        ["b6 space5", "b8 space7", "s4 space3", "t10 space2", "t107 space2"]
+    );
 }
 
 #[test]
@@ -105,7 +109,10 @@ fn dxcs_flags_work() {
 fn glslcs_flags_work() {
     let folder = Folder::new();
     folder.write("b.txt", GLSL);
-    folder.run("-c -x glsl -fshader-stage=frag --target-env=vulkan1.2 -O b.txt -o b -MD -MF deps -MT t", 0);
+    folder.run(
+        "-c -x glsl -fshader-stage=frag --target-env=vulkan1.2 -O b.txt -o b -MD -MF deps -MT t",
+        0,
+    );
     assert!(folder.read("b") == folder.compile("a.frag"));
     assert_eq!(folder.text("deps"), "t: \\\n  b.txt\n");
 }

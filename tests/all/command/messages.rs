@@ -19,7 +19,10 @@ fn a_mistake_is_shown_with_its_line_and_a_caret() {
 fn an_error_found_late_is_shown_in_the_included_source() {
     let folder = Folder::new();
     folder.write("slope.h", "float slope(float x) {\n    return ddx(x);\n}\n");
-    folder.write("b.hlsl", "#include \"slope.h\"\nfloat4 main(float x : X) : SV_Position { return slope(x); }");
+    folder.write(
+        "b.hlsl",
+        "#include \"slope.h\"\nfloat4 main(float x : X) : SV_Position { return slope(x); }",
+    );
     let stderr = folder.run("-T vs_6_0 b.hlsl -Fo out", 1).stderr;
     assert!(stderr.starts_with("slope.h:2"), "{stderr}");
     assert_has(&stderr, "    2 |     return ddx(x);\n");
@@ -30,7 +33,8 @@ fn json_has_an_object_on_each_line() {
     let folder = Folder::new();
     folder.write("b.frag", MISTAKE);
     let stderr = folder.run("a.frag b.frag missing.frag -o out --diagnostics json", 1).stderr;
-    let lines: Vec<serde_json::Value> = stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<serde_json::Value> =
+        stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let first = &lines[0];
     assert!(first["version"] == 1 && first["severity"] == "error", "{first}");
     assert!(first["file"] == "b.frag" && first["line"] == 3, "{first}");

@@ -105,7 +105,8 @@ impl Folder {
 pub fn finish(command: &mut Command, expected_status: i32) -> Finished {
     let output = command.output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
-    let finished = Finished { status: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr };
+    let finished =
+        Finished { status: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr };
     assert_eq!(finished.status, expected_status, "{command:?}\n{}", finished.stderr);
     finished
 }

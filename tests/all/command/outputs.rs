@@ -25,7 +25,10 @@ fn each_stage_is_printed_and_timed() {
 fn reflection_root_signature_and_patch_table_are_written() {
     let folder = Folder::new();
     folder.write("b.comp", include_str!("../../../examples/shaders/scale.comp"));
-    folder.run("b.comp -o b.dxil --reflect b.json --root-signature b.rts --patch-table b.patch --validate", 0);
+    folder.run(
+        "b.comp -o b.dxil --reflect b.json --root-signature b.rts --patch-table b.patch --validate",
+        0,
+    );
     assert_has(&folder.text("b.json"), r#""name": "FACTOR""#);
     assert!(folder.read("b.rts").windows(4).any(|name| name == b"RTS0"));
 
@@ -46,7 +49,10 @@ fn one_bad_file_does_not_stop_a_folder() {
         folder.write(&format!("in/{index}.frag"), GLSL);
     }
     let stderr = folder.run("in a.frag -o out --reflect out -MD", 1).stderr;
-    assert!(stderr.starts_with("in/bad.frag:2") && stderr.ends_with("8 compiled, 1 failed\n"), "{stderr}");
+    assert!(
+        stderr.starts_with("in/bad.frag:2") && stderr.ends_with("8 compiled, 1 failed\n"),
+        "{stderr}"
+    );
     assert!(folder.read("out/5.frag.dxil") == folder.compile("a.frag"));
     judge(&folder.read("out/deep/b.ps.hlsl.dxil"));
     assert!(folder.path("out/a.frag.json").exists() && folder.path("out/a.frag.dxil.d").exists());

@@ -7,7 +7,9 @@ const WGSL: &str = "@fragment\nfn main() -> @location(0) vec4f {\n    return vec
 #[test]
 fn every_way_of_saving_gives_the_same_bytes() {
     let folder = Folder::new();
-    for (extension, source) in [("frag", GLSL), ("frag.glsl", GLSL), ("ps.hlsl", HLSL), ("wgsl", WGSL)] {
+    for (extension, source) in
+        [("frag", GLSL), ("frag.glsl", GLSL), ("ps.hlsl", HLSL), ("wgsl", WGSL)]
+    {
         folder.write(&format!("clean.{extension}"), source);
         let clean = folder.compile(&format!("clean.{extension}"));
         let marked = format!("\u{feff}{source}");
@@ -27,7 +29,10 @@ fn every_way_of_saving_gives_the_same_bytes() {
         folder.write(&format!("{extension}/UPPER.{}", extension.to_uppercase()), source);
         folder.run(&format!("{extension} -o out"), 0);
         for (name, _) in ways {
-            assert!(folder.read(&format!("out/{name}.{extension}.dxil")) == clean, "{name}.{extension}");
+            assert!(
+                folder.read(&format!("out/{name}.{extension}.dxil")) == clean,
+                "{name}.{extension}"
+            );
         }
         assert!(folder.read(&format!("out/UPPER.{}.dxil", extension.to_uppercase())) == clean);
     }

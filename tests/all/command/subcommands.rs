@@ -26,7 +26,10 @@ fn sign_renews_the_digest() {
     unsigned[4..20].fill(0);
     folder.write("unsigned.dxil", &unsigned);
     folder.run("sign unsigned.dxil -o copy.dxil", 0);
-    assert!(folder.read("unsigned.dxil") == unsigned && folder.read("copy.dxil") == folder.read("ours.dxil"));
+    assert!(
+        folder.read("unsigned.dxil") == unsigned
+            && folder.read("copy.dxil") == folder.read("ours.dxil")
+    );
     folder.run("sign a.frag unsigned.dxil", 1);
     assert!(folder.read("unsigned.dxil") == folder.read("ours.dxil"));
     assert_eq!(folder.text("a.frag"), GLSL);
@@ -35,7 +38,8 @@ fn sign_renews_the_digest() {
 #[test]
 fn grammar_prints_the_ops() {
     let folder = Folder::new();
-    let json = |line| serde_json::from_slice::<serde_json::Value>(&folder.run(line, 0).stdout).unwrap();
+    let json =
+        |line| serde_json::from_slice::<serde_json::Value>(&folder.run(line, 0).stdout).unwrap();
     assert!(json("grammar")["ops"].as_array().unwrap().len() >= 280);
     assert!(json("grammar --schema")["properties"]["ops"].is_object());
 }
@@ -44,6 +48,63 @@ fn grammar_prints_the_ops() {
 fn validate_needs_dxc() {
     let folder = Folder::new();
     folder.run("a.frag --validate", 0);
-    assert_has(&folder.run("a.frag -o out --validate --dxc nowhere", 1).stderr, "no DXC at nowhere");
+    assert_has(
+        &folder.run("a.frag -o out --validate --dxc nowhere", 1).stderr,
+        "no DXC at nowhere",
+    );
     assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn check_passes_dxcs_container_once_it_is_signed() {
+    let folder = folder_with_containers();
+    assert_has(&folder.run("check dxc.dxil ours.dxil", 1).stderr, "digest");
+    folder.run("sign dxc.dxil", 0);
+    folder.run("check --validate .", 0);
+}
+
+#[test]
+fn reflect_tells_the_resources() {
+    let folder = folder_with_containers();
+    assert_has(folder.run("reflect dxc.dxil", 0).text(), "UV");
+    let json: serde_json::Value =
+        serde_json::from_slice(&folder.run("reflect --json ours.dxil", 0).stdout).unwrap();
+    assert!(json["resources"][0]["space"] == 2 && json["resources"][0]["register"] == 1, "{json}");
+}
+
+#[test]
+fn compare_takes_containers_hlsl_and_folders() {
+    let folder = folder_with_containers();
+    folder.run(
+        "compare dxc.dxil ours.dxil --must-match bindings,stage --max-operations-ratio 1.5",
+        0,
+    );
+    folder.run("compare dxc.dxil ours.dxil --diff --max-operations-ratio 0.1", 1);
+    assert!(folder.run("compare a.hlsl -T ps_6_0", 0).stdout.len() > 20);
+    folder.run("compare ours.dxil", 2);
+
+    folder.write("first/x.dxil", folder.read("ours.dxil"));
+    folder.write("second/x.dxil", folder.compile("a.frag"));
+    let finished = folder.run("compare first second --json --must-match bindings", 1);
+    let json: serde_json::Value = serde_json::from_slice(&finished.stdout).unwrap();
+    assert!(json["files"][0]["comparison"]["differences"][0].is_object(), "{json}");
+    folder.write("second/only.dxil", folder.read("ours.dxil"));
+    assert_has(&folder.run("compare first second", 1).stderr, "first/only.dxil");
+
+    folder.write("sources/x.ps.hlsl", HLSL);
+    assert_has(folder.run("compare sources --must-match bindings", 0).text(), "1 compared");
+}
+
+#[cfg(feature = "run")]
+#[test]
+fn run_tells_right_from_wrong() {
+    let folder = Folder::new();
+    let test = "dxilc-test 1\nshader compute glsl\n#version 450\n\
+        layout(binding = 0) buffer B { uint n; };\nvoid main() { n += 2; }\nend\n\
+        buffer b bind=0.0 3\ndispatch 1\nexpect b ";
+    folder.write("right.test", format!("{test}5\n"));
+    folder.write("wrong.test", format!("{test}6\n"));
+    let finished = folder.run("run .", 1);
+    assert_eq!(finished.text(), "./right.test: passed\n");
+    assert_has(&finished.stderr, "wrong.test: error: ");
 }

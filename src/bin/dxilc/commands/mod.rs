@@ -1,11 +1,14 @@
 //! The subcommands, a file each. `compile` is what runs without one.
 
+mod check;
+mod compare;
 pub mod compile;
 mod completions;
 mod dis;
 mod grammar;
 mod man;
 mod outputs;
+mod reflect;
 #[cfg(feature = "run")]
 mod run;
 mod sign;
@@ -20,6 +23,12 @@ use crate::report::Reporter;
 pub enum Command {
     /// Prints a container as text
     Dis(dis::Arguments),
+    /// Prints a container's resources, signatures and flags
+    Reflect(reflect::Arguments),
+    /// Finds faults in containers, also some that DXC's validator lets through
+    Check(check::Arguments),
+    /// Shows how two containers differ, or DXC's and dxilc's for one HLSL file
+    Compare(Box<compare::Arguments>),
     /// Gives containers their digest, without validating them
     Sign(sign::Arguments),
     /// Prints DXIL's ops, types, enumerations and layouts as JSON
@@ -37,6 +46,9 @@ impl Command {
     pub fn run(self, reporter: &Reporter) -> Result<()> {
         match self {
             Self::Dis(arguments) => dis::run(&arguments),
+            Self::Reflect(arguments) => reflect::run(&arguments),
+            Self::Check(arguments) => check::run(&arguments, reporter),
+            Self::Compare(arguments) => compare::run(&arguments, reporter),
             Self::Sign(arguments) => sign::run(&arguments, reporter),
             Self::Grammar(arguments) => grammar::run(&arguments),
             #[cfg(feature = "run")]
