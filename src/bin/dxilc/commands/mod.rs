@@ -1,0 +1,60 @@
+//! The subcommands, a file each. `compile` is what runs without one.
+
+mod check;
+mod compare;
+pub mod compile;
+mod completions;
+mod dis;
+mod grammar;
+mod man;
+mod outputs;
+mod reflect;
+#[cfg(feature = "run")]
+mod run;
+mod sign;
+pub mod spirv2dxil;
+
+use clap::Subcommand;
+
+use crate::failure::Result;
+use crate::report::Reporter;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prints a container as text
+    Dis(dis::Arguments),
+    /// Prints a container's resources, signatures and flags
+    Reflect(reflect::Arguments),
+    /// Finds faults in containers, also some that DXC's validator lets through
+    Check(check::Arguments),
+    /// Shows how two containers differ, or DXC's and dxilc's for one HLSL file
+    Compare(Box<compare::Arguments>),
+    /// Gives containers their digest, without validating them
+    Sign(sign::Arguments),
+    /// Prints DXIL's ops, types, enumerations and layouts as JSON
+    Grammar(grammar::Arguments),
+    /// Runs shader tests on lavapipe, and checks their results
+    #[cfg(feature = "run")]
+    Run(run::Arguments),
+    /// Prints the script that completes dxilc's arguments in a shell
+    Completions(completions::Arguments),
+    /// Prints the manual page
+    Man,
+}
+
+impl Command {
+    pub fn run(self, reporter: &Reporter) -> Result<()> {
+        match self {
+            Self::Dis(arguments) => dis::run(&arguments),
+            Self::Reflect(arguments) => reflect::run(&arguments),
+            Self::Check(arguments) => check::run(&arguments, reporter),
+            Self::Compare(arguments) => compare::run(&arguments, reporter),
+            Self::Sign(arguments) => sign::run(&arguments, reporter),
+            Self::Grammar(arguments) => grammar::run(&arguments),
+            #[cfg(feature = "run")]
+            Self::Run(arguments) => run::run(&arguments, reporter),
+            Self::Completions(arguments) => completions::run(&arguments),
+            Self::Man => man::run(),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Tests of whole shaders, the library and the command, in one program, since each that links LLVM
+//! is slow to build.
+
+mod bindings;
+#[cfg(all(feature = "glslang", feature = "wgsl"))]
+mod command;
+mod engines;
+mod library;
+mod patching;
+mod root_signatures;
+pub mod support;
+
+#[path = "../../examples/godot.rs"]
+pub mod godot;
+#[path = "../../examples/librashader.rs"]
+pub mod librashader;
+#[path = "../../examples/sdl_gpu.rs"]
+pub mod sdl_gpu;
