@@ -46,7 +46,7 @@ pub const UNASSIGNED_REGISTER: u32 = u32::MAX;
 pub struct Translation {
     /// It has one entry point, unless it is a library or was SPIR-V already.
     pub spirv: Vec<u32>,
-    /// `None` if the input was SPIR-V.
+    /// `None` if the input was SPIR-V. A module from HLSL must be lowered as such.
     pub language: Option<Language>,
     /// The included files, each once, in the order in which they were first read.
     pub dependencies: Vec<PathBuf>,

@@ -13,7 +13,7 @@ use crate::diagnostic::split_place;
 use crate::files::Files;
 use crate::hlsl::{self, Rewritten};
 use crate::module::{self, Module};
-use crate::{Diagnostic, Error, ErrorKind, HlslFrontend, Job, Result, Severity, Stage, nesting};
+use crate::{Diagnostic, Error, ErrorKind, HlslFrontend, Job, Result, Severity, nesting};
 
 use std::path::PathBuf;
 
@@ -96,7 +96,7 @@ impl Dxc {
             hlsl::rewrite(&text, options, stage, HlslFrontend::Dxc)?;
 
         flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));
-        flags.extend((stage == Stage::Pixel).then(|| "-fvk-use-dx-position-w".to_owned()));
+
         let spirv =
             self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)?;
         let mut module = Module::parse(&module::words(&spirv)?)?;

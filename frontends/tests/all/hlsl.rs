@@ -74,10 +74,11 @@ fn remainders_keep_the_sign_of_the_dividend() {
     );
 }
 
+/// The lowering of HLSL gives `FragCoord` Direct3D's w, so the front end must not invert it too.
 #[test]
-fn position_has_w_and_not_its_reciprocal() {
+fn position_is_left_as_it_is() {
     each("float4 main(float4 p : SV_Position) : SV_Target { return p; }", |module| {
-        assert!(module.has(Op::FDiv) && module.has_constant(1f32.to_bits()));
+        assert!(!module.has(Op::FDiv))
     });
 }
 

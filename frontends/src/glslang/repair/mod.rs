@@ -6,7 +6,7 @@ mod textures;
 use crate::hlsl::{Program, is_resource};
 use crate::module::{Instruction, Module};
 use crate::{Result, Stage};
-use spirv::{BuiltIn, Capability, Decoration, Op};
+use spirv::{Capability, Decoration, Op};
 use std::collections::HashSet;
 
 pub(super) fn repair(
@@ -20,7 +20,7 @@ pub(super) fn repair(
     semantics::add(module, program, entry, stage)?;
     link_counters(module);
     use_remainders(module);
-    invert_position_w(module);
+
     if program.uses_non_uniform_index {
         mark_non_uniform(module);
     }
@@ -52,33 +52,6 @@ fn use_remainders(module: &mut Module) {
             (Op::FMod, operands) => *instruction = Instruction::new(Op::FRem, operands),
             (Op::SMod, operands) => *instruction = Instruction::new(Op::SRem, operands),
             _ => {}
-        }
-    }
-}
-
-/// `SV_Position.w` is the reciprocal of `FragCoord.w`. glslang loads the variable whole.
-fn invert_position_w(module: &mut Module) {
-    let is_position =
-        |id| module.number(id, Decoration::BuiltIn) == Some(BuiltIn::FragCoord as u32);
-    let Some(position) = module.variables().into_iter().find(|variable| is_position(variable.id))
-    else {
-        return;
-    };
-    let (Op::TypeVector, &[float, 4]) = module.type_of(position.ty) else { return };
-    let one = module.new_id();
-    module.globals.push(Instruction::new(Op::Constant, [float, one, 1f32.to_bits()]));
-    for instruction in std::mem::take(&mut module.code) {
-        match instruction.view() {
-            (Op::Load, &[vector, result, from, ..]) if from == position.id => {
-                let [loaded, w, inverse] = [(); 3].map(|()| module.new_id());
-                module.code.extend([
-                    Instruction::new(Op::Load, [vector, loaded, from]),
-                    Instruction::new(Op::CompositeExtract, [float, w, loaded, 3]),
-                    Instruction::new(Op::FDiv, [float, inverse, one, w]),
-                    Instruction::new(Op::CompositeInsert, [vector, result, inverse, loaded, 3]),
-                ]);
-            }
-            _ => module.code.push(instruction),
         }
     }
 }
