@@ -8,6 +8,9 @@ use crate::constants::alignment;
 use crate::pointers::Typed;
 use crate::{Downgrade, Error, Refusal, refuse};
 
+/// How many constants a small shader has.
+const CONSTANTS_ROOM: usize = 48;
+
 pub(crate) fn translate<'c>(
     module: &mut Downgrade<'c>,
     function: llvm::Function<'c>,
@@ -16,15 +19,18 @@ pub(crate) fn translate<'c>(
     let arguments = function.parameters().zip(0..);
     module.values.extend(arguments.map(|(parameter, index)| (parameter, Value::Argument(index))));
     let (order, block_ids) = order_blocks(function);
+    // One quick walk costs less than growing the tables.
+    let instructions: Vec<_> = order.into_iter().flat_map(llvm::Block::instructions).collect();
+    module.values.reserve(instructions.len() + CONSTANTS_ROOM);
     let mut translator = Translator {
         module,
         function: id,
-        body: Body::with_capacity(128),
+        body: Body::with_capacity(instructions.len()),
         block_ids,
         operands: Vec::with_capacity(32),
         phis: Vec::new(),
     };
-    for instruction in order.into_iter().flat_map(llvm::Block::instructions) {
+    for instruction in instructions {
         translator.instruction(instruction).map_err(|refusal| refusal.at(instruction))?;
     }
     for (phi, id) in std::mem::take(&mut translator.phis) {

@@ -60,7 +60,7 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
         context: module.context(),
         out: old::Module::new(layout),
         types: FxHashMap::default(),
-        values: FxHashMap::with_capacity_and_hasher(448, FxBuildHasher),
+        values: FxHashMap::default(),
         functions: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
         loops: FxHashMap::default(),
         kinds: None,
