@@ -7,8 +7,8 @@
 //! | `const float gain = 2;` | `float gain;` |
 
 use super::declarations::{self, Variable};
-use super::resources::{Kind, Register, Resource};
-use super::tokens::Tokens;
+use super::resources::{Class, Kind, Register, Resource};
+use super::tokens::{Tokens, is_name};
 use super::{FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
 use crate::{Diagnostic, HlslFrontend, Options, Result, Severity, Stage};
 use std::collections::HashMap;
@@ -38,6 +38,7 @@ pub(crate) fn rewrite(
     let mut rewriter = Rewriter { tokens, program, frontend, warnings: vec![] };
     rewriter.drop_vulkan_attributes();
     if frontend == HlslFrontend::Glslang {
+        refuse_stepped_calls(&rewriter.tokens)?;
         rewriter.spell_for_glslang(options.enable_16bit_types);
         declarations.members.iter().for_each(|member| rewriter.state_matrix_order(member));
     }
@@ -204,13 +205,17 @@ impl Rewriter<'_> {
         }
     }
 
-    fn resource(&mut self, variable: &Variable, kind: &Kind) -> Result<()> {
+    fn checked(&self, variable: &Variable, kind: &Kind) -> Result<Resource> {
         let letter = kind.class.letter();
         if !variable.registers.is_empty() && Register::choose(&variable.registers, letter).is_none()
         {
             return self.refuse(variable, &format!("needs a `{letter}` register"));
         }
-        let mut resource = self.describe(variable, kind);
+        Ok(self.describe(variable, kind))
+    }
+
+    fn resource(&mut self, variable: &Variable, kind: &Kind) -> Result<()> {
+        let mut resource = self.checked(variable, kind)?;
         let offset_of = |member: &Variable| Some((member.field.name.clone(), member.pack_offset?));
         resource.offsets = variable.members.iter().filter_map(offset_of).collect();
         let clause = self.add(variable, resource)?;
@@ -225,14 +230,28 @@ impl Rewriter<'_> {
         } else {
             self.tokens.surround(variable.clauses_at - 1, "", &clause);
         }
+        let end = variable.initializer.end;
+        if kind.class == Class::Sampler && self.tokens.text(end) == "{" {
+            // The state of the effects framework, which DXC ignores.
+            self.tokens.blank(end..self.tokens.skip(end));
+        }
+        let mut hoisted = String::new();
         for member in &variable.members {
             match &member.field.ty {
                 _ if member.has("static", &self.tokens) => {}
-                Type::Resource(kind, _) => self.resource(member, kind)?,
+                Type::Resource(kind, spelling) => hoisted += &self.hoist(member, kind, spelling)?,
                 _ => self.uniform(member),
             }
         }
+        self.tokens.surround(variable.modifiers.start, &hoisted, "");
         Ok(())
+    }
+
+    /// Takes a resource out of the `cbuffer` block that declares it, and returns its declaration.
+    fn hoist(&mut self, member: &Variable, kind: &Kind, spelling: &str) -> Result<String> {
+        let clause = self.add(member, self.checked(member, kind)?)?;
+        self.tokens.blank(member.modifiers.start..member.initializer.end + 1);
+        Ok(format!("{spelling} {}{}{clause}; ", member.field.name, member.field.dimensions))
     }
 
     fn is_single_constant_buffer(&self, variable: &Variable) -> bool {
@@ -322,6 +341,22 @@ struct Flattened {
 
     /// How many registers of each class the members so far take.
     taken: [u32; 4],
+}
+
+/// glslang crashes on `f()++`, which a doubled sign easily makes of `f() + g()`.
+fn refuse_stepped_calls(tokens: &Tokens<'_>) -> Result<()> {
+    const KEYWORDS: &[&str] = &["if", "else", "for", "while", "do", "switch", "case", "return"];
+    for at in 0..tokens.all.len() {
+        let name = tokens.text(at);
+        if tokens.text(at + 1) == "(" && is_name(name) && !KEYWORDS.contains(&name) {
+            let after = tokens.skip(at + 1);
+            if tokens.starts_with(after, "++") || tokens.starts_with(after, "--") {
+                let message = "the result of a call cannot be incremented or decremented";
+                return Err(tokens.diagnostic(after, Severity::Error, message).into());
+            }
+        }
+    }
+    Ok(())
 }
 
 /// `uint32_t3` as `uint3`, and so on. With 16-bit types, glslang's `min16` types have 16 bits.

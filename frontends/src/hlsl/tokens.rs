@@ -112,6 +112,11 @@ impl<'a> Tokens<'a> {
         self.all.get(at).map_or("", |token| token.text)
     }
 
+    /// Whether the source has this text from the token on.
+    pub fn starts_with(&self, at: usize, text: &str) -> bool {
+        self.all.get(at).is_some_and(|token| self.source[token.offset..].starts_with(text))
+    }
+
     pub fn joined(&self, range: Range<usize>) -> String {
         range.map(|at| self.text(at)).collect::<Vec<_>>().join(" ")
     }

@@ -46,7 +46,16 @@ fn deep_expressions_compile_or_are_refused() {
     }
 }
 
-/// `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed. Longer runs meet
+#[test]
+fn mistakes_that_crash_glslang_are_caught_before_it() {
+    let outcome = |source| attempt("a.ps.hlsl", source, &through(HlslFrontend::Glslang));
+    outcome("float main(float x : X) : SV_Target { if (x) ++x; return (int)++x + sin(x) + +x; }")
+        .unwrap();
+    outcome("float main(float x : X) : SV_Target { return sin(x)++ x; }").unwrap_err();
+    outcome("float main(float) : SV_Target { return 0; }").unwrap_err();
+}
+
+/// `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed. Longer runs may meet
 /// crashes inside glslang, which `docs/front-ends.md` describes.
 #[test]
 fn damaged_hlsl_gets_diagnostics() {

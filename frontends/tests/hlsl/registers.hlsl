@@ -17,7 +17,7 @@ Buffer<float4> typed;
 ByteAddressBuffer bytes;
 StructuredBuffer<uint> words;
 SamplerState plain : register(s2);
-SamplerComparisonState shadow;
+SamplerComparisonState shadow { Filter = MIN_MAG_MIP_LINEAR; };
 RWTexture2D<float4> image : register(u2);
 RWStructuredBuffer<float4> records;
 AppendStructuredBuffer<float4> appended;
@@ -25,7 +25,7 @@ ConsumeStructuredBuffer<float4> consumed : register(u5);
 
 struct Push { float4 value; };
 ConstantBuffer<Push> early;
-cbuffer Block { float4 inBlock; }
+cbuffer Block { Texture2D inside, alsoInside : register(t40); float4 inBlock; }
 ConstantBuffer<Push> late;
 cbuffer Fixed : register(b2) { float4 inFixed; };
 [[vk::push_constant]] Push pushed;
@@ -38,6 +38,7 @@ float4 main(uint n : N) : SV_Target {
   float4 sum = read(many[NonUniformResourceIndex(n)]) + read(upperCase) + read(byProfile) + read(far);
   sum += read(onlySpace) + read(ignoresVulkan) + read(fixed) + read(third[1]) + read(second);
   sum += depths.SampleCmp(shadow, 0.5, 0.5) + depths.Sample(plain, 0.5);
+  sum += read(inside) + read(alsoInside);
   sum += words[n] + bytes.Load(n) + typed[n] + consumed.Consume();
   sum += inFixed + late.value + inBlock + early.value + pushed.value * gain * notUniform;
   appended.Append(sum);
