@@ -2,7 +2,7 @@
 
 use crate::binary::Instruction;
 use crate::lowerer::Lowerer;
-use dxilc_shader_ir::{Barrier, Intrinsic, Result};
+use dxilc_shader_ir::{Barrier, Intrinsic, Result, Stage};
 use rspirv::spirv::{MemorySemantics as Semantics, Op, Scope};
 
 impl Lowerer<'_, '_> {
@@ -21,6 +21,10 @@ impl Lowerer<'_, '_> {
                 | if mode.is_empty() { Barrier::GROUP_SHARED } else { Barrier::empty() };
         }
         self.emit_barrier(mode);
+        if inst.op == Op::ControlBarrier && self.stage() == Stage::TessellationControl {
+            let execution_scope = self.constant_word(inst.word(1)?)?;
+            self.control_barrier(execution_scope);
+        }
         Ok(())
     }
 
@@ -62,7 +66,11 @@ impl Lowerer<'_, '_> {
         mode.set(
             Barrier::GROUP_SHARED,
             has_group
-                && semantics.intersects(Semantics::WORKGROUP_MEMORY | Semantics::SUBGROUP_MEMORY),
+                && semantics.intersects(
+                    Semantics::WORKGROUP_MEMORY
+                        | Semantics::SUBGROUP_MEMORY
+                        | Semantics::OUTPUT_MEMORY,
+                ),
         );
         if scope == Scope::Invocation as u32 { Barrier::empty() } else { mode }
     }

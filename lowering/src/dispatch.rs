@@ -196,6 +196,7 @@ impl<'c> Lowerer<'_, 'c> {
             EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => {
                 self.geometry_output(inst)
             }
+            SetMeshOutputsEXT => self.set_mesh_outputs(inst),
             ControlBarrier | MemoryBarrier => self.barrier(inst),
 
             Nop if inst.opcode() == 0 => Ok(()),

@@ -31,6 +31,7 @@ mod memory;
 mod options;
 mod origins;
 mod slots;
+mod stages;
 mod subgroup;
 mod types;
 

@@ -10,6 +10,7 @@ use crate::extended::Set;
 use crate::io::Io;
 use crate::memory::{Memory, Pointer};
 use crate::slots::Slots;
+use crate::stages::Staged;
 use crate::types::{Kind, TypeId, Types};
 use crate::{Options, Origins, limits, origins};
 use dxilc_llvm_glue::{Type, Value};
@@ -61,6 +62,7 @@ pub struct Lowerer<'a, 'c> {
     pub slots: Slots<'c>,
     pub memory: Memory<'c>,
     pub io: Io,
+    pub staged: Staged<'c>,
     pub choices: Choices<'c>,
     pub defs: Vec<Def>,
     scalars: Vec<Value<'c>>,
@@ -96,6 +98,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             slots: Slots::default(),
             memory: Memory::new(),
             io: Io::default(),
+            staged: Staged::default(),
             choices: Choices::default(),
             defs: vec![Def::default(); binary.bound as usize],
             scalars: Vec::with_capacity(2 * expected),

@@ -154,6 +154,9 @@ pub struct Mesh {
     pub output: Primitive,
     pub max_vertices: u32,
     pub max_primitives: u32,
+    /// The size of the task shader's payload, which counts even if nothing reads it.
+    #[serde(default)]
+    pub payload_bytes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -78,6 +78,11 @@ impl<'a> Binary<'a> {
         Ok(binary)
     }
 
+    /// Whether DXC or Slang wrote the module, by their numbers in SPIR-V's registry of generators.
+    pub fn is_from_hlsl_compiler(&self) -> bool {
+        matches!(self.words[2] >> 16, 14 | 40)
+    }
+
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(&(capability as u32))
     }

@@ -3,12 +3,14 @@
 mod modes;
 
 use crate::Options;
+use crate::analysis::Function;
 use crate::binary::{self, Binary};
 use crate::code::Code;
 use crate::lowerer::{Lowerer, Shared, wrong_types};
 use dxilc_llvm_glue::{Attributes, Module};
 use dxilc_shader_ir::{Entry, Error, Result, Stage};
 use rspirv::spirv::ExecutionModel;
+use std::rc::Rc;
 
 pub struct EntryPoint<'a> {
     pub name: String,
@@ -99,9 +101,12 @@ pub fn lower<'c>(
     entry: &EntryPoint<'_>,
     shared: &mut Shared,
 ) -> Result<()> {
-    let code = Code::new(module, (binary.words.len() / 8).min(1 << 12));
     // A dot would let the name pass for an intrinsic's.
     let name = if entry.name.is_empty() { "main".to_owned() } else { entry.name.replace('.', "_") };
+    if matches!(entry.stage, Stage::TessellationControl | Stage::Mesh | Stage::Task) {
+        return crate::stages::lower(binary, options, module, entry, name, shared);
+    }
+    let code = Code::new(module, (binary.words.len() / 8).min(1 << 12));
     let function = module.add_function(&name, module.context().void().function(&[]));
     function.set_attributes(Attributes::NO_UNWIND | Attributes::CONVERGENT);
     code.raw.position_at_end(function.append_block());
@@ -120,10 +125,9 @@ pub fn lower<'c>(
 }
 
 impl Lowerer<'_, '_> {
-    fn lower_entry(&mut self) -> Result<()> {
-        if matches!(self.stage(), Stage::TessellationControl | Stage::Mesh | Stage::Task)
-            || self.stage().is_ray_tracing()
-        {
+    /// Reads the declarations and the modes, and returns the entry point's function.
+    pub(crate) fn begin_entry(&mut self) -> Result<Rc<Function>> {
+        if self.stage().is_ray_tracing() {
             return Err(Error::unsupported(format!(
                 "{} shaders are not supported",
                 self.stage().name()
@@ -135,6 +139,14 @@ impl Lowerer<'_, '_> {
         let function = self.function(self.entry.function, 0)?;
         if !function.parameters.is_empty() {
             return Err(wrong_types());
+        }
+        Ok(function)
+    }
+
+    fn lower_entry(&mut self) -> Result<()> {
+        let function = self.begin_entry()?;
+        if self.stage() == Stage::TessellationEvaluation {
+            self.declare_patch_inputs()?;
         }
         self.settle_globals()?;
         self.settle_outputs()?;

@@ -1,14 +1,15 @@
 //! Execution modes.
 
 use crate::TessellationState;
-use crate::binary::Instruction;
+use crate::binary::{Instruction, Target};
 use crate::dispatch::allows_relaxing;
 use crate::lowerer::{Lowerer, Val};
+use crate::types::Kind;
 use dxilc_shader_ir::{
     Denormals, Domain, Error, Geometry, Meaning, Mesh, Primitive, Result, Spacing, Stage,
     Tessellation,
 };
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 /// What several modes say together.
 #[derive(Default)]
@@ -57,6 +58,7 @@ impl Lowerer<'_, '_> {
                     max_primitives: declared
                         .primitives
                         .ok_or_else(|| missing("OutputPrimitivesEXT"))?,
+                    payload_bytes: 0,
                 });
             }
             _ => {}
@@ -145,8 +147,12 @@ impl Lowerer<'_, '_> {
             ))
         };
         let needed = |what| if is_control { Err(unsaid(what)) } else { Ok(()) };
+        // HLSL says how many points a patch has. Elsewhere the input arrays may be longer than it.
+        let longest = self.input_array_length();
+        let is_hlsl = self.options.hlsl || self.binary.is_from_hlsl_compiler();
+        let points = longest.filter(|_| is_hlsl).or(given.input_points).or(longest);
         let points =
-            if is_control { given.input_points } else { declared.vertices.or(given.input_points) };
+            if is_control { points } else { declared.vertices.or(given.output_points).or(points) };
         let clockwise = own
             .clockwise
             .or(given.clockwise)
@@ -163,6 +169,27 @@ impl Lowerer<'_, '_> {
             output_points: declared.vertices.or(given.output_points).or(points).unwrap_or(1),
             patch_function: None,
         })
+    }
+
+    /// The length of the inputs that have an element for each point, unless it is GLSL's maximum.
+    fn input_array_length(&self) -> Option<u32> {
+        let length = |&id: &u32| {
+            let Val::Global(number) = self.def(id).val else { return None };
+            let (variable, notes) =
+                (&self.memory.variables[number as usize], &self.binary.decorations);
+            let block = self.types[self.types.without_arrays(variable.ty)].id;
+            let is_of_points = variable.class == StorageClass::Input
+                && !notes.has(id, Decoration::Patch)
+                && !notes.has(Target { id: block, member: Some(0) }, Decoration::Patch)
+                && notes
+                    .value(id, Decoration::BuiltIn)
+                    .is_none_or(|it| it == BuiltIn::Position as u32);
+            match self.types[variable.ty].kind {
+                Kind::Array { length, .. } if is_of_points => length,
+                _ => None,
+            }
+        };
+        self.entry.interface.iter().filter_map(length).max().filter(|&length| length < 32)
     }
 
     fn interface_builtins(&self) -> impl Iterator<Item = BuiltIn> {

@@ -76,11 +76,17 @@ impl<'c> Lowerer<'_, 'c> {
                 self.warn("PointSize is dropped: points in Direct3D 12 are one pixel wide");
                 return Ok(None);
             }
+            (
+                PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT,
+                Output,
+            ) if self.stage() == Stage::Mesh => return Ok(None),
             (TessLevelInner, _) | (_, Input) => return Ok(None),
             (_, Output) => return Err(self.no_such_builtin(builtin)),
         };
         if matches!(builtin, TessLevelOuter | TessLevelInner) {
             varying.rate = Rate::Patch;
+        } else if self.stage() == Stage::Mesh && varying.scalar != F32 {
+            varying.rate = Rate::Primitive;
         }
         self.add_varying(varying).map(Some)
     }
@@ -201,6 +207,7 @@ impl<'c> Lowerer<'_, 'c> {
                 Stage::Geometry | Stage::TessellationControl | Stage::TessellationEvaluation,
             ) => ask(Intrinsic::PrimitiveId),
             (InvocationId, Stage::Geometry) => ask(Intrinsic::GeometryInstance),
+            (InvocationId, _) if let Some(id) = self.staged.control.invocation => id,
             (PatchVertices, _) if let Some((_, points)) = tessellation => code.word(points),
             (TessCoord, Stage::TessellationEvaluation) => match tessellation {
                 Some((domain, _)) if axis < 2 || axis == 2 && domain == Domain::Triangles => {

@@ -14,7 +14,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// The type in which a varying's components travel.
-    pub(super) fn varying_type(&self, varying: u32) -> Type<'c> {
+    pub(crate) fn varying_type(&self, varying: u32) -> Type<'c> {
         match self.io.varyings[varying as usize].scalar {
             Scalar::F32 => self.code.raw.f32,
             Scalar::Bool => self.code.raw.i1,
@@ -48,7 +48,7 @@ impl<'c> Lowerer<'_, 'c> {
             .map_or_else(|| code.pick(&[0, 1, 2].map(at), vertex), |vertex| at(vertex % 3))
     }
 
-    fn wire_of(&self, variable: IoVariable, scalar: u32) -> Result<Wire> {
+    pub(crate) fn wire_of(&self, variable: IoVariable, scalar: u32) -> Result<Wire> {
         self.io.wires.get((variable.first_wire + scalar) as usize).copied().ok_or_else(wrong_types)
     }
 
@@ -63,6 +63,11 @@ impl<'c> Lowerer<'_, 'c> {
             self.wire_of(variable, scalar)?,
             if variable.arrayed { vertex } else { self.code.raw.i32.undef() },
         );
+        if let (Some(patch), Some(point)) = (&self.io.modes.tessellation, vertex.as_int())
+            && point >= patch.input_points.into()
+        {
+            self.warn("the shader reads past the last point of its patch, and gets zeros: check the POINTS of --tessellation");
+        }
         match (wire.builtin, wire.varying) {
             (Some(builtin), _) => {
                 self.builtin_input(builtin, wire, vertex).map(|value| self.decode(leaf, |_| value))
@@ -107,7 +112,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// A scalar of the shader's own type, from the one or two words in which it travelled.
-    fn decode(&self, leaf: Type<'c>, word: impl Fn(u32) -> Value<'c>) -> Value<'c> {
+    pub(crate) fn decode(&self, leaf: Type<'c>, word: impl Fn(u32) -> Value<'c>) -> Value<'c> {
         let (code, first) = (self.code, word(0));
         match leaf.bits() {
             _ if first.ty() == leaf => first,

@@ -31,7 +31,7 @@ struct Cursor {
 
 impl<'c> Lowerer<'_, 'c> {
     /// `touched` has a bit for each member of a block that the shader uses; other built-ins get no varying.
-    pub(super) fn lay_out_interface(
+    pub(crate) fn lay_out_interface(
         &mut self,
         variable: &mut Variable<'c>,
         direction: Direction,

@@ -8,6 +8,8 @@ mod input;
 mod layout;
 mod output;
 
+pub use output::Store;
+
 use dxilc_shader_ir::{Modes, Varying};
 use rspirv::spirv::BuiltIn;
 

@@ -110,13 +110,18 @@ impl<'c> Lowerer<'_, 'c> {
             .collect()
     }
 
-    fn find_store(&self, stores: &[Store<'c>], meaning: Meaning, component: u32) -> Option<usize> {
+    pub(crate) fn find_store(
+        &self,
+        stores: &[Store<'c>],
+        meaning: Meaning,
+        component: u32,
+    ) -> Option<usize> {
         stores.iter().position(|store| {
             self.io.varyings[store.0 as usize].meaning == meaning && store.1 == component
         })
     }
 
-    fn flip_position(&mut self, stores: &mut [Store<'c>]) {
+    pub(crate) fn flip_position(&mut self, stores: &mut [Store<'c>]) {
         let code = self.code;
         for (flip, axis, first_bit) in [(self.options.flip_y, 1, 0), (self.options.flip_z, 2, 16)] {
             let Some(place) = (flip != Flip::Never)

@@ -30,6 +30,12 @@ pub struct Array<'c> {
 }
 
 impl<'c> Array<'c> {
+    /// The words at the start of `object`, which the whole workgroup sees.
+    pub fn of_words(code: &Code<'_, 'c>, object: Value<'c>, length: u32) -> Self {
+        let (element, ty) = (code.raw.i32, code.raw.i32.array(length.into()));
+        Self { object, ty, element, length, unit: Unit::Words, storage: Storage::Shared }
+    }
+
     pub fn is_shared(&self) -> bool {
         self.storage == Storage::Shared
     }
@@ -139,17 +145,50 @@ impl<'c> Lowerer<'_, 'c> {
         })
     }
 
+    fn alloca(&self, ty: Type<'c>) -> Value<'c> {
+        let object = self.code.raw.alloca(ty);
+        let top = object.block().function().instructions().next().expect("the alloca is one");
+        if top != object {
+            object.move_before(top);
+        }
+        object
+    }
+
+    pub(crate) fn shared_words(&self, length: u32) -> Array<'c> {
+        let (raw, ty) = (&self.code.raw, self.code.raw.i32.array(length.into()));
+        Array::of_words(self.code, raw.module.add_global("shared", ty, GROUP_SHARED), length)
+    }
+
+    /// Memory for `count` values of a type, with an element for each scalar.
+    pub(crate) fn array_of_scalars(
+        &mut self,
+        ty: TypeId,
+        count: u32,
+        is_shared: bool,
+    ) -> Result<Array<'c>> {
+        let (code, info) = (self.code, self.types[ty]);
+        let length = info.scalars.saturating_mul(count);
+        if length > crate::limits::SCALARS {
+            return Err(Error::unsupported("the outputs are far larger than Direct3D allows"));
+        }
+        self.spend(length as usize)?;
+        let widest = code.int_type(if info.words > info.scalars { 64 } else { 32 });
+        let element = info.leaf.filter(|leaf| leaf.bits() >= 16).unwrap_or(widest);
+        let ty = element.array(length.max(1).into());
+        let (object, storage) = match is_shared {
+            true => (code.raw.module.add_global("output", ty, GROUP_SHARED), Storage::Shared),
+            false => (self.alloca(ty), Storage::Local),
+        };
+        Ok(Array { object, ty, element, length, unit: Unit::Scalars, storage })
+    }
+
     pub(super) fn local_array(&mut self, id: u32, ty: TypeId, usage: Usage) -> Result<Array<'c>> {
         if let Some(&array) = self.memory.local_arrays.get(&id) {
             return Ok(array);
         }
         let (element, unit, length) = self.array_shape(ty, usage)?;
-        let (raw, ty) = (&self.code.raw, element.array(length.max(1).into()));
-        let object = raw.alloca(ty);
-        let top = raw.block().function().instructions().next().expect("the alloca is one");
-        if top != object {
-            object.move_before(top);
-        }
+        let ty = element.array(length.max(1).into());
+        let object = self.alloca(ty);
         Ok(*self.memory.local_arrays.entry(id).or_insert(Array {
             object,
             ty,
@@ -223,7 +262,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// The workgroup's invocations take turns at the elements.
-    pub(super) fn clear_shared(&mut self, array: Array<'c>) {
+    pub(crate) fn clear_shared(&mut self, array: Array<'c>) {
         let (code, threads) = (self.code, self.io.workgroup_size.iter().product());
         let is_inside = |index| code.compare(IntPredicate::Ult, index, code.word(array.length));
         code.repeat([code.call(Intrinsic::ThreadIndexInGroup, &[])], |[index]| {

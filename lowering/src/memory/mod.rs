@@ -132,6 +132,7 @@ impl<'c> Lowerer<'_, 'c> {
             }
             Home::Array(_) | Home::Buffer(_) => self.load_explicit(pointer, &variable),
             Home::Descriptor(descriptor) => self.load_descriptor(pointer, descriptor),
+            Home::SharedOutput(index) => self.load_shared_output(index, pointer, &variable),
             Home::Unsettled => unreachable!("`target_of` settles it"),
         }
     }
@@ -198,6 +199,7 @@ impl<'c> Lowerer<'_, 'c> {
                 Ok(())
             }
             Home::Array(_) | Home::Buffer(_) => self.store_explicit(pointer, &variable, lanes),
+            Home::SharedOutput(index) => self.store_shared_output(index, pointer, lanes),
             Home::Null => Ok(()),
             _ => Err(read_only()),
         }

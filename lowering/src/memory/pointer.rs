@@ -38,7 +38,7 @@ pub struct Offset<'c> {
 }
 
 impl<'c> Offset<'c> {
-    fn advance(&mut self, index: Value<'c>, stride: u32, length: Option<u32>) {
+    pub fn advance(&mut self, index: Value<'c>, stride: u32, length: Option<u32>) {
         match index.as_int() {
             Some(steps) => {
                 self.constant = self.constant.wrapping_add((steps as u32).wrapping_mul(stride))

@@ -33,6 +33,8 @@ pub enum Home<'c> {
     Buffer(Buffer),
     Descriptor(Descriptor),
     Input(IoVariable),
+    /// An output of a control or mesh shader, by its place among them.
+    SharedOutput(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +97,11 @@ impl Memory<'_> {
 
     pub fn variable_count(&self) -> u32 {
         self.variables.len() as u32
+    }
+
+    /// Gives the functions new arrays, for an invocation that runs beside the earlier ones.
+    pub fn forget_local_arrays(&mut self) {
+        self.local_arrays.clear();
     }
 
     pub fn end_locals(&mut self, first: u32) {

@@ -36,6 +36,7 @@ struct Lowering<'a, 'c> {
     handles: Handles<'a, 'c>,
     layout: &'a Layout<'a>,
     model: ShaderModel,
+    input_vertices: u32,
     word: Type<'c>,
     /// For each callee, its plan for the usual case and that for patch constants or primitives.
     plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
@@ -59,6 +60,7 @@ pub(super) fn run<'c>(
         handles: Handles::new(program, layout.slots, symbols),
         layout,
         model: ShaderModel(program.shader_model.minor),
+        input_vertices: super::stage::input_vertices(bodies[0].entry),
         word: job.module.context().int(32),
         plans: callees.list.iter().map(|_| [None, None]).collect(),
         void: Vec::new(),
@@ -142,7 +144,16 @@ impl<'a, 'c> Lowering<'a, 'c> {
             {
                 arguments[3] = self.word.zero();
             }
-        } else {
+            // The validator refuses a constant vertex past the last, too.
+            let is_past = |vertex: u64| vertex >= self.input_vertices.into();
+            if callee.intrinsic == Some(Intrinsic::Input)
+                && has_vertices
+                && arguments[3].as_int().is_some_and(is_past)
+            {
+                self.void.push(call);
+                return Ok(());
+            }
+        } else if callee.intrinsic != Some(Intrinsic::MeshIndices) {
             for argument in
                 arguments.iter_mut().filter(|it| callee.intrinsic.is_some() && it.is_undefined())
             {

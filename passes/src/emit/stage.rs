@@ -133,7 +133,7 @@ pub(super) fn describe<'c>(
                         ));
                     }
                 },
-                payload_size: mesh_payload(),
+                payload_size: mesh_payload().max(mesh.payload_bytes),
             }
         }
         Stage::RayGeneration => Described::RayGeneration,
@@ -148,6 +148,23 @@ pub(super) fn describe<'c>(
         Stage::Callable => Described::Callable { parameter_size: parameter(0)? },
     };
     Ok(EntryPoint::new(&entry.name, stage))
+}
+
+/// How many vertices a tessellation or geometry shader reads.
+pub(super) fn input_vertices(entry: &Entry) -> u32 {
+    match (
+        entry.modes.geometry.filter(|_| entry.stage == Stage::Geometry),
+        &entry.modes.tessellation,
+    ) {
+        (Some(geometry), _) => match geometry.input {
+            Primitive::Points => 1,
+            Primitive::Lines => 2,
+            Primitive::Triangles => 3,
+            Primitive::LinesWithAdjacency => 4,
+            Primitive::TrianglesWithAdjacency => 6,
+        },
+        (None, tessellation) => tessellation.as_ref().map_or(1, |mode| mode.input_points),
+    }
 }
 
 fn domain(mode: &Tessellation) -> TessellatorDomain {

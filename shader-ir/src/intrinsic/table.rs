@@ -149,6 +149,10 @@ intrinsics! {
     Barrier = "shader.barrier"(mode: Imm32) -> Void, Barrier;
     EmitVertex = "shader.emit.vertex"(stream: Imm8) -> Void, WritesHidden;
     EndPrimitive = "shader.end.primitive"(stream: Imm8) -> Void, WritesHidden;
+    /// One call, which dominates every store to a mesh shader's outputs.
+    MeshCounts = "shader.mesh.counts"(vertices: I32, primitives: I32) -> Void, Once;
+    /// `c` is `undef` for a line.
+    MeshIndices = "shader.mesh.indices"(primitive: I32, a: I32, b: I32, c: I32) -> Void, WritesHidden;
 
     DdxCoarse = "shader.ddx.coarse"(x: T) -> T, Derivative;
     DdyCoarse = "shader.ddy.coarse"(x: T) -> T, Derivative;
