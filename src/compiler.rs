@@ -90,6 +90,11 @@ pub(crate) struct Session<'a> {
 }
 
 impl Session<'_> {
+    /// For one of several shaders that are compiled together.
+    pub fn with_options<'a>(&'a mut self, options: &'a Options) -> Session<'a> {
+        Session { passes: self.passes, options, stopwatch: Stopwatch::new(options.record_timings) }
+    }
+
     pub fn lower<'s, 'c>(
         &mut self,
         context: &'c Context,
@@ -104,6 +109,10 @@ impl Session<'_> {
     /// Takes shader IR the rest of the way.
     pub fn finish(&mut self, mut shader: Shader<'_, '_>) -> Result<Output> {
         self.optimize(&mut shader)?;
+        self.finish_optimized(shader)
+    }
+
+    pub fn finish_optimized(&mut self, mut shader: Shader<'_, '_>) -> Result<Output> {
         self.legalize(&mut shader)?;
         let emitted = self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
         Output::assemble(self, shader, emitted)

@@ -58,11 +58,12 @@ pub struct Diagnostic {
 pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
+    stage_index: Option<usize>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, diagnostics: vec![Diagnostic::new(message)] }
+        Self { kind, diagnostics: vec![Diagnostic::new(message)], stage_index: None }
     }
 
     pub(crate) fn input(message: impl fmt::Display) -> Self {
@@ -93,7 +94,16 @@ impl Error {
                 ErrorKind::Internal
             }
         };
-        Self { kind, diagnostics: vec![diagnostic] }
+        Self { kind, diagnostics: vec![diagnostic], stage_index: None }
+    }
+
+    pub(crate) fn in_stage(self, index: usize) -> Self {
+        Self { stage_index: Some(index), ..self }
+    }
+
+    /// Which of the stages given to [`Compiler::link`](crate::Compiler::link) is at fault, if one is.
+    pub fn stage_index(&self) -> Option<usize> {
+        self.stage_index
     }
 
     /// Whose problem it is.

@@ -63,6 +63,7 @@ pub struct Options {
     pub tessellation: Tessellation,
     /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
     pub record_timings: bool,
+    pub(crate) linked: crate::link::Linked,
 }
 
 /// How hard LLVM works.
@@ -251,7 +252,8 @@ impl Options {
             view_index_from_runtime_data: self.view_index_from_runtime_data,
             view_index_to_layer: self.view_index_to_layer,
             device_address_heap: self.device_address == DeviceAddress::Heap,
-            tessellation: self.tessellation.for_lowering(),
+            tessellation: self.linked.tessellation.or(self.tessellation.for_lowering()),
+            emulate_point_coord: self.linked.emulates_point_coord,
             lower_left_domain: self.tessellation.lower_left_origin,
         }
     }

@@ -30,6 +30,7 @@ mod matrix;
 mod memory;
 mod options;
 mod origins;
+mod outline;
 mod slots;
 mod stages;
 mod subgroup;
@@ -37,6 +38,7 @@ mod types;
 
 pub use options::{DrawBase, Flip, Options, SpecValue, TessellationState};
 pub use origins::Origins;
+pub use outline::{Outline, outline};
 
 use binary::Binary;
 use dxilc_llvm_glue::{Context, Module};

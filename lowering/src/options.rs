@@ -36,6 +36,8 @@ pub struct Options<'a> {
     pub tessellation: TessellationState,
     /// The tessellation domain has its origin at the lower left, as in OpenGL.
     pub lower_left_domain: bool,
+    /// Passes each point's centre to the fragment shader, for `PointCoord`. Both stages must be linked.
+    pub emulate_point_coord: bool,
 }
 
 /// A number is converted to the type of the constant that it is given for, and refused if it does not fit.

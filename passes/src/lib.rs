@@ -8,6 +8,7 @@ mod editor;
 mod emit;
 mod job;
 mod legalize;
+pub mod link;
 mod optimize;
 mod options;
 mod pass;

@@ -100,13 +100,7 @@ impl Lowerer<'_, '_> {
             OutputPoints => declared.output = Some(Primitive::Points),
             OutputLineStrip | OutputLinesEXT => declared.output = Some(Primitive::Lines),
             OutputTriangleStrip | OutputTrianglesEXT => declared.output = Some(Primitive::Triangles),
-            Quads => declared.tessellation.domain = Some(Domain::Quads),
-            Isolines => declared.tessellation.domain = Some(Domain::Isolines),
-            SpacingEqual => declared.tessellation.spacing = Some(Spacing::Equal),
-            SpacingFractionalEven => declared.tessellation.spacing = Some(Spacing::FractionalEven),
-            SpacingFractionalOdd => declared.tessellation.spacing = Some(Spacing::FractionalOdd),
-            VertexOrderCw | VertexOrderCcw => declared.tessellation.clockwise = Some(mode == VertexOrderCw),
-            PointMode => declared.tessellation.point_mode = true,
+            _ if declared.tessellation.note(mode) => {}
             EarlyFragmentTests => self.io.modes.early_depth_stencil = true,
             DepthGreater => self.io.depth_bound = Some(Meaning::DepthGreaterEqual),
             DepthLess => self.io.depth_bound = Some(Meaning::DepthLessEqual),
@@ -135,7 +129,7 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    fn tessellation(&self, declared: &Declared) -> Result<Tessellation> {
+    fn tessellation(&mut self, declared: &Declared) -> Result<Tessellation> {
         let (own, given, is_control) = (
             declared.tessellation,
             self.options.tessellation,
@@ -147,24 +141,29 @@ impl Lowerer<'_, '_> {
             ))
         };
         let needed = |what| if is_control { Err(unsaid(what)) } else { Ok(()) };
+        let state = own.or(given);
         // HLSL says how many points a patch has. Elsewhere the input arrays may be longer than it.
         let longest = self.input_array_length();
         let is_hlsl = self.options.hlsl || self.binary.is_from_hlsl_compiler();
         let points = longest.filter(|_| is_hlsl).or(given.input_points).or(longest);
         let points =
             if is_control { points } else { declared.vertices.or(given.output_points).or(points) };
-        let clockwise = own
-            .clockwise
-            .or(given.clockwise)
-            .map_or_else(|| needed("winding").map(|()| false), Ok)?;
+        if is_control && points.is_none() && given.output_points.is_some() {
+            self.warn("patches are taken to have as many points as the control shader writes: if not, pass --tessellation");
+        }
+        let points = points.or(given.output_points);
+        let is_wound = state.domain != Some(Domain::Isolines) && !state.point_mode;
+        let clockwise = match state.clockwise {
+            None if is_wound => needed("winding").map(|()| false),
+            known => Ok(known == Some(true)),
+        };
         Ok(Tessellation {
-            domain: own.domain.or(given.domain).ok_or_else(|| unsaid("tessellation domain"))?,
-            spacing: own
+            domain: state.domain.ok_or_else(|| unsaid("tessellation domain"))?,
+            spacing: state
                 .spacing
-                .or(given.spacing)
                 .map_or_else(|| needed("spacing").map(|()| Spacing::Equal), Ok)?,
-            clockwise: clockwise != self.options.lower_left_domain,
-            point_mode: own.point_mode || given.point_mode,
+            clockwise: clockwise? != self.options.lower_left_domain,
+            point_mode: state.point_mode,
             input_points: points.ok_or_else(|| unsaid("number of points in a patch"))?,
             output_points: declared.vertices.or(given.output_points).or(points).unwrap_or(1),
             patch_function: None,

@@ -111,9 +111,11 @@ impl<'c> Lowerer<'_, 'c> {
                 match self.float(inst, at)? {
                     bias if bias.as_float() == Some(0.0) => Level::Implicit,
                     // Hardware clamps a bias to this range, and the validator refuses a constant outside it.
-                    bias => Level::Bias(bias.as_float().map_or(bias, |constant| {
-                        code.raw.f32.float(constant.clamp(-16.0, 15.99))
-                    })),
+                    bias => {
+                        Level::Bias(bias.as_float().map_or(bias, |constant| {
+                            code.raw.f32.float(constant.clamp(-16.0, 15.99))
+                        }))
+                    }
                 }
             }
             _ => Level::Implicit,

@@ -190,7 +190,7 @@ impl<'c> Lowerer<'_, 'c> {
             self.io.modes.tessellation.as_ref().map(|state| (state.domain, state.input_points));
         Ok(match (builtin, stage) {
             (PointSize, _) => code.raw.f32.float(1.0),
-            (PointCoord, Stage::Fragment) => code.raw.f32.float(0.5),
+            (PointCoord, Stage::Fragment) => self.point_coord(axis)?,
             (TessLevelOuter | TessLevelInner, _) => code.raw.f32.zero(),
             (DeviceIndex, _) => code.word(0),
             (ViewIndex, _) => self.view_index(),

@@ -7,6 +7,7 @@ mod builtin;
 mod input;
 mod layout;
 mod output;
+mod point;
 
 pub use output::Store;
 

@@ -70,6 +70,10 @@ impl<'c> Lowerer<'_, 'c> {
         stores.retain(|store| self.io.varyings[store.0 as usize].stream == stream);
         if self.stage() != Stage::Fragment {
             self.flip_position(&mut stores);
+            if self.options.emulate_point_coord && stream == 0 {
+                let center = self.point_center_stores(&stores)?;
+                stores.extend(center);
+            }
             if self.options.view_index_to_layer
                 && stream == 0
                 && self.find_store(&stores, Meaning::Layer, 0).is_none()

@@ -114,7 +114,6 @@ pub fn tessellation(text: &str) -> Parsed<Tessellation> {
                     "expected triangles, quads or isolines; equal, fractional-even or \
                      fractional-odd; cw or ccw; and the points of a patch"
                 })?;
-                state.output_points = Some(points);
                 state.input_points.replace(points).is_some()
             }
         };

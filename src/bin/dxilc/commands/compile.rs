@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use dxilc::{Compiler, Form, Options, Output, RootSignature};
+use dxilc::{Compiler, Form, Options, Output};
 
 use super::outputs::{Job, OutputFlags, Product};
 use crate::failure::{Failure, Message, Result, Status};
-use crate::input::{Input, Reader};
+use crate::input::Reader;
 use crate::options::CompileFlags;
 use crate::report::{Reporter, Severity};
-use crate::{batch, files, formats, validator};
+use crate::{batch, files, validator};
 
 #[derive(Args)]
 #[group(skip)]
@@ -61,7 +61,7 @@ enum Text {
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq)]
-enum Warnings {
+pub enum Warnings {
     Show,
     Ignore,
     Error,
@@ -69,7 +69,7 @@ enum Warnings {
 
 impl Warnings {
     /// The warnings to show.
-    fn apply(self, mut messages: Vec<Message>) -> Result<Vec<Message>> {
+    pub fn apply(self, mut messages: Vec<Message>) -> Result<Vec<Message>> {
         match self {
             Self::Error if !messages.is_empty() => {
                 for message in &mut messages {
@@ -175,14 +175,13 @@ impl Arguments {
         let mut contents = Vec::new();
         for (product, path) in &job.outputs {
             let bytes = match (product, &output) {
-                (Product::Depfile, _) => self.depfile(job, &input)?,
+                (Product::Depfile, _) => {
+                    let sources = [&job.input].into_iter().chain(&input.includes);
+                    self.outputs.depfile(job, sources.map(PathBuf::as_path))?
+                }
                 (_, None) => text.clone().into(),
-                (Product::Main, Some(output)) if self.emit.is_none() => output.bytes().into(),
-                (Product::Main | Product::Listing, Some(output)) => output.listing()?.into(),
-                (Product::Header, Some(output)) => self.header(output).into(),
-                (Product::Reflection, Some(output)) => output.reflection().to_json().into(),
-                (Product::RootSignature, Some(output)) => RootSignature::new([output])?.to_bytes(),
-                (Product::PatchTable, Some(output)) => output.patch_table().to_json().into(),
+                (Product::Main, Some(output)) if self.emit.is_some() => output.listing()?.into(),
+                (_, Some(output)) => self.outputs.render(*product, output)?,
             };
             contents.push((path.as_path(), bytes));
         }
@@ -193,20 +192,6 @@ impl Arguments {
             )?;
         }
         files::write_all(&contents)
-    }
-
-    fn header(&self, output: &Output) -> String {
-        let variable = self.outputs.header_variable.clone().unwrap_or_else(|| {
-            let entry_points = output.reflection().entry_points;
-            formats::variable_for(entry_points.first().map_or("", |entry| &entry.name))
-        });
-        formats::c_header(&variable, output.bytes())
-    }
-
-    fn depfile(&self, job: &Job, input: &Input) -> Result<Vec<u8>> {
-        let target = self.outputs.depfile_target.as_ref().unwrap_or(&job.outputs[0].1);
-        let sources = [&job.input].into_iter().chain(&input.includes).map(PathBuf::as_path);
-        formats::depfile(target, sources.filter(|source| !files::is_standard_stream(source)))
     }
 }
 

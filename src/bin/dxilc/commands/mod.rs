@@ -6,6 +6,7 @@ pub mod compile;
 mod completions;
 mod dis;
 mod grammar;
+mod link;
 mod man;
 mod outputs;
 mod reflect;
@@ -21,6 +22,8 @@ use crate::report::Reporter;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Compiles the stages of one graphics pipeline together
+    Link(Box<link::Arguments>),
     /// Prints a container as text
     Dis(dis::Arguments),
     /// Prints a container's resources, signatures and flags
@@ -45,6 +48,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, reporter: &Reporter) -> Result<()> {
         match self {
+            Self::Link(arguments) => link::run(&arguments, reporter),
             Self::Dis(arguments) => dis::run(&arguments),
             Self::Reflect(arguments) => reflect::run(&arguments),
             Self::Check(arguments) => check::run(&arguments, reporter),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use dxilc::{Output, RootSignature};
 
 use crate::failure::{Failure, Result};
 use crate::input::Reader;
@@ -124,6 +125,35 @@ impl OutputFlags {
         let outputs = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
         files::refuse_clashes(jobs.iter().map(|job| &*job.input), outputs)?;
         Ok(jobs)
+    }
+
+    /// The contents of a product other than the depfile.
+    pub fn render(&self, product: Product, output: &Output) -> Result<Vec<u8>> {
+        Ok(match product {
+            Product::Main | Product::Depfile => output.bytes().into(),
+            Product::Listing => output.listing()?.into(),
+            Product::Header => self.header(output).into(),
+            Product::Reflection => output.reflection().to_json().into(),
+            Product::RootSignature => RootSignature::new([output])?.to_bytes(),
+            Product::PatchTable => output.patch_table().to_json().into(),
+        })
+    }
+
+    fn header(&self, output: &Output) -> String {
+        let variable = self.header_variable.clone().unwrap_or_else(|| {
+            let entry_points = output.reflection().entry_points;
+            formats::variable_for(entry_points.first().map_or("", |entry| &entry.name))
+        });
+        formats::c_header(&variable, output.bytes())
+    }
+
+    pub fn depfile<'a>(
+        &self,
+        job: &Job,
+        sources: impl Iterator<Item = &'a Path>,
+    ) -> Result<Vec<u8>> {
+        let target = self.depfile_target.as_ref().unwrap_or(&job.outputs[0].1);
+        formats::depfile(target, sources.filter(|source| !files::is_standard_stream(source)))
     }
 }
 

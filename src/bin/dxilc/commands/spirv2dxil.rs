@@ -12,6 +12,7 @@ use crate::values::StageName;
 use crate::{files, validator};
 
 /// Compiles SPIR-V to DXIL, with the flags of Mesa's spirv2dxil. -s, -e and -o hold for the files after them.
+/// Several files are linked.
 #[derive(Parser)]
 #[command(name = "spirv2dxil", version, args_override_self = true)]
 struct Arguments {
@@ -57,16 +58,32 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
     let outputs = shaders.iter().filter_map(|shader| shader.output);
     files::refuse_clashes(arguments.files.iter().map(AsRef::as_ref), outputs.map(AsRef::as_ref))?;
 
+    let read =
+        |shader: &Shader| -> Result<_> { Ok(dxilc::spirv_words(&files::read(shader.input)?)?) };
+    let modules = shaders.iter().map(|shader| read(shader).map_err(|it| it.in_file(shader.input)));
+    let modules = modules.collect::<Result<Vec<_>>>()?;
+    let stages: Vec<_> =
+        modules.iter().zip(&shaders).map(|(spirv, it)| (&spirv[..], &it.options)).collect();
     let (mut compiler, mut contents) = (Compiler::new(), Vec::new());
-    for Shader { input, output, options } in &shaders {
-        let mut compile = || -> Result<_> {
-            let spirv = dxilc::spirv_words(&files::read(input)?)?;
-            if arguments.debug {
-                reporter.note(compiler.emit(&spirv, options, Form::Legal)?);
-            }
-            Ok(compiler.compile(&spirv, options)?)
-        };
-        let compiled = compile().map_err(|failure| failure.in_file(input))?;
+    let outputs = match stages[..] {
+        [(spirv, options)] => compiler.compile(spirv, options).map(|output| vec![output]),
+        _ => compiler.link(&stages),
+    };
+    let outputs = outputs.map_err(|error| {
+        let input = shaders[error.stage_index().unwrap_or(0)].input;
+        Failure::from(error).in_file(input)
+    })?;
+    for ((Shader { input, output, options }, spirv), compiled) in
+        shaders.iter().zip(&modules).zip(outputs)
+    {
+        // The IR is that of the stage by itself, which some tessellation shaders lack the modes for.
+        if arguments.debug {
+            reporter.note(
+                compiler
+                    .emit(spirv, options, Form::Legal)
+                    .unwrap_or_else(|error| error.to_string()),
+            );
+        }
         let warnings =
             compiled.warnings().iter().map(|warning| Message::from(warning).in_file(input));
         reporter.show(Severity::Warning, &warnings.collect::<Vec<_>>());

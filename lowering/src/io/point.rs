@@ -1,0 +1,46 @@
+//! `PointCoord`, which Direct3D lacks. Its points are one pixel wide, so the coordinate follows from where
+//! in its pixel the point's centre lies. When stages are linked, that centre travels as a varying.
+
+use super::Store;
+use crate::limits;
+use crate::lowerer::Lowerer;
+use dxilc_llvm_glue::Value;
+use dxilc_shader_ir::{
+    Direction, Interpolation, Intrinsic, Meaning, Result, Scalar, Varying, runtime_data,
+};
+
+impl<'c> Lowerer<'_, 'c> {
+    /// Past the locations that a shader can have. Linking gives it a free register.
+    fn point_center(&mut self, direction: Direction) -> Result<u32> {
+        let location = Meaning::Location(limits::VARYINGS as u32 + 2);
+        self.add_varying(Varying {
+            semantic: Some(("POINT_CENTER".into(), 0)),
+            interpolation: Interpolation::Flat,
+            ..Varying::new("PointCoord", direction, location, Scalar::F32, 2)
+        })
+    }
+
+    /// The stores of the centre, in normalized device coordinates, that go with a vertex's other stores.
+    pub(super) fn point_center_stores(&mut self, stores: &[Store<'c>]) -> Result<[Store<'c>; 2]> {
+        let (code, center) = (self.code, self.point_center(Direction::Output)?);
+        let position = |axis| {
+            let store = self.find_store(stores, Meaning::Position, axis);
+            store.map_or(code.raw.f32.zero(), |place| stores[place].2)
+        };
+        Ok([0, 1].map(|axis| (center, axis, code.fdiv(position(axis), position(3)))))
+    }
+
+    pub(super) fn point_coord(&mut self, axis: u32) -> Result<Value<'c>> {
+        let (code, axis) = (self.code, axis % 2);
+        if !self.options.emulate_point_coord {
+            self.warn("PointCoord is taken as (0.5, 0.5): link the stages to have it computed");
+            return Ok(code.raw.f32.float(0.5));
+        }
+        let center = self.point_center(Direction::Input)?;
+        let center = self.load_varying(center, axis, code.raw.i32.undef());
+        let size = self.runtime_word(runtime_data::VIEWPORT_SIZE + 4 * axis, code.raw.f32);
+        // The centre's distance from the viewport's corner, negated. In Direct3D y points up before that.
+        let across = code.offset(code.scale(center, if axis == 0 { -0.5 } else { 0.5 }), -0.5);
+        Ok(code.unary(Intrinsic::Fract, code.fmul(across, size)))
+    }
+}

@@ -1,0 +1,205 @@
+//! Compiles the stages of one graphics pipeline together.
+
+use dxilc_llvm_glue::Context;
+use dxilc_lowering::{Outline, TessellationState};
+use dxilc_passes::link::{self, Side};
+use dxilc_shader_ir::Stage;
+
+use crate::compiler::Session;
+use crate::shader::Shader;
+use crate::{Compiler, Error, Flip, Options, Output, Result, RootSignature, Timing};
+
+/// What a stage learns from the others before it is lowered.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Linked {
+    pub tessellation: TessellationState,
+    pub emulates_point_coord: bool,
+}
+
+/// One stage of the pipeline.
+struct Member<'a> {
+    /// Its place in the caller's list.
+    index: usize,
+    spirv: &'a [u32],
+    options: Options,
+    outline: Outline,
+    timings: Vec<Timing>,
+}
+
+impl Compiler {
+    /// Compiles the stages of a graphics pipeline together, each with its own options. They may come in
+    /// any order, which is also that of the results, and may be a part of a pipeline without gaps.
+    ///
+    /// Outputs that the next stage does not read are removed, constant ones move into it, and the
+    /// tessellation stages share their modes. Only the last stage before the rasterizer flips the position.
+    /// The results fit one another, and need not fit stages that were compiled apart.
+    pub fn link(&mut self, stages: &[(&[u32], &Options)]) -> Result<Vec<Output>> {
+        self.session(&Options::default(), |session, _| {
+            let mut members = Member::in_order(stages)?;
+            share_modes(&mut members)?;
+            let mut outputs = compile(session, &mut members)?;
+            check_payload(&members, &outputs)?;
+            if stages.iter().any(|(_, options)| options.embed_root_signature) {
+                let signature = RootSignature::new(&outputs)?;
+                for (output, member) in outputs.iter_mut().zip(&members) {
+                    if stages[member.index].1.embed_root_signature {
+                        output.embed_root_signature(&signature)?;
+                    }
+                }
+            }
+            let mut outputs: Vec<_> = members.iter().map(|it| it.index).zip(outputs).collect();
+            outputs.sort_by_key(|output| output.0);
+            Ok(outputs.into_iter().map(|output| output.1).collect())
+        })
+    }
+}
+
+impl<'a> Member<'a> {
+    fn in_order(stages: &[(&'a [u32], &Options)]) -> Result<Vec<Self>> {
+        use Stage::*;
+        const ORDER: [Stage; 7] =
+            [Vertex, TessellationControl, TessellationEvaluation, Geometry, Task, Mesh, Fragment];
+        let mut members = Vec::new();
+        for (index, &(spirv, options)) in stages.iter().enumerate() {
+            let read = || {
+                options.check()?;
+                let outline = dxilc_lowering::outline(spirv, &options.for_lowering(&[]))
+                    .map_err(Error::from_ir)?;
+                if !ORDER.contains(&outline.stage) {
+                    let stage = outline.stage.name();
+                    return Err(Error::input(format_args!(
+                        "a {stage} shader is no stage of a graphics pipeline"
+                    )));
+                }
+                Ok(outline)
+            };
+            let outline = read().map_err(|error| error.in_stage(index))?;
+            let options = Options { embed_root_signature: false, ..options.clone() };
+            members.push(Self { index, spirv, options, outline, timings: Vec::new() });
+        }
+        members.sort_by_key(|member| ORDER.iter().position(|&stage| stage == member.outline.stage));
+        for pair in members.windows(2) {
+            match (pair[0].outline.stage, pair[1].outline.stage) {
+                (Vertex, TessellationControl)
+                | (TessellationControl, TessellationEvaluation)
+                | (Vertex | TessellationEvaluation, Geometry | Fragment)
+                | (Geometry | Mesh, Fragment)
+                | (Task, Mesh) => {}
+                (first, second) => {
+                    let (first, second) = (first.name(), second.name());
+                    let message = format!("a {second} shader cannot follow a {first} shader");
+                    return Err(Error::input(message).in_stage(pair[1].index));
+                }
+            }
+        }
+        Ok(members)
+    }
+
+    /// Does some of this stage's work, with its options and on its clock.
+    fn work<T>(
+        &mut self,
+        session: &mut Session<'_>,
+        work: impl FnOnce(&mut Session<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut session = session.with_options(&self.options);
+        session.stopwatch.laps = std::mem::take(&mut self.timings);
+        let result = work(&mut session).map_err(|error| error.in_stage(self.index));
+        self.timings = session.stopwatch.laps;
+        result
+    }
+}
+
+fn share_modes(members: &mut [Member<'_>]) -> Result<()> {
+    for next in 1..members.len() {
+        let [producer, consumer] = members.get_disjoint_mut([next - 1, next]).expect("they differ");
+        match consumer.outline.stage {
+            Stage::Fragment => {
+                let emulates =
+                    consumer.outline.reads_point_coord && producer.outline.stage != Stage::Mesh;
+                producer.options.linked.emulates_point_coord = emulates;
+                consumer.options.linked.emulates_point_coord = emulates;
+            }
+            _ => {
+                let options = &mut producer.options;
+                (options.flip_y, options.flip_z, options.view_index_to_layer) =
+                    (Flip::Never, Flip::Never, false);
+            }
+        }
+        if consumer.outline.stage == Stage::TessellationEvaluation {
+            let (a, b) = (producer.outline.tessellation, consumer.outline.tessellation);
+            if a.or(b) != b.or(a) {
+                let message = "the tessellation stages declare different domains, spacings, windings or points";
+                return Err(Error::input(message).in_stage(consumer.index));
+            }
+            let given = [&producer, &consumer].map(|it| it.options.for_lowering(&[]).tessellation);
+            let shared = a.or(b).or(given[0]).or(given[1]);
+            (producer.options.linked.tessellation, consumer.options.linked.tessellation) =
+                (shared, shared);
+        }
+    }
+    Ok(())
+}
+
+fn side<'a, 'c>(shader: &'a mut Shader<'_, 'c>) -> Side<'a, 'c> {
+    Side { module: &shader.module, entry: &mut shader.interface.entries[0] }
+}
+
+fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<Output>> {
+    // A context knows structs by their names, and two stages may use one name for different structs.
+    let contexts: Vec<_> = members.iter().map(|_| Context::default()).collect();
+    let mut shaders = Vec::<Shader<'_, '_>>::new();
+    for (member, context) in members.iter_mut().zip(&contexts) {
+        context.discard_value_names(true);
+        let spirv = member.spirv;
+        let shader = member.work(session, |session| {
+            let (mut shader, producer) =
+                (session.lower(context, spirv)?, shaders.last_mut().map(side));
+            producer
+                .iter()
+                .for_each(|producer| link::forward_constants(producer, &mut side(&mut shader)));
+            session.optimize(&mut shader)?;
+            producer
+                .iter()
+                .try_for_each(|it| link::check(it, &side(&mut shader)))
+                .map_err(Error::from_ir)?;
+            Ok(shader)
+        })?;
+        shaders.push(shader);
+    }
+    for next in (1..members.len()).rev() {
+        let [producer, consumer] = shaders.get_disjoint_mut([next - 1, next]).expect("they differ");
+        let member = &mut members[next - 1];
+        if link::trim(
+            &mut side(producer),
+            &mut side(consumer),
+            member.outline.has_transform_feedback,
+        ) {
+            member.work(session, |session| session.optimize(producer))?;
+        }
+    }
+    let finish = |(member, shader): (&mut Member<'_>, _)| {
+        member.work(session, |it| it.finish_optimized(shader))
+    };
+    members.iter_mut().zip(shaders).map(finish).collect()
+}
+
+fn check_payload(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {
+    use dxilc_container::Stage::{Amplification, Mesh};
+    let ([task, mesh, ..], [sender, receiver, ..]) = (members, outputs) else { return Ok(()) };
+    let stages = [sender, receiver].map(|output| &output.description.program.entry_points[0].stage);
+    let (
+        [&Amplification { payload_size: sent, .. }, &Mesh { payload_size: taken, .. }],
+        Some(name),
+    ) = (stages, &mesh.outline.payload)
+    else {
+        return Ok(());
+    };
+    let sent = if task.outline.payload.is_some() { sent } else { 0 };
+    if sent == taken {
+        return Ok(());
+    }
+    let message = format!(
+        "the mesh shader's payload `{name}` has {taken} bytes, and the task shader sends {sent}"
+    );
+    Err(Error::input(message).in_stage(mesh.index))
+}
