@@ -8,6 +8,7 @@ mod engines;
 mod library;
 mod patching;
 mod root_signatures;
+mod run_files;
 pub mod support;
 
 #[path = "../../examples/godot.rs"]

@@ -1,0 +1,44 @@
+//! Runs every file under `tests/run`, and some generated shaders, at all three levels.
+//! `docs/running-shaders.md` describes the files.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use dxilc_harness::run::{Level, Request, Runner, Test, compile_with_command, generate};
+
+/// Runners that no test is using. Starting one costs as much as a test.
+static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
+
+fn run(name: &str, text: &str) {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let idle = IDLE.lock().unwrap().pop();
+    let mut runner =
+        idle.unwrap_or_else(|| Runner::new().unwrap_or_else(|error| panic!("{error}")));
+    runner.leave_pictures_in(scratch.join("pictures").join(name));
+    runner.cache_spirv_in(scratch.join("spirv"));
+    let compile =
+        |request: &Request| compile_with_command(env!("CARGO_BIN_EXE_dxilc").as_ref(), request);
+    let outcome = Test::parse(text).and_then(|test| runner.run(&test, Level::ALL, &compile));
+    IDLE.lock().unwrap().push(runner);
+    outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
+}
+
+fn run_file(name: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run").join(name);
+    run(name, &std::fs::read_to_string(path).unwrap());
+}
+
+macro_rules! file_test {
+    ($name:ident, $path:literal) => {
+        #[test]
+        fn $name() {
+            crate::run_files::run_file($path);
+        }
+    };
+}
+dxilc_test_listing::each_run_file!(file_test);
+
+#[test]
+fn generated_shaders() {
+    (0..36).for_each(|seed| run(&format!("seed {seed}"), &generate(seed)));
+}
