@@ -172,6 +172,11 @@ impl<'c> Lowerer<'_, 'c> {
         if emits {
             self.write_outputs(stream as u8)?;
         }
+        // DXIL has only the streams that have outputs, or else stream 0. Nothing can see the others.
+        let outputs = self.io.varyings.iter().filter(|it| it.direction == Direction::Output);
+        if outputs.fold(0, |streams, it| streams | 1 << it.stream).max(1) >> stream & 1 == 0 {
+            return Ok(());
+        }
         self.code.call(
             if emits { Intrinsic::EmitVertex } else { Intrinsic::EndPrimitive },
             &[self.code.raw.i8.int(stream.into())],

@@ -105,6 +105,11 @@ impl<'a, 'c> Lowering<'a, 'c> {
         if callee.form == Form::Patchable {
             return Ok(());
         }
+        // Only its uses tell the downgrade what a mesh shader's payload is.
+        if matches!(call.ty().kind(), TypeKind::Pointer(_)) && !call.is_used() {
+            self.void.push(call);
+            return Ok(());
+        }
         let mut arguments: Values<'c> = call.arguments().collect();
         self.writer.builder.position_before(call);
         let mut side = None;
