@@ -18,7 +18,13 @@ use crate::{Error, Optimization, Options, Output, Result};
 #[derive(Default)]
 pub struct Compiler {
     passes: passes::Pipeline,
+    /// The last compile's context, and how many compiles it has served.
+    context: Option<(Context, u32)>,
 }
+
+/// Making a context and its common types is a sixth of a small compile. But a context never frees
+/// a constant, so it is replaced this often to keep memory flat.
+const COMPILES_PER_CONTEXT: u32 = 32;
 
 /// A point on the way to DXIL, at which [`Compiler::emit`] prints the shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +62,7 @@ impl Compiler {
         })
     }
 
-    /// Runs `work` with an LLVM context of its own, which keeps one compile from growing the next.
+    /// Runs `work` with an LLVM context in which no other module has left a trace.
     pub(crate) fn session<T>(
         &mut self,
         options: &Options,
@@ -64,15 +70,18 @@ impl Compiler {
     ) -> Result<T> {
         options.check()?;
         let stopwatch = Stopwatch::new(options.record_timings);
-        let context = Context::default();
+        let (context, uses) = self.context.take().unwrap_or_default();
         context.discard_value_names(true);
         let mut session = Session { passes: &mut self.passes, options, stopwatch };
-        catching_panics(|| Ok(work(&mut session, &context))).unwrap_or_else(|panic| {
+        let result = catching_panics(|| Ok(work(&mut session, &context))).inspect_err(|_| {
             // The managers may still hold analyses of a module that is gone, which they would
             // touch when used or dropped.
             std::mem::forget(std::mem::take(&mut self.passes));
-            Err(panic)
-        })
+        })?;
+        if uses + 1 < COMPILES_PER_CONTEXT {
+            self.context = context.recycled().map(|context| (context, uses + 1));
+        }
+        result
     }
 }
 

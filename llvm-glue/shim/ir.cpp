@@ -183,6 +183,12 @@ LLVMValueRef dxilc_metadata_tuple(LLVMContextRef context, const LLVMValueRef *it
   return wrap(MetadataAsValue::get(C, tuple));
 }
 
+void dxilc_free_struct_name(LLVMContextRef context, const char *name) {
+  if (StructType *type = StructType::getTypeByName(*unwrap(context), name)) {
+    type->setName("");
+  }
+}
+
 void dxilc_erase_named_metadata(LLVMModuleRef module, const char *name) {
   if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name)) {
     node->eraseFromParent();

@@ -1,32 +1,52 @@
-//! The owner of all types and constants of one compile.
+//! The owner of all types and constants.
 
-use crate::{Type, llvm};
+use crate::{Type, llvm, shim};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMContextRef;
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell};
 
 /// An LLVM context.
-pub struct Context(inkwell::context::Context);
+pub struct Context {
+    owner: inkwell::context::Context,
+    /// What [`Context::named_structure`] has made, each with its NUL.
+    struct_names: RefCell<Vec<SmallVec<[u8; 64]>>>,
+    /// IR from outside may leave names that nothing here knows of.
+    pub(crate) has_parsed: Cell<bool>,
+}
 
 impl Default for Context {
     fn default() -> Self {
-        Self(inkwell::context::Context::create())
+        Self {
+            owner: inkwell::context::Context::create(),
+            struct_names: RefCell::default(),
+            has_parsed: Cell::new(false),
+        }
     }
 }
 
 impl Context {
     pub fn inkwell(&self) -> &inkwell::context::Context {
-        &self.0
+        &self.owner
     }
 
     #[inline]
     pub(crate) fn raw(&self) -> LLVMContextRef {
-        self.0.raw()
+        self.owner.raw()
     }
 
     /// Drops the names of local values, which LLVM's passes otherwise spend time making unique.
     /// Text IR cannot be parsed while this is on.
     pub fn discard_value_names(&self, discard: bool) {
         llvm!(LLVMContextSetDiscardValueNames(self.raw(), discard.into()));
+    }
+
+    /// The context for another module, which then cannot tell that one came before it. `None` if it could.
+    pub fn recycled(mut self) -> Option<Self> {
+        for name in std::mem::take(self.struct_names.get_mut()) {
+            llvm!(shim::dxilc_free_struct_name(self.raw(), name.as_ptr().cast()));
+        }
+        (!self.has_parsed.get()).then_some(self)
     }
 
     pub fn void(&self) -> Type<'_> {
@@ -65,12 +85,12 @@ impl Context {
 
     /// The struct with this name, made with `fields` if there is none yet.
     pub fn named_structure<'c>(&'c self, name: &str, fields: &[Type<'c>]) -> Type<'c> {
-        let name: smallvec::SmallVec<[u8; 64]> =
-            name.bytes().filter(|&byte| byte != 0).chain([0]).collect();
+        let name: SmallVec<[u8; 64]> = name.bytes().filter(|&byte| byte != 0).chain([0]).collect();
         Type::maybe(llvm!(LLVMGetTypeByName2(self.raw(), name.as_ptr().cast()))).unwrap_or_else(
             || {
                 let made = llvm!(LLVMStructCreateNamed(self.raw(), name.as_ptr().cast()));
                 llvm!(LLVMStructSetBody(made, fields.as_ptr() as _, fields.len() as u32, 0));
+                self.struct_names.borrow_mut().push(name);
                 Type::new(made)
             },
         )

@@ -19,6 +19,7 @@ impl<'c> Module<'c> {
     /// Reads IR, as text or as bitcode. The error is LLVM's message.
     pub fn parse(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Self, String> {
         let name = std::ffi::CString::new(name.replace('\0', "")).expect("no NUL is left");
+        context.has_parsed.set(true);
         let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: the buffer is a NUL-terminated copy that is freed once, after the parser is done with it,
         // and on success `module` is a new module of `context` that nothing else owns.

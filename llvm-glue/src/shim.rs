@@ -45,6 +45,8 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn dxilc_erase_named_metadata(module: LLVMModuleRef, name: *const std::ffi::c_char);
 
+    pub fn dxilc_free_struct_name(context: LLVMContextRef, name: *const std::ffi::c_char);
+
     pub fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
     pub fn dxilc_optimizer_delete(optimizer: *mut DxilcOptimizer);
     pub fn dxilc_optimizer_run(

@@ -4,6 +4,7 @@
 mod bindings;
 #[cfg(all(feature = "glslang", feature = "wgsl"))]
 mod command;
+mod damage;
 mod engines;
 mod library;
 mod patching;
