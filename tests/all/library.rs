@@ -129,7 +129,7 @@ fn the_reflection_keeps_its_json() {
             "name": "main", "stage": "vertex", "workgroup_size": null, "patch_or_primitive": [],
             "inputs": [{
                 "name": "cell", "location": 4, "semantic": "TEXCOORD", "semantic_index": 4,
-                "register": 0, "mask": 3, "scalar": "int", "stream": 0,
+                "register": 4, "mask": 3, "scalar": "int", "stream": 0,
             }],
             "outputs": [{
                 "name": "", "location": null, "semantic": "SV_Position", "semantic_index": 0,

@@ -27,7 +27,7 @@ fn patchable(change: impl FnOnce(&mut dxilc::Options)) -> Output {
 }
 
 #[test]
-fn patching_gives_the_bytes_of_a_compile_with_those_values() {
+fn patching_gives_the_code_of_a_compile_with_those_values() {
     let values: [(u32, SpecValue); 4] =
         [(1, 0xc000_0001u32.into()), (2, 0.25.into()), (3, true.into()), (4, 9.into())];
     for embed_root_signature in [false, true] {
@@ -41,7 +41,7 @@ fn patching_gives_the_bytes_of_a_compile_with_those_values() {
             options.embed_root_signature = embed_root_signature;
             options.specializations = values.into();
         });
-        assert!(container == compiled.bytes());
+        assert_eq!(code(&container), code(compiled.bytes()));
     }
 }
 

@@ -70,6 +70,13 @@ pub fn listing(output: &Output) -> String {
     DXC.disassemble(output.bytes()).unwrap()
 }
 
+/// DXC's disassembly from the first function on. Unlike the bytes, it is the same whatever order
+/// the constants are stored in.
+#[track_caller]
+pub fn code(container: &[u8]) -> String {
+    DXC.disassemble(container).unwrap().split_once("\ndefine ").unwrap().1.into()
+}
+
 /// The first register of each resource in a container, such as `t1 space0`, in sorted order. It is
 /// read from DXC's disassembly, and so does not rest on our reflection.
 #[track_caller]

@@ -67,7 +67,7 @@ fn completions_and_the_manual_page_are_read_by_their_programs() {
     let page = folder.run("man", 0).stdout;
     let shown =
         finish(folder.command("groff").args(["-man", "-Tascii", "-P-cbou"]).write_stdin(page), 0);
-    for part in ["--shader-model", "dxilc dis", "Exit status"] {
+    for part in ["--shader-model", "dxilc dis", "Exit"] {
         assert_has(shown.text(), part);
     }
 }

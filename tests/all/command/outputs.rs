@@ -1,6 +1,7 @@
 //! Where outputs go, for one file and for many.
 
 use super::*;
+use crate::support::code;
 
 #[test]
 fn standard_input_and_output_work() {
@@ -35,7 +36,8 @@ fn reflection_root_signature_and_patch_table_are_written() {
     let mut container = folder.read("b.dxil");
     let table = dxilc::PatchTable::from_json(&folder.text("b.patch")).unwrap();
     table.apply(&mut container, &[(0, 3.into())]).unwrap();
-    assert!(container == folder.compile("b.comp --patch-table b.patch --spec 0=3"));
+    judge(&container);
+    assert_eq!(code(&container), code(&folder.compile("b.comp --patch-table b.patch --spec 0=3")));
 }
 
 #[test]
