@@ -11,7 +11,7 @@ use crate::error::catching_panics;
 use crate::op_table::OP_TABLE;
 use crate::shader::Shader;
 use crate::timing::Stopwatch;
-use crate::{Error, Optimization, Options, Output, Result};
+use crate::{Error, ErrorKind, Optimization, Options, Output, Result};
 
 /// Compiles shaders, one at a time. It keeps LLVM's pass managers between compiles, so make one for
 /// each thread and reuse it. Compilers share nothing, and the bytes do not depend on what came before.
@@ -143,13 +143,18 @@ impl Session<'_> {
 
     pub fn optimize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
         let optimization = &self.options.optimization;
-        self.run_stage("optimize", shader, |passes, job| match optimization {
+        let result = self.run_stage("optimize", shader, |passes, job| match optimization {
             Optimization::O0 => passes.optimize(job, Level::O0),
             Optimization::O1 => passes.optimize(job, Level::O1),
             Optimization::O2 => passes.optimize(job, Level::O2),
             Optimization::O3 => passes.optimize(job, Level::O3),
             #[cfg(feature = "pipelines")]
             Optimization::Pipeline(pipeline) => pipeline.run(passes, job),
+        });
+        // The input has been accepted by now, so only a pipeline's text can still be invalid.
+        result.map_err(|error| match error.kind() {
+            ErrorKind::InvalidInput => Error::options(error),
+            _ => error,
         })
     }
 
