@@ -30,7 +30,7 @@ enum CensusBit : uint8_t {
 
 constexpr uint32_t bit(CensusBit position) { return 1U << position; }
 
-uint32_t of_type(const Type *T) {
+inline uint32_t of_type(const Type *T) {
   switch (T->getTypeID()) {
   case Type::IntegerTyID: {
     unsigned width = T->getIntegerBitWidth();
@@ -42,7 +42,6 @@ uint32_t of_type(const Type *T) {
   case Type::HalfTyID:
     return bit(Half);
   case Type::FixedVectorTyID:
-    return bit(Composites) | of_type(T->getScalarType());
   case Type::ArrayTyID:
   case Type::StructTyID:
     return bit(Composites);
@@ -61,8 +60,11 @@ uint32_t of_call(const CallInst &call) {
   uint32_t bits = result->isStructTy() ? 0 : of_type(result);
   for (const Value *argument : call.args()) {
     // Immediates may be `i8`, and `undef` marks an operand that is not used.
-    bits |= isa<ConstantInt>(argument) ? of_type(argument->getType()) & ~bit(OddIntegers) : of_type(argument->getType());
-    bits |= isa<PoisonValue>(argument) ? bit(Undefined) : 0;
+    if (const auto *number = dyn_cast<ConstantInt>(argument)) {
+      bits |= number->getBitWidth() == 16 ? bit(Int16) : 0;
+    } else if (!argument->getType()->isFloatTy() || isa<PoisonValue>(argument)) {
+      bits |= of_type(argument->getType()) | (isa<PoisonValue>(argument) ? bit(Undefined) : 0);
+    }
   }
   return bits;
 }

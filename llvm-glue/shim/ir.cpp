@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -135,6 +136,63 @@ void dxilc_drop_dead_constant_users(LLVMValueRef constant) { unwrap<Constant>(co
 
 uint64_t dxilc_argument_alignment(LLVMValueRef call, uint32_t position) {
   return unwrap<CallInst>(call)->getParamAlign(position).valueOrOne().value();
+}
+
+LLVMValueRef dxilc_operand(LLVMValueRef value, size_t index) {
+  auto *U = dyn_cast<User>(unwrap(value));
+  return U != nullptr && index < U->getNumOperands() ? wrap(U->getOperand(index)) : nullptr;
+}
+
+void dxilc_copy_arguments(LLVMValueRef call, LLVMValueRef *to) {
+  for (Value *argument : unwrap<CallInst>(call)->args()) {
+    *to++ = wrap(argument);
+  }
+}
+
+// The builder's own call also looks at names, bundles, flags and metadata, none of which is ever set.
+LLVMValueRef dxilc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, size_t count) {
+  CallInst *call = CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count));
+  call->insertInto(unwrap(builder)->GetInsertBlock(), unwrap(builder)->GetInsertPoint());
+  return wrap(call);
+}
+
+uint64_t dxilc_expression_hash(LLVMValueRef instruction) {
+  auto *I = unwrap<Instruction>(instruction);
+  if (I->getType()->isVoidTy() || isa<PHINode, AllocaInst>(I) || I->isTerminator() || I->mayReadOrWriteMemory()) {
+    return 0;
+  }
+  auto mix = [](uint64_t hash, uint64_t more) { return (rotl(hash, 26) ^ more) * 0x9e3779b97f4a7c15U; };
+  auto address = [](const void *pointer) { return reinterpret_cast<uintptr_t>(pointer); };
+  uint64_t hash = mix(I->getOpcode(), address(I->getType()));
+  if (isa<BinaryOperator>(I) && I->isCommutative()) {
+    const uint64_t first = address(I->getOperand(0));
+    const uint64_t second = address(I->getOperand(1));
+    return mix(mix(hash, std::min(first, second)), std::max(first, second)) | 1U;
+  }
+  for (const Value *operand : I->operands()) {
+    hash = mix(hash, address(operand));
+  }
+  if (auto *field = dyn_cast<ExtractValueInst>(I)) {
+    hash = mix(hash, field->getIndices().back());
+  } else if (auto *comparison = dyn_cast<CmpInst>(I)) {
+    hash = mix(hash, comparison->getPredicate());
+  }
+  return hash | 1U;
+}
+
+bool dxilc_stand_in_for(LLVMValueRef kept, LLVMValueRef other) {
+  auto *A = unwrap<Instruction>(kept);
+  auto *B = unwrap<Instruction>(other);
+  const bool is_swapped = isa<BinaryOperator>(A) && A->isCommutative() && A->getOpcode() == B->getOpcode() &&
+                          A->getOperand(0) == B->getOperand(1) && A->getOperand(1) == B->getOperand(0);
+  // In another block, other lanes may take part.
+  auto *call = dyn_cast<CallInst>(A);
+  const bool may_differ = call != nullptr && call->isConvergent() && A->getParent() != B->getParent();
+  if (may_differ || (!is_swapped && !A->isIdenticalToWhenDefined(B))) {
+    return false;
+  }
+  A->andIRFlags(B);
+  return true;
 }
 
 uint32_t dxilc_block_number(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }

@@ -2,7 +2,7 @@
 
 use crate::{
     AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, Opcode, Type, UNNAMED, Value,
-    llvm,
+    llvm, shim,
 };
 use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQ_CST;
 use llvm_sys::core::*;
@@ -90,20 +90,16 @@ impl<'c> Builder<'c> {
 
     #[inline]
     pub fn call(&self, function: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
-        let signature = function.signature();
         debug_assert!(
-            signature.parameters().into_iter().eq(arguments.iter().map(|argument| argument.ty())),
-            "{function:?} of type {signature:?} called with {arguments:?}"
+            function
+                .signature()
+                .parameters()
+                .into_iter()
+                .eq(arguments.iter().map(|argument| argument.ty())),
+            "{function:?} called with {arguments:?}"
         );
-        let (first, count) = (arguments.as_ptr() as _, arguments.len() as u32);
-        Value::new(llvm!(LLVMBuildCall2(
-            self.0,
-            signature.raw(),
-            function.raw(),
-            first,
-            count,
-            UNNAMED
-        )))
+        let (first, count) = (arguments.as_ptr().cast(), arguments.len());
+        Value::new(llvm!(shim::dxilc_build_call(self.0, function.raw(), first, count)))
     }
 
     #[inline]

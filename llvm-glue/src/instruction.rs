@@ -135,8 +135,7 @@ impl<'c> Value<'c> {
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Self {
-        assert!(index < self.operand_count());
-        Self::new(llvm!(LLVMGetOperand(self.raw(), index as u32)))
+        Self::new(llvm!(shim::dxilc_operand(self.raw(), index)))
     }
 
     #[inline]
@@ -162,6 +161,14 @@ impl<'c> Value<'c> {
     #[inline]
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> {
         self.operands().take(llvm!(LLVMGetNumArgOperands(self.one_of(&[Opcode::Call]))) as usize)
+    }
+
+    /// As [`Value::arguments`], in one call of LLVM.
+    #[inline]
+    pub fn copy_arguments<const N: usize>(self, to: &mut smallvec::SmallVec<[Self; N]>) {
+        let call = self.one_of(&[Opcode::Call]);
+        to.resize(llvm!(LLVMGetNumArgOperands(call)) as usize, self);
+        llvm!(shim::dxilc_copy_arguments(call, to.as_mut_ptr().cast()));
     }
 
     #[inline]
@@ -217,6 +224,18 @@ impl<'c> Value<'c> {
 
     pub fn may_write_memory(self) -> bool {
         llvm!(shim::dxilc_may_write(self.instruction()))
+    }
+
+    /// For an instruction whose value depends only on its operands, a number that its equals share.
+    #[inline]
+    pub fn expression_hash(self) -> Option<u64> {
+        Some(llvm!(shim::dxilc_expression_hash(self.instruction()))).filter(|&hash| hash != 0)
+    }
+
+    /// Whether this instruction, which dominates `other`, has the same value. If so, it keeps only the
+    /// flags that both have. Both must have an [`Value::expression_hash`].
+    pub fn stand_in_for(self, other: Self) -> bool {
+        llvm!(shim::dxilc_stand_in_for(self.instruction(), other.instruction()))
     }
 
     /// An existing value or a constant that equals this instruction, by LLVM's `instsimplify` rules.

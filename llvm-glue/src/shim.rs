@@ -11,6 +11,16 @@ unsafe extern "C" {
     pub fn dxilc_census(module: LLVMModuleRef) -> u32;
     pub fn dxilc_drop_dead_constant_users(constant: LLVMValueRef);
     pub fn dxilc_argument_alignment(call: LLVMValueRef, position: u32) -> u64;
+    pub fn dxilc_operand(value: LLVMValueRef, index: usize) -> LLVMValueRef;
+    pub fn dxilc_copy_arguments(call: LLVMValueRef, to: *mut LLVMValueRef);
+    pub fn dxilc_build_call(
+        builder: llvm_sys::prelude::LLVMBuilderRef,
+        function: LLVMValueRef,
+        arguments: *const LLVMValueRef,
+        count: usize,
+    ) -> LLVMValueRef;
+    pub fn dxilc_expression_hash(instruction: LLVMValueRef) -> u64;
+    pub fn dxilc_stand_in_for(kept: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn dxilc_set_attributes(function: LLVMValueRef, bits: u32);
     pub fn dxilc_get_attributes(function: LLVMValueRef) -> u32;
     pub fn dxilc_copy_attributes(to: LLVMValueRef, from: LLVMValueRef);

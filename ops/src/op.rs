@@ -202,7 +202,7 @@ impl Op {
 
     /// Such as `dx.op.unary.f32`.
     pub fn function_name(&self, overload: Overload<'_>) -> String {
-        format!("dx.op.{}{}", self.class, overload.suffix())
+        ["dx.op.", &self.class, &overload.suffix()].concat()
     }
 
     /// The first model in which any stage has the op.

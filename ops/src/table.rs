@@ -120,7 +120,8 @@ impl OpTable {
             return None;
         }
         let resolver = Resolver { table: self, op, overload, native_16_bit };
-        let mut parameters = vec![ValueType::Scalar(Scalar::I32)];
+        let mut parameters = Vec::with_capacity(op.operands.len() + 1);
+        parameters.push(ValueType::Scalar(Scalar::I32));
         for operand in op.operands.iter() {
             parameters.push(resolver.resolve(&operand.ty)?);
         }
@@ -158,12 +159,13 @@ impl Resolver<'_> {
     }
 
     fn resolve_struct(&self, definition: &Struct) -> Option<ValueType> {
-        let mut name = format!("dx.types.{}", definition.name);
-        let fields = definition.fields.iter().map(|field| self.resolve(&field.ty));
-        let mut fields = fields.collect::<Option<Vec<_>>>()?;
-        if definition.is_overloaded() {
-            name += &self.overload.suffix().replacen('.', &definition.separator, 1);
+        let mut fields = Vec::with_capacity(definition.fields.len());
+        for field in definition.fields.iter() {
+            fields.push(self.resolve(&field.ty)?);
         }
+        let suffix = if definition.is_overloaded() { self.overload.suffix() } else { String::new() };
+        let (separator, suffix) = suffix.strip_prefix('.').map_or(("", ""), |rest| (&definition.separator, rest));
+        let mut name = ["dx.types.", &definition.name, separator, suffix].concat();
         match self.overload {
             Overload::Scalar(scalar) if definition.fills_row => {
                 let count = match scalar.bits() {

@@ -101,7 +101,7 @@ impl Overload<'_> {
     pub fn suffix(self) -> String {
         match self {
             Self::None => String::new(),
-            Self::Scalar(scalar) => format!(".{}", scalar.name()),
+            Self::Scalar(scalar) => [".", scalar.name()].concat(),
             Self::Vector(scalar, length) => format!(".v{length}{}", scalar.name()),
             Self::Struct(name) => format!(".{name}"),
         }

@@ -81,6 +81,15 @@ impl<'c> Cfg<'c> {
         self.ranks[block.number()]
     }
 
+    /// The blocks, each followed at once by all that it dominates.
+    pub fn down_the_dominator_tree(&self) -> Vec<Block<'c>> {
+        let mut blocks = self.order.clone();
+        for (&block, &(position, _)) in self.order.iter().zip(&self.subtrees) {
+            blocks[position] = block;
+        }
+        blocks
+    }
+
     pub fn dominates(&self, a: Block<'c>, b: Block<'c>) -> bool {
         match (self.subtrees.get(self.rank(a)), self.subtrees.get(self.rank(b))) {
             (Some(&(start, end)), Some((position, _))) => (start..end).contains(position),

@@ -64,6 +64,10 @@ impl<'m, 'c> Editor<'m, 'c> {
         self.binary(opcode, value, value.ty().int(constant))
     }
 
+    pub fn negate(&self, value: Value<'c>) -> Value<'c> {
+ self.flagged(self.negate_float(value))
+}
+
     pub fn scale(&self, value: Value<'c>, factor: f64) -> Value<'c> {
         self.fmul(value, value.ty().float(factor))
     }

@@ -107,10 +107,12 @@ impl Intrinsic {
 
     /// `llvm.fptosi.sat` for `llvm.fptosi.sat.i32.f32`.
     pub fn strip_overload(mut name: &str) -> &str {
-        while let Some((stem, last)) = name.rsplit_once('.')
-            && last.strip_prefix(['i', 'f']).is_some_and(|bits| bits.parse::<u16>().is_ok())
-        {
-            name = stem;
+        loop {
+            let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
+            match stem.as_bytes() {
+                [.., b'.', b'i' | b'f'] if stem.len() < name.len() => name = &stem[..stem.len() - 2],
+                _ => break,
+            }
         }
         name
     }

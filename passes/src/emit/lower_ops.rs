@@ -38,6 +38,9 @@ struct Lowering<'a, 'c> {
     model: ShaderModel,
     input_vertices: u32,
     word: Type<'c>,
+    /// Small constants, which LLVM is slow to look up.
+    words: [Option<Value<'c>>; 16],
+    columns: [Option<Value<'c>>; 4],
     /// For each callee, its plan for the usual case and that for patch constants or primitives.
     plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
     /// Calls that read or write what is not there. They go once the walk is over.
@@ -63,6 +66,8 @@ pub(super) fn run<'c>(
         input_vertices: super::stage::input_vertices(bodies[0].entry),
         word: job.module.context().int(32),
         plans: callees.list.iter().map(|_| [None, None]).collect(),
+        words: [None; 16],
+        columns: [None; 4],
         void: Vec::new(),
         precise: None,
     };
@@ -110,7 +115,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
             self.void.push(call);
             return Ok(());
         }
-        let mut arguments: Values<'c> = call.arguments().collect();
+        let mut arguments = Values::new();
+        call.copy_arguments(&mut arguments);
         self.writer.builder.position_before(call);
         let mut side = None;
         if let (Some(intrinsic), Some(&first)) = (callee.intrinsic, callee.resources.first()) {
@@ -203,9 +209,14 @@ impl<'a, 'c> Lowering<'a, 'c> {
         self.take_over(call, result)
     }
 
-    fn position(&self, [element, row, column]: [u32; 3]) -> [Value<'c>; 3] {
-        let byte = self.writer.module.context().int(8);
-        [self.word.int(element.into()), self.word.int(row.into()), byte.int(column.into())]
+    fn position(&mut self, [element, row, column]: [u32; 3]) -> [Value<'c>; 3] {
+        let mut word = |number: u32| match self.words.get_mut(number as usize) {
+            Some(known) => *known.get_or_insert_with(|| self.word.int(number.into())),
+            None => self.word.int(number.into()),
+        };
+        let (element, row) = (word(element), word(row));
+        let byte = || self.writer.module.context().int(8).int(column.into());
+        [element, row, *self.columns[column as usize].get_or_insert_with(byte)]
     }
 
     fn plan(

@@ -1,7 +1,10 @@
 //! Passes that make the code better, and may be left out.
 
 pub(crate) mod combine;
+pub(crate) mod flatten_discards;
+pub(crate) mod hoist_constant_arrays;
 pub(crate) mod llvm;
 pub(crate) mod mark_invariant;
 pub(crate) mod merge_buffer_accesses;
 pub(crate) mod remove_dead_code;
+pub(crate) mod remove_repeats;

@@ -73,7 +73,7 @@ fn evaluate(
         let [set, index] = [0, 1].map(|at| call.operand(at).as_int().unwrap() as usize);
         call.replace(call.ty().int(operands[set][index]));
     }
-    for pass in ["early-cse", "combine", "early-cse", "combine"] {
+    for pass in ["gvn", "combine", "gvn", "combine"] {
         pipeline.run_pass(&mut job, pass).unwrap();
     }
     let calls = module
@@ -272,6 +272,21 @@ fn algebra_on_integers() {
     }
 }
 
+#[test]
+fn five_swaps_reverse_a_word_only_with_the_right_masks() {
+    for last_mask in [0x00ff_00ffu32, 0x00ff_00f0] {
+        let mut code = "%s0 = add TY %a, %b".to_owned();
+        let swaps =
+            [(16, 0xffff), (1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, last_mask)];
+        for (n, (count, mask)) in swaps.into_iter().enumerate() {
+            write!(code, "; %m{n} = and TY %s{n}, {mask}; %l{n} = shl TY %m{n}, {count}; %d{n} = lshr TY %s{n}, {count}").unwrap();
+            write!(code, "; %h{n} = and TY %d{n}, {mask}; %s{} = or TY %l{n}, %h{n}", n + 1)
+                .unwrap();
+        }
+        check_against_llvm(&code.replace("%s5", "%r"), "i32", "i32", &integers(32), &["combine"]);
+    }
+}
+
 /// On small whole numbers and powers of two every order of operations is exact.
 #[test]
 fn algebra_on_relaxed_floats() {
@@ -282,6 +297,13 @@ fn algebra_on_relaxed_floats() {
         "%t = fsub ~ %a, %b; %u = fneg ~ %t; %r = fadd ~ %u, 0.5",
         "%t = fneg ~ %a; %u = fmul ~ %b, -1.0; %v = fdiv ~ %t, %u; %r = fsub ~ %v, %t",
         "%t = fadd ~ %a, %b; %u = fsub ~ %t, %a; %v = fsub ~ %c, %u; %r = fsub ~ %c, %v",
+        "%t = fneg ~ %a; %u = call ~ @llvm.fmuladd.f32(float %b, float %t, float %c); %r = call ~ @llvm.fmuladd.f32(float %u, float %b, float %t)",
+        "%t = fadd ~ %a, %b; %u = fsub ~ %b, %a; %v = fsub ~ %t, %u; %w = fdiv ~ 1.0, %c; %r = fdiv ~ %v, %w",
+        "%t = fmul ~ %a, %c; %u = fmul ~ %c, %b; %r = fsub ~ %t, %u",
+        "%t = fmul ~ %a, 2.0; %u = fadd ~ %t, %c; %v = fmul ~ %b, 2.0; %r = fsub ~ %u, %v",
+        "%t = fneg ~ %a; %u = fdiv ~ %b, %t; %r = fadd ~ %u, %c",
+        "%t = fneg ~ %a; %u = fneg ~ %b; %r = call ~ @shader.dot2.f32(float %c, float %a, float %t, float %u)",
+        "%t = fneg ~ %a; %u = fneg ~ %b; %r = call ~ @shader.dot2.f32(float %u, float %t, float %t, float %t)",
         "%r = call ~ @llvm.fmuladd.f32(float -1.0, float %a, float 3.0)",
         "%r = call ~ @shader.dot4.f32(float %a, float %b, float 1.0, float 2.0, float %c, float 0.0, float %b, float 3.0)",
         "%t = call ~ @llvm.minnum.f32(float %a, float 1.0); %r = call ~ @llvm.maxnum.f32(float 0.0, float %t)",

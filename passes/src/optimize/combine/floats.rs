@@ -97,7 +97,10 @@ impl<'c> Combiner<'_, 'c> {
             FNeg | FAdd | FSub | FMul if opcode == FNeg || a.is_constant() || b.is_constant() => {
                 self.fold_constants(instruction)
             }
-            _ => self.cancel(opcode, a, b),
+            FMul if a == b => (self.intrinsic_of(a) == Some(Intrinsic::Sqrt) && a.is_relaxed())
+                .then(|| a.operand(0)),
+            FMul => None,
+            _ => self.cancel(instruction, opcode, a, b).or_else(|| self.factor(instruction, opcode, a, b)),
         }
     }
 
@@ -120,8 +123,16 @@ impl<'c> Combiner<'_, 'c> {
             (FAdd, _, Some(y)) => self.at(instruction).fsub(a, y),
             (FAdd, Some(x), _) => self.at(instruction).fsub(b, x),
             (FSub, _, Some(y)) => self.at(instruction).fadd(a, y),
-            (FMul | FDiv, Some(x), _) => self.at(instruction).op(opcode, x, opposite(b)?),
-            (FMul | FDiv, _, Some(y)) => self.at(instruction).op(opcode, opposite(a)?, y),
+            (FMul | FDiv, Some(_), _) | (FMul | FDiv, _, Some(_)) => {
+                let editor = self.at(instruction);
+                match (opposite(a), opposite(b)) {
+                    (Some(x), Some(y)) => editor.op(opcode, x, y),
+                    // The negation moves outward, where a sum may take it in.
+                    (Some(x), None) if negated(a).is_some() && a.has_one_use() => editor.negate(editor.op(opcode, x, b)),
+                    (None, Some(y)) if negated(b).is_some() && b.has_one_use() => editor.negate(editor.op(opcode, a, y)),
+                    _ => return None,
+                }
+            }
             (FNeg, ..) if is_difference(a) => self.at(a).fsub(a.operand(1), a.operand(0)),
             _ => return None,
         })
@@ -159,7 +170,7 @@ impl<'c> Combiner<'_, 'c> {
         editor.be_relaxed();
         Some(match (factor, term) {
             (1.0, 0.0) => variable,
-            (-1.0, 0.0) => editor.flagged(editor.negate_float(variable)),
+            (-1.0, 0.0) => editor.negate(variable),
             (_, 0.0) => editor.scale(variable, factor),
             (1.0, _) => editor.fadd(variable, ty.float(term)),
             (-1.0, _) => editor.fsub(ty.float(term), variable),
@@ -168,7 +179,13 @@ impl<'c> Combiner<'_, 'c> {
     }
 
     /// `(x + y) - y`, `(x - y) + y` and their kin.
-    fn cancel(&self, opcode: Opcode, a: Value<'c>, b: Value<'c>) -> Option<Value<'c>> {
+    fn cancel(
+        &self,
+        instruction: Value<'c>,
+        opcode: Opcode,
+        a: Value<'c>,
+        b: Value<'c>,
+    ) -> Option<Value<'c>> {
         let parts = |value: Value<'c>, opcode| {
             (value.opcode() == Some(opcode) && value.is_relaxed())
                 .then(|| (value.operand(0), value.operand(1)))
@@ -181,10 +198,32 @@ impl<'c> Combiner<'_, 'c> {
                 (Some((x, y)), _) if y == b => Some(x),
                 (Some((x, y)), _) if x == b => Some(y),
                 (_, Some((x, y))) if x == a => Some(y),
+                (Some(sum), Some((x, y))) if sum == (x, y) || sum == (y, x) => {
+                    Some(self.at(instruction).scale(y, 2.0))
+                }
                 _ => None,
             },
             _ => None,
         }
+    }
+
+    /// `x * k + y * k` as `(x + y) * k`, also where the first product is a term of a sum.
+    fn factor(&self, instruction: Value<'c>, opcode: Opcode, a: Value<'c>, b: Value<'c>) -> Option<Value<'c>> {
+        let parts = |value: Value<'c>, opcode| {
+            let fits = value.opcode() == Some(opcode) && value.is_relaxed() && value.has_one_use();
+            fits.then(|| [(value.operand(0), value.operand(1)), (value.operand(1), value.operand(0))])
+        };
+        let second = parts(b, FMul)?;
+        let joined = |first: Value<'c>| {
+            let pairs = parts(first, FMul)?.into_iter().flat_map(|first| second.map(|second| (first, second)));
+            let ((x, k), (y, _)) = { pairs }.find(|(first, second)| first.1 == second.1)?;
+            let editor = self.at(instruction);
+            Some(editor.fmul(editor.op(opcode, x, y), k))
+        };
+        joined(a).or_else(|| {
+            let (rest, product) = parts(a, FAdd)?.into_iter().find_map(|(rest, term)| Some((rest, joined(term)?)))?;
+            Some(self.at(instruction).fadd(rest, product))
+        })
     }
 
     fn quotient(&self, instruction: Value<'c>, a: Value<'c>, b: Value<'c>) -> Option<Value<'c>> {
@@ -196,6 +235,9 @@ impl<'c> Combiner<'_, 'c> {
         }
         if a.as_float() == Some(0.0) {
             return Some(a);
+        }
+        if b.opcode() == Some(FDiv) && b.is_relaxed() && b.operand(0).as_float() == Some(1.0) {
+            return Some(self.at(instruction).fmul(a, b.operand(1)));
         }
         let only_divides = |root: Value<'c>| {
             let divides = |user: Value<'c>| {

@@ -2,6 +2,7 @@
 
 use super::{Combiner, erase_with_operands};
 use dxilc_llvm_glue::{IntPredicate, Opcode, Opcode::*, Value};
+use dxilc_shader_ir::Intrinsic;
 
 /// The other operand and the constant, of an instruction that has one where it may stand last.
 fn with_constant(value: Value<'_>, opcode: Opcode) -> Option<(Value<'_>, u64)> {
@@ -34,6 +35,28 @@ fn widened_boolean(value: Value<'_>) -> Option<Value<'_>> {
     (value.opcode() == Some(ZExt)).then(|| value.operand(0)).filter(|it| it.ty().bits() == 1)
 }
 
+/// A word shifted by a constant, with a mask before or after: the word, how far left it moves, and
+/// the bits of the result that it fills.
+fn moved(value: Value<'_>) -> Option<(Value<'_>, i32, u32)> {
+    let unmasked =
+        |value| with_constant(value, And).map_or((value, u32::MAX), |(x, mask)| (x, mask as u32));
+    let (shift, after) = unmasked(value);
+    let opcode = shift.opcode().filter(|it| matches!(it, Shl | LShr))?;
+    let (inner, count) = with_constant(shift, opcode).filter(|it| it.1 < 32)?;
+    let ((word, before), count) = (unmasked(inner), count as i32);
+    Some(if opcode == Shl {
+        (word, count, before << count & after)
+    } else {
+        (word, -count, before >> count & after)
+    })
+}
+
+/// Whether a value is a shift by a constant, masked or not.
+fn moves_bits(value: Value<'_>) -> bool {
+    let value = with_constant(value, And).map_or(value, |masked| masked.0);
+    with_constant(value, Shl).or_else(|| with_constant(value, LShr)).is_some()
+}
+
 impl<'c> Combiner<'_, 'c> {
     pub(super) fn integer_arithmetic(
         &self,
@@ -52,6 +75,7 @@ impl<'c> Combiner<'_, 'c> {
             }
             Mul | Shl => self.product(instruction),
             LShr => self.right_shift(instruction),
+            Or if instruction.operands().all(moves_bits) => self.bit_reversal(instruction),
             And | Or | Xor => {
                 if let Some(comparison) = inverted(instruction).filter(|it| it.has_one_use()) {
                     return self.opposite(comparison);
@@ -85,6 +109,23 @@ impl<'c> Combiner<'_, 'c> {
             }
             _ => None,
         }
+    }
+
+    /// The five swaps that reverse a word, which every Hammersley sequence has.
+    fn bit_reversal(&self, last: Value<'c>) -> Option<Value<'c>> {
+        let mut source = last;
+        // Where each bit of the result comes from.
+        let mut origins: [u32; 32] = std::array::from_fn(|bit| bit as u32);
+        for _ in 0..5 {
+            (source.opcode() == Some(Or) && source.ty() == self.i32).then_some(())?;
+            let [a, b] = [moved(source.operand(0))?, moved(source.operand(1))?];
+            (a.0 == b.0 && a.2 == !b.2).then_some(())?;
+            origins = origins
+                .map(|bit| bit.wrapping_add_signed(-if a.2 >> bit & 1 != 0 { a.1 } else { b.1 }));
+            source = a.0;
+        }
+        let is_reversed = origins.into_iter().eq((0..32).rev());
+        is_reversed.then(|| self.at(last).intrinsic(Intrinsic::ReverseBits, &[source]))
     }
 
     fn product(&self, instruction: Value<'c>) -> Option<Value<'c>> {

@@ -86,7 +86,25 @@ impl<'c> Combiner<'_, 'c> {
             Some(-1.0) => self.at(call).fsub(c, x),
             Some(_) if x.is_constant() => self.at(call).fadd(self.at(call).fmul(a, b), c),
             _ if c.as_float() == Some(0.0) => self.at(call).fmul(a, b),
-            _ => return None,
+            // DXIL has no negation, so a subtraction is shorter. The driver fuses it again.
+            _ => {
+                let (x, y, minuend) = match (negated(a), negated(b), negated(c)) {
+                    (Some(x), ..) => (x, b, Some(c)),
+                    (_, Some(y), _) => (a, y, Some(c)),
+                    (.., Some(_)) => (a, b, None),
+                    _ => return None,
+                };
+                let editor = self.at(call);
+                let product = editor.fmul(x, y);
+                let difference = match minuend {
+                    Some(minuend) => editor.fsub(minuend, product),
+                    None => editor.fsub(product, negated(c)?),
+                };
+                if product.is_instruction() {
+                    self.visit(product);
+                }
+                difference
+            }
         })
     }
 
@@ -99,7 +117,7 @@ impl<'c> Combiner<'_, 'c> {
                 || [a, b].iter().any(|it| matches!(it.as_float(), Some(0.0 | 1.0)))
         };
         if !pairs().any(|pair| is_plain(&pair)) {
-            return None;
+            return self.dot_of_negations(call);
         }
         let editor = self.at(call);
         let (plain, rest): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = pairs().partition(is_plain);
@@ -123,6 +141,24 @@ impl<'c> Combiner<'_, 'c> {
                 .reduce(|a, b| editor.fadd(a, b))
                 .unwrap_or(call.ty().zero()),
         )
+    }
+
+    /// Takes the signs out where a whole vector is negated.
+    fn dot_of_negations(&self, call: Value<'c>) -> Option<Value<'c>> {
+        let mut arguments: SmallVec<[_; 8]> = call.arguments().collect();
+        let (length, mut sides, mut dies) = (arguments.len() / 2, 0, true);
+        for side in arguments.chunks_mut(length) {
+            if side.iter().all(|&it| negated(it).is_some()) {
+                (sides, dies) = (sides + 1, dies && side.iter().all(|it| it.has_one_use()));
+                side.iter_mut().for_each(|it| *it = negated(*it).unwrap_or(*it));
+            }
+        }
+        let dot = || Some(self.at(call).math(self.intrinsic_of(call)?, &arguments));
+        match sides {
+            2 => dot(),
+            1 if dies => dot().map(|dot| self.negate(dot)),
+            _ => None,
+        }
     }
 
     /// `exp2(log2(x) * n)`, which is how a power is written, for the exponents that have a shorter form.

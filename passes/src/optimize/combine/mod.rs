@@ -12,7 +12,7 @@ mod math;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
 use crate::survey::Survey;
-use dxilc_llvm_glue::{Census, Opcode, Value};
+use dxilc_llvm_glue::{Census, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use smallvec::SmallVec;
 
@@ -21,6 +21,7 @@ pub(crate) const PASS: Pass = Pass { name: "combine", has_work: |_| true, run };
 struct Combiner<'a, 'c> {
     editor: Editor<'a, 'c>,
     survey: &'a Survey<'c>,
+    void: Type<'c>,
 }
 
 impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
@@ -32,7 +33,8 @@ impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
 }
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
-    let combiner = Combiner { editor: unit.editor(), survey: unit.survey };
+    let combiner =
+        Combiner { editor: unit.editor(), survey: unit.survey, void: unit.module.context().void() };
     let mut changed = false;
     for function in unit.module.definitions() {
         let mut visit = |instruction| changed |= combiner.visit(instruction);
@@ -48,22 +50,24 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 
 impl<'c> Combiner<'_, 'c> {
     fn visit(&self, mut instruction: Value<'c>) -> bool {
-        if !instruction.is_used() && instruction.opcode() != Some(Opcode::Br) {
-            return false;
+        if !instruction.is_used() {
+            match instruction.opcode() {
+                Some(Opcode::Br) => return self.branch_on_negation(instruction).is_some(),
+                _ if instruction.ty() == self.void || !instruction.is_removable() => return false,
+                _ => erase_with_operands(instruction),
+            }
+            return true;
         }
         let mut changed = false;
         while let Some(better) = self.improve(instruction) {
             changed = true;
-            // A rule returns the instruction itself once it has changed it in place.
-            if better != instruction {
-                let is_new = better.is_instruction() && !better.is_used();
-                instruction.replace_uses(better);
-                erase_with_operands(instruction);
-                if !is_new {
-                    break;
-                }
-                instruction = better;
+            let is_new = better.is_instruction() && !better.is_used();
+            instruction.replace_uses(better);
+            erase_with_operands(instruction);
+            if !is_new {
+                break;
             }
+            instruction = better;
         }
         changed
     }
@@ -75,10 +79,19 @@ impl<'c> Combiner<'_, 'c> {
             FAdd | FSub | FMul | FDiv | FNeg => self.float_arithmetic(instruction, opcode),
             Call => self.call_of_intrinsic(instruction, self.intrinsic_of(instruction)?),
             ExtractValue => self.constant_field(instruction),
-            Ret | Alloca | Store | Gep | Switch | Unreachable | Fence | AtomicRmw | CmpXchg => None,
-            Br => self.branch_on_negation(instruction),
+            // These are never poison, so the freeze would only hide them from other rules.
+            Freeze if matches!(instruction.operand(0).opcode(), Some(Call | ExtractValue)) => Some(instruction.operand(0)),
+            Alloca | Gep | AtomicRmw | CmpXchg => None,
             _ => {
-                let simple = instruction.simplified().filter(|&it| it != instruction);
+                // LLVM would search for what it can prove of a float, which is slow and seldom pays.
+                let is_on_floats = match opcode {
+                    FCmp => !instruction.operands().all(Value::is_constant),
+                    Select if instruction.ty().is_float() => {
+                        !instruction.operand(0).is_constant() && instruction.operand(1) != instruction.operand(2)
+                    }
+                    _ => false,
+                };
+                let simple = (!is_on_floats).then(|| instruction.simplified()).flatten().filter(|&it| it != instruction);
                 simple.or_else(|| self.integer_arithmetic(instruction, opcode))
             }
         }
