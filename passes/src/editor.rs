@@ -65,8 +65,8 @@ impl<'m, 'c> Editor<'m, 'c> {
     }
 
     pub fn negate(&self, value: Value<'c>) -> Value<'c> {
- self.flagged(self.negate_float(value))
-}
+        self.flagged(self.negate_float(value))
+    }
 
     pub fn scale(&self, value: Value<'c>, factor: f64) -> Value<'c> {
         self.fmul(value, value.ty().float(factor))

@@ -30,15 +30,23 @@ const OPTIMIZE: &[Step] = {
         Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
         Step(O1, &[&SROA, &SIMPLIFY_CFG, &COMBINE], &[&REPEATS, &EARLY_CSE]),
         Step(O2, &[&UNROLL], &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE]),
-        Step(O2, &[&hoist_constant_arrays::PASS, &flatten_discards::PASS], &[&COMBINE, &SIMPLIFY_CFG]),
+        Step(
+            O2,
+            &[&hoist_constant_arrays::PASS, &flatten_discards::PASS],
+            &[&COMBINE, &SIMPLIFY_CFG],
+        ),
         Step(O3, &[&SCCP, &ROTATE, &LICM, &GVN], &[&ADCE, &SIMPLIFY_CFG, &COMBINE, &REPEATS]),
         Step(O2, &[&merge_buffer_accesses::PASS], &[]),
     ]
 };
 
 /// These add nothing that another optimization looks for, so the survey is not taken again after them.
-const KEEP_SURVEY: [&str; 4] =
-    [remove_dead_code::PASS.name, combine::PASS.name, remove_repeats::PASS.name, llvm::EARLY_CSE.name];
+const KEEP_SURVEY: [&str; 4] = [
+    remove_dead_code::PASS.name,
+    combine::PASS.name,
+    remove_repeats::PASS.name,
+    llvm::EARLY_CSE.name,
+];
 
 /// Each may leave work for those after it, and none for those before it.
 const LEGALIZE: &[&Pass] = &[

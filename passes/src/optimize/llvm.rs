@@ -30,7 +30,8 @@ pub(crate) const EARLY_CSE: Pass = Pass {
     has_work: |unit| {
         let reads = |intrinsic: Intrinsic| intrinsic.effects() == Effects::ReadsHidden;
         let is_shared = |global: Value<'_>| global.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
-        unit.survey.declarations.iter().any(|it| it.1.is_some_and(reads)) || unit.module.globals().any(is_shared)
+        unit.survey.declarations.iter().any(|it| it.1.is_some_and(reads))
+            || unit.module.globals().any(is_shared)
     },
     run: |unit| unit.run_llvm(&[Llvm::EarlyCse]),
 };

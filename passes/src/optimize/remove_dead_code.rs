@@ -8,7 +8,8 @@ use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-pub(crate) const PASS: Pass = Pass { name: "remove-dead-code", has_work: |_| true, run: |unit| Ok(run(unit)) };
+pub(crate) const PASS: Pass =
+    Pass { name: "remove-dead-code", has_work: |_| true, run: |unit| Ok(run(unit)) };
 
 pub(crate) fn run(unit: &Unit<'_, '_>) -> bool {
     let census = unit.survey.census;
@@ -17,7 +18,10 @@ pub(crate) fn run(unit: &Unit<'_, '_>) -> bool {
         if census.contains(Census::LOOPS) {
             changed |= keep_what_is_needed(function);
         } else if census.contains(Census::BRANCHES) {
-            crate::cfg::reverse_postorder(function).into_iter().rev().for_each(|block| changed |= sweep(block));
+            crate::cfg::reverse_postorder(function)
+                .into_iter()
+                .rev()
+                .for_each(|block| changed |= sweep(block));
         } else {
             function.blocks().for_each(|block| changed |= sweep(block));
         }
@@ -35,7 +39,8 @@ fn sweep(block: Block<'_>) -> bool {
 }
 
 fn keep_what_is_needed(function: Function<'_>) -> bool {
-    let (mut pending, mut rest): (Vec<_>, Vec<_>) = function.instructions().partition(|&it| has_effect(it));
+    let (mut pending, mut rest): (Vec<_>, Vec<_>) =
+        function.instructions().partition(|&it| has_effect(it));
     let mut unneeded: FxHashSet<_> = rest.iter().copied().collect();
     while let Some(instruction) = pending.pop() {
         pending.extend(instruction.operands().filter(|operand| unneeded.remove(operand)));

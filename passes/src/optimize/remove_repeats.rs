@@ -29,12 +29,19 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
-fn visit<'c>(block: Block<'c>, latest: &mut FxHashMap<u64, Value<'c>>, dominates: impl Fn(Block<'c>) -> bool) -> bool {
+fn visit<'c>(
+    block: Block<'c>,
+    latest: &mut FxHashMap<u64, Value<'c>>,
+    dominates: impl Fn(Block<'c>) -> bool,
+) -> bool {
     let mut changed = false;
     for instruction in block.instructions() {
         let Some(hash) = instruction.expression_hash() else { continue };
         let earlier = latest.entry(hash).or_insert(instruction);
-        if *earlier != instruction && dominates(earlier.block()) && earlier.stand_in_for(instruction) {
+        if *earlier != instruction
+            && dominates(earlier.block())
+            && earlier.stand_in_for(instruction)
+        {
             instruction.replace(*earlier);
             changed = true;
         } else {

@@ -93,13 +93,16 @@ const LEGALIZE: &[&str] = &["expand-intrinsics", "widen-integers", "expand-doubl
 fn check_against_llvm(code: &str, ty: &str, result: &str, operands: &[[u64; 3]], passes: &[&str]) {
     let expected = evaluate(code, ty, result, operands, &[]);
     assert!(expected.iter().any(Option::is_some), "{code} is always poison");
-    let is_nan = |bits: u64| result == "float" && f32::from_bits(bits as u32).is_nan();
+    let is_alike = |(a, b): (u64, u64)| {
+        let [a, b] = [a, b].map(|bits| f32::from_bits(bits as u32));
+        // Relaxed arithmetic may give a zero either sign.
+        result == "float" && ((a.is_nan() && b.is_nan()) || (a == b && code.contains("contract")))
+    };
     for ((expected, got), operands) in
         expected.into_iter().zip(evaluate(code, ty, result, operands, passes)).zip(operands)
     {
-        let agree = expected.is_none()
-            || expected == got
-            || expected.zip(got).is_some_and(|(a, b)| is_nan(a) && is_nan(b));
+        let agree =
+            expected.is_none() || expected == got || expected.zip(got).is_some_and(is_alike);
         assert!(agree, "{code} for {ty} {operands:x?} gives {got:x?}, not {expected:x?}");
     }
 }

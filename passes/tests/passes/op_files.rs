@@ -67,8 +67,13 @@ fn a_call_that_does_not_fit_its_rule_is_refused() {
 
 #[test]
 fn each_built_in_rule_has_the_operands_of_its_intrinsic() {
-    for rule in OpTable::standard().rules.iter().filter(|rule| !rule.intrinsic.starts_with("dxil."))
-    {
+    let table = OpTable::standard();
+    // An intrinsic that takes a struct has a declaration for each, and is in no list.
+    let is_listed = |rule: &&dxilc_ops::Rule| {
+        !rule.intrinsic.starts_with("dxil.")
+            && table.op(rule.call.opcode).unwrap().struct_overload.is_none()
+    };
+    for rule in table.rules.iter().filter(is_listed) {
         let intrinsic = Intrinsic::named(&rule.intrinsic)
             .unwrap_or_else(|| panic!("{} is no intrinsic", rule.intrinsic));
         assert_eq!(rule.operands.len(), intrinsic.operands().len(), "{}", rule.intrinsic);

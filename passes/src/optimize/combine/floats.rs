@@ -100,7 +100,9 @@ impl<'c> Combiner<'_, 'c> {
             FMul if a == b => (self.intrinsic_of(a) == Some(Intrinsic::Sqrt) && a.is_relaxed())
                 .then(|| a.operand(0)),
             FMul => None,
-            _ => self.cancel(instruction, opcode, a, b).or_else(|| self.factor(instruction, opcode, a, b)),
+            _ => self
+                .cancel(instruction, opcode, a, b)
+                .or_else(|| self.factor(instruction, opcode, a, b)),
         }
     }
 
@@ -128,8 +130,12 @@ impl<'c> Combiner<'_, 'c> {
                 match (opposite(a), opposite(b)) {
                     (Some(x), Some(y)) => editor.op(opcode, x, y),
                     // The negation moves outward, where a sum may take it in.
-                    (Some(x), None) if negated(a).is_some() && a.has_one_use() => editor.negate(editor.op(opcode, x, b)),
-                    (None, Some(y)) if negated(b).is_some() && b.has_one_use() => editor.negate(editor.op(opcode, a, y)),
+                    (Some(x), None) if negated(a).is_some() && a.has_one_use() => {
+                        editor.negate(editor.op(opcode, x, b))
+                    }
+                    (None, Some(y)) if negated(b).is_some() && b.has_one_use() => {
+                        editor.negate(editor.op(opcode, a, y))
+                    }
                     _ => return None,
                 }
             }
@@ -208,20 +214,31 @@ impl<'c> Combiner<'_, 'c> {
     }
 
     /// `x * k + y * k` as `(x + y) * k`, also where the first product is a term of a sum.
-    fn factor(&self, instruction: Value<'c>, opcode: Opcode, a: Value<'c>, b: Value<'c>) -> Option<Value<'c>> {
+    fn factor(
+        &self,
+        instruction: Value<'c>,
+        opcode: Opcode,
+        a: Value<'c>,
+        b: Value<'c>,
+    ) -> Option<Value<'c>> {
         let parts = |value: Value<'c>, opcode| {
             let fits = value.opcode() == Some(opcode) && value.is_relaxed() && value.has_one_use();
-            fits.then(|| [(value.operand(0), value.operand(1)), (value.operand(1), value.operand(0))])
+            fits.then(|| {
+                [(value.operand(0), value.operand(1)), (value.operand(1), value.operand(0))]
+            })
         };
         let second = parts(b, FMul)?;
         let joined = |first: Value<'c>| {
-            let pairs = parts(first, FMul)?.into_iter().flat_map(|first| second.map(|second| (first, second)));
+            let pairs = parts(first, FMul)?
+                .into_iter()
+                .flat_map(|first| second.map(|second| (first, second)));
             let ((x, k), (y, _)) = { pairs }.find(|(first, second)| first.1 == second.1)?;
             let editor = self.at(instruction);
             Some(editor.fmul(editor.op(opcode, x, y), k))
         };
         joined(a).or_else(|| {
-            let (rest, product) = parts(a, FAdd)?.into_iter().find_map(|(rest, term)| Some((rest, joined(term)?)))?;
+            let (rest, product) =
+                parts(a, FAdd)?.into_iter().find_map(|(rest, term)| Some((rest, joined(term)?)))?;
             Some(self.at(instruction).fadd(rest, product))
         })
     }

@@ -80,18 +80,24 @@ impl<'c> Combiner<'_, 'c> {
             Call => self.call_of_intrinsic(instruction, self.intrinsic_of(instruction)?),
             ExtractValue => self.constant_field(instruction),
             // These are never poison, so the freeze would only hide them from other rules.
-            Freeze if matches!(instruction.operand(0).opcode(), Some(Call | ExtractValue)) => Some(instruction.operand(0)),
+            Freeze if matches!(instruction.operand(0).opcode(), Some(Call | ExtractValue)) => {
+                Some(instruction.operand(0))
+            }
             Alloca | Gep | AtomicRmw | CmpXchg => None,
             _ => {
                 // LLVM would search for what it can prove of a float, which is slow and seldom pays.
                 let is_on_floats = match opcode {
                     FCmp => !instruction.operands().all(Value::is_constant),
                     Select if instruction.ty().is_float() => {
-                        !instruction.operand(0).is_constant() && instruction.operand(1) != instruction.operand(2)
+                        !instruction.operand(0).is_constant()
+                            && instruction.operand(1) != instruction.operand(2)
                     }
                     _ => false,
                 };
-                let simple = (!is_on_floats).then(|| instruction.simplified()).flatten().filter(|&it| it != instruction);
+                let simple = (!is_on_floats)
+                    .then(|| instruction.simplified())
+                    .flatten()
+                    .filter(|&it| it != instruction);
                 simple.or_else(|| self.integer_arithmetic(instruction, opcode))
             }
         }
