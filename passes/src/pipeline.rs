@@ -88,8 +88,10 @@ impl Pipeline {
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
         self.run(job, &[&mark_invariant::PASS])?;
+        pin_joins::pin(job.module);
         dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
             .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
+        pin_joins::release(job.module);
         job.ran(pipeline)?;
         self.run(job, &[&remove_dead_code::PASS])
     }

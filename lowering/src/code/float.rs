@@ -15,6 +15,14 @@ impl<'c> Code<'_, 'c> {
         if !self.require(a.ty() == b.ty() && a.ty().is_float()) {
             return a;
         }
+        if self.flushes.get() && a.ty() == self.raw.f32 && a.is_constant() && b.is_constant() {
+            // LLVM's folder keeps denormals.
+            let flush = |value: Value<'c>| match value.as_float() {
+                Some(tiny) if (tiny as f32).is_subnormal() => value.ty().float(tiny * 0.0),
+                _ => value,
+            };
+            return flush(self.raw.binary(opcode, flush(a), flush(b)));
+        }
         let (a, b) = if matches!(opcode, FAdd | FMul) && a.is_constant() { (b, a) } else { (a, b) };
         if !self.relaxed.get() {
             return self.number((Operation::Plain(opcode), [Some(a), Some(b), None]), || {

@@ -40,6 +40,8 @@ pub struct Code<'m, 'c> {
     pub raw: Emitter<'m, 'c>,
     /// Whether float instructions may be rearranged.
     pub relaxed: Cell<bool>,
+    /// Whether arithmetic on 32-bit floats must give zero for a denormal.
+    pub flushes: Cell<bool>,
     /// Where the SPIR-V instruction being lowered starts.
     pub origin: Cell<usize>,
     pub first_calls: RefCell<Vec<(Intrinsic, usize)>>,
@@ -57,6 +59,7 @@ impl<'m, 'c> Code<'m, 'c> {
         Self {
             raw: Emitter::new(module),
             relaxed: Cell::new(true),
+            flushes: Cell::new(false),
             origin: Cell::new(0),
             first_calls: RefCell::default(),
             called: [const { Cell::new(false) }; _],

@@ -114,6 +114,7 @@ impl Lowerer<'_, '_> {
             FPFastMathDefault => self.all_precise |= !allows_relaxing(operand(1)?),
             DenormPreserve | DenormFlushToZero if operand(0)? == 32 => {
                 self.io.modes.denormals = Some(if mode == DenormPreserve { Denormals::Preserve } else { Denormals::Flush });
+                self.code.flushes.set(mode == DenormFlushToZero);
             }
             DenormFlushToZero => self.warn("DenormFlushToZero is dropped for halves and doubles: Direct3D keeps their denormals"),
             RoundingModeRTZ => self.warn("RoundingModeRTZ is dropped: Direct3D's arithmetic rounds to nearest"),

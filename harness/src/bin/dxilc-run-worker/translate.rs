@@ -24,12 +24,17 @@ pub(super) fn translate(mut plan: Plan, shaders: &[Vec<Compiled>]) -> Result<Wor
     for (pass, compiled) in plan.passes.iter().zip(shaders) {
         let mut stages = Stages::default();
         let mut words = Vec::new();
+        let samples = match &pass.action {
+            Action::Draw(draw) => plan.first_attachment(draw).map_or(1, |target| target.samples),
+            _ => 1,
+        };
         for (shader, compiled) in pass.shaders.iter().zip(compiled) {
             let mut host = Host {
                 stages: &mut stages,
                 registers: &mut registers,
                 placements: &compiled.placements,
                 pass: modules.len(),
+                samples,
             };
             let converted = convert(&compiled.container, shader, pass, &mut host);
             let stage = shader.stage.name();
@@ -115,6 +120,8 @@ struct Host<'a> {
     registers: &'a mut Vec<Register>,
     placements: &'a [Placement],
     pass: usize,
+    /// Of the targets.
+    samples: u32,
 }
 
 impl Host<'_> {
@@ -203,7 +210,7 @@ macro_rules! option {
 /// # Safety
 /// `c` must be a live converter.
 #[rustfmt::skip]
-unsafe fn describe_device(c: dxil_spv_converter, pass: &Pass) {
+unsafe fn describe_device(c: dxil_spv_converter, pass: &Pass, samples: u32) {
     let draw = if let Action::Draw(draw) = &pass.action { Some(draw) } else { None };
     // SAFETY: each struct goes with its own number, and dxil-spirv copies it.
     unsafe {
@@ -214,6 +221,7 @@ unsafe fn describe_device(c: dxil_spv_converter, pass: &Pass) {
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_SCALAR_BLOCK_LAYOUT, dxil_spv_option_scalar_block_layout { supported: 1 });
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING, dxil_spv_option_shader_ray_tracing_primitive_culling { supported: 1 });
         option!(c, dxil_spv_option_DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT, dxil_spv_option_denorm_preserve_support { supports_float16_denorm_preserve: 1, supports_float64_denorm_preserve: 1 });
+        option!(c, dxil_spv_option_DXIL_SPV_OPTION_RASTERIZER_SAMPLE_COUNT, dxil_spv_option_rasterizer_sample_count { sample_count: samples });
         if draw.is_some_and(|draw| draw.blend == Blend::DualSource) {
             option!(c, dxil_spv_option_DXIL_SPV_OPTION_DUAL_SOURCE_BLENDING, dxil_spv_option_dual_source_blending { enabled: 1 });
         }
@@ -228,6 +236,7 @@ fn convert(dxil: &[u8], shader: &Shader, pass: &Pass, host: &mut Host) -> Result
     let mut words = None;
     let after_mesh = pass.shaders.iter().any(|shader| shader.stage == Stage::Mesh);
     host.stages.inputs = std::mem::take(&mut host.stages.outputs);
+    let samples = host.samples;
     let mut patch_offset = host.stages.patch_offset;
     let user = ptr::from_mut(host).cast();
     let success = dxil_spv_result_DXIL_SPV_SUCCESS;
@@ -238,7 +247,7 @@ fn convert(dxil: &[u8], shader: &Shader, pass: &Pass, host: &mut Host) -> Result
         let (mut blob, mut converter) = (ptr::null_mut(), ptr::null_mut());
         if dxil_spv_parse_dxil_blob(dxil.as_ptr().cast(), dxil.len(), &mut blob) == success {
             if dxil_spv_create_converter(blob, &mut converter) == success {
-                describe_device(converter, pass);
+                describe_device(converter, pass, samples);
                 dxil_spv_converter_set_srv_remapper(converter, Some(bind_srv), user);
                 dxil_spv_converter_set_uav_remapper(converter, Some(bind_uav), user);
                 dxil_spv_converter_set_cbv_remapper(converter, Some(bind_cbv), user);
