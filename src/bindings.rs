@@ -19,6 +19,9 @@ pub struct Bindings {
     pub declared_read_only_as_srv: bool,
     /// Makes an SRV of each storage image and storage buffer that the shader never writes.
     pub inferred_read_only_as_srv: bool,
+    /// Counts input attachments of one sample among the storage images that are declared read-only,
+    /// as Mesa does. Otherwise they are always SRVs.
+    pub input_attachments_as_storage: bool,
     /// The constant buffer of the push constants; by default b0 in space 30.
     pub push_constants: Register,
     /// The constant buffer of the runtime data; by default b0 in space 31.
@@ -37,6 +40,7 @@ impl Default for Bindings {
             shifts: Vec::new(),
             declared_read_only_as_srv: false,
             inferred_read_only_as_srv: false,
+            input_attachments_as_storage: false,
             push_constants: convert(defaults.push_constants),
             runtime_data: convert(defaults.runtime_data),
             shader_record: convert(defaults.shader_record),

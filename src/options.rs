@@ -251,6 +251,7 @@ impl Options {
             force_sample_rate: self.force_sample_rate,
             view_index_from_runtime_data: self.view_index_from_runtime_data,
             view_index_to_layer: self.view_index_to_layer,
+            attachments_as_storage: self.bindings.input_attachments_as_storage,
             device_address_heap: self.device_address == DeviceAddress::Heap,
             tessellation: self.linked.tessellation.or(self.tessellation.for_lowering()),
             emulate_point_coord: self.linked.emulates_point_coord,

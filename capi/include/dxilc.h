@@ -192,6 +192,18 @@ dxilc_status dxilc_compile(dxilc_compiler *compiler, const uint32_t *spirv, size
                            const dxilc_options *options, dxilc_shader **shader, dxilc_blob **error);
 void dxilc_shader_destroy(dxilc_shader *shader);
 
+typedef struct dxilc_link_stage {
+  const uint32_t *spirv;
+  size_t word_count;
+  /* May be null for the defaults. */
+  const dxilc_options *options;
+} dxilc_link_stage;
+
+/* Compiles the stages of a graphics pipeline together, and fills `shaders` in the same order. They
+ * fit one another, and need not fit stages that were compiled apart. */
+dxilc_status dxilc_link(dxilc_compiler *compiler, const dxilc_link_stage *stages, size_t stage_count,
+                        dxilc_shader **shaders, dxilc_blob **error);
+
 enum { DXILC_FORM_SHADER_IR = 0, DXILC_FORM_OPTIMIZED = 1, DXILC_FORM_LEGAL = 2, DXILC_FORM_DXIL = 3 };
 
 /* Compiles as far as `form`, and prints the shader as it is there. */

@@ -43,7 +43,8 @@ impl From<dxilc::Error> for Failure {
             ErrorKind::Internal => Status::InternalError,
             _ => Status::Unsupported,
         };
-        Self(status, error.to_string())
+        let stage = error.stage_index().map(|index| format!("stage {index}: "));
+        Self(status, format!("{}{error}", stage.unwrap_or_default()))
     }
 }
 

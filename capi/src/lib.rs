@@ -5,6 +5,8 @@ mod options;
 mod shader;
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::ptr;
 
 use dxilc::{Compiler, Form, PatchTable};
 
@@ -39,6 +41,44 @@ unsafe extern "C" fn dxilc_compile(
         let (spirv, options) =
             unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
         Ok(Shader::new(required(compiler, "the compiler")?.compile(spirv, &options)?))
+    })
+}
+
+#[repr(C)]
+struct LinkStage<'a> {
+    spirv: *const u32,
+    word_count: usize,
+    options: *const RawOptions<'a>,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_link(
+    compiler: Option<&mut Compiler>,
+    stages: *const LinkStage<'_>,
+    count: usize,
+    out: *mut MaybeUninit<Option<Box<Shader>>>,
+    error: Out<'_, Blob>,
+) -> Status {
+    guard(error, || {
+        // SAFETY: the header asks for room for `count` shaders.
+        let slots = unsafe { ptr::slice_from_raw_parts_mut(out, count).as_mut() };
+        let slots = required(slots, "the place for the result")?.iter_mut();
+        let slots: Vec<_> = slots.map(|slot| slot.write(None)).collect();
+        let mut inputs = Vec::new();
+        // SAFETY: the header asks for `count` stages, whose pointers are null or valid during the call.
+        unsafe {
+            for stage in array(stages, count, "the array of stages")? {
+                let spirv = array(stage.spirv, stage.word_count, "the SPIR-V")?;
+                inputs.push((spirv, options::read(stage.options)?));
+            }
+        }
+        let inputs: Vec<_> = inputs.iter().map(|(spirv, options)| (*spirv, options)).collect();
+        for (slot, output) in
+            slots.into_iter().zip(required(compiler, "the compiler")?.link(&inputs)?)
+        {
+            *slot = Some(Box::new(Shader::new(output)));
+        }
+        Ok(())
     })
 }
 
@@ -88,7 +128,7 @@ unsafe extern "C" fn dxilc_patch(
     guard(error, || {
         // SAFETY: the header asks for `size` bytes that are the caller's own, and `value_count` values.
         let (container, values) = unsafe {
-            let container = std::ptr::slice_from_raw_parts_mut(container, size).as_mut();
+            let container = ptr::slice_from_raw_parts_mut(container, size).as_mut();
             (required(container, "the container")?, options::specializations(values, value_count)?)
         };
         Ok(required(table, "the table")?.apply(container, &values)?)

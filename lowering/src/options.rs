@@ -30,6 +30,8 @@ pub struct Options<'a> {
     pub view_index_from_runtime_data: bool,
     /// Writes the view index to `Layer`, and reads input attachments at that layer.
     pub view_index_to_layer: bool,
+    /// Declares input attachments of one sample as read-only storage images.
+    pub attachments_as_storage: bool,
     /// Takes a buffer device address as `heap index << 32 | byte offset`. Without it they are refused.
     pub device_address_heap: bool,
     /// Fills what a tessellation shader leaves unsaid.

@@ -54,6 +54,7 @@ impl Conf {
         options.bindings.push_constants = self.push_constant_cbv.into();
         options.bindings.declared_read_only_as_srv = self.declared_read_only_images_as_srvs != 0;
         options.bindings.inferred_read_only_as_srv = self.inferred_read_only_images_as_srvs != 0;
+        options.bindings.input_attachments_as_storage = true;
         options.draw_base = draw_base(self.zero_based_vertex_instance_id);
         options.dispatch_base = self.zero_based_compute_workgroup_id == 0;
         options.flip_y = self.flip(FLIP_Y, self.y_mask);

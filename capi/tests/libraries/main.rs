@@ -18,7 +18,8 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite,indirect,possible",
 ];
 
-const SHADERS: [(&str, &str); 3] = [
+const SHADERS: [(&str, &str); 4] = [
+    ("linked.vert", "layout(location = 0) out vec2 unread;\nvoid main() { unread = vec2(1); }"),
     (
         "vert",
         "layout(location = 2) in vec4 position;
@@ -29,9 +30,12 @@ const SHADERS: [(&str, &str); 3] = [
         "layout(set = 0, binding = 1) uniform sampler2D picture;
         layout(set = 1, binding = 2, r32f) readonly uniform image2D declared;
         layout(set = 1, binding = 3) buffer Unwritten { vec4 value; };
+        layout(set = 2, binding = 0, input_attachment_index = 0) uniform subpassInput earlier;
         layout(push_constant) uniform Push { vec2 uv; };
         layout(location = 0) out vec4 color;
-        void main() { color = texture(picture, uv) + imageLoad(declared, ivec2(0)) + value; }",
+        void main() {
+            color = texture(picture, uv) + imageLoad(declared, ivec2(0)) + value + subpassLoad(earlier);
+        }",
     ),
     (
         "comp",
@@ -65,10 +69,11 @@ struct Bench(TempDir);
 impl Bench {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        for (stage, body) in SHADERS {
+        for (name, body) in SHADERS {
+            let (name, stage) = name.split_once('.').unwrap_or((name, name));
             let source = format!("#version 450\n{body}");
             let spirv = tools::compile_glsl_with(&source, stage, &["--target-env", "vulkan1.1"]);
-            fs::write(folder.path().join(format!("{stage}.spv")), tools::bytes(&spirv.unwrap()))
+            fs::write(folder.path().join(format!("{name}.spv")), tools::bytes(&spirv.unwrap()))
                 .unwrap();
         }
         Self(folder)
@@ -134,8 +139,9 @@ fn the_native_api_works_and_leaks_nothing() {
     assert_eq!(registers(&bench.listing("vert.dxil")), ["cb4,space9"]);
     assert_eq!(
         registers(&bench.listing("frag.dxil")),
-        ["cb3,space8", "s5,space6", "t11", "t12,space1", "u3,space1"]
+        ["cb3,space8", "s5,space6", "t10,space2", "t11", "t12,space1", "u3,space1"]
     );
+    assert!(!bench.listing("linked.dxil").contains("; TEXCOORD "));
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
 }

@@ -100,7 +100,10 @@ fn dxcs_flags_work() {
     assert!(plain != folder.compile(&format!("{flags} -Zpr")));
     assert!(folder.compile(&format!("{flags} -Od")) == folder.compile(&format!("{flags} -O0")));
 
-    folder.write("half.hlsl", "float4 main(float x : X) : SV_Target { half h = (half)x; return h * h; }");
+    folder.write(
+        "half.hlsl",
+        "float4 main(float x : X) : SV_Target { half h = (half)x; return h * h; }",
+    );
     folder.run("-T ps_6_2 -enable-16bit-types half.hlsl -Fo half.bin", 0);
     assert_has(&folder.listing("half.bin"), "fmul fast half");
 }

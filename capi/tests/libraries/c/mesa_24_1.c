@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
   if (argc > 1) {
     CHECK(!compile(DXIL_SPIRV_SHADER_COMPUTE, NULL, &object) && strstr(logged, "conf"));
     conf.shader_model_max = SHADER_MODEL_6_0;
-    CHECK(!compile(DXIL_SPIRV_SHADER_VERTEX, &conf, &object) && strstr(logged, "vertex"));
+    CHECK(!compile(DXIL_SPIRV_SHADER_VERTEX, &conf, &object) && strstr(logged, "entry"));
   }
   return 0;
 }

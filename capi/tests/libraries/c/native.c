@@ -74,6 +74,24 @@ static void build_pipeline(void) {
   save_and_destroy("frag.dxil", stages[1]);
 }
 
+static void link_stages(void) {
+  static module vertex;
+  read_module("linked.spv", &vertex);
+  read_module("frag.spv", &spirv);
+  dxilc_link_stage stages[] = {{spirv.words, spirv.count, NULL}, {vertex.words, vertex.count, NULL}};
+  dxilc_shader *shaders[2];
+  CHECK(dxilc_link(compiler, stages, 2, shaders, NULL) == DXILC_OK);
+  CHECK(info_of(shaders[0]).stage == DXILC_STAGE_FRAGMENT);
+  dxilc_shader_destroy(shaders[0]);
+  save_and_destroy("linked.dxil", shaders[1]);
+
+  dxilc_blob *error;
+  stages[1] = stages[0];
+  CHECK(dxilc_link(compiler, stages, 2, shaders, &error) == DXILC_INVALID_INPUT);
+  CHECK(shaders[0] == NULL && shaders[1] == NULL);
+  expect_text(error, "stage 1: ");
+}
+
 static void patch_constants(void) {
   const dxilc_options options = {.size = sizeof options, .flags = DXILC_PATCHABLE};
   dxilc_shader *shader = compile("comp.spv", &options);
@@ -138,6 +156,7 @@ int main(void) {
   CHECK(strchr(dxilc_version(), '.'));
   CHECK(dxilc_compiler_create(&compiler, NULL) == DXILC_OK);
   build_pipeline();
+  link_stages();
   patch_constants();
   make_mistakes();
 
