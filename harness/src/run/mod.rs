@@ -140,8 +140,6 @@ impl Test {
 pub struct Runner {
     dxc: Dxc,
     worker: Worker,
-    /// For the valid control flow that dxil-spirv turns into wrongly structured SPIR-V.
-    fallback: Worker,
     pictures: Option<PathBuf>,
     cache: Option<PathBuf>,
 }
@@ -149,13 +147,7 @@ pub struct Runner {
 impl Runner {
     /// Finds the judges.
     pub fn new() -> Result<Self, Error> {
-        Ok(Self {
-            dxc: Dxc::new()?,
-            worker: Worker::new()?,
-            fallback: Worker::unstructured()?,
-            pictures: None,
-            cache: None,
-        })
+        Ok(Self { dxc: Dxc::new()?, worker: Worker::new()?, pictures: None, cache: None })
     }
 
     /// Names the folder where wrong textures are left as PNG files. By default none is written.
@@ -250,11 +242,7 @@ impl Runner {
                 |why| Error::Invalid(format!("{origin}, {} shader: {why}", shader.stage.name()));
             self.dxc.validate(&compiled.container).map_err(blame)?;
         }
-        let code = Code::Dxil(dxil.to_vec());
-        let ours = self.worker.run(&test.plan, &code).or_else(|why| match why.as_str() {
-            protocol::SPIRV_REFUSED => self.fallback.run(&test.plan, &code).map_err(|_| why),
-            _ => Err(why),
-        });
+        let ours = self.worker.run(&test.plan, &Code::Dxil(dxil.to_vec()));
         let ours = ours.map_err(|why| Error::Execution(format!("{origin}: {why}")))?;
         let mut differences = Differences::with_expectations(test, &ours);
         if let Some(original) = original {

@@ -17,9 +17,6 @@ pub use super::values::Scalar;
 /// The worker's one argument. It refuses another, since messages do not describe themselves.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
 
-/// The reply when no pipeline can be made.
-pub const SPIRV_REFUSED: &str = "lavapipe refuses the SPIR-V";
-
 /// A plan's shaders, by pass.
 #[derive(Serialize, Deserialize)]
 pub enum Code {

@@ -65,13 +65,6 @@ impl Worker {
         Ok(Self { command, child: None })
     }
 
-    /// A worker whose lavapipe ignores merge instructions, and finds the structure of control flow itself.
-    pub fn unstructured() -> crate::Result<Self> {
-        let mut worker = Self::new()?;
-        worker.command.env("MESA_SPIRV_FORCE_UNSTRUCTURED", "true");
-        Ok(worker)
-    }
-
     pub fn run(&mut self, plan: &Plan, code: &Code) -> Reply {
         let mut child = match self.child.take().filter(|child| child.jobs < JOBS_PER_WORKER) {
             Some(child) => child,

@@ -8,6 +8,7 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use dxilc_harness::run::protocol::{Code, Plan, Reply, VERSION, receive, send};
+use dxilc_harness::tools;
 
 use crate::translate::translate;
 use crate::vulkan::{Device, Work};
@@ -45,9 +46,17 @@ fn execute(device: &Device, plan: Plan, code: Code) -> Reply {
         }
         Code::Dxil(shaders) => translate(plan, &shaders)?,
     };
-    let mut contents = vulkan::run(device, &work).map_err(|fault| fault.0)?;
+    let mut contents = vulkan::run(device, &work).map_err(|fault| explain(fault.0, &work))?;
     contents.truncate(resources);
     Ok(contents)
+}
+
+/// Lavapipe gives no reason when it refuses a module, and dxil-spirv fails on some valid control flow.
+fn explain(fault: String, work: &Work) -> String {
+    match work.modules.iter().flatten().find_map(|words| tools::validate_spirv(words).err()) {
+        Some(verdict) => format!("{fault}; it is invalid SPIR-V: {verdict}"),
+        None => fault,
+    }
 }
 
 /// DXC declares partitioned wave operations for ordinary ones, and lavapipe refuses that.

@@ -16,7 +16,7 @@ use std::ffi::CString;
 
 use ash::vk;
 use dxilc_harness::run::Stage;
-use dxilc_harness::run::protocol::{Action, Contents, Pass, Plan, SPIRV_REFUSED, Slot, reflect};
+use dxilc_harness::run::protocol::{Action, Contents, Pass, Plan, Slot, reflect};
 
 pub(super) use self::device::Device;
 use self::resources::Object;
@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
         &self,
         created: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<vk::Pipeline> {
-        let pipeline = created.map_err(|_| SPIRV_REFUSED.to_owned())?[0];
+        let pipeline = created.map_err(|_| "lavapipe refuses the SPIR-V".to_owned())?[0];
         let core = &self.device.core;
         // SAFETY: every submission has been waited for by the end of the run.
         self.at_end(move || unsafe { core.destroy_pipeline(pipeline, None) });
