@@ -7,7 +7,7 @@ use dxilc_shader_ir::Stage;
 
 use crate::compiler::Session;
 use crate::shader::Shader;
-use crate::{Compiler, Error, Flip, Options, Output, Result, RootSignature, Timing};
+use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSignature, Timing};
 
 /// What a stage learns from the others before it is lowered.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,7 @@ struct Member<'a> {
     spirv: &'a [u32],
     options: Options,
     outline: Outline,
+    warning: Option<&'static str>,
     timings: Vec<Timing>,
 }
 
@@ -75,7 +76,14 @@ impl<'a> Member<'a> {
             };
             let outline = read().map_err(|error| error.in_stage(index))?;
             let options = Options { embed_root_signature: false, ..options.clone() };
-            members.push(Self { index, spirv, options, outline, timings: Vec::new() });
+            members.push(Self {
+                index,
+                spirv,
+                options,
+                outline,
+                warning: None,
+                timings: Vec::new(),
+            });
         }
         members.sort_by_key(|member| ORDER.iter().position(|&stage| stage == member.outline.stage));
         for pair in members.windows(2) {
@@ -127,12 +135,19 @@ fn share_modes(members: &mut [Member<'_>]) -> Result<()> {
         }
         if consumer.outline.stage == Stage::TessellationEvaluation {
             let (a, b) = (producer.outline.tessellation, consumer.outline.tessellation);
-            if a.or(b) != b.or(a) {
-                let message = "the tessellation stages declare different domains, spacings, windings or points";
+            let (by_control, by_evaluation) = (a.or(b), b.or(a));
+            let shape = |state: TessellationState| (state.domain, state.output_points);
+            if shape(by_control) != shape(by_evaluation) {
+                let message =
+                    "the tessellation stages declare different domains or numbers of points";
                 return Err(Error::input(message).in_stage(consumer.index));
             }
+            // Slang gives every evaluation shader a spacing, whatever the control shader says.
+            consumer.warning = (by_control != by_evaluation).then_some(
+                "the control shader declares another spacing or winding, which is the one used",
+            );
             let given = [&producer, &consumer].map(|it| it.options.for_lowering(&[]).tessellation);
-            let shared = a.or(b).or(given[0]).or(given[1]);
+            let shared = by_control.or(given[0]).or(given[1]);
             (producer.options.linked.tessellation, consumer.options.linked.tessellation) =
                 (shared, shared);
         }
@@ -151,7 +166,7 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
     for (member, context) in members.iter_mut().zip(&contexts) {
         context.discard_value_names(true);
         let spirv = member.spirv;
-        let shader = member.work(session, |session| {
+        let mut shader = member.work(session, |session| {
             let (mut shader, producer) =
                 (session.lower(context, spirv)?, shaders.last_mut().map(side));
             producer
@@ -164,6 +179,7 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
                 .map_err(Error::from_ir)?;
             Ok(shader)
         })?;
+        shader.warnings.extend(member.warning.map(Diagnostic::new));
         shaders.push(shader);
     }
     for next in (1..members.len()).rev() {

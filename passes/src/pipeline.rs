@@ -28,6 +28,7 @@ const OPTIMIZE: &[Step] = {
     const REPEATS: Pass = remove_repeats::PASS;
     &[
         Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
+        Step(O1, &[&index_inputs::PASS], &[&remove_dead_code::PASS]),
         Step(O1, &[&SROA, &SIMPLIFY_CFG, &COMBINE], &[&REPEATS, &EARLY_CSE]),
         Step(O2, &[&UNROLL], &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE]),
         Step(

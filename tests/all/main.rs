@@ -7,9 +7,11 @@ mod command;
 mod damage;
 mod engines;
 mod library;
+mod linking;
 mod patching;
 mod root_signatures;
 mod run_files;
+mod stages;
 pub mod support;
 
 #[path = "../../examples/godot.rs"]

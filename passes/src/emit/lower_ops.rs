@@ -18,7 +18,7 @@ use super::registers::Slot;
 use super::signatures::{Place, Side, Unwritten};
 use crate::Job;
 use dxilc_container::Program;
-use dxilc_llvm_glue::{Metadata, MetadataKind, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{IntPredicate, Metadata, MetadataKind, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, ShaderModel, Stage};
 
 /// The name under which the downgrade knows `shader.spec.constant`.
@@ -73,6 +73,7 @@ pub(super) fn run<'c>(
     };
     for body in bodies {
         lowering.handles.start_function();
+        lowering.store_unwritten_of_mesh(callees)?;
         for call in body.function.instructions() {
             let Some(&index) = call.callee().and_then(|function| callees.indices.get(&function))
             else {
@@ -305,6 +306,36 @@ impl<'a, 'c> Lowering<'a, 'c> {
             if stage == Stage::Mesh && unwritten.varying == Some(varying) {
                 self.store_zero(unwritten, stage, element)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Where there are no other stores, the zeros go to the first vertex or primitive, if there is one.
+    fn store_unwritten_of_mesh(&mut self, callees: &Callees<'_, 'c>) -> Result<()> {
+        let counts = callees.list.iter().find(|it| it.intrinsic == Some(Intrinsic::MeshCounts));
+        let Some(counts) = counts.and_then(|it| it.function.as_value().users().next()) else {
+            return Ok(());
+        };
+        for (position, side) in [Side::Outputs, Side::PatchOrPrimitive].into_iter().enumerate() {
+            let alone = || self.layout.unwritten.iter().filter(|it| it.is_alone && it.side == side);
+            let (alone, Some(next)) = (Vec::from_iter(alone()), counts.next()) else { continue };
+            if alone.is_empty() {
+                continue;
+            }
+            let (builder, after) = (&self.writer.builder, next.split_block());
+            let (jump, then) =
+                (counts.next().expect("the split adds it"), after.function().append_block());
+            then.move_after(counts.block());
+            builder.position_before(jump);
+            let has_any =
+                builder.compare_ints(IntPredicate::Ne, counts.operand(position), self.word.zero());
+            builder.branch(has_any, then, after);
+            jump.erase();
+            builder.position_at_end(then);
+            builder.position_before(builder.jump(after));
+            alone
+                .into_iter()
+                .try_for_each(|it| self.store_zero(it, Stage::Mesh, self.word.zero()))?;
         }
         Ok(())
     }

@@ -64,6 +64,8 @@ pub(super) struct Unwritten {
     pub varying: Option<usize>,
     pub at: [u32; 3],
     pub is_float: bool,
+    /// No call writes any component of the varying.
+    pub is_alone: bool,
 }
 
 #[derive(Default)]
@@ -207,6 +209,7 @@ impl Signatures {
                 varying: index,
                 at,
                 is_float: varying.scalar == Scalar::F32,
+                is_alone: used == 0,
             });
         }
         let used = if must_write { u8::MAX } else { used };

@@ -3,6 +3,7 @@
 pub(crate) mod combine;
 pub(crate) mod flatten_discards;
 pub(crate) mod hoist_constant_arrays;
+pub(crate) mod index_inputs;
 pub(crate) mod llvm;
 pub(crate) mod mark_invariant;
 pub(crate) mod merge_buffer_accesses;
