@@ -2353,6 +2353,70 @@ def : Rule<"shader.quad.across.x", (ins $x), (QuadOp $x, QuadAcrossX)>;
 def : Rule<"shader.quad.across.y", (ins $x), (QuadOp $x, QuadAcrossY)>;
 def : Rule<"shader.quad.across.diagonal", (ins $x), (QuadOp $x, QuadAcrossDiagonal)>;
 
+// These three end in the name of the struct that their last operand points to.
+def : Direct<"shader.ray.trace", TraceRay>;
+def : Direct<"shader.ray.call", CallShader>;
+def : Direct<"shader.ray.report", ReportHit>;
+def : Direct<"shader.ray.launch.id", DispatchRaysIndex>;
+def : Direct<"shader.ray.launch.size", DispatchRaysDimensions>;
+def : Direct<"shader.ray.origin", WorldRayOrigin>;
+def : Direct<"shader.ray.direction", WorldRayDirection>;
+def : Direct<"shader.ray.near", RayTMin>;
+def : Direct<"shader.ray.far", RayTCurrent>;
+def : Direct<"shader.ray.flags", RayFlags>;
+def : Direct<"shader.hit.origin", ObjectRayOrigin>;
+def : Direct<"shader.hit.direction", ObjectRayDirection>;
+def : Direct<"shader.hit.to.world", ObjectToWorld>;
+def : Direct<"shader.hit.to.object", WorldToObject>;
+def : Direct<"shader.hit.instance", InstanceIndex>;
+def : Direct<"shader.hit.custom.index", InstanceID>;
+def : Direct<"shader.hit.geometry", GeometryIndex>;
+def : Direct<"shader.hit.primitive", PrimitiveIndex>;
+def : Direct<"shader.hit.kind", HitKind>;
+def : Direct<"shader.hit.ignore", IgnoreHit>;
+def : Direct<"shader.hit.end.search", AcceptHitAndEndSearch>;
+
+def : Direct<"shader.query.allocate", AllocateRayQuery>;
+def : Direct<"shader.query.start", RayQuery_TraceRayInline>;
+def : Direct<"shader.query.proceed", RayQuery_Proceed>;
+def : Direct<"shader.query.abort", RayQuery_Abort>;
+def : Direct<"shader.query.commit.triangle", RayQuery_CommitNonOpaqueTriangleHit>;
+def : Direct<"shader.query.commit.box", RayQuery_CommitProceduralPrimitiveHit>;
+def : Direct<"shader.query.flags", RayQuery_RayFlags>;
+def : Direct<"shader.query.near", RayQuery_RayTMin>;
+def : Direct<"shader.query.origin", RayQuery_WorldRayOrigin>;
+def : Direct<"shader.query.direction", RayQuery_WorldRayDirection>;
+def : Direct<"shader.query.candidate.is.not.opaque",
+             RayQuery_CandidateProceduralPrimitiveNonOpaque>;
+def : Direct<"shader.query.candidate.type", RayQuery_CandidateType>;
+def : Direct<"shader.query.candidate.distance", RayQuery_CandidateTriangleRayT>;
+def : Direct<"shader.query.candidate.instance", RayQuery_CandidateInstanceIndex>;
+def : Direct<"shader.query.candidate.custom.index", RayQuery_CandidateInstanceID>;
+def : Direct<"shader.query.candidate.group.offset",
+             RayQuery_CandidateInstanceContributionToHitGroupIndex>;
+def : Direct<"shader.query.candidate.geometry", RayQuery_CandidateGeometryIndex>;
+def : Direct<"shader.query.candidate.primitive", RayQuery_CandidatePrimitiveIndex>;
+def : Direct<"shader.query.candidate.is.front", RayQuery_CandidateTriangleFrontFace>;
+def : Direct<"shader.query.candidate.weight", RayQuery_CandidateTriangleBarycentrics>;
+def : Direct<"shader.query.candidate.origin", RayQuery_CandidateObjectRayOrigin>;
+def : Direct<"shader.query.candidate.direction", RayQuery_CandidateObjectRayDirection>;
+def : Direct<"shader.query.candidate.to.world", RayQuery_CandidateObjectToWorld3x4>;
+def : Direct<"shader.query.candidate.to.object", RayQuery_CandidateWorldToObject3x4>;
+def : Direct<"shader.query.committed.type", RayQuery_CommittedStatus>;
+def : Direct<"shader.query.committed.distance", RayQuery_CommittedRayT>;
+def : Direct<"shader.query.committed.instance", RayQuery_CommittedInstanceIndex>;
+def : Direct<"shader.query.committed.custom.index", RayQuery_CommittedInstanceID>;
+def : Direct<"shader.query.committed.group.offset",
+             RayQuery_CommittedInstanceContributionToHitGroupIndex>;
+def : Direct<"shader.query.committed.geometry", RayQuery_CommittedGeometryIndex>;
+def : Direct<"shader.query.committed.primitive", RayQuery_CommittedPrimitiveIndex>;
+def : Direct<"shader.query.committed.is.front", RayQuery_CommittedTriangleFrontFace>;
+def : Direct<"shader.query.committed.weight", RayQuery_CommittedTriangleBarycentrics>;
+def : Direct<"shader.query.committed.origin", RayQuery_CommittedObjectRayOrigin>;
+def : Direct<"shader.query.committed.direction", RayQuery_CommittedObjectRayDirection>;
+def : Direct<"shader.query.committed.to.world", RayQuery_CommittedObjectToWorld3x4>;
+def : Direct<"shader.query.committed.to.object", RayQuery_CommittedWorldToObject3x4>;
+
 // The `dxil.*` forms are no part of shader IR. They are its intrinsics after the operands that need
 // arithmetic have been worked out: a buffer's count is a mask and an alignment here.
 def : Direct<"dxil.buffer.load", RawBufferLoad>;

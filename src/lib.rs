@@ -19,6 +19,7 @@
 mod bindings;
 mod compiler;
 mod error;
+mod library;
 mod link;
 mod op_table;
 mod options;

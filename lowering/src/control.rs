@@ -255,6 +255,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 code.raw.ret(None);
             }
             (Op::Unreachable, _) => _ = code.raw.ret(None),
+            (Op::IgnoreIntersectionKHR | Op::TerminateRayKHR, _) => self.ray_instruction(inst)?,
             (Op::EmitMeshTasksEXT, _) => self.emit_mesh_tasks(inst)?,
             _ => return Err(crate::dispatch::unknown(inst)),
         }

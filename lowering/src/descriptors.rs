@@ -22,12 +22,26 @@ pub struct Descriptor {
     pub read_only: bool,
 }
 
+impl Descriptor {
+    pub const HEAP: Self = Self { binding: Binding::Heap, count: None, read_only: true };
+}
+
 /// Variables that alias one binding in one way share a resource.
 #[derive(Default)]
 pub struct ResourceTable {
     numbers: FxHashMap<(Binding, ResourceKind, bool), u32>,
     /// The bindings through which some storage buffer may be written. Filled when first needed.
     written: Option<FxHashSet<Binding>>,
+    /// Where the ranks of this module's resources without a register start.
+    first_order: u32,
+}
+
+impl ResourceTable {
+    /// Makes way for the next module of a library.
+    pub fn end_module(&mut self, declarations: usize) {
+        self.written = None;
+        self.first_order = self.first_order.saturating_add(declarations as u32);
+    }
 }
 
 impl<'c> Lowerer<'_, 'c> {
@@ -107,7 +121,10 @@ impl<'c> Lowerer<'_, 'c> {
             (StorageClass::PushConstant, _) => Binding::PushConstants,
             (StorageClass::ShaderRecordBufferKHR, _) => Binding::ShaderRecord,
             (_, Some(u32::MAX) | None) if self.options.hlsl => match self.def(variable.id).val {
-                crate::lowerer::Val::Global(order) => Binding::Unassigned { set, order },
+                crate::lowerer::Val::Global(number) => Binding::Unassigned {
+                    set,
+                    order: number.saturating_add(self.shared.resources.first_order),
+                },
                 _ => return Err(wrong_types()),
             },
             (_, Some(binding)) => Binding::Descriptor { set, binding },

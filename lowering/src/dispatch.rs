@@ -207,6 +207,7 @@ impl<'c> Lowerer<'_, 'c> {
             op if crate::intel::is_integer_function(op) => self.integer_function(inst),
             op if atomics::is_atomic(op) => self.atomic(inst),
             op if subgroup::is_subgroup(op) => self.subgroup(inst),
+            op if crate::ray::is_ray(op) => self.ray_instruction(inst),
             _ => self.arithmetic(inst),
         }
     }

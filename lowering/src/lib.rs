@@ -31,6 +31,7 @@ mod memory;
 mod options;
 mod origins;
 mod outline;
+mod ray;
 mod slots;
 mod stages;
 mod subgroup;
@@ -39,6 +40,7 @@ mod types;
 pub use options::{DrawBase, Flip, Options, SpecValue, TessellationState};
 pub use origins::Origins;
 pub use outline::{Outline, outline};
+pub use ray::{LibraryModule, lower_library};
 
 use binary::Binary;
 use dxilc_llvm_glue::{Context, Module};

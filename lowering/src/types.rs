@@ -9,7 +9,7 @@
 //! | sampled image | the image's, then the sampler's |
 //! | pointer | variable, index in its array, offset |
 //! | buffer device address | byte offset, heap index |
-//! | ray query | its token |
+//! | ray query | one that means nothing: its address tells which it is |
 
 use dxilc_llvm_glue::Type;
 use rspirv::spirv::{Dim, ImageFormat, StorageClass};

@@ -109,7 +109,7 @@ impl Analysis {
         &mut self.ids[root].usage
     }
 
-    fn note_use(&mut self, pointer: u32) {
+    pub fn note_use(&mut self, pointer: u32) {
         if self.known(pointer).root == pointer {
             self.usage_through(pointer).members = u32::MAX;
         }
@@ -327,6 +327,7 @@ impl Lowerer<'_, '_> {
                 self.analysis.note_write(block, pointer);
                 self.analysis.usage_through(pointer).atomic = true;
             }
+            op if crate::ray::is_ray(op) => self.read_ray_uses(inst, block)?,
             op if crate::subgroup::is_subgroup(op) => {
                 block.has_wave_operation = true;
                 self.analysis.has_broadcast |= crate::subgroup::is_broadcast(op);

@@ -106,6 +106,9 @@ pub fn lower<'c>(
     if matches!(entry.stage, Stage::TessellationControl | Stage::Mesh | Stage::Task) {
         return crate::stages::lower(binary, options, module, entry, name, shared);
     }
+    if entry.stage.is_ray_tracing() {
+        return crate::ray::lower(binary, options, module, entry, &name, shared);
+    }
     let code = Code::new(module, (binary.words.len() / 8).min(1 << 12));
     let function = module.add_function(&name, module.context().void().function(&[]));
     function.set_attributes(Attributes::NO_UNWIND | Attributes::CONVERGENT);
@@ -127,12 +130,6 @@ pub fn lower<'c>(
 impl Lowerer<'_, '_> {
     /// Reads the declarations and the modes, and returns the entry point's function.
     pub(crate) fn begin_entry(&mut self) -> Result<Rc<Function>> {
-        if self.stage().is_ray_tracing() {
-            return Err(Error::unsupported(format!(
-                "{} shaders are not supported",
-                self.stage().name()
-            )));
-        }
         self.declare_all()?;
         self.code.origin.set(self.entry.at);
         self.read_modes()?;

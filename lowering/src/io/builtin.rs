@@ -263,6 +263,8 @@ impl<'c> Lowerer<'_, 'c> {
                 Ballot::below(code, up_to).without(code, Ballot::below(code, from)).0
                     [axis as usize % 4]
             }
+            _ if stage.is_ray_tracing() => crate::ray::ray_input(code, builtin, axis)
+                .ok_or_else(|| self.no_such_builtin(builtin))?,
             _ if stage.has_workgroups() && axis < 3 => self.workgroup_input(builtin, axis)?,
             _ => return Err(self.no_such_builtin(builtin)),
         })

@@ -145,7 +145,7 @@ impl<'c> Lowerer<'_, 'c> {
         })
     }
 
-    fn alloca(&self, ty: Type<'c>) -> Value<'c> {
+    pub(crate) fn alloca(&self, ty: Type<'c>) -> Value<'c> {
         let object = self.code.raw.alloca(ty);
         let top = object.block().function().instructions().next().expect("the alloca is one");
         if top != object {

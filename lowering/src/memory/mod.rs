@@ -178,6 +178,9 @@ impl<'c> Lowerer<'_, 'c> {
 
     pub(crate) fn store(&mut self, pointer: &Pointer<'c>, lanes: &[Value<'c>]) -> Result<()> {
         self.check_lanes(pointer.ty, lanes)?;
+        if self.types[pointer.ty].kind == Kind::RayQuery {
+            return Err(Error::invalid("a ray query cannot be copied"));
+        }
         if pointer.outer_levels > 0 {
             let elements = self.outer_elements(pointer)?;
             let parts = lanes.chunks((lanes.len() / elements.len()).max(1));

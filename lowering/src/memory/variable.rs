@@ -76,6 +76,8 @@ pub struct Memory<'c> {
     pub(super) tables: FxHashMap<(u32, TypeId), Array<'c>>,
     /// What all workgroup blocks with an explicit layout alias.
     pub(super) shared_blocks: Option<Array<'c>>,
+    /// By variable id and offset: a ray query's token, and the flags that all its rays have.
+    pub queries: FxHashMap<(u32, u32), (Value<'c>, u64)>,
 }
 
 impl Memory<'_> {
@@ -92,6 +94,7 @@ impl Memory<'_> {
             local_arrays: FxHashMap::default(),
             tables: FxHashMap::default(),
             shared_blocks: None,
+            queries: FxHashMap::default(),
         }
     }
 
@@ -102,6 +105,7 @@ impl Memory<'_> {
     /// Gives the functions new arrays, for an invocation that runs beside the earlier ones.
     pub fn forget_local_arrays(&mut self) {
         self.local_arrays.clear();
+        self.queries.clear();
     }
 
     pub fn end_locals(&mut self, first: u32) {

@@ -246,4 +246,70 @@ intrinsics! {
     QuadAcrossX = "shader.quad.across.x"(x: T) -> T, Wave;
     QuadAcrossY = "shader.quad.across.y"(x: T) -> T, Wave;
     QuadAcrossDiagonal = "shader.quad.across.diagonal"(x: T) -> T, Wave;
+
+    LaunchId = "shader.ray.launch.id"(axis: Imm8) -> I32, Constant;
+    LaunchSize = "shader.ray.launch.size"(axis: Imm8) -> I32, Constant;
+    RayOrigin = "shader.ray.origin"(axis: Imm8) -> F32, Constant;
+    RayDirection = "shader.ray.direction"(axis: Imm8) -> F32, Constant;
+    RayNear = "shader.ray.near"() -> F32, Constant;
+    /// The distance of the nearest hit so far. A reported hit may change it.
+    RayFar = "shader.ray.far"() -> F32, ReadsHidden;
+    RayFlags = "shader.ray.flags"() -> I32, Constant;
+    /// The ray's, in the space of the instance.
+    HitOrigin = "shader.hit.origin"(axis: Imm8) -> F32, Constant;
+    HitDirection = "shader.hit.direction"(axis: Imm8) -> F32, Constant;
+    /// Three rows of four.
+    HitToWorld = "shader.hit.to.world"(row: Imm32, column: Imm8) -> F32, Constant;
+    HitToObject = "shader.hit.to.object"(row: Imm32, column: Imm8) -> F32, Constant;
+    /// The instance's place in its acceleration structure.
+    HitInstance = "shader.hit.instance"() -> I32, Constant;
+    HitCustomIndex = "shader.hit.custom.index"() -> I32, Constant;
+    HitGeometry = "shader.hit.geometry"() -> I32, Constant;
+    HitPrimitive = "shader.hit.primitive"() -> I32, Constant;
+    HitKind = "shader.hit.kind"() -> I32, Constant;
+    IgnoreHit = "shader.hit.ignore"() -> Void, Exit;
+    /// Accepts the hit.
+    EndSearch = "shader.hit.end.search"() -> Void, Exit;
+
+    /// Gives the token that stands for a ray query. `flags` apply to each of its rays.
+    QueryAllocate = "shader.query.allocate"(flags: Imm32) -> I32, WritesHidden;
+    QueryStart = "shader.query.start"(query: I32, scene: Resource, flags: I32, mask: I32, origin_x: F32, origin_y: F32, origin_z: F32, near: F32, direction_x: F32, direction_y: F32, direction_z: F32, far: F32) -> Void, WritesHidden;
+    QueryProceed = "shader.query.proceed"(query: I32) -> I1, WritesHidden;
+    QueryAbort = "shader.query.abort"(query: I32) -> Void, WritesHidden;
+    QueryCommitTriangle = "shader.query.commit.triangle"(query: I32) -> Void, WritesHidden;
+    QueryCommitBox = "shader.query.commit.box"(query: I32, distance: F32) -> Void, WritesHidden;
+    QueryFlags = "shader.query.flags"(query: I32) -> I32, ReadsHidden;
+    QueryNear = "shader.query.near"(query: I32) -> F32, ReadsHidden;
+    QueryOrigin = "shader.query.origin"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    QueryDirection = "shader.query.direction"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    /// For a box.
+    CandidateIsNotOpaque = "shader.query.candidate.is.not.opaque"(query: I32) -> I1, ReadsHidden;
+    /// 0 for a triangle, 1 for a box.
+    CandidateType = "shader.query.candidate.type"(query: I32) -> I32, ReadsHidden;
+    CandidateDistance = "shader.query.candidate.distance"(query: I32) -> F32, ReadsHidden;
+    CandidateInstance = "shader.query.candidate.instance"(query: I32) -> I32, ReadsHidden;
+    CandidateCustomIndex = "shader.query.candidate.custom.index"(query: I32) -> I32, ReadsHidden;
+    CandidateGroupOffset = "shader.query.candidate.group.offset"(query: I32) -> I32, ReadsHidden;
+    CandidateGeometry = "shader.query.candidate.geometry"(query: I32) -> I32, ReadsHidden;
+    CandidatePrimitive = "shader.query.candidate.primitive"(query: I32) -> I32, ReadsHidden;
+    CandidateIsFront = "shader.query.candidate.is.front"(query: I32) -> I1, ReadsHidden;
+    CandidateWeight = "shader.query.candidate.weight"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CandidateOrigin = "shader.query.candidate.origin"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CandidateDirection = "shader.query.candidate.direction"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CandidateToWorld = "shader.query.candidate.to.world"(query: I32, row: Imm32, column: Imm8) -> F32, ReadsHidden;
+    CandidateToObject = "shader.query.candidate.to.object"(query: I32, row: Imm32, column: Imm8) -> F32, ReadsHidden;
+    /// 0 for no hit, 1 for a triangle, 2 for a box.
+    CommittedType = "shader.query.committed.type"(query: I32) -> I32, ReadsHidden;
+    CommittedDistance = "shader.query.committed.distance"(query: I32) -> F32, ReadsHidden;
+    CommittedInstance = "shader.query.committed.instance"(query: I32) -> I32, ReadsHidden;
+    CommittedCustomIndex = "shader.query.committed.custom.index"(query: I32) -> I32, ReadsHidden;
+    CommittedGroupOffset = "shader.query.committed.group.offset"(query: I32) -> I32, ReadsHidden;
+    CommittedGeometry = "shader.query.committed.geometry"(query: I32) -> I32, ReadsHidden;
+    CommittedPrimitive = "shader.query.committed.primitive"(query: I32) -> I32, ReadsHidden;
+    CommittedIsFront = "shader.query.committed.is.front"(query: I32) -> I1, ReadsHidden;
+    CommittedWeight = "shader.query.committed.weight"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CommittedOrigin = "shader.query.committed.origin"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CommittedDirection = "shader.query.committed.direction"(query: I32, axis: Imm8) -> F32, ReadsHidden;
+    CommittedToWorld = "shader.query.committed.to.world"(query: I32, row: Imm32, column: Imm8) -> F32, ReadsHidden;
+    CommittedToObject = "shader.query.committed.to.object"(query: I32, row: Imm32, column: Imm8) -> F32, ReadsHidden;
 }

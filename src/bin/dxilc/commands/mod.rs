@@ -6,6 +6,7 @@ pub mod compile;
 mod completions;
 mod dis;
 mod grammar;
+mod library;
 mod link;
 mod man;
 mod outputs;
@@ -24,6 +25,8 @@ use crate::report::Reporter;
 pub enum Command {
     /// Compiles the stages of one graphics pipeline together
     Link(Box<link::Arguments>),
+    /// Compiles ray-tracing shaders from several files to one library
+    Library(Box<library::Arguments>),
     /// Prints a container as text
     Dis(dis::Arguments),
     /// Prints a container's resources, signatures and flags
@@ -49,6 +52,7 @@ impl Command {
     pub fn run(self, reporter: &Reporter) -> Result<()> {
         match self {
             Self::Link(arguments) => link::run(&arguments, reporter),
+            Self::Library(arguments) => library::run(&arguments, reporter),
             Self::Dis(arguments) => dis::run(&arguments),
             Self::Reflect(arguments) => reflect::run(&arguments),
             Self::Check(arguments) => check::run(&arguments, reporter),

@@ -1,0 +1,57 @@
+//! Compiles several modules of ray-tracing shaders to one library.
+
+use dxilc_lowering::{LibraryModule, lower_library};
+
+use crate::shader::Shader;
+use crate::{Compiler, Diagnostic, Error, Options, Output, Result};
+
+impl Compiler {
+    /// Compiles modules of ray-tracing shaders to one DXIL library. Each module comes with a name, which
+    /// its entry point `main` takes; an empty one leaves that `main`. Other entry points keep their names.
+    ///
+    /// A module's options choose its entry points and say how it is read: `entry_point`, `stage`,
+    /// `specializations`, `patchable`, `hlsl_conventions` and `device_address`. All else is the first's.
+    pub fn library(&mut self, modules: &[(&str, &[u32], &Options)]) -> Result<Output> {
+        let &(_, _, first) =
+            modules.first().ok_or_else(|| Error::input("a library needs at least one module"))?;
+        let specializations: Vec<_> =
+            modules.iter().map(|module| module.2.lowering_specializations()).collect();
+        let model = first.for_lowering(&[]).model;
+        let sources =
+            modules.iter().zip(&specializations).map(|(&(name, words, options), values)| {
+                let options = dxilc_lowering::Options { model, ..options.for_lowering(values) };
+                LibraryModule { name, words, options }
+            });
+        let sources: Vec<_> = sources.collect();
+        let result = self.session(first, |session, context| {
+            let lowered = lower_library(context, &sources)
+                .map_err(|(index, error)| Error::from_ir(error).in_stage(index))?;
+            session.stopwatch.lap("lower");
+            session.finish(Shader {
+                module: lowered.module,
+                interface: lowered.interface,
+                warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
+                origin: None,
+            })
+        });
+        result.map_err(|error| match error.stage_index() {
+            Some(_) => error,
+            None => self.blame(first, &sources, error),
+        })
+    }
+
+    /// The passes do not know which module an error came from. One that fails alone tells, with a place.
+    fn blame(&mut self, options: &Options, sources: &[LibraryModule<'_>], error: Error) -> Error {
+        let alone = sources.iter().enumerate().find_map(|(index, source)| {
+            let result = self.session(options, |session, context| {
+                let lowered = dxilc_lowering::lower(context, source.words, &source.options)
+                    .map_err(Error::from_ir)?;
+                let (module, interface) = (lowered.module, lowered.interface);
+                let origin = Some((source.words, lowered.origins));
+                session.finish(Shader { module, interface, warnings: Vec::new(), origin })
+            });
+            Some(result.err()?.in_stage(index))
+        });
+        alone.unwrap_or(error)
+    }
+}
