@@ -1,6 +1,8 @@
 // LLVM's passes with managers that outlive a compile. `PassBuilder` is avoided on purpose: it links
 // every pass and registers some fifty analyses each time that it is used.
 
+#include "unroll.h"
+
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -30,7 +32,6 @@
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
-#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
@@ -99,8 +100,7 @@ struct DxilcOptimizer {
     passes[Licm].addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
     passes[RotateLoops].addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
     passes[DeleteLoops].addPass(createFunctionToLoopPassAdaptor(LoopDeletionPass()));
-    passes[UnrollLoops].addPass(
-        LoopUnrollPass(LoopUnrollOptions().setPartial(false).setPeeling(false).setRuntime(false).setUpperBound(false)));
+    passes[UnrollLoops].addPass(UnrollWholeLoops());
     passes[Adce].addPass(ADCEPass());
     passes[FixIrreducible].addPass(LowerSwitchPass());
     passes[FixIrreducible].addPass(FixIrreduciblePass());

@@ -13,6 +13,7 @@ mod root_signatures;
 mod run_files;
 mod stages;
 pub mod support;
+mod support_table;
 
 #[path = "../../examples/godot.rs"]
 pub mod godot;

@@ -1,0 +1,247 @@
+// A loop's rounds are counted by running its counter, so counters of any type and step will do.
+
+#include "unroll.h"
+
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace {
+
+// The most that a loop may cost once unrolled. The first is DXC's figure, with its way of costing calls.
+constexpr uint64_t PlainLimit = 150;
+// An array whose indices all become constant leaves memory, which is worth more code.
+constexpr uint64_t ArrayLimit = 600;
+constexpr uint64_t HintedRounds = 4096;
+// What one function may spend on copies and on counting. Past it, loops are left to the driver.
+constexpr int64_t FunctionBudget = 200000;
+constexpr unsigned ExpressionDepth = 8;
+
+// The header's phis that are constants in one round.
+class Counters {
+public:
+  Counters(const Loop &loop, int64_t &budget) : loop(loop), budget(budget) {
+    if (BasicBlock *before = loop.getLoopPredecessor()) {
+      for (PHINode &phi : loop.getHeader()->phis()) {
+        if (auto *start = dyn_cast<Constant>(phi.getIncomingValueForBlock(before))) {
+          values[&phi] = start;
+        }
+      }
+    }
+  }
+
+  Constant *evaluate(Value *value, unsigned depth = ExpressionDepth) {
+    auto *I = dyn_cast<Instruction>(value);
+    if (I == nullptr || isa<PHINode>(I)) {
+      return I == nullptr ? dyn_cast<Constant>(value) : values.lookup(I);
+    }
+    if (depth == 0 || --budget < 0 || !isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I)) {
+      return nullptr;
+    }
+    SmallVector<Constant *, 3> operands;
+    for (Value *operand : I->operands()) {
+      if (operands.emplace_back(evaluate(operand, depth - 1)) == nullptr) {
+        return nullptr;
+      }
+    }
+    return ConstantFoldInstOperands(I, operands, I->getDataLayout());
+  }
+
+  void advance() {
+    Values next;
+    for (PHINode &phi : loop.getHeader()->phis()) {
+      if (values.lookup(&phi) != nullptr) {
+        next[&phi] = evaluate(phi.getIncomingValueForBlock(loop.getLoopLatch()));
+      }
+    }
+    values = std::move(next);
+  }
+
+private:
+  using Values = SmallDenseMap<Value *, Constant *, 4>;
+  const Loop &loop;
+  int64_t &budget;
+  Values values;
+};
+
+// How often the header runs at most, if that is known and no more than `most`; else 0.
+uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, uint64_t most, int64_t &budget) {
+  SmallVector<BranchInst *, 2> tests;
+  for (BasicBlock *block : loop.blocks()) {
+    auto *branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (branch != nullptr && loop.isLoopExiting(block) && tree.dominates(block, loop.getLoopLatch())) {
+      tests.push_back(branch);
+    }
+  }
+  Counters counters(loop, budget);
+  for (uint64_t round = 1; round <= most; ++round, counters.advance()) {
+    bool is_counted = false;
+    for (BranchInst *test : tests) {
+      auto *condition = dyn_cast_or_null<ConstantInt>(counters.evaluate(test->getCondition()));
+      if (condition != nullptr && !loop.contains(test->getSuccessor(condition->isOne() ? 0 : 1))) {
+        return round;
+      }
+      is_counted |= condition != nullptr;
+    }
+    if (!is_counted) {
+      break;
+    }
+  }
+  return 0;
+}
+
+// How many copies to make of a loop; 0 to leave it.
+uint64_t plan(const Loop &loop, const DominatorTree &tree, int64_t &budget) {
+  if (!loop.isInnermost() || loop.getLoopLatch() == nullptr || !loop.isSafeToClone() ||
+      findOptionMDForLoop(&loop, "llvm.loop.unroll.disable") != nullptr) {
+    return 0;
+  }
+  uint64_t size = 0;
+  uint64_t cost = 1;
+  uint64_t limit = PlainLimit;
+  for (const BasicBlock *block : loop.blocks()) {
+    for (const Instruction &I : *block) {
+      const auto *address = dyn_cast<GetElementPtrInst>(&I);
+      const auto *call = dyn_cast<CallInst>(&I);
+      if (address != nullptr && isa<AllocaInst>(address->getPointerOperand()) && !address->hasAllConstantIndices()) {
+        limit = ArrayLimit;
+      }
+      size += 1;
+      cost += isa<PHINode, BranchInst, BitCastInst, FreezeInst>(I) ? 0 : 1 + (call != nullptr ? call->arg_size() : 0);
+    }
+  }
+  const bool is_hinted = findOptionMDForLoop(&loop, "llvm.loop.unroll.full") != nullptr;
+  // A loop that tests at its top enters its header once more than it runs its body.
+  const uint64_t rounds = count_rounds(loop, tree, is_hinted ? HintedRounds : (limit / cost) + 1, budget);
+  const auto growth = static_cast<int64_t>(rounds * size);
+  if (growth > budget) {
+    return 0;
+  }
+  budget -= growth;
+  return rounds;
+}
+
+// Makes one round's copy of a loop at a time. The loop itself is left with no way in.
+class Copier {
+public:
+  explicit Copier(const Loop &loop) : loop(loop), header(loop.getHeader()), next_header(new_block()) {
+    for (PHINode &phi : header->phis()) {
+      auto *entering = cast<PHINode>(phi.clone());
+      entering->insertInto(next_header, next_header->end());
+      entering->removeIncomingValueIf([&](unsigned edge) { return loop.contains(entering->getIncomingBlock(edge)); });
+      copies[&phi] = folded(entering);
+    }
+    for (BasicBlock *before : SmallVector<BasicBlock *, 4>(predecessors(header))) {
+      if (!loop.contains(before)) {
+        before->getTerminator()->replaceSuccessorWith(header, next_header);
+      }
+    }
+  }
+
+  void copy_round() {
+    for (BasicBlock *block : loop.blocks()) {
+      copies[block] = block == header ? next_header : new_block();
+    }
+    next_header = new_block();
+    // They come in reverse postorder, so operands are copied before their users.
+    for (BasicBlock *block : loop.blocks()) {
+      copy_block(*block);
+    }
+    SmallVector<std::pair<Value *, Value *>, 8> carried;
+    for (PHINode &phi : header->phis()) {
+      carried.emplace_back(&phi, copy_of(phi.getIncomingValueForBlock(loop.getLoopLatch())));
+    }
+    for (auto [phi, value] : carried) {
+      copies[phi] = value;
+    }
+  }
+
+  // The last round leaves by a constant branch before it gets here.
+  void finish() { new UnreachableInst(header->getContext(), next_header); }
+
+private:
+  [[nodiscard]] BasicBlock *new_block() const {
+    return BasicBlock::Create(header->getContext(), "", header->getParent(), header);
+  }
+
+  Value *copy_of(Value *value) const { return copies.lookup_or(value, value); }
+
+  static Value *folded(Instruction *I) {
+    Constant *constant = ConstantFoldInstruction(I, I->getDataLayout());
+    if (constant == nullptr || isa<UndefValue>(constant)) {
+      return I;
+    }
+    I->eraseFromParent();
+    return constant;
+  }
+
+  void copy_block(BasicBlock &block) {
+    auto *into = cast<BasicBlock>(copies[&block]);
+    for (Instruction &I : make_range(&block == header ? block.getFirstNonPHIIt() : block.begin(), block.end())) {
+      Instruction *copy = I.clone();
+      copy->insertInto(into, into->end());
+      copy->setMetadata(LLVMContext::MD_loop, nullptr);
+      for (Use &operand : copy->operands()) {
+        operand = operand == header ? next_header : copy_of(operand);
+      }
+      if (auto *phi = dyn_cast<PHINode>(copy)) {
+        for (unsigned edge = 0; edge < phi->getNumIncomingValues(); ++edge) {
+          phi->setIncomingBlock(edge, cast<BasicBlock>(copy_of(phi->getIncomingBlock(edge))));
+        }
+      }
+      copies[&I] = copy->getType()->isVoidTy() ? copy : folded(copy);
+    }
+    for (BasicBlock *exit : successors(&block)) {
+      if (!loop.contains(exit)) {
+        for (PHINode &phi : exit->phis()) {
+          phi.addIncoming(copy_of(phi.getIncomingValueForBlock(&block)), into);
+        }
+      }
+    }
+  }
+
+  const Loop &loop;
+  BasicBlock *header;
+  BasicBlock *next_header;
+  DenseMap<Value *, Value *> copies;
+};
+
+// Returns whether an outer loop may have become innermost.
+bool unroll_innermost(Function &F, int64_t &budget) {
+  const DominatorTree tree(F);
+  const LoopInfo loops(tree);
+  SmallVector<std::pair<Loop *, uint64_t>, 8> chosen;
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    if (const uint64_t rounds = plan(*loop, tree, budget)) {
+      // Values then leave the loop only through phis at its exits, to which each copy adds its own.
+      formLCSSA(*loop, tree, &loops, nullptr);
+      chosen.emplace_back(loop, rounds);
+    }
+  }
+  bool has_parents = false;
+  for (auto [loop, rounds] : chosen) {
+    Copier copier(*loop);
+    for (uint64_t round = 0; round < rounds; ++round) {
+      copier.copy_round();
+    }
+    copier.finish();
+    has_parents |= !loop->isOutermost();
+  }
+  removeUnreachableBlocks(F);
+  return has_parents;
+}
+
+} // namespace
+
+PreservedAnalyses UnrollWholeLoops::run(Function &F, FunctionAnalysisManager & /*analyses*/) {
+  int64_t budget = FunctionBudget;
+  removeUnreachableBlocks(F);
+  while (unroll_innermost(F, budget)) {
+  }
+  return PreservedAnalyses::none();
+}
