@@ -16,7 +16,8 @@ fn main() {
     build.cpp(true).debug(false).extra_warnings(true).files([
         "shim/census.cpp",
         "shim/ir.cpp",
-        "shim/passes.cpp", "shim/unroll.cpp",
+        "shim/passes.cpp",
+        "shim/unroll.cpp",
     ]);
     let is_msvc = build.get_compiler().is_like_msvc();
     for flag in ask("--cxxflags").split_whitespace() {

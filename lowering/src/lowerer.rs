@@ -327,6 +327,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     #[inline]
     pub fn define_pointer(&mut self, id: u32, ty: TypeId, pointer: Pointer<'c>) -> Result<()> {
+        if !matches!(self.types[ty].kind, Kind::Pointer { .. }) {
+            return Err(wrong_types());
+        }
         self.pointers.push(pointer);
         self.set(id, ty, Val::Pointer(self.pointers.len() as u32 - 1))
     }

@@ -163,8 +163,10 @@ impl Resolver<'_> {
         for field in definition.fields.iter() {
             fields.push(self.resolve(&field.ty)?);
         }
-        let suffix = if definition.is_overloaded() { self.overload.suffix() } else { String::new() };
-        let (separator, suffix) = suffix.strip_prefix('.').map_or(("", ""), |rest| (&definition.separator, rest));
+        let suffix =
+            if definition.is_overloaded() { self.overload.suffix() } else { String::new() };
+        let (separator, suffix) =
+            suffix.strip_prefix('.').map_or(("", ""), |rest| (&definition.separator, rest));
         let mut name = ["dx.types.", &definition.name, separator, suffix].concat();
         match self.overload {
             Overload::Scalar(scalar) if definition.fills_row => {

@@ -110,7 +110,9 @@ impl Intrinsic {
         loop {
             let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
             match stem.as_bytes() {
-                [.., b'.', b'i' | b'f'] if stem.len() < name.len() => name = &stem[..stem.len() - 2],
+                [.., b'.', b'i' | b'f'] if stem.len() < name.len() => {
+                    name = &stem[..stem.len() - 2]
+                }
                 _ => break,
             }
         }

@@ -1,5 +1,6 @@
 //! The inputs and outputs that travel in signatures. Other built-ins have intrinsics of their own.
 
+use crate::Stage;
 use serde::{Deserialize, Serialize};
 
 /// One location, or one system value. An intrinsic names it by its index in [`crate::Entry::varyings`],
@@ -53,6 +54,52 @@ impl Varying {
             stream: 0,
             invariant: false,
         }
+    }
+
+    /// Whether a stage can have a varying of this meaning, direction and rate.
+    pub fn belongs_in(&self, stage: Stage) -> bool {
+        use {Direction::*, Meaning::*, Stage::*};
+        let routes = matches!(self.meaning, Layer | Viewport | ShadingRate);
+        let of_vertex =
+            matches!(self.meaning, Location(_) | Position | ClipDistance | CullDistance);
+        let fits = match (stage, self.direction, self.rate) {
+            (Vertex, Input, Rate::Vertex) => {
+                matches!(self.meaning, Location(_) | VertexId | InstanceId)
+            }
+            (Geometry, Output, Rate::Vertex) => of_vertex || routes || self.meaning == PrimitiveId,
+            (Vertex | TessellationEvaluation, Output, Rate::Vertex) => of_vertex || routes,
+            (TessellationControl, _, Rate::Vertex)
+            | (TessellationEvaluation | Geometry, Input, Rate::Vertex)
+            | (Mesh, Output, Rate::Vertex) => of_vertex,
+            (TessellationControl, Output, Rate::Patch)
+            | (TessellationEvaluation, Input, Rate::Patch) => {
+                matches!(self.meaning, Location(_) | OuterTessellation | InnerTessellation)
+            }
+            (Mesh, Output, Rate::Primitive) => {
+                routes || matches!(self.meaning, Location(_) | PrimitiveId | CullPrimitive)
+            }
+            (Fragment, Input, Rate::Vertex) => {
+                of_vertex
+                    || routes
+                    || matches!(
+                        self.meaning,
+                        PrimitiveId | FrontFacing | SampleIndex | Barycentrics
+                    )
+            }
+            (Fragment, Output, Rate::Vertex) => {
+                matches!(
+                    self.meaning,
+                    Target(_)
+                        | Depth
+                        | DepthGreaterEqual
+                        | DepthLessEqual
+                        | SampleMask
+                        | StencilReference
+                )
+            }
+            _ => false,
+        };
+        fits && (self.stream == 0 || (stage, self.direction) == (Geometry, Output))
     }
 }
 

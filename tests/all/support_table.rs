@@ -16,19 +16,31 @@ fn rows() -> Vec<Row> {
     let row = |line: &str| {
         let cells: Vec<_> = line.split('|').collect();
         let names = cells[1].split_whitespace().map(|name| name.trim_matches('`'));
-        let capabilities = names.map(|name| name.parse().unwrap_or_else(|()| panic!("no capability {name}")));
+        let capabilities =
+            names.map(|name| name.parse().unwrap_or_else(|()| panic!("no capability {name}")));
         let model = cells[3].split_once("6.").map(|(_, minor)| minor.trim().parse().unwrap());
         Row { capabilities: capabilities.collect(), model }
     };
-    include_str!("../../docs/support.md").lines().filter(|line| line.starts_with("| `")).map(row).collect()
+    include_str!("../../docs/support.md")
+        .lines()
+        .filter(|line| line.starts_with("| `"))
+        .map(row)
+        .collect()
 }
 
 /// Whether the compiler knows an instruction. Its operands are nonsense, so one that it knows is at worst invalid.
 fn is_lowered(op: Op) -> bool {
-    let words = |op: Op, operands: &[u32]| [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat();
+    let words = |op: Op, operands: &[u32]| {
+        [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
+    };
     let (void, function_type, uint, three, main) = (1, 2, 3, 4, 5);
-    let probe = words(op, &[if op.is_type() { 8 } else { uint }, 7, three, three, three, three, three]);
-    let (outside, inside) = if op.is_type() || op.is_constant() || op.is_annotation() { (probe, vec![]) } else { (vec![], probe) };
+    let probe =
+        words(op, &[if op.is_type() { 8 } else { uint }, 7, three, three, three, three, three]);
+    let (outside, inside) = if op.is_type() || op.is_constant() || op.is_annotation() {
+        (probe, vec![])
+    } else {
+        (vec![], probe)
+    };
     let module = [
         vec![MAGIC_NUMBER, 0x1_0600, 0, 9, 0],
         words(Op::EntryPoint, &[5, main, u32::from(b'm')]),
@@ -48,21 +60,35 @@ fn is_lowered(op: Op) -> bool {
         Ok(_) => true,
         Err(error) => {
             assert_ne!(error.kind(), ErrorKind::Internal, "{op:?}: {error}");
-            error.kind() != ErrorKind::Unsupported || !error.diagnostics()[0].message.contains(&format!("Op{op:?}"))
+            error.kind() != ErrorKind::Unsupported
+                || !error.diagnostics()[0].message.contains(&format!("Op{op:?}"))
         }
     }
 }
 
 #[test]
 fn an_instruction_is_lowered_if_and_only_if_its_capability_is_listed_as_supported() {
-    // The grammar offers these to shaders, but they stand only outside blocks, or only with a refused capability.
-    const ELSEWHERE: [Op; 2] = [Op::UntypedVariableKHR, Op::RawAccessChainNV];
-    let supported: Vec<_> = rows().into_iter().filter(|row| row.model.is_some()).flat_map(|row| row.capabilities).collect();
-    let is_listed = |it: &Instruction<'_>| it.capabilities.iter().any(|capability| supported.contains(capability));
-    let optional = INSTRUCTION_TABLE.iter().filter(|it| !it.capabilities.is_empty() && !ELSEWHERE.contains(&it.opcode));
+    // One stands only outside functions, and the other only in OpenCL.
+    const ELSEWHERE: [Op; 2] = [Op::UntypedVariableKHR, Op::UntypedGroupAsyncCopyKHR];
+    let supported: Vec<_> = rows()
+        .into_iter()
+        .filter(|row| row.model.is_some())
+        .flat_map(|row| row.capabilities)
+        .collect();
+    let is_listed = |it: &Instruction<'_>| {
+        it.capabilities.iter().any(|capability| supported.contains(capability))
+    };
+    let optional = INSTRUCTION_TABLE
+        .iter()
+        .filter(|it| !it.capabilities.is_empty() && !ELSEWHERE.contains(&it.opcode));
     // Vulkan has no Kernel or Addresses, and shaders reach a few of their instructions in other ways.
-    let is_opencl = |it: &Instruction<'_>| it.capabilities.iter().all(|it| matches!(it, Capability::Kernel | Capability::Addresses));
-    let wrong: Vec<_> = optional.filter(|it| !is_opencl(it) && is_listed(it) != is_lowered(it.opcode)).map(|it| (it.opname, is_listed(it))).collect();
+    let is_opencl = |it: &Instruction<'_>| {
+        it.capabilities.iter().all(|it| matches!(it, Capability::Kernel | Capability::Addresses))
+    };
+    let wrong: Vec<_> = optional
+        .filter(|it| !is_opencl(it) && is_listed(it) != is_lowered(it.opcode))
+        .map(|it| (it.opname, is_listed(it)))
+        .collect();
     assert!(wrong.is_empty(), "with whether the table supports them: {wrong:?}");
 }
 
@@ -118,14 +144,35 @@ const SAMPLES: &[(Capability, &str, &str, &str, &str)] = {
 fn a_feature_needs_the_shader_model_that_the_table_gives() {
     let options = options(|options| options.device_address = DeviceAddress::Heap);
     for row in rows() {
-        let Some(&(capability, stage, extensions, declarations, body)) = SAMPLES.iter().find(|sample| row.capabilities.contains(&sample.0)) else {
-            assert!(row.model.is_none_or(|minor| minor == 0), "{:?} has no sample", row.capabilities);
+        let Some(&(capability, stage, extensions, declarations, body)) =
+            SAMPLES.iter().find(|sample| row.capabilities.contains(&sample.0))
+        else {
+            assert!(
+                row.model.is_none_or(|minor| minor == 0),
+                "{:?} has no sample",
+                row.capabilities
+            );
             continue;
         };
-        let require: String = extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n")).collect();
+        let require: String = extensions
+            .split_whitespace()
+            .map(|name| format!("#extension GL_{name} : require\n"))
+            .collect();
         let data = "layout(binding = 0) buffer Data { float f; uint u; };";
-        let spirv = glsl(stage, &format!("#version 460\n{require}{data}\n{declarations}\nvoid main() {{ {body} }}"));
-        assert!(spirv.windows(2).any(|pair| pair == [2 << 16 | Op::Capability as u32, capability as u32]), "{capability:?} is not declared");
-        assert_eq!(Some(compile_with(&spirv, &options).reflection().shader_model.minor()), row.model, "{capability:?}");
+        let spirv = glsl(
+            stage,
+            &format!("#version 460\n{require}{data}\n{declarations}\nvoid main() {{ {body} }}"),
+        );
+        assert!(
+            spirv
+                .windows(2)
+                .any(|pair| pair == [2 << 16 | Op::Capability as u32, capability as u32]),
+            "{capability:?} is not declared"
+        );
+        assert_eq!(
+            Some(compile_with(&spirv, &options).reflection().shader_model.minor()),
+            row.model,
+            "{capability:?}"
+        );
     }
 }

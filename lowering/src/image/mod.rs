@@ -168,7 +168,9 @@ impl<'c> Lowerer<'_, 'c> {
         };
         let is_plain_attachment = ty.dim == Dim::DimSubpassData && !ty.multisampled;
         let access = match (ty.storage, descriptor.read_only) {
-            _ if is_plain_attachment && self.options.attachments_as_storage => Access::ReadOnlyStorage,
+            _ if is_plain_attachment && self.options.attachments_as_storage => {
+                Access::ReadOnlyStorage
+            }
             (false, _) => Access::ReadOnly,
             (true, true) => Access::ReadOnlyStorage,
             (true, false) => Access::ReadWrite,

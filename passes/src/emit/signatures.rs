@@ -177,6 +177,13 @@ impl Signatures {
         index: Option<usize>,
         used: u8,
     ) -> Result<()> {
+        if !varying.belongs_in(entry.stage) {
+            let Varying { name, direction, rate, meaning, .. } = varying;
+            return Err(Error::invalid(format!(
+                "a {} shader cannot have `{name}`, an {direction:?} of {meaning:?} for each {rate:?}",
+                entry.stage.name()
+            )));
+        }
         let side = match (varying.direction, varying.rate) {
             (_, Rate::Patch) | (Direction::Output, Rate::Primitive) => Side::PatchOrPrimitive,
             (Direction::Input, _) => Side::Inputs,
