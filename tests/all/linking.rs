@@ -4,7 +4,7 @@ use dxilc::{Compiler, Error, ErrorKind, Flip, Options, Output};
 use dxilc_harness::tools;
 
 use crate::stages::{assert_links, signature, stage};
-use crate::support::{judge, listing, options};
+use crate::support::{DXC, judge, listing, options};
 
 fn try_link(modules: &[Vec<u32>], options: &Options) -> Result<Vec<Output>, Error> {
     let stages: Vec<_> = modules.iter().map(|spirv| (&spirv[..], options)).collect();
@@ -207,4 +207,22 @@ fn the_command_links_files_and_blames_the_one_at_fault() {
             output.bytes()
         );
     }
+}
+
+#[test]
+fn hlsl_stages_are_matched_by_semantic_and_not_by_order() {
+    let hlsl =
+        |profile, source| DXC.compile_to_spirv(source, &["-T", profile, "-fspv-reflect"]).unwrap();
+    let vertex = hlsl(
+        "vs_6_0",
+        "void main(float4 p : P, out float2 uv : UV, out float3 tint : COLOR1, out float4 o : SV_Position) {
+            uv = p.xy; tint = p.wzy; o = p;
+        }",
+    );
+    let pixel = hlsl("ps_6_0", "float3 main(float3 tint : Color1) : SV_Target { return tint; }");
+    let outputs = link(&[vertex, pixel], &options(|it| it.hlsl_conventions = true));
+    assert_eq!(
+        signature(&outputs[0], "Output signature"),
+        ["SV_Position 0 xyzw 0", "COLOR 1 xyz 1"]
+    );
 }
