@@ -1,6 +1,7 @@
 //! A function's blocks in reverse postorder, with their dominators.
 
-use dxilc_llvm_glue::{Block, Function};
+use crate::editor::Editor;
+use dxilc_llvm_glue::{Block, Function, Opcode, Value};
 
 const UNREACHED: usize = usize::MAX;
 
@@ -90,10 +91,47 @@ impl<'c> Cfg<'c> {
         blocks
     }
 
+    /// The predecessors of `block` that are wanted, once each and in order.
+    pub fn sources(&self, block: Block<'c>, wanted: impl Fn(Block<'c>) -> bool) -> Vec<Block<'c>> {
+        let mut sources: Vec<_> = block.predecessors().filter(|&from| wanted(from)).collect();
+        sources.sort_unstable_by_key(|&from| self.rank(from));
+        sources.dedup();
+        sources
+    }
+
     pub fn dominates(&self, a: Block<'c>, b: Block<'c>) -> bool {
         match (self.subtrees.get(self.rank(a)), self.subtrees.get(self.rank(b))) {
             (Some(&(start, end)), Some((position, _))) => (start..end).contains(position),
             _ => false,
         }
     }
+}
+
+/// Leads the edges from `sources` to `target` through one new block, and returns that block's branch.
+pub(crate) fn merge_edges<'c>(
+    editor: &Editor<'_, 'c>,
+    sources: &[Block<'c>],
+    target: Block<'c>,
+) -> Value<'c> {
+    let join = target.function().append_block();
+    join.move_after(sources[sources.len() - 1]);
+    editor.position_at_end(join);
+    let onward = editor.jump(target);
+    let phis = target.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi));
+    for phi in phis.collect::<Vec<_>>() {
+        let (kept, merged) =
+            (target.prepend_phi(phi.ty(), 2), join.prepend_phi(phi.ty(), sources.len()));
+        for (value, from) in phi.incoming() {
+            if sources.contains(&from) { merged } else { kept }.add_incoming(value, from);
+        }
+        kept.add_incoming(merged, join);
+        phi.replace(kept);
+    }
+    for branch in sources.iter().filter_map(|source| source.terminator()) {
+        let successors: Vec<_> = branch.successors().collect();
+        for (index, _) in successors.iter().enumerate().filter(|(_, to)| **to == target) {
+            branch.set_successor(index, join);
+        }
+    }
+    onward
 }

@@ -60,6 +60,7 @@ const LEGALIZE: &[&Pass] = &[
     &widen_integers::PASS,
     &expand_doubles::PASS,
     &repair_loops::PASS,
+    &join_fall_throughs::PASS,
     &replace_undefined::PASS,
     &hide_break_conditions::PASS,
 ];

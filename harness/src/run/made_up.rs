@@ -87,6 +87,7 @@ fn flatten(ty: &Type, location: &mut u32, component: u32, elements: &mut Vec<Ele
 }
 
 /// Covers the picture with one triangle in perspective; each varying is its own slope across it.
+/// The numbers are such that nothing rounds, so the fragment shader gets the same bits from any compiler.
 fn vertex_shader(inputs: &[Element]) -> String {
     let (mut declarations, mut stores) = (String::new(), String::new());
     for (index, &Element { location, component, scalar, count }) in inputs.iter().enumerate() {
@@ -113,10 +114,10 @@ fn vertex_shader(inputs: &[Element]) -> String {
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 {declarations}vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
 vec4 slope(float n) {{
-    return vec4(uv, 0.9 - 0.3 * uv.x, 0.7 + 0.2 * uv.y) * (0.97 - 0.043 * n) + 0.0113 * (n + 1.0);
+    return vec4(uv, 0.875 - 0.3125 * uv.x, 0.6875 + 0.1875 * uv.y) * (249.0 - 11.0 * n) / 256.0 + (n + 1.0) * 3.0 / 256.0;
 }}
 void main() {{
-{stores}    gl_Position = vec4(uv * 2.0 - 1.0, 0.3 + 0.1 * uv.x, 1.0) * (1.0 + 0.125 * uv.y);
+{stores}    gl_Position = vec4(uv * 2.0 - 1.0, 0.3125 + 0.125 * uv.x, 1.0) * (1.0 + 0.125 * uv.y);
 }}
 "
     )

@@ -39,7 +39,7 @@ use self::protocol::Code;
 pub use self::request::{Class, Compile, Compiled, Constant, Level, Placement, Request, Stage};
 use self::source::Source;
 use self::worker::Worker;
-use crate::Dxc;
+use crate::{Dxc, tools};
 
 /// Why a test failed.
 #[derive(Debug, thiserror::Error)]
@@ -243,7 +243,9 @@ impl Runner {
             self.dxc.validate(&compiled.container).map_err(blame)?;
         }
         let ours = self.worker.run(&test.plan, &Code::Dxil(dxil.to_vec()));
-        let ours = ours.map_err(|why| Error::Execution(format!("{origin}: {why}")))?;
+        let ours = ours.map_err(|why| {
+            Error::Execution(format!("{origin}: {why}{}", self.doubt(test, dxil)))
+        })?;
         let mut differences = Differences::with_expectations(test, &ours);
         if let Some(original) = original {
             differences.add_those_with_original(test, original, &ours);
@@ -255,6 +257,16 @@ impl Runner {
                 report += &format!("\n  see {}", path.display());
             }
         }
-        Err(Error::Wrong(format!("{origin}: {report}")))
+        Err(Error::Wrong(format!("{origin}: {report}{}", self.doubt(test, dxil))))
+    }
+
+    /// A note for a failure, if dxil-spirv may be its cause: it cannot structure all valid control flow.
+    fn doubt(&mut self, test: &Test, dxil: &[Vec<Compiled>]) -> String {
+        let modules =
+            self.worker.run(&test.plan, &Code::Translate(dxil.to_vec())).unwrap_or_default();
+        let validate = |bytes: &Vec<u8>| tools::validate_spirv(&tools::words(bytes)?);
+        let verdict = modules.iter().try_for_each(validate).err();
+        verdict
+            .map_or(String::new(), |why| format!("\n  dxil-spirv made invalid SPIR-V of it; {why}"))
     }
 }

@@ -22,6 +22,8 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
 pub enum Code {
     Spirv(Vec<Vec<Vec<u32>>>),
     Dxil(Vec<Vec<Compiled>>),
+    /// Runs nothing; the reply is the SPIR-V that dxil-spirv makes of each shader.
+    Translate(Vec<Vec<Compiled>>),
 }
 
 pub type Reply = Result<Contents, String>;

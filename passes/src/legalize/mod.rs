@@ -6,6 +6,7 @@ pub(crate) mod expand_doubles;
 pub(crate) mod expand_intrinsics;
 pub(crate) mod flatten_pointers;
 pub(crate) mod hide_break_conditions;
+pub(crate) mod join_fall_throughs;
 pub(crate) mod remove_unreachable;
 pub(crate) mod repair_loops;
 pub(crate) mod replace_undefined;

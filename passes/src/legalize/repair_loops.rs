@@ -4,9 +4,9 @@
 //! It also gives each loop one back edge, as DXC does. Lanes meet there before they repeat; a driver may
 //! take two back edges for nested loops, and dxil-spirv fails on some.
 
-use crate::cfg::{Cfg, number_limit};
+use crate::cfg::{Cfg, merge_edges, number_limit};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, TypeKind, Value};
+use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass =
@@ -20,7 +20,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             unit.optimizer.run(function, &[Llvm::FixIrreducible]);
             (cfg, changed) = (Cfg::of(function), true);
         }
-        if merge_back_edges(unit, function, &cfg) {
+        if merge_back_edges(unit, &cfg) {
             (cfg, changed) = (Cfg::of(function), true);
         }
         changed |= add_exits(unit, function, &cfg);
@@ -34,14 +34,11 @@ fn is_reducible(cfg: &Cfg<'_>) -> bool {
     })
 }
 
-fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, cfg: &Cfg<'c>) -> bool {
+fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
     // Back edges by their target. `cfg` knows nothing of the blocks that are added below.
     let mut loops = Vec::new();
     for &header in &cfg.order {
-        let mut sources: Vec<_> =
-            header.predecessors().filter(|&from| cfg.dominates(header, from)).collect();
-        sources.sort_unstable_by_key(|&from| cfg.rank(from));
-        sources.dedup();
+        let sources = cfg.sources(header, |from| cfg.dominates(header, from));
         if sources.len() > 1 {
             loops.push((header, sources));
         }
@@ -49,26 +46,8 @@ fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, cfg: &Cfg<'
     let editor = unit.editor();
     let loop_hints = unit.module.context().metadata_kind("llvm.loop");
     for (header, sources) in &loops {
-        let latch = function.append_block();
-        latch.move_after(sources[sources.len() - 1]);
-        editor.position_at_end(latch);
-        let repeat = editor.jump(*header);
-        let is_phi = |it: &Value<'c>| it.opcode() == Some(Opcode::Phi);
-        for phi in header.instructions().take_while(is_phi).collect::<Vec<_>>() {
-            let (entering, carried) =
-                (header.prepend_phi(phi.ty(), 2), latch.prepend_phi(phi.ty(), sources.len()));
-            for (value, from) in phi.incoming() {
-                if sources.contains(&from) { carried } else { entering }.add_incoming(value, from);
-            }
-            entering.add_incoming(carried, latch);
-            phi.replace(entering);
-        }
+        let repeat = merge_edges(&editor, sources, *header);
         for branch in sources.iter().filter_map(|source| source.terminator()) {
-            for index in 0..branch.successors().len() {
-                if branch.successors().nth(index) == Some(*header) {
-                    branch.set_successor(index, latch);
-                }
-            }
             if let Some(hints) = branch.metadata(loop_hints) {
                 repeat.set_metadata(loop_hints, Some(hints));
                 branch.set_metadata(loop_hints, None);

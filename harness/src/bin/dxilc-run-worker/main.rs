@@ -45,18 +45,14 @@ fn execute(device: &Device, plan: Plan, code: Code) -> Reply {
             Work { bindings: Work::bindings_of(&plan), plan, modules, heap_addresses: false }
         }
         Code::Dxil(shaders) => translate(plan, &shaders)?,
+        Code::Translate(shaders) => {
+            let modules = translate(plan, &shaders)?.modules;
+            return Ok(modules.iter().flatten().map(|words| tools::bytes(words)).collect());
+        }
     };
-    let mut contents = vulkan::run(device, &work).map_err(|fault| explain(fault.0, &work))?;
+    let mut contents = vulkan::run(device, &work).map_err(|fault| fault.0)?;
     contents.truncate(resources);
     Ok(contents)
-}
-
-/// Lavapipe gives no reason when it refuses a module, and dxil-spirv fails on some valid control flow.
-fn explain(fault: String, work: &Work) -> String {
-    match work.modules.iter().flatten().find_map(|words| tools::validate_spirv(words).err()) {
-        Some(verdict) => format!("{fault}; it is invalid SPIR-V: {verdict}"),
-        None => fault,
-    }
 }
 
 /// DXC declares partitioned wave operations for ordinary ones, and lavapipe refuses that.
