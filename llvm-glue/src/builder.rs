@@ -168,6 +168,13 @@ impl<'c> Builder<'c> {
         )))
     }
 
+    /// An instruction like the given one, with the same operands.
+    pub fn copy(&self, instruction: Value<'c>) -> Value<'c> {
+        let copy = llvm!(LLVMInstructionClone(instruction.instruction()));
+        llvm!(LLVMInsertIntoBuilder(self.0, copy));
+        Value::new(copy)
+    }
+
     pub fn jump(&self, target: Block<'c>) -> Value<'c> {
         Value::new(llvm!(LLVMBuildBr(self.0, target.raw())))
     }

@@ -26,11 +26,14 @@ const OPTIMIZE: &[Step] = {
     use llvm::*;
     const COMBINE: Pass = combine::PASS;
     const REPEATS: Pass = remove_repeats::PASS;
+    const AFTER_UNROLLING: &[&Pass] = &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE];
     &[
         Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
         Step(O1, &[&index_inputs::PASS], &[&remove_dead_code::PASS]),
         Step(O1, &[&SROA, &SIMPLIFY_CFG, &COMBINE], &[&REPEATS, &EARLY_CSE]),
-        Step(O2, &[&UNROLL], &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE]),
+        Step(O2, &[&UNROLL, &unroll_small_loops::PASS], AFTER_UNROLLING),
+        // Again, for the loops around those.
+        Step(O2, &[&unroll_small_loops::PASS], AFTER_UNROLLING),
         Step(
             O2,
             &[&hoist_constant_arrays::PASS, &flatten_discards::PASS],

@@ -1,7 +1,7 @@
 //! LLVM's own passes, each with what a shader must hold for it to be worth its time.
 
 use crate::pass::Pass;
-use dxilc_llvm_glue::{Block, Census, Opcode, Pass as Llvm, TypeKind, Value};
+use dxilc_llvm_glue::{Block, Census, Metadata, Pass as Llvm, TypeKind, Value};
 use dxilc_shader_ir::{Effects, GROUP_SHARED, Intrinsic};
 
 macro_rules! llvm_passes {
@@ -36,46 +36,23 @@ pub(crate) const EARLY_CSE: Pass = Pass {
     run: |unit| unit.run_llvm(&[Llvm::EarlyCse]),
 };
 
-/// Without a hint, LLVM's limit on size lets no loop with more rounds than this be unrolled.
-const MAX_ROUNDS: u64 = 32;
-
+/// `unroll-small-loops` takes the loops that have no hint.
 pub(crate) const UNROLL: Pass = Pass {
     name: "loop-unroll",
     has_work: |unit| {
+        let asks = |hint: Metadata<'_>| {
+            let name = hint.items().next().and_then(Metadata::as_string);
+            name.is_some_and(|name| name.starts_with("llvm.loop.unroll.") && !name.ends_with("disable"))
+        };
+        let is_hinted = |branch: Value<'_>| {
+            let hints = || branch.metadata(unit.module.context().metadata_kind("llvm.loop"));
+            branch.has_metadata() && hints().is_some_and(|hints| hints.items().any(asks))
+        };
         let blocks = unit.module.definitions().flat_map(|function| function.blocks());
-        unit.survey.census.contains(Census::LOOPS)
-            && blocks.filter_map(Block::terminator).any(|branch| {
-                let is_hinted = branch.has_metadata()
-                    && branch.metadata(unit.module.context().metadata_kind("llvm.loop")).is_some();
-                is_hinted
-                    || branch
-                        .condition()
-                        .and_then(rounds)
-                        .is_some_and(|rounds| rounds <= MAX_ROUNDS)
-            })
+        unit.survey.census.contains(Census::LOOPS) && blocks.filter_map(Block::terminator).any(is_hinted)
     },
     run: |unit| unit.run_llvm(&[Llvm::UnrollLoops]),
 };
-
-/// A guess at how often a loop runs, if this compares a counter with a constant start to a constant.
-/// LLVM's own analysis takes longer than all of the other passes together.
-fn rounds(condition: Value<'_>) -> Option<u64> {
-    let number = |value: Value<'_>| value.as_signed().map(|it| it as f64).or(value.as_float());
-    let is_phi = |value: &Value<'_>| value.opcode() == Some(Opcode::Phi);
-    matches!(condition.opcode()?, Opcode::ICmp | Opcode::FCmp).then_some(())?;
-    let bound = condition.operands().find_map(number)?;
-    let counter = condition.operands().find(|it| it.is_instruction())?;
-    let phi = [counter].into_iter().chain(counter.operands()).find(is_phi)?;
-    let start = phi.operands().find_map(number)?;
-    let next = phi.operands().find(|it| it.is_instruction())?;
-    Some(match next.opcode()? {
-        Opcode::Add | Opcode::Sub | Opcode::FAdd | Opcode::FSub => {
-            ((bound - start) / next.operands().find_map(number)?).abs() as u64
-        }
-        // A counter that doubles or halves.
-        _ => (bound - start).abs().log2() as u64,
-    })
-}
 
 /// A bare `instcombine` ends the process if one round does not reach a fixed point.
 #[cfg(feature = "pipelines")]

@@ -11,3 +11,4 @@ pub(crate) mod merge_buffer_accesses;
 pub(crate) mod pin_joins;
 pub(crate) mod remove_dead_code;
 pub(crate) mod remove_repeats;
+pub(crate) mod unroll_small_loops;

@@ -34,6 +34,11 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     if instructions.all(|instruction| is_flat(instruction, keeps_16_bits)) {
         return Ok(false);
     }
+    // `reg2mem` keeps pointers in variables.
+    let holds_pointer = |it: Value<'_>| access(it).is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Pointer(_)));
+    if unit.module.definitions().flat_map(Function::instructions).any(holds_pointer) {
+        unit.run_llvm(&[dxilc_llvm_glue::Pass::Sroa])?;
+    }
     let editor = unit.editor();
     let code: Vec<_> = unit.module.definitions().flat_map(super::in_dominance_order).collect();
     let groups = groups::Groups::find(unit.module, &code)?;
