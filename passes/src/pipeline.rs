@@ -26,7 +26,8 @@ const OPTIMIZE: &[Step] = {
     use llvm::*;
     const COMBINE: Pass = combine::PASS;
     const REPEATS: Pass = remove_repeats::PASS;
-    const AFTER_UNROLLING: &[&Pass] = &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE];
+    const AFTER_UNROLLING: &[&Pass] =
+        &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE];
     &[
         Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
         Step(O1, &[&index_inputs::PASS], &[&remove_dead_code::PASS]),

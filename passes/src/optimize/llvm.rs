@@ -42,14 +42,17 @@ pub(crate) const UNROLL: Pass = Pass {
     has_work: |unit| {
         let asks = |hint: Metadata<'_>| {
             let name = hint.items().next().and_then(Metadata::as_string);
-            name.is_some_and(|name| name.starts_with("llvm.loop.unroll.") && !name.ends_with("disable"))
+            name.is_some_and(|name| {
+                name.starts_with("llvm.loop.unroll.") && !name.ends_with("disable")
+            })
         };
         let is_hinted = |branch: Value<'_>| {
             let hints = || branch.metadata(unit.module.context().metadata_kind("llvm.loop"));
             branch.has_metadata() && hints().is_some_and(|hints| hints.items().any(asks))
         };
         let blocks = unit.module.definitions().flat_map(|function| function.blocks());
-        unit.survey.census.contains(Census::LOOPS) && blocks.filter_map(Block::terminator).any(is_hinted)
+        unit.survey.census.contains(Census::LOOPS)
+            && blocks.filter_map(Block::terminator).any(is_hinted)
     },
     run: |unit| unit.run_llvm(&[Llvm::UnrollLoops]),
 };

@@ -57,7 +57,8 @@ impl<'c> Loop<'c> {
         header.first().filter(|first| is_phi(first) && first.operand_count() == 2)?;
         let branch = header.terminator().filter(|it| it.opcode() == Some(Opcode::Br))?;
         let leads_back = |block: &Block<'c>| {
-            *block == header || (block.successors().eq([header]) && block.predecessors().eq([header]))
+            *block == header
+                || (block.successors().eq([header]) && block.predecessors().eq([header]))
         };
         let latch = branch.successors().find(leads_back)?;
         let exit = branch.successors().find(|block| !leads_back(block))?;
@@ -70,13 +71,20 @@ impl<'c> Loop<'c> {
             let from = |inside| phi.incoming().find(|edge| (edge.1 == latch) == inside);
             Some([phi, from(false)?.0, from(true)?.0])
         };
-        let phis: Vec<_> = header.instructions().take_while(is_phi).map(edges).collect::<Option<_>>()?;
+        let phis: Vec<_> =
+            header.instructions().take_while(is_phi).map(edges).collect::<Option<_>>()?;
         let rest = latch.instructions().filter(|_| latch != header);
-        let code = header.instructions().skip(phis.len()).chain(rest).filter(|&it| it != branch && it != back_edge);
+        let code = header
+            .instructions()
+            .skip(phis.len())
+            .chain(rest)
+            .filter(|&it| it != branch && it != back_edge);
         let code: Vec<_> = code.collect();
         let is_unique = |it: &Value<'c>| {
             matches!(it.opcode(), Some(Opcode::Phi | Opcode::Alloca))
-                || it.callee().is_some_and(|callee| callee.attributes().contains(Attributes::NO_DUPLICATE))
+                || it
+                    .callee()
+                    .is_some_and(|callee| callee.attributes().contains(Attributes::NO_DUPLICATE))
         };
         (!code.iter().any(is_unique)).then_some(Self { latch, branch, exit, phis, code })
     }
@@ -85,12 +93,14 @@ impl<'c> Loop<'c> {
     fn repeats(&self, editor: &Editor<'_, 'c>) -> Option<usize> {
         let size: usize = self.code.iter().map(|&it| cost(it)).sum();
         let stays_if = u64::from(self.branch.successors().next() == Some(self.latch));
-        let mut known: Vec<_> = self.phis.iter().filter(|it| it[1].is_constant()).map(|it| (it[0], it[1])).collect();
+        let mut known: Vec<_> =
+            self.phis.iter().filter(|it| it[1].is_constant()).map(|it| (it[0], it[1])).collect();
         for repeats in 0..=MAX_COST / size.max(1) {
             if fold(editor, self.branch.condition()?, &known, 3)?.as_int()? != stays_if {
                 return Some(repeats);
             }
-            let step = |&[phi, _, next]: &[Value<'c>; 3]| Some((phi, fold(editor, next, &known, 2)?));
+            let step =
+                |&[phi, _, next]: &[Value<'c>; 3]| Some((phi, fold(editor, next, &known, 2)?));
             known = self.phis.iter().filter_map(step).collect();
         }
         None
@@ -111,7 +121,8 @@ impl<'c> Loop<'c> {
                 }
                 current.insert(instruction, copy);
             }
-            let step = |&[phi, _, next]: &[Value<'c>; 3]| (phi, *current.get(&next).unwrap_or(&next));
+            let step =
+                |&[phi, _, next]: &[Value<'c>; 3]| (phi, *current.get(&next).unwrap_or(&next));
             current.extend(self.phis.iter().map(step).collect::<Vec<_>>());
         }
         for &[phi, ..] in &self.phis {
@@ -133,14 +144,21 @@ fn cost(instruction: Value<'_>) -> usize {
 }
 
 /// The constant that a value is, given those of some phis. The builder folds, and so builds nothing.
-fn fold<'c>(editor: &Editor<'_, 'c>, value: Value<'c>, known: &[(Value<'c>, Value<'c>)], depth: u32) -> Option<Value<'c>> {
+fn fold<'c>(
+    editor: &Editor<'_, 'c>,
+    value: Value<'c>,
+    known: &[(Value<'c>, Value<'c>)],
+    depth: u32,
+) -> Option<Value<'c>> {
     use Opcode::*;
     let is_number = |it: &Value<'c>| it.as_int().or(it.as_float_bits()).is_some();
     let operand = |at| fold(editor, value.operand(at), known, depth.checked_sub(1)?);
     let folded = match value.opcode() {
         None => value,
         Some(Phi) => known.iter().find(|it| it.0 == value)?.1,
-        Some(opcode @ (Add | Sub | Mul | Shl | LShr | AShr | FAdd | FSub | FMul)) => editor.binary(opcode, operand(0)?, operand(1)?),
+        Some(opcode @ (Add | Sub | Mul | Shl | LShr | AShr | FAdd | FSub | FMul)) => {
+            editor.binary(opcode, operand(0)?, operand(1)?)
+        }
         Some(ICmp) => editor.compare_ints(value.int_predicate(), operand(0)?, operand(1)?),
         Some(FCmp) => editor.compare_floats(value.float_predicate(), operand(0)?, operand(1)?),
         Some(_) => return None,

@@ -35,7 +35,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         return Ok(false);
     }
     // `reg2mem` keeps pointers in variables.
-    let holds_pointer = |it: Value<'_>| access(it).is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Pointer(_)));
+    let holds_pointer =
+        |it: Value<'_>| access(it).is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Pointer(_)));
     if unit.module.definitions().flat_map(Function::instructions).any(holds_pointer) {
         unit.run_llvm(&[dxilc_llvm_glue::Pass::Sroa])?;
     }
