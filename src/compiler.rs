@@ -175,6 +175,7 @@ impl Session<'_> {
                 model: options.shader_model.map(|model| ir::ShaderModel(model.0)),
                 validator: Version::validator(options.validator_version.0),
                 registers,
+                keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
             };
             let is_observed = stopwatch.is_running();
             let mut observer = |pass: &str, _: &Module<'c>, _: &mut ir::Interface| {

@@ -12,6 +12,7 @@ use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSign
 /// What a stage learns from the others before it is lowered.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Linked {
+    pub is_linked: bool,
     pub tessellation: TessellationState,
     pub emulates_point_coord: bool,
 }
@@ -75,7 +76,8 @@ impl<'a> Member<'a> {
                 Ok(outline)
             };
             let outline = read().map_err(|error| error.in_stage(index))?;
-            let options = Options { embed_root_signature: false, ..options.clone() };
+            let linked = Linked { is_linked: true, ..Linked::default() };
+            let options = Options { embed_root_signature: false, linked, ..options.clone() };
             members.push(Self {
                 index,
                 spirv,

@@ -9,11 +9,18 @@ pub struct Options<'a> {
     pub model: Option<ShaderModel>,
     pub validator: Version,
     pub registers: Registers<'a>,
+    /// Inputs that no code reads stay in the signature, as with DXC.
+    pub keep_unread_inputs: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { model: None, validator: Version::validator(8), registers: Registers::default() }
+        Self {
+            model: None,
+            validator: Version::validator(8),
+            registers: Registers::default(),
+            keep_unread_inputs: false,
+        }
     }
 }
 

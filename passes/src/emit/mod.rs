@@ -37,7 +37,12 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
     let mut warnings = Vec::new();
     let (resources, slots) =
         registers::assign(interface, &usage, &job.options.registers, &mut warnings)?;
-    let signatures = signatures::pack(&interface.entries[0], &usage.varyings, &mut warnings)?;
+    let signatures = signatures::pack(
+        &interface.entries[0],
+        &usage.varyings,
+        job.options.keep_unread_inputs,
+        &mut warnings,
+    )?;
     let native_16_bit = survey.census.intersects(Census::HALF | Census::INT16);
     let model = model::choose(job, &callees, &usage, &resources, native_16_bit)?;
 

@@ -79,11 +79,13 @@ pub(super) struct Signatures {
 pub(super) fn pack(
     entry: &Entry,
     used: &[u8],
+    keep_unread: bool,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Signatures> {
     let mut packed = Signatures { places: vec![None; used.len()], ..Signatures::default() };
-    let mut kept: Vec<usize> =
-        (0..used.len()).filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at])).collect();
+    let mut kept: Vec<usize> = (0..used.len())
+        .filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at], keep_unread))
+        .collect();
     kept.sort_by_key(|&at| (entry.varyings[at].stream, rank(entry.varyings[at].meaning)));
 
     // Both tessellation stages must declare the factors of their domain, used or not.
@@ -135,7 +137,7 @@ pub(super) fn pack(
     Ok(packed)
 }
 
-fn is_kept(stage: Stage, varying: &Varying, used: u8) -> bool {
+fn is_kept(stage: Stage, varying: &Varying, used: u8, keep_unread: bool) -> bool {
     use Meaning::*;
     match (varying.meaning, varying.direction) {
         (OuterTessellation | InnerTessellation, _) => false,
@@ -147,6 +149,7 @@ fn is_kept(stage: Stage, varying: &Varying, used: u8) -> bool {
             _,
         ) => false,
         (_, Direction::Output) | (SampleIndex, _) => true,
+        (Location(_) | Position | VertexId | InstanceId | FrontFacing, _) if keep_unread => true,
         // Direct3D wants all that the control shader writes declared again.
         _ if stage == Stage::TessellationEvaluation => true,
         (meaning, _) => varying.sampling == Sampling::Sample && meaning != Barycentrics,

@@ -62,6 +62,19 @@ fn one_bad_file_does_not_stop_a_folder() {
 }
 
 #[test]
+fn a_terminal_gets_a_progress_bar_and_no_container() {
+    let folder = Folder::new();
+    folder.write("b.frag", GLSL);
+    let on_terminal = |flags: &str, status| {
+        let line = format!("'{PROGRAM}' {flags}");
+        finish(folder.command("script").args(["-qec", &line, "/dev/null"]), status)
+    };
+    assert_has(on_terminal("a.frag b.frag -o out", 0).text(), "=] 2/2");
+    assert_eq!(on_terminal("a.frag b.frag -o out -q", 0).text(), "");
+    assert_has(on_terminal("a.frag -o -", 2).text(), "binary");
+}
+
+#[test]
 fn nothing_is_lost_to_a_failure_or_a_slip() {
     let folder = Folder::new();
     folder.write("out/old", "old");

@@ -49,6 +49,21 @@ fn both_front_ends_keep_hlsls_registers_and_semantics() {
 }
 
 #[test]
+fn hlsl_keeps_the_inputs_that_it_does_not_read() {
+    let folder = Folder::new();
+    folder.write(
+        "b.hlsl",
+        "float4 main(float4 p : POSITION, float3 n : NORMAL) : SV_Position { return p; }",
+    );
+    for frontend in ["glslang", "dxc"] {
+        folder.run(
+            &format!("compare b.hlsl -T vs_6_0 --frontend {frontend} --must-match signatures"),
+            0,
+        );
+    }
+}
+
+#[test]
 fn what_is_no_shader_is_refused_by_name() {
     let folder = Folder::new();
     let container = folder.compile("a.frag");
