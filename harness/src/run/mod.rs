@@ -57,6 +57,9 @@ pub enum Error {
     /// dxil-spirv or lavapipe could not run the DXIL.
     #[error("not run {0}")]
     Execution(String),
+    /// The DXIL is valid, but dxil-spirv made SPIR-V of it that spirv-val and lavapipe both refuse.
+    #[error("not judged {0}")]
+    Untranslated(String),
     /// The DXIL ran, and its results are wrong.
     #[error("wrong results {0}")]
     Wrong(String),
@@ -243,8 +246,9 @@ impl Runner {
             self.dxc.validate(&compiled.container).map_err(blame)?;
         }
         let ours = self.worker.run(&test.plan, &Code::Dxil(dxil.to_vec()));
-        let ours = ours.map_err(|why| {
-            Error::Execution(format!("{origin}: {why}{}", self.doubt(test, dxil)))
+        let ours = ours.map_err(|why| match self.fault_of_translation(test, dxil) {
+            Some(fault) => Error::Untranslated(format!("{origin}: {fault}")),
+            None => Error::Execution(format!("{origin}: {why}")),
         })?;
         let mut differences = Differences::with_expectations(test, &ours);
         if let Some(original) = original {
@@ -257,16 +261,18 @@ impl Runner {
                 report += &format!("\n  see {}", path.display());
             }
         }
-        Err(Error::Wrong(format!("{origin}: {report}{}", self.doubt(test, dxil))))
+        if let Some(fault) = self.fault_of_translation(test, dxil) {
+            report += &format!("\n  {fault}");
+        }
+        Err(Error::Wrong(format!("{origin}: {report}")))
     }
 
-    /// A note for a failure, if dxil-spirv may be its cause: it cannot structure all valid control flow.
-    fn doubt(&mut self, test: &Test, dxil: &[Vec<Compiled>]) -> String {
+    /// Whether dxil-spirv may be the cause of a failure: it cannot structure all valid control flow.
+    fn fault_of_translation(&mut self, test: &Test, dxil: &[Vec<Compiled>]) -> Option<String> {
         let modules =
             self.worker.run(&test.plan, &Code::Translate(dxil.to_vec())).unwrap_or_default();
         let validate = |bytes: &Vec<u8>| tools::validate_spirv(&tools::words(bytes)?);
         let verdict = modules.iter().try_for_each(validate).err();
-        verdict
-            .map_or(String::new(), |why| format!("\n  dxil-spirv made invalid SPIR-V of it; {why}"))
+        verdict.map(|why| format!("dxil-spirv made invalid SPIR-V of it; {why}"))
     }
 }
