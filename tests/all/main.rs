@@ -7,6 +7,7 @@ mod command;
 mod damage;
 mod engines;
 mod library;
+mod limits;
 mod linking;
 mod patching;
 mod root_signatures;
