@@ -42,13 +42,18 @@ fn function(name: &str, body: &str) -> String {
 
 /// Each function calls the next `width` times.
 fn calls(depth: usize, width: usize) -> Vec<u32> {
-    let mut text = function(&format!("f{depth}"), STORE);
+    // A large local makes each call costly, so that the limit is reached soon.
+    let mut text =
+        function(&format!("f{depth}"), &format!("%local = OpVariable %to_array Function\n{STORE}"));
     for level in 0..depth {
         let call = |copy| format!("%call{level}_{copy} = OpFunctionCall %void %f{}\n", level + 1);
         let name = if level == 0 { "main".to_owned() } else { format!("f{level}") };
         text += &function(&name, &(0..width).map(call).collect::<String>());
     }
-    module("", &text)
+    module(
+        "%many = OpConstant %uint 100000\n%array = OpTypeArray %uint %many\n%to_array = OpTypePointer Function %array",
+        &text,
+    )
 }
 
 fn nested_types(depth: usize) -> Vec<u32> {

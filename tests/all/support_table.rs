@@ -106,7 +106,7 @@ const SAMPLES: &[(Capability, &str, &str, &str, &str)] = {
     &[
         (Shader, "comp", "", "", "f *= 2;"),
         (Geometry, "geom", "", "layout(points) in; layout(points, max_vertices = 1) out;", "gl_Position = vec4(f); EmitVertex();"),
-        (MeshShadingEXT, "mesh", "EXT_mesh_shader", "layout(points, max_vertices = 1, max_primitives = 1) out;", "SetMeshOutputsEXT(1, 1); gl_MeshVerticesEXT[0].gl_Position = vec4(f); gl_PrimitivePointIndicesEXT[0] = 0;"),
+        (MeshShadingEXT, "mesh", "EXT_mesh_shader", "layout(lines, max_vertices = 1, max_primitives = 1) out;", "SetMeshOutputsEXT(1, 1); gl_MeshVerticesEXT[0].gl_Position = vec4(f); gl_PrimitiveLineIndicesEXT[0] = uvec2(0);"),
         (RayTracingKHR, "rgen", "EXT_ray_tracing", "", "u = gl_LaunchIDEXT.x;"),
         (RayQueryKHR, "comp", "EXT_ray_query", "layout(binding = 1) uniform accelerationStructureEXT scene;", "rayQueryEXT q; rayQueryInitializeEXT(q, scene, 0, 1, vec3(0), 0, vec3(1), 1); u = uint(rayQueryProceedEXT(q));"),
         (Int64, "comp", "ARB_gpu_shader_int64", "", "u = uint(uint64_t(u) * u >> 32);"),
@@ -122,7 +122,7 @@ const SAMPLES: &[(Capability, &str, &str, &str, &str)] = {
         (Int64Atomics, "comp", "ARB_gpu_shader_int64 EXT_shader_atomic_int64", "layout(binding = 1) buffer B { uint64_t wide; };", "atomicAdd(wide, 1ul);"),
         (Int64ImageEXT, "comp", "ARB_gpu_shader_int64 EXT_shader_image_int64", "layout(binding = 1, r64ui) uniform u64image2D wide;", "imageAtomicMax(wide, ivec2(0), 1ul);"),
         (AtomicFloat32AddEXT, "comp", "EXT_shader_atomic_float", "", "atomicAdd(f, 1.0);"),
-        (ImageQuery, "comp", "", "layout(binding = 1) uniform samplerCubeArray cubes;", "u = textureSize(cubes, 0).z;"),
+        (SparseResidency, "comp", "ARB_sparse_texture2", "layout(binding = 1) uniform samplerCubeArray cubes;", "vec4 texel; u = uint(sparseTexelsResidentARB(sparseTextureLodARB(cubes, vec4(f), 0, texel)));"),
         (StorageImageMultisample, "comp", "", "layout(binding = 1, rgba8) uniform image2DMS samples;", "imageStore(samples, ivec2(0), 1, vec4(f));"),
         (InputAttachment, "frag", "", "layout(binding = 1, input_attachment_index = 0) uniform subpassInput below;", "f = subpassLoad(below).x;"),
         (DerivativeControl, "frag", "", "", "f = dFdxFine(f);"),

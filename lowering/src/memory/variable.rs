@@ -10,7 +10,7 @@ use crate::lowerer::{Lowerer, Val, wrong_types};
 use crate::types::{Kind, TypeId};
 use dxilc_llvm_glue::Value;
 use dxilc_shader_ir::{Error, Result};
-use rspirv::spirv::{Decoration, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -307,7 +307,11 @@ impl<'c> Lowerer<'_, 'c> {
                 unit,
                 StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant,
             ) => unit == Unit::Bytes,
-            (unit, class) => class == StorageClass::Workgroup || unit == variable.unit,
+            (unit, StorageClass::Workgroup) => {
+                (unit == Unit::Bytes)
+                    == self.binary.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+            }
+            (unit, _) => unit == variable.unit,
         }
     }
 

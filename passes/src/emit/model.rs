@@ -6,7 +6,8 @@ use crate::Job;
 use dxilc_container::{Resource, ResourceClass};
 use dxilc_llvm_glue::{Opcode, TypeKind, Value};
 use dxilc_shader_ir::{
-    Binding, Denormals, Error, GROUP_SHARED, Meaning, Result, ShaderModel, Stage,
+    Access, Binding, Denormals, Error, GROUP_SHARED, ImageShape, Meaning, ResourceKind, Result,
+    ShaderModel, Stage,
 };
 
 /// The highest need so far, with what has it and the intrinsic to blame.
@@ -58,6 +59,16 @@ pub(super) fn choose(
     for (resource, found) in job.interface.resources.iter().zip(&usage.resources) {
         if found.used && resource.binding == Binding::Heap {
             need.raise(6, "indexing a descriptor heap", None);
+            let has_samples = matches!(
+                resource.kind,
+                ResourceKind::Image {
+                    shape: ImageShape::D2Multisampled | ImageShape::D2MultisampledArray,
+                    ..
+                }
+            );
+            if has_samples && resource.access != Access::ReadOnly {
+                need.raise(7, "a multisampled storage image", None);
+            }
         }
     }
     if resources.iter().any(|it| it.class == ResourceClass::Uav && it.kind.is_multisampled()) {
