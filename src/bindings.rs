@@ -28,6 +28,8 @@ pub struct Bindings {
     pub runtime_data: Register,
     /// The constant buffer of a ray-tracing shader's record; by default b0 in space 29.
     pub shader_record: Register,
+    /// The UAV of [`Printf::Buffer`](crate::Printf::Buffer); by default u0 in space 28.
+    pub printf_buffer: Register,
 }
 
 impl Default for Bindings {
@@ -44,6 +46,7 @@ impl Default for Bindings {
             push_constants: convert(defaults.push_constants),
             runtime_data: convert(defaults.runtime_data),
             shader_record: convert(defaults.shader_record),
+            printf_buffer: convert(defaults.printf_buffer),
         }
     }
 }
@@ -143,6 +146,7 @@ impl Bindings {
             push_constants: convert(self.push_constants),
             runtime_data: convert(self.runtime_data),
             shader_record: convert(self.shader_record),
+            printf_buffer: convert(self.printf_buffer),
         })
     }
 }

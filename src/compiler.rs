@@ -8,7 +8,6 @@ use dxilc_passes::{self as passes, Job, Level};
 use dxilc_shader_ir as ir;
 
 use crate::error::catching_panics;
-use crate::op_table::OP_TABLE;
 use crate::shader::Shader;
 use crate::timing::Stopwatch;
 use crate::{Error, ErrorKind, Optimization, Options, Output, Result};
@@ -171,6 +170,7 @@ impl Session<'_> {
     ) -> Result<T> {
         let Self { passes, options, stopwatch } = self;
         let result = options.bindings.with_registers(|registers| {
+            let table = options.ops.table();
             let options = passes::Options {
                 model: options.shader_model.map(|model| ir::ShaderModel(model.0)),
                 validator: Version::validator(options.validator_version.0),
@@ -182,7 +182,7 @@ impl Session<'_> {
                 stopwatch.lap(format_args!("{stage}/{pass}"));
                 Ok(())
             };
-            let mut job = Job::new(&shader.module, &mut shader.interface, &OP_TABLE, &options);
+            let mut job = Job::new(&shader.module, &mut shader.interface, table, &options);
             if is_observed {
                 job.observer = Some(&mut observer);
             }

@@ -97,6 +97,11 @@ impl Error {
         Self { kind, diagnostics: vec![diagnostic], stage_index: None }
     }
 
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.diagnostics[0].location = location;
+        self
+    }
+
     pub(crate) fn in_stage(self, index: usize) -> Self {
         Self { stage_index: Some(index), ..self }
     }

@@ -22,11 +22,13 @@ mod error;
 mod library;
 mod link;
 mod op_table;
+mod ops;
 mod options;
 mod output;
 mod patch;
 #[cfg(feature = "pipelines")]
 mod pipeline;
+mod printf;
 mod reflection;
 mod root_signature;
 mod shader;
@@ -37,12 +39,14 @@ mod version;
 pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};
 pub use compiler::{Compiler, Form};
 pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use ops::Ops;
 pub use options::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options};
 pub use options::{Spacing, SpecValue, Tessellation};
 pub use output::Output;
 pub use patch::PatchTable;
 #[cfg(feature = "pipelines")]
 pub use pipeline::Pipeline;
+pub use printf::{Printf, PrintfLog, PrintfMessage, PrintfTable};
 pub use reflection::{EntryPoint, Origin, Reflection, Resource, ResourceKind};
 pub use reflection::{Scalar, SignatureElement, SpecConstant};
 pub use root_signature::{DescriptorRange, RootParameter, RootSignature};

@@ -3,7 +3,7 @@
 use dxilc_lowering::{LibraryModule, lower_library};
 
 use crate::shader::Shader;
-use crate::{Compiler, Diagnostic, Error, Options, Output, Result};
+use crate::{Compiler, Diagnostic, Error, Options, Output, PrintfTable, Result};
 
 impl Compiler {
     /// Compiles modules of ray-tracing shaders to one DXIL library. Each module comes with a name, which
@@ -16,10 +16,15 @@ impl Compiler {
             modules.first().ok_or_else(|| Error::input("a library needs at least one module"))?;
         let specializations: Vec<_> =
             modules.iter().map(|module| module.2.lowering_specializations()).collect();
-        let model = first.for_lowering(&[]).model;
+        let dxilc_lowering::Options { model, printf, bound, .. } = first.for_lowering(&[]);
         let sources =
             modules.iter().zip(&specializations).map(|(&(name, words, options), values)| {
-                let options = dxilc_lowering::Options { model, ..options.for_lowering(values) };
+                let options = dxilc_lowering::Options {
+                    model,
+                    printf,
+                    bound,
+                    ..options.for_lowering(values)
+                };
                 LibraryModule { name, words, options }
             });
         let sources: Vec<_> = sources.collect();
@@ -31,6 +36,7 @@ impl Compiler {
                 module: lowered.module,
                 interface: lowered.interface,
                 warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
+                printf_table: PrintfTable(lowered.printf_table),
                 origin: None,
             })
         });
@@ -48,7 +54,13 @@ impl Compiler {
                     .map_err(Error::from_ir)?;
                 let (module, interface) = (lowered.module, lowered.interface);
                 let origin = Some((source.words, lowered.origins));
-                session.finish(Shader { module, interface, warnings: Vec::new(), origin })
+                session.finish(Shader {
+                    module,
+                    interface,
+                    warnings: Vec::new(),
+                    printf_table: PrintfTable::default(),
+                    origin,
+                })
             });
             Some(result.err()?.in_stage(index))
         });

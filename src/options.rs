@@ -3,7 +3,7 @@
 use dxilc_lowering as lowering;
 use dxilc_shader_ir as ir;
 
-use crate::{Bindings, Error, Result, ShaderModel, Stage, ValidatorVersion};
+use crate::{Bindings, Error, Ops, Printf, Result, ShaderModel, Stage, ValidatorVersion};
 
 /// How to compile. Start from the default and set fields.
 ///
@@ -61,6 +61,10 @@ pub struct Options {
     pub device_address: DeviceAddress,
     /// Fills what a tessellation shader leaves unsaid. Other stages ignore it.
     pub tessellation: Tessellation,
+    /// What becomes of debug printf.
+    pub printf: Printf,
+    /// Ops and rules beyond the standard ones.
+    pub ops: Ops,
     /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
     pub record_timings: bool,
     pub(crate) linked: crate::link::Linked,
@@ -194,6 +198,7 @@ pub enum Spacing {
 impl Options {
     /// Finds what is wrong whatever the input.
     pub(crate) fn check(&self) -> Result<()> {
+        self.printf.check(&self.ops)?;
         let validator = self.validator_version;
         if let Some(model) = self.shader_model.filter(|model| model.0 > validator.0) {
             let needed = model.minor();
@@ -255,6 +260,8 @@ impl Options {
             device_address_heap: self.device_address == DeviceAddress::Heap,
             tessellation: self.linked.tessellation.or(self.tessellation.for_lowering()),
             emulate_point_coord: self.linked.emulates_point_coord,
+            printf: self.printf.for_lowering(),
+            bound: self.ops.bound(),
             lower_left_domain: self.tessellation.lower_left_origin,
         }
     }

@@ -6,10 +6,10 @@ use dxilc_passes::Emitted;
 use dxilc_shader_ir as ir;
 
 use crate::compiler::Session;
-use crate::op_table::OP_TABLE;
 use crate::shader::Shader;
 use crate::{
-    Diagnostic, Error, PatchTable, Reflection, Result, RootSignature, SpecConstant, Timing,
+    Diagnostic, Error, Ops, PatchTable, PrintfTable, Reflection, Result, RootSignature,
+    SpecConstant, Timing,
 };
 
 /// A signed DXIL container. Its reflection and patch table are worked out only when asked for.
@@ -21,6 +21,8 @@ pub struct Output {
     digest: Digest,
     bitcode_start: usize,
     patches: Vec<dxilc_bitcode::Patch>,
+    ops: Ops,
+    printf_table: PrintfTable,
     pub(crate) description: Description,
 }
 
@@ -57,10 +59,16 @@ impl Output {
 
         let digest = if experimental { Digest::Preview } else { Digest::Real };
         let options = AssembleOptions { digest, root_signature: None };
-        let assembled = dxil::assemble(&mut module, &program, &OP_TABLE, options)
+        let assembled = dxil::assemble(&mut module, &program, session.options.ops.table(), options)
             .map_err(Error::unsupported)?;
-        let Shader { interface, mut warnings, .. } = shader;
+        let Shader { interface, mut warnings, printf_table, .. } = shader;
         warnings.extend(late_warnings.into_iter().map(Diagnostic::from_ir));
+        if experimental {
+            warnings.push(Diagnostic::new(
+                "the shader uses an experimental op, so it has the preview digest, and retail \
+                 runtimes refuse it",
+            ));
+        }
         let mut output = Self {
             bytes: assembled.bytes,
             warnings,
@@ -68,6 +76,8 @@ impl Output {
             digest,
             bitcode_start: assembled.bitcode.start,
             patches: assembled.patches,
+            ops: session.options.ops.clone(),
+            printf_table,
             description: Description {
                 program,
                 flags: assembled.flags,
@@ -103,6 +113,11 @@ impl Output {
         &self.timings
     }
 
+    /// The formats that the shader prints with. Empty if its printf calls were stripped.
+    pub fn printf_table(&self) -> &PrintfTable {
+        &self.printf_table
+    }
+
     /// Whether the host must fill and bind the runtime data. Cheaper than the whole reflection.
     pub fn requires_runtime_data(&self) -> bool {
         self.description.resources().any(|(source, _)| source.binding == ir::Binding::RuntimeData)
@@ -115,7 +130,7 @@ impl Output {
 
     /// The container as text, much as DXC's disassembler prints it.
     pub fn listing(&self) -> Result<String> {
-        dxilc_inspect::listing(&self.bytes, &OP_TABLE).map_err(Error::internal)
+        dxilc_inspect::listing(&self.bytes, self.ops.table()).map_err(Error::internal)
     }
 
     /// Where the specialization constants lie in [`bytes`](Self::bytes). Without

@@ -123,6 +123,8 @@ pub enum Origin {
     RuntimeData,
     /// A ray-tracing shader's record, which a local root signature binds.
     ShaderRecord,
+    /// The buffer that debug printf appends to. `docs/printf.md` has its layout.
+    PrintfBuffer,
 }
 
 /// The shape of a resource, as HLSL names it.
@@ -278,6 +280,7 @@ impl Resource {
                 ir::Binding::PushConstants => Origin::PushConstants,
                 ir::Binding::RuntimeData => Origin::RuntimeData,
                 ir::Binding::ShaderRecord => Origin::ShaderRecord,
+                ir::Binding::Printf => Origin::PrintfBuffer,
                 ir::Binding::Heap => return None,
             },
             class: RegisterClass::from_dxil(resource.class),

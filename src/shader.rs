@@ -4,7 +4,7 @@ use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::Origins;
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
-use crate::{Diagnostic, Error, Options, Result};
+use crate::{Diagnostic, Error, Options, PrintfTable, Result};
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 
@@ -30,6 +30,7 @@ pub(crate) struct Shader<'s, 'c> {
     pub module: Module<'c>,
     pub interface: ir::Interface,
     pub warnings: Vec<Diagnostic>,
+    pub printf_table: PrintfTable,
     /// The SPIR-V that it came from, if any, and where in that each intrinsic was first called.
     pub origin: Option<(&'s [u32], Origins)>,
 }
@@ -44,6 +45,7 @@ impl<'s, 'c> Shader<'s, 'c> {
             module: lowered.module,
             interface: lowered.interface,
             warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
+            printf_table: PrintfTable(lowered.printf_table),
             origin: Some((spirv, lowered.origins)),
         };
         if let Some(semantic) = &options.vertex_semantic {

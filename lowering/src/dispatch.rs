@@ -145,6 +145,9 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn lower_family(&mut self, inst: Instruction<'_>) -> Result<()> {
         use Op::*;
+        if let Some(bound) = self.binding(inst)? {
+            return self.lower_bound(inst, bound);
+        }
         let code = self.code;
         match inst.op {
             Load => self.load_instruction(inst),

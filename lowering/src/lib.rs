@@ -10,6 +10,7 @@ mod atomics;
 mod barrier;
 mod binary;
 mod bits;
+mod bound;
 mod code;
 mod composite;
 mod constants;
@@ -31,15 +32,19 @@ mod memory;
 mod options;
 mod origins;
 mod outline;
+mod printf;
 mod ray;
 mod slots;
 mod stages;
 mod subgroup;
 mod types;
 
-pub use options::{DrawBase, Flip, Options, SpecValue, TessellationState};
+pub use options::{
+    BoundInstruction, DrawBase, Flip, Options, Printf, SpecValue, TessellationState,
+};
 pub use origins::Origins;
 pub use outline::{Outline, outline};
+pub use printf::PRINTF_INTRINSICS;
 pub use ray::{LibraryModule, lower_library};
 
 use binary::Binary;
@@ -52,6 +57,7 @@ pub struct Lowered<'c> {
     pub interface: Interface,
     pub warnings: Vec<Diagnostic>,
     pub origins: Origins,
+    pub printf_table: dxilc_printf::Table,
 }
 
 /// `words` may be in either byte order.
@@ -62,6 +68,8 @@ pub fn lower<'c>(
 ) -> Result<Lowered<'c>> {
     let words = binary::in_native_order(words);
     let binary = Binary::read(&words)?;
+    let stripped = printf::without_calls(&binary, options);
+    let binary = stripped.as_deref().map_or(Ok(binary), Binary::read)?;
     let entry_points = entry::choose(&binary, options)?;
     let mut shared = Shared::default();
     loop {
@@ -72,8 +80,14 @@ pub fn lower<'c>(
             .try_for_each(|entry| entry::lower(&binary, options, &module, entry, &mut shared))
         {
             Ok(()) => {
-                let Shared { interface, warnings, origins, .. } = shared;
-                return Ok(Lowered { module, interface, warnings, origins });
+                let Shared { interface, warnings, origins, printf, .. } = shared;
+                return Ok(Lowered {
+                    module,
+                    interface,
+                    warnings,
+                    origins,
+                    printf_table: printf.table,
+                });
             }
             // A patchable constant turned out to decide a size. It is a plain constant on the next try.
             Err(_) if shared.fixed_specs.len() > fixed_before => {

@@ -46,6 +46,7 @@ pub struct Shared {
     pub resources: ResourceTable,
     pub warnings: Vec<Diagnostic>,
     pub origins: Origins,
+    pub printf: crate::printf::State,
     /// The specialization constants that cannot be left patchable.
     pub fixed_specs: Vec<u32>,
     pub steps: usize,

@@ -1,6 +1,6 @@
 //! What a caller can choose about the lowering.
 
-use dxilc_shader_ir::{Domain, ShaderModel, Spacing, Stage};
+use dxilc_shader_ir::{Domain, Effects, ShaderModel, Spacing, Stage};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options<'a> {
@@ -40,6 +40,31 @@ pub struct Options<'a> {
     pub lower_left_domain: bool,
     /// Passes each point's centre to the fragment shader, for `PointCoord`. Both stages must be linked.
     pub emulate_point_coord: bool,
+    pub printf: Printf,
+    /// These take the place of whatever the lowering would do with their instructions.
+    pub bound: &'a [BoundInstruction],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Printf {
+    #[default]
+    Strip,
+    Buffer,
+    /// Calls [`crate::PRINTF_INTRINSICS`].
+    Op,
+}
+
+/// An instruction that becomes a call of an intrinsic from an op file.
+#[derive(Clone, Debug)]
+pub struct BoundInstruction {
+    /// The extended instruction set, or `None` for a core opcode.
+    pub set: Option<String>,
+    pub number: u32,
+    /// It has a dot, and is none of the built-in ones.
+    pub intrinsic: String,
+    pub effects: Effects,
+    /// One call gives all scalars of the result. Otherwise each takes a call of its own.
+    pub returns_struct: bool,
 }
 
 /// A number is converted to the type of the constant that it is given for, and refused if it does not fit.

@@ -6,65 +6,89 @@ use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 /// The instruction that first called each intrinsic, so that a pass's error can point at it.
+/// The built-in ones come first, and then those of op files.
 #[derive(Clone, Debug, Default)]
-pub struct Origins(pub(crate) Vec<(Intrinsic, usize)>);
+pub struct Origins(pub(crate) Vec<(Intrinsic, usize)>, pub(crate) Vec<(String, usize)>);
 
 impl Origins {
     /// `words` is the module that was lowered, and `intrinsic` a name without overload.
     pub fn place_of(&self, words: &[u32], intrinsic: &str) -> Option<Place> {
-        let &(_, at) = self.0.iter().find(|(known, _)| known.name() == intrinsic)?;
+        let built_in = self.0.iter().map(|(known, at)| (known.name(), *at));
+        let added = self.1.iter().map(|(name, at)| (&**name, *at));
+        let (_, at) = built_in.chain(added).find(|&(name, _)| name == intrinsic)?;
         Some(place_at(&binary::in_native_order(words), at))
     }
 }
 
-// Instruction numbers of NonSemantic.Shader.DebugInfo.100.
+// Instruction numbers of NonSemantic.Shader.DebugInfo, which are the same in its versions from 100 on.
 const DEBUG_SOURCE: u32 = 35;
 const DEBUG_LINE: u32 = 103;
 const DEBUG_NO_LINE: u32 = 104;
 
-/// Describes the instruction at word `at`, with the line that `OpLine` or `DebugLine` gives it.
-pub(crate) fn place_at(words: &[u32], at: usize) -> Place {
-    // Strings, and what stands for a string or a number in debug information, by id.
-    let mut strings = FxHashMap::default();
-    let mut numbers = FxHashMap::default();
-    let mut debug_set = None;
-    let mut position = None;
-    for instruction in binary::instructions(words, HEADER_WORDS..at.min(words.len())) {
+/// Zeros where it is not known.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Position {
+    /// The id of an `OpString`.
+    pub file: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Follows `OpLine` and `DebugLine` through a module.
+#[derive(Default)]
+pub(crate) struct Lines {
+    pub position: Position,
+    /// What stands for a string or a number in debug information, by id.
+    sources: FxHashMap<u32, u32>,
+    numbers: FxHashMap<u32, u32>,
+    debug_set: Option<u32>,
+}
+
+impl Lines {
+    pub fn read(&mut self, instruction: Instruction<'_>) {
         match (instruction.op, instruction.rest(1)) {
-            (Op::String, &[id, ref text @ ..]) => _ = strings.insert(id, text),
-            (Op::Constant, &[_, id, value]) => _ = numbers.insert(id, value),
-            (Op::Line, &[file, line, column]) => position = Some((file, line, column)),
-            (Op::NoLine | Op::FunctionEnd, _) => position = None,
+            (Op::Constant, &[_, id, value]) => _ = self.numbers.insert(id, value),
+            (Op::Line, &[file, line, column]) => self.position = Position { file, line, column },
+            (Op::NoLine | Op::FunctionEnd, _) => self.position = Position::default(),
             (Op::ExtInstImport, &[id, ref name @ ..])
-                if binary::string(name) == "NonSemantic.Shader.DebugInfo.100" =>
+                if binary::string(name).starts_with("NonSemantic.Shader.DebugInfo.") =>
             {
-                debug_set = Some(id);
+                self.debug_set = Some(id);
             }
-            (Op::ExtInst, &[_, id, set, number, ref operands @ ..]) if Some(set) == debug_set => {
+            (Op::ExtInst, &[_, id, set, number, ref operands @ ..])
+                if Some(set) == self.debug_set =>
+            {
                 match (number, operands) {
-                    (DEBUG_SOURCE, [file, ..]) => {
-                        _ = strings.insert(id, strings.get(file).copied().unwrap_or_default());
+                    (DEBUG_SOURCE, &[file, ..]) => _ = self.sources.insert(id, file),
+                    (DEBUG_LINE, [source, line, _, column, ..]) => {
+                        let file = self.sources.get(source).copied().unwrap_or(*source);
+                        let numbers = self.numbers.get(line).zip(self.numbers.get(column));
+                        let position =
+                            numbers.map(|(&line, &column)| Position { file, line, column });
+                        self.position = position.unwrap_or_default();
                     }
-                    (DEBUG_LINE, [file, line, _, column, ..]) => {
-                        position = numbers
-                            .get(line)
-                            .zip(numbers.get(column))
-                            .map(|(&line, &column)| (*file, line, column));
-                    }
-                    (DEBUG_NO_LINE, _) => position = None,
+                    (DEBUG_NO_LINE, _) => self.position = Position::default(),
                     _ => {}
                 }
             }
             _ => {}
         }
     }
-    let (file, line, column) = position.unwrap_or_default();
+}
+
+/// Describes the instruction at word `at`, with the line that `OpLine` or `DebugLine` gives it.
+pub(crate) fn place_at(words: &[u32], at: usize) -> Place {
+    let before = || binary::instructions(words, HEADER_WORDS..at.min(words.len()));
+    let mut lines = Lines::default();
+    before().for_each(|instruction| lines.read(instruction));
+    let Position { file, line, column } = lines.position;
+    let name = before().find(|it| it.op == Op::String && it.optional(1) == Some(file));
     Place {
         instruction: Instruction::read(words, at)
             .filter(|_| at >= HEADER_WORDS)
             .map(Instruction::describe)
             .unwrap_or_default(),
-        file: strings.get(&file).map(|text| binary::string(text)).unwrap_or_default(),
+        file: name.map(|name| binary::string(name.rest(2))).unwrap_or_default(),
         line,
         column,
     }

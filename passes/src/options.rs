@@ -39,6 +39,7 @@ pub struct Registers<'a> {
     pub push_constants: Register,
     pub runtime_data: Register,
     pub shader_record: Register,
+    pub printf_buffer: Register,
 }
 
 impl Default for Registers<'_> {
@@ -52,6 +53,7 @@ impl Default for Registers<'_> {
             push_constants: Register { space: 30, register: 0 },
             runtime_data: Register { space: 31, register: 0 },
             shader_record: Register { space: 29, register: 0 },
+            printf_buffer: Register { space: 28, register: 0 },
         }
     }
 }

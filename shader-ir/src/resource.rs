@@ -61,6 +61,8 @@ pub enum Binding {
     /// What Vulkan gives a shader and D3D12 does not: see [`crate::runtime_data`].
     RuntimeData,
     ShaderRecord,
+    /// The buffer that debug printf appends to.
+    Printf,
     /// The descriptor heap itself, of samplers or of resources. The intrinsic's index counts from its start.
     Heap,
 }

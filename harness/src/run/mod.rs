@@ -126,6 +126,27 @@ impl Test {
         self.flags.extend(flags.into_iter().map(Into::into));
     }
 
+    fn compile(
+        &self,
+        spirv: &[Vec<Vec<u32>>],
+        level: Level,
+        compile: &Compile,
+    ) -> Result<Vec<Vec<Compiled>>, Error> {
+        let mut dxil = Vec::new();
+        for ((pass, sources), words) in self.plan.passes.iter().zip(&self.sources).zip(spirv) {
+            let stages = pass.shaders.iter().map(|shader| shader.stage);
+            let modules = stages.zip(words.iter().map(Vec::as_slice)).collect();
+            let (flags, constants) = (&self.flags[..], &sources.constants[..]);
+            let compiled = compile(&Request { modules, link: self.link, flags, constants, level });
+            let compiled = compiled.map_err(|why| Error::Compiler(format!("at {level}: {why}")))?;
+            if compiled.len() != words.len() {
+                return Err(Error::Compiler(format!("at {level}: not one container a shader")));
+            }
+            dxil.push(compiled);
+        }
+        Ok(dxil)
+    }
+
     /// Applies `make` to every shader, and gives the results by pass.
     fn each_shader<T>(
         &self,
@@ -173,26 +194,28 @@ impl Runner {
         let original = wanted.then(|| self.run_original(test, &spirv)).transpose()?;
         let mut passed = Vec::new();
         for &level in levels {
-            let mut dxil = Vec::new();
-            for ((pass, sources), words) in test.plan.passes.iter().zip(&test.sources).zip(&spirv) {
-                let stages = pass.shaders.iter().map(|shader| shader.stage);
-                let modules = stages.zip(words.iter().map(Vec::as_slice)).collect();
-                let (flags, constants) = (&test.flags[..], &sources.constants[..]);
-                let compiled =
-                    compile(&Request { modules, link: test.link, flags, constants, level });
-                let compiled =
-                    compiled.map_err(|why| Error::Compiler(format!("at {level}: {why}")))?;
-                if compiled.len() != words.len() {
-                    return Err(Error::Compiler(format!("at {level}: not one container a shader")));
-                }
-                dxil.push(compiled);
-            }
+            let dxil = test.compile(&spirv, level, compile)?;
             if !passed.contains(&dxil) {
                 self.judge(test, &dxil, original.as_ref(), &format!("at {level}"))?;
                 passed.push(dxil);
             }
         }
         Ok(())
+    }
+
+    /// Runs and judges the DXIL alone, and gives what it leaves in the buffer or texture `name`: for
+    /// results that no `expect` can state.
+    pub fn read_back(
+        &mut self,
+        test: &Test,
+        level: Level,
+        compile: &Compile,
+        name: &str,
+    ) -> Result<Vec<u8>, Error> {
+        let index = test.plan.resources.iter().position(|resource| resource.name == name);
+        let index = index.ok_or_else(|| Error::Test(format!("no resource is named `{name}`")))?;
+        let dxil = test.compile(&self.spirv(test)?, level, compile)?;
+        Ok(self.judge(test, &dxil, None, &format!("at {level}"))?.swap_remove(index))
     }
 
     /// Runs DXC's own DXIL for a test written in HLSL. What fails here is no fault of another compiler.
@@ -205,7 +228,7 @@ impl Runner {
             let container = container.map_err(|why| Error::Compiler(format!("by DXC: {why}")))?;
             Ok(Compiled { container, placements: test.hlsl_placements.clone() })
         })?;
-        self.judge(test, &dxil, original.as_ref(), "from DXC")
+        self.judge(test, &dxil, original.as_ref(), "from DXC").map(drop)
     }
 
     fn spirv(&self, test: &Test) -> Result<Vec<Vec<Vec<u32>>>, Error> {
@@ -238,7 +261,7 @@ impl Runner {
         dxil: &[Vec<Compiled>],
         original: Option<&Contents>,
         origin: &str,
-    ) -> Result<(), Error> {
+    ) -> Result<Contents, Error> {
         let shaders = test.plan.passes.iter().flat_map(|pass| &pass.shaders);
         for (shader, compiled) in shaders.zip(dxil.iter().flatten()) {
             let blame =
@@ -254,7 +277,7 @@ impl Runner {
         if let Some(original) = original {
             differences.add_those_with_original(test, original, &ours);
         }
-        let Some(mut report) = differences.report() else { return Ok(()) };
+        let Some(mut report) = differences.report() else { return Ok(ours) };
         if let Some(folder) = &self.pictures {
             let paths = picture::write_all(folder, &test.plan, original, &ours);
             for path in paths.map_err(crate::Error::from)? {

@@ -10,7 +10,7 @@ use crate::binary::{self, Instruction};
 use crate::limits;
 use crate::lowerer::{Lowerer, Val};
 use crate::types::{Kind, TypeId};
-use dxilc_shader_ir::{Error, Result};
+use dxilc_shader_ir::{Effects, Error, Result};
 use rspirv::spirv::{GlslStd450Op, Op};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -282,6 +282,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn read_uses(&mut self, inst: Instruction<'_>, block: &mut Block) -> Result<()> {
+        if let Some(bound) = self.binding(inst)? {
+            block.has_wave_operation |= matches!(bound.effects, Effects::Wave | Effects::Barrier);
+        }
         match inst.op {
             Op::Variable => {
                 let pointee = self.types.pointee(self.ty(inst.word(1)?)?).unwrap_or_default();

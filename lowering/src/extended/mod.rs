@@ -60,7 +60,8 @@ impl Lowerer<'_, '_> {
             Set::AmdGcnShader => self.amd_gcn(inst),
             Set::AmdShaderBallot => self.amd_ballot(inst),
             Set::AmdExplicitVertex => self.input_at_vertex(inst),
-            Set::NonSemantic | Set::DebugPrintf => Ok(()),
+            Set::DebugPrintf => self.printf(inst),
+            Set::NonSemantic => Ok(()),
             Set::Unknown => Err(self.unknown_extended(inst)),
         }
     }
@@ -77,7 +78,7 @@ impl Lowerer<'_, '_> {
             .find(is_import)
             .map(|import| crate::binary::string(import.rest(2)));
         Error::unsupported(format!(
-            "instruction {} of the set {:?} has no form in DXIL",
+            "instruction {} of the set {:?} has no form in DXIL, unless an op file gives it one (--ops)",
             inst.optional(4).unwrap_or(0),
             set.unwrap_or_default()
         ))

@@ -2,7 +2,7 @@
 
 use crate::binary::{self, Binary};
 use crate::lowerer::Shared;
-use crate::{Lowered, Options, entry};
+use crate::{Lowered, Options, entry, printf};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_shader_ir::{Error, Result};
 
@@ -32,8 +32,15 @@ pub fn lower_library<'c>(
         });
         match lowered {
             Ok(()) => {
-                let Shared { interface, warnings, .. } = shared;
-                return Ok(Lowered { module, interface, warnings, origins: Default::default() });
+                let Shared { interface, warnings, printf, .. } = shared;
+                let printf_table = printf.table;
+                return Ok(Lowered {
+                    module,
+                    interface,
+                    warnings,
+                    origins: Default::default(),
+                    printf_table,
+                });
             }
             // As in `lower`: a constant that cannot stay patchable is a plain one on the next try.
             Err(_) if shared.fixed_specs.len() > fixed_before => fixed_specs = shared.fixed_specs,
@@ -45,6 +52,8 @@ pub fn lower_library<'c>(
 fn add(source: &LibraryModule<'_>, module: &Module<'_>, shared: &mut Shared) -> Result<()> {
     let words = binary::in_native_order(source.words);
     let binary = Binary::read(&words)?;
+    let stripped = printf::without_calls(&binary, &source.options);
+    let binary = stripped.as_deref().map_or(Ok(binary), Binary::read)?;
     for mut entry in entry::choose(&binary, &source.options)? {
         if !entry.stage.is_ray_tracing() {
             let stage = entry.stage.name();
@@ -57,6 +66,7 @@ fn add(source: &LibraryModule<'_>, module: &Module<'_>, shared: &mut Shared) -> 
         }
         entry::lower(&binary, &source.options, module, &entry, shared)?;
     }
+    shared.printf.end_module();
     shared.resources.end_module(binary.declarations.len());
     Ok(())
 }

@@ -126,5 +126,14 @@ pub(super) fn read_bindings(records: &Records, table: &OpTable) -> Result<Vec<Sp
         }
         bindings.push(SpirvBinding { set, number, intrinsic: intrinsic.text()? });
     }
+    // The passes trust the calls of built-in intrinsics, and a name without a dot may be an entry point's.
+    for def in records.defs("SpirvBinding") {
+        let intrinsic = def.get("intrinsic")?;
+        let prefix = intrinsic.string()?.split_once('.').map(|parts| parts.0);
+        if matches!(prefix, None | Some("llvm" | "shader" | "dxil" | "dx")) {
+            let message = "a bound intrinsic needs a prefix of your own, as in `my.sine`";
+            return fault(intrinsic.at(), message);
+        }
+    }
     Ok(bindings)
 }

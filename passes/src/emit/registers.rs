@@ -15,7 +15,7 @@ use dxilc_shader_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// Where moved resources go: above any set that Vulkan drivers offer, and above our own three spaces.
+/// Where moved resources go: above any set that Vulkan drivers offer, and above our own four spaces.
 const FIRST_SPARE_SPACE: u32 = 32;
 
 /// Direct3D keeps the spaces from here up for itself.
@@ -73,6 +73,7 @@ pub(super) fn assign(
             Binding::PushConstants => options.push_constants,
             Binding::RuntimeData => options.runtime_data,
             Binding::ShaderRecord => options.shader_record,
+            Binding::Printf => options.printf_buffer,
         };
         (new.space, new.register) = (at.space, at.register);
         let past_the_end = at.register.checked_add(new.count.unwrap_or(1)).is_none();

@@ -37,6 +37,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
+/// UTF-8 or UTF-16, with any line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    dxilc_frontends::decode(&read(path)?).map_err(|error| Failure::from(error).in_file(path))
+}
+
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut stream = io::stdout().lock();

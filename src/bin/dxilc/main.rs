@@ -11,6 +11,7 @@ mod failure;
 mod files;
 mod formats;
 mod input;
+mod op_files;
 mod options;
 mod report;
 mod response_files;

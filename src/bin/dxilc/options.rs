@@ -2,16 +2,19 @@
 
 use clap::{Args, ValueEnum};
 use dxilc::{DeviceAddress, DrawBase, FlatLayout, Flip, Mapping, Optimization, Options, Register};
-use dxilc::{ShaderModel, Shift, SpecValue, Stage, Tessellation, ValidatorVersion};
+use dxilc::{Printf, ShaderModel, Shift, SpecValue, Stage, Tessellation, ValidatorVersion};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, Status};
 use crate::input::{Reader, SourceFlags};
+use crate::op_files::OpFiles;
 use crate::values::{self, Profile, StageName};
 
 #[derive(Args)]
 pub struct CompileFlags {
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    pub op_files: OpFiles,
     #[command(flatten)]
     pub source: SourceFlags,
     #[command(flatten)]
@@ -49,6 +52,9 @@ struct TargetFlags {
     /// Sets a specialization constant to true, false, a number, or a bit pattern after 0x
     #[arg(long, value_name = "ID=VALUE", value_parser = values::specialization)]
     spec: Vec<(u32, SpecValue)>,
+    /// What becomes of debug printf
+    #[arg(long, value_name = "MODE", default_value = "strip")]
+    printf: PrintfMode,
     /// Stores a root signature that fits the shader in its container
     #[arg(long)]
     embed_root_signature: bool,
@@ -80,6 +86,9 @@ struct BindingFlags {
     /// The constant buffer of a ray-tracing shader's record [default: 29:0]
     #[arg(long, value_name = "SPACE:REGISTER", value_parser = values::register)]
     shader_record: Option<Register>,
+    /// The UAV of --printf buffer [default: 28:0]
+    #[arg(long, value_name = "SPACE:REGISTER", value_parser = values::uav_register)]
+    printf_buffer: Option<Register>,
     /// The semantic of vertex inputs [default: TEXCOORD, or HLSL's own]
     #[arg(long, value_name = "NAME")]
     vertex_semantic: Option<String>,
@@ -133,6 +142,13 @@ enum ReadOnly {
 }
 
 #[derive(ValueEnum, Clone, Copy)]
+enum PrintfMode {
+    Strip,
+    Buffer,
+    Op,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
 enum Base {
     Zero,
     RuntimeData,
@@ -155,6 +171,7 @@ impl CompileFlags {
     pub fn to_options(&self) -> Result<Options> {
         let mut options = Options::default();
         self.target.apply(&mut options)?;
+        options.ops = self.op_files.to_ops()?;
         self.bindings.apply(&mut options);
         self.vulkan.apply(&mut options);
         Ok(options)
@@ -164,6 +181,11 @@ impl CompileFlags {
     pub fn to_reader(&self, options: &Options) -> Reader {
         let is_library = self.target.profile.is_some_and(|profile| profile.stage.is_none());
         Reader::new(&self.source, options, is_library)
+    }
+
+    /// Whose fault a container is that the validator refuses. It knows no added op.
+    pub fn status_if_invalid(&self) -> Status {
+        if self.op_files.paths().next().is_some() { Status::Refused } else { Status::Bug }
     }
 
     /// Whether the call is in DXC's manner.
@@ -191,6 +213,11 @@ impl TargetFlags {
             options.optimization = Optimization::Pipeline(dxilc::Pipeline::new(passes));
         }
         options.specializations.clone_from(&self.spec);
+        options.printf = match self.printf {
+            PrintfMode::Strip => Printf::Strip,
+            PrintfMode::Buffer => Printf::Buffer,
+            PrintfMode::Op => Printf::Op,
+        };
         options.embed_root_signature = self.embed_root_signature;
         Ok(())
     }
@@ -216,6 +243,7 @@ impl BindingFlags {
         bindings.push_constants = self.push_constants.unwrap_or(bindings.push_constants);
         bindings.runtime_data = self.runtime_data.unwrap_or(bindings.runtime_data);
         bindings.shader_record = self.shader_record.unwrap_or(bindings.shader_record);
+        bindings.printf_buffer = self.printf_buffer.unwrap_or(bindings.printf_buffer);
         options.vertex_semantic.clone_from(&self.vertex_semantic);
     }
 }

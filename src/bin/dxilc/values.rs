@@ -124,6 +124,11 @@ pub fn tessellation(text: &str) -> Parsed<Tessellation> {
     Ok(state)
 }
 
+/// As [`register`], where `u` may stand before the number.
+pub fn uav_register(text: &str) -> Parsed<Register> {
+    register(&text.replacen(":u", ":", 1))
+}
+
 /// `SPACE:REGISTER`.
 pub fn register(text: &str) -> Parsed<Register> {
     let (space, register) = text.split_once(':').ok_or("expected SPACE:REGISTER, as in 0:1")?;

@@ -7,6 +7,7 @@ use dxilc_inspect::CheckOptions;
 use dxilc_ops::OpTable;
 
 use crate::failure::{Failure, Message, Result, Status};
+use crate::op_files::OpFiles;
 use crate::report::Reporter;
 use crate::{files, validator};
 
@@ -25,20 +26,23 @@ pub struct Arguments {
     /// DXC's library, program or folder [default: $DXILC_DXC, the Vulkan SDK, or PATH]
     #[arg(long, value_name = "PATH")]
     dxc: Option<PathBuf>,
+    #[command(flatten)]
+    op_files: OpFiles,
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let containers = files::expand_folders(&arguments.files, files::is_container)?;
+    let table = arguments.op_files.to_table()?;
     reporter.for_each(&containers, |(path, _)| {
-        arguments.check(path).map_err(|failure| failure.in_file(path))
+        arguments.check(path, &table).map_err(|failure| failure.in_file(path))
     })
 }
 
 impl Arguments {
-    fn check(&self, path: &Path) -> Result<()> {
+    fn check(&self, path: &Path, table: &OpTable) -> Result<()> {
         let container = files::read(path)?;
         let options = CheckOptions::default().accept_preview_digest(self.accept_preview_digest);
-        let faults = dxilc_inspect::check(&container, OpTable::standard(), options);
+        let faults = dxilc_inspect::check(&container, table, options);
         if !faults.is_empty() {
             return Err(Failure {
                 status: Status::Refused,

@@ -24,7 +24,7 @@ pub struct Arguments {
     inputs: Vec<PathBuf>,
     /// Writes text in place of the container, by default to standard output
     #[arg(long, value_name = "FORM")]
-    #[arg(conflicts_with_all = ["listing", "header", "reflect", "root_signature", "patch_table"])]
+    #[arg(conflicts_with_all = ["listing", "header", "reflect", "root_signature", "patch_table", "printf_table"])]
     emit: Option<Text>,
     /// Prints the time that each step takes
     #[arg(long, conflicts_with = "emit")]
@@ -133,6 +133,10 @@ impl Arguments {
             None => ("dxil", self.flags.has_profile().then_some(Product::Listing)),
         };
         let jobs = self.outputs.plan(&self.inputs, reader, extension, fallback)?;
+        let outputs = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
+        if self.flags.op_files.paths().next().is_some() {
+            files::refuse_clashes(self.flags.op_files.paths(), outputs)?;
+        }
         let is_only_depfile =
             |job: &Job| job.outputs.iter().all(|(product, _)| *product == Product::Depfile);
         if jobs.iter().any(is_only_depfile)
@@ -169,7 +173,11 @@ impl Arguments {
         if let Some(output) = &output {
             remarks.timings = self.time_passes.then(|| timing_table(output, &job.input));
             if self.validate {
-                validator::validate(output.bytes(), self.flags.source.dxc.as_deref(), Status::Bug)?;
+                validator::validate(
+                    output.bytes(),
+                    self.flags.source.dxc.as_deref(),
+                    self.flags.status_if_invalid(),
+                )?;
             }
         }
         let mut contents = Vec::new();
@@ -177,7 +185,10 @@ impl Arguments {
             let bytes = match (product, &output) {
                 (Product::Depfile, _) => {
                     let sources = [&job.input].into_iter().chain(&input.includes);
-                    self.outputs.depfile(job, sources.map(PathBuf::as_path))?
+                    self.outputs.depfile(
+                        job,
+                        sources.map(PathBuf::as_path).chain(self.flags.op_files.paths()),
+                    )?
                 }
                 (_, None) => text.clone().into(),
                 (Product::Main, Some(output)) if self.emit.is_some() => output.listing()?.into(),

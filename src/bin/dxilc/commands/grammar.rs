@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dxilc_ops::{GRAMMAR_SCHEMA, OpTable};
+use dxilc_ops::GRAMMAR_SCHEMA;
 
 use crate::failure::Result;
 use crate::files;
+use crate::op_files::OpFiles;
 
 #[derive(Args)]
 #[group(skip)]
@@ -17,9 +18,16 @@ pub struct Arguments {
     /// Where the JSON goes
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    op_files: OpFiles,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let json = if arguments.schema { GRAMMAR_SCHEMA.into() } else { OpTable::standard().grammar() };
+    files::refuse_clashes(arguments.op_files.paths(), [&*arguments.output])?;
+    let json = if arguments.schema {
+        GRAMMAR_SCHEMA.into()
+    } else {
+        arguments.op_files.to_table()?.grammar()
+    };
     files::write(&arguments.output, json)
 }

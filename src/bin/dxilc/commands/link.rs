@@ -7,7 +7,7 @@ use dxilc::{Compiler, RootSignature};
 
 use super::compile::Warnings;
 use super::outputs::{OutputFlags, Product};
-use crate::failure::{Failure, Result, Status};
+use crate::failure::{Failure, Result};
 use crate::options::CompileFlags;
 use crate::report::{Reporter, Severity};
 use crate::{files, validator};
@@ -53,13 +53,22 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     reporter.show(Severity::Warning, &arguments.warnings.apply(warnings.collect())?);
     // Each stage depends on the sources of all.
     let includes = inputs.iter().flat_map(|input| &input.includes);
-    let sources: Vec<_> =
-        jobs.iter().map(|job| &job.input).chain(includes).map(PathBuf::as_path).collect();
+    let sources: Vec<_> = jobs
+        .iter()
+        .map(|job| &job.input)
+        .chain(includes)
+        .map(PathBuf::as_path)
+        .chain(arguments.flags.op_files.paths())
+        .collect();
     let mut contents = Vec::new();
     for (job, output) in jobs.iter().zip(&outputs) {
         if arguments.validate {
-            validator::validate(output.bytes(), arguments.flags.source.dxc.as_deref(), Status::Bug)
-                .map_err(|failure| failure.in_file(&job.input))?;
+            validator::validate(
+                output.bytes(),
+                arguments.flags.source.dxc.as_deref(),
+                arguments.flags.status_if_invalid(),
+            )
+            .map_err(|failure| failure.in_file(&job.input))?;
         }
         for (product, path) in &job.outputs {
             let bytes = match product {

@@ -10,6 +10,7 @@ mod library;
 mod link;
 mod man;
 mod outputs;
+mod printf;
 mod reflect;
 #[cfg(feature = "run")]
 mod run;
@@ -39,6 +40,8 @@ pub enum Command {
     Sign(sign::Arguments),
     /// Prints DXIL's ops, types, enumerations and layouts as JSON
     Grammar(grammar::Arguments),
+    /// Prints the messages in a buffer that shaders have printed to
+    Printf(printf::Arguments),
     /// Runs shader tests on lavapipe, and checks their results
     #[cfg(feature = "run")]
     Run(run::Arguments),
@@ -59,6 +62,7 @@ impl Command {
             Self::Compare(arguments) => compare::run(&arguments, reporter),
             Self::Sign(arguments) => sign::run(&arguments, reporter),
             Self::Grammar(arguments) => grammar::run(&arguments),
+            Self::Printf(arguments) => printf::run(&arguments, reporter),
             #[cfg(feature = "run")]
             Self::Run(arguments) => run::run(&arguments, reporter),
             Self::Completions(arguments) => completions::run(&arguments),

@@ -36,6 +36,9 @@ pub struct OutputFlags {
     /// Keeps specialization constants patchable, and writes their places as JSON
     #[arg(long, value_name = "FILE")]
     pub patch_table: Option<PathBuf>,
+    /// The formats of debug printf, as JSON
+    #[arg(long, value_name = "FILE")]
+    printf_table: Option<PathBuf>,
     /// The files that were read, as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
@@ -56,6 +59,7 @@ pub enum Product {
     Reflection,
     RootSignature,
     PatchTable,
+    PrintfTable,
     Depfile,
 }
 
@@ -77,6 +81,7 @@ impl OutputFlags {
             (Product::Reflection, &self.reflect, "json"),
             (Product::RootSignature, &self.root_signature, "rts"),
             (Product::PatchTable, &self.patch_table, "patch.json"),
+            (Product::PrintfTable, &self.printf_table, "printf.json"),
             (Product::Depfile, &self.depfile, "d"),
         ]
         .into_iter()
@@ -136,6 +141,7 @@ impl OutputFlags {
             Product::Reflection => output.reflection().to_json().into(),
             Product::RootSignature => RootSignature::new([output])?.to_bytes(),
             Product::PatchTable => output.patch_table().to_json().into(),
+            Product::PrintfTable => output.printf_table().to_json().into(),
         })
     }
 
