@@ -17,11 +17,15 @@ pub struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        Self {
-            owner: inkwell::context::Context::create(),
-            struct_names: RefCell::default(),
-            has_parsed: Cell::new(false),
+        // Without a handler, LLVM prints its remarks, such as on a loop that it could not unroll.
+        extern "C" fn ignore(
+            _: llvm_sys::prelude::LLVMDiagnosticInfoRef,
+            _: *mut std::ffi::c_void,
+        ) {
         }
+        let owner = inkwell::context::Context::create();
+        llvm!(LLVMContextSetDiagnosticHandler(owner.raw(), Some(ignore), std::ptr::null_mut()));
+        Self { owner, struct_names: RefCell::default(), has_parsed: Cell::new(false) }
     }
 }
 

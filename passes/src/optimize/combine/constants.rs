@@ -15,7 +15,8 @@ pub(super) fn fold<'c>(call: Value<'c>, intrinsic: Intrinsic) -> Option<Value<'c
         IsNan => return Some(ty.int(x.is_nan().into())),
         IsInf => return Some(ty.int(x.is_infinite().into())),
         DdxCoarse | DdyCoarse | DdxFine | DdyFine if x.is_finite() => 0.0,
-        Saturate => x.max(0.0).min(1.0),
+        Saturate if x > 0.0 => x.min(1.0),
+        Saturate => 0.0,
         Sqrt => x.sqrt(),
         Rsqrt => 1.0 / x.sqrt(),
         // A tiny negative number would round to 1, which the op never gives.

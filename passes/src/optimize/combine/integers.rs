@@ -155,7 +155,7 @@ impl<'c> Combiner<'_, 'c> {
         }
         let (x, factor) =
             multiplied(inner).filter(|it| u64::from(it.1.trailing_zeros()) >= count)?;
-        if u128::from(x.unsigned_max(self.module)) * u128::from(factor) >> bits == 0 {
+        if (u128::from(x.unsigned_max(self.module)) * u128::from(factor)) >> bits == 0 {
             return Some(self.at(instruction).with(Mul, x, factor >> count));
         }
         (factor == 1 << count)
