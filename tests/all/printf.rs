@@ -356,3 +356,34 @@ fn the_command_writes_merges_and_uses_tables() {
     assert_eq!(text, "b\n");
     assert!(errors.contains("is in no table"), "{errors}");
 }
+
+#[test]
+fn damaged_calls_give_a_container_or_a_refusal() {
+    let source = r#"#extension GL_EXT_spirv_intrinsics : require
+spirv_instruction(set = "Example.Math", id = 1) vec2 root(vec2 value);
+layout(binding = 0) buffer B { vec2 v; double d; };
+void main() { v = root(v); print("%v2f %f %d", abs(v), d, v.x > 1); }"#;
+    let spirv = tools::compile_glsl_with(&format!("{PREFIX}{source}"), "comp", &["-g"]).unwrap();
+    let mut options = with_ops(&example_text("cube_root.td"));
+    options.ops.add("printf.td", &example_text("printf.td")).unwrap();
+    let (mut compiler, mut refused, mut compiled) = (dxilc::Compiler::new(), 0, 0);
+
+    // Each operand of each OpExtInst becomes every id in turn, and then one that is out of bounds.
+    let starts = std::iter::successors(Some(5), |&at| Some(at + (spirv.get(at)? >> 16) as usize));
+    let calls = starts.filter(|&at| spirv.get(at).is_some_and(|word| word & 0xffff == 12));
+    for at in calls.flat_map(|start| start + 1..start + (spirv[start] >> 16) as usize) {
+        for id in 0..=spirv[3] {
+            let mut damaged = spirv.clone();
+            damaged[at] = id;
+            for mode in [Printf::Strip, Printf::Buffer, Printf::Op] {
+                options.printf = mode;
+                match compiler.compile(&damaged, &options) {
+                    Ok(_) => compiled += 1,
+                    Err(error) if error.kind() != dxilc::ErrorKind::Internal => refused += 1,
+                    Err(error) => panic!("word {at} as {id}, {mode:?}: {error}"),
+                }
+            }
+        }
+    }
+    assert!(compiled > 0 && refused > 0, "{compiled} compiled, {refused} refused");
+}

@@ -16,7 +16,6 @@ pub fn without_calls(binary: &Binary<'_>, options: &Options<'_>) -> Option<Vec<u
     let imports = binary.declarations.iter().take_while(|inst| inst.op == Op::ExtInstImport);
     let sets =
         imports.filter_map(|it| Some((it.optional(1)?, Set::named(&binary::string(it.rest(2))))));
-    // Most modules end here, having no string that could be a format.
     let has_calls = options.printf == Printf::Strip
         && !binary.strings.is_empty()
         && sets.clone().any(|(_, set)| set == Set::DebugPrintf);
