@@ -1,3 +1,5 @@
+// dxilc-ops 1
+//
 // Every DXIL operation through shader model 6.9, and the rules that turn intrinsics into them.
 //
 // This file is valid for llvm-tblgen. docs/op-files.md explains its classes, and docs/ops.md is

@@ -10,12 +10,15 @@
 //! `scripts/install-judges` in dxilc's repository installs what these need. A judge that is
 //! missing gives an error, so that no test passes unjudged.
 
+#[cfg(all(feature = "run", not(unix)))]
+compile_error!("the feature `run` needs Linux, where lavapipe and dxil-spirv run in a worker");
+
 pub mod corpus;
 mod dxc;
 mod error;
 mod host;
 pub mod peers;
-#[cfg(feature = "run")]
+#[cfg(all(feature = "run", unix))]
 pub mod run;
 pub mod tools;
 mod wine;

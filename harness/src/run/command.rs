@@ -66,13 +66,38 @@ struct Resource {
     register: u32,
 }
 
+/// The command may be of another release than this crate.
+fn parse_reflection(json: &[u8]) -> io::Result<Reflection> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    match serde_json::from_slice::<Header>(json)?.version {
+        1 => Ok(serde_json::from_slice(json)?),
+        version => Err(io::Error::other(format!(
+            "this reflection has version {version}, and this harness reads 1"
+        ))),
+    }
+}
+
 fn read(input: &Path) -> crate::Result<Compiled> {
     let [container, reflection] = outputs(input);
-    let reflection: Reflection =
-        serde_json::from_slice(&fs::read(reflection)?).map_err(io::Error::from)?;
+    let reflection = parse_reflection(&fs::read(reflection)?)?;
     let placement = |Resource { set, binding, class, space, register }| {
         Some(Placement { set: set?, binding: binding?, class, space, register })
     };
     let placements = reflection.resources.into_iter().filter_map(placement).collect();
     Ok(Compiled { container: fs::read(container)?, placements })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_reflection;
+
+    #[test]
+    fn a_newer_reflection_is_refused() {
+        assert!(parse_reflection(br#"{"version": 1, "resources": []}"#).is_ok());
+        let error = parse_reflection(br#"{"version": 2}"#).err().unwrap();
+        assert!(error.to_string().contains("has version 2"), "{error}");
+    }
 }

@@ -3,6 +3,7 @@
 mod ops;
 mod rules;
 mod types;
+mod version;
 
 use crate::error::{Result, fault};
 use crate::tablegen::{self, Node, Records};
@@ -41,6 +42,9 @@ impl OpTable {
 }
 
 fn read_files(files: &[(&str, &str)]) -> std::result::Result<OpTable, Error> {
+    for (index, (_, text)) in files.iter().enumerate() {
+        version::check(index, text).map_err(|fault| fault.locate(files))?;
+    }
     build(&tablegen::read(files)?).map_err(|fault| fault.locate(files))
 }
 

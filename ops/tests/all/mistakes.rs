@@ -28,6 +28,12 @@ fn each_file_fails_where_it_says() {
 }
 
 #[test]
+fn the_version_is_read_before_the_syntax() {
+    let error = refusal("\u{feff}// dxilc-ops 2\r\n%% later syntax");
+    assert_eq!((error.line, error.column), (1, 14), "{error}");
+}
+
+#[test]
 fn an_error_shows_the_line_and_a_caret() {
     let error = refusal("\u{feff}// é\r\n\tdef X : /* é */ Nothing;\r\ndef Y;\r\n");
     let expected =

@@ -1,0 +1,2 @@
+// dxilc-ops next
+//           ^ expected the version of the op file
