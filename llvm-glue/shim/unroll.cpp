@@ -13,11 +13,7 @@ using namespace llvm;
 
 namespace {
 
-// The most that a loop may cost once unrolled. The first is DXC's figure, with its way of costing calls.
-constexpr uint64_t PlainLimit = 150;
-// An array whose indices all become constant leaves memory, which is worth more code.
-constexpr uint64_t ArrayLimit = 600;
-constexpr uint64_t HintedRounds = 4096;
+constexpr uint64_t MostRounds = 4096;
 // What one function may spend on copies and on counting. Past it, loops are left to the driver.
 constexpr int64_t FunctionBudget = 200000;
 constexpr unsigned ExpressionDepth = 8;
@@ -69,8 +65,8 @@ private:
   Values values;
 };
 
-// How often the header runs at most, if that is known and no more than `most`; else 0.
-uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, uint64_t most, int64_t &budget) {
+// How often the header runs at most, if that is known and within the limit; else 0.
+uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, int64_t &budget) {
   SmallVector<BranchInst *, 2> tests;
   for (BasicBlock *block : loop.blocks()) {
     auto *branch = dyn_cast<BranchInst>(block->getTerminator());
@@ -79,7 +75,7 @@ uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, uint64_t most
     }
   }
   Counters counters(loop, budget);
-  for (uint64_t round = 1; round <= most; ++round, counters.advance()) {
+  for (uint64_t round = 1; round <= MostRounds; ++round, counters.advance()) {
     bool is_counted = false;
     for (BranchInst *test : tests) {
       auto *condition = dyn_cast_or_null<ConstantInt>(counters.evaluate(test->getCondition()));
@@ -98,26 +94,14 @@ uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, uint64_t most
 // How many copies to make of a loop; 0 to leave it.
 uint64_t plan(const Loop &loop, const DominatorTree &tree, int64_t &budget) {
   if (!loop.isInnermost() || loop.getLoopLatch() == nullptr || !loop.isSafeToClone() ||
-      findOptionMDForLoop(&loop, "llvm.loop.unroll.disable") != nullptr) {
+      findOptionMDForLoop(&loop, "llvm.loop.unroll.full") == nullptr) {
     return 0;
   }
   uint64_t size = 0;
-  uint64_t cost = 1;
-  uint64_t limit = PlainLimit;
   for (const BasicBlock *block : loop.blocks()) {
-    for (const Instruction &I : *block) {
-      const auto *address = dyn_cast<GetElementPtrInst>(&I);
-      const auto *call = dyn_cast<CallInst>(&I);
-      if (address != nullptr && isa<AllocaInst>(address->getPointerOperand()) && !address->hasAllConstantIndices()) {
-        limit = ArrayLimit;
-      }
-      size += 1;
-      cost += isa<PHINode, BranchInst, BitCastInst, FreezeInst>(I) ? 0 : 1 + (call != nullptr ? call->arg_size() : 0);
-    }
+    size += block->size();
   }
-  const bool is_hinted = findOptionMDForLoop(&loop, "llvm.loop.unroll.full") != nullptr;
-  // A loop that tests at its top enters its header once more than it runs its body.
-  const uint64_t rounds = count_rounds(loop, tree, is_hinted ? HintedRounds : (limit / cost) + 1, budget);
+  const uint64_t rounds = count_rounds(loop, tree, budget);
   const auto growth = static_cast<int64_t>(rounds * size);
   if (growth > budget) {
     return 0;

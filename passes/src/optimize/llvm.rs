@@ -41,10 +41,7 @@ pub(crate) const UNROLL: Pass = Pass {
     name: "loop-unroll",
     has_work: |unit| {
         let asks = |hint: Metadata<'_>| {
-            let name = hint.items().next().and_then(Metadata::as_string);
-            name.is_some_and(|name| {
-                name.starts_with("llvm.loop.unroll.") && !name.ends_with("disable")
-            })
+            hint.items().next().and_then(Metadata::as_string) == Some("llvm.loop.unroll.full")
         };
         let is_hinted = |branch: Value<'_>| {
             let hints = || branch.metadata(unit.module.context().metadata_kind("llvm.loop"));
