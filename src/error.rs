@@ -106,7 +106,8 @@ impl Error {
         Self { stage_index: Some(index), ..self }
     }
 
-    /// Which of the stages given to [`Compiler::link`](crate::Compiler::link) is at fault, if one is.
+    /// Which of the inputs of [`Compiler::link`](crate::Compiler::link) or
+    /// [`Compiler::library`](crate::Compiler::library) is at fault, if one is.
     pub fn stage_index(&self) -> Option<usize> {
         self.stage_index
     }

@@ -68,9 +68,9 @@ impl<'a> Member<'a> {
                 let outline = dxilc_lowering::outline(spirv, &options.for_lowering(&[]))
                     .map_err(Error::from_ir)?;
                 if !ORDER.contains(&outline.stage) {
-                    let stage = outline.stage.name();
+                    let shader = outline.stage.a_shader();
                     return Err(Error::input(format_args!(
-                        "a {stage} shader is no stage of a graphics pipeline"
+                        "{shader} is no stage of a graphics pipeline"
                     )));
                 }
                 Ok(outline)

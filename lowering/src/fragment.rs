@@ -31,7 +31,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     pub(crate) fn discard(&mut self) -> Result<()> {
         if self.stage() != Stage::Fragment {
-            return Err(Error::invalid(format!("a {} shader cannot discard", self.stage().name())));
+            return Err(Error::invalid(format!("{} cannot discard", self.stage().a_shader())));
         }
         self.code.call(Intrinsic::Discard, &[self.code.raw.boolean(true)]);
         Ok(())

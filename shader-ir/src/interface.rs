@@ -55,6 +55,12 @@ impl Stage {
         matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
     }
 
+    /// Such as "an any-hit shader".
+    pub fn a_shader(self) -> String {
+        let article = if matches!(self, Self::AnyHit | Self::Intersection) { "an" } else { "a" };
+        format!("{article} {} shader", self.name())
+    }
+
     /// As in "a tessellation control shader".
     pub fn name(self) -> &'static str {
         match self {

@@ -12,6 +12,7 @@ mod linking;
 mod op_files;
 mod patching;
 mod printf;
+mod rays;
 mod root_signatures;
 mod run_files;
 mod stages;

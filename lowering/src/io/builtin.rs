@@ -93,8 +93,8 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn no_such_builtin(&self, builtin: BuiltIn) -> Error {
         Error::unsupported(format!(
-            "a {} shader in DXIL has nothing like the built-in {builtin:?}",
-            self.stage().name()
+            "{} in DXIL has nothing like the built-in {builtin:?}",
+            self.stage().a_shader()
         ))
     }
 

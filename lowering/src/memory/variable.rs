@@ -256,8 +256,8 @@ impl<'c> Lowerer<'_, 'c> {
             }
             class => {
                 return Err(Error::unsupported(format!(
-                    "a {} shader in DXIL has no memory of the class {class:?}",
-                    self.stage().name()
+                    "{} in DXIL has no memory of the class {class:?}",
+                    self.stage().a_shader()
                 )));
             }
         }

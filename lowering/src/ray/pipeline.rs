@@ -225,9 +225,7 @@ impl<'c> Lowerer<'_, 'c> {
                 self.end_shader(Intrinsic::IgnoreHit)
             }
             (TerminateRayKHR | TerminateRayNV, AnyHit) => self.end_shader(Intrinsic::EndSearch),
-            (op, stage) => {
-                Err(Error::invalid(format!("a {} shader cannot use Op{op:?}", stage.name())))
-            }
+            (op, stage) => Err(Error::invalid(format!("{} cannot use Op{op:?}", stage.a_shader()))),
         }
     }
 
