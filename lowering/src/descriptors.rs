@@ -272,10 +272,16 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn has_writable_alias(&mut self, binding: Binding) -> bool {
         if self.shared.resources.written.is_none() {
-            let writable =
-                self.memory.variables.iter().filter(|other| {
-                    self.is_storage_buffer(other) && self.is_declared_writable(other)
-                });
+            // Another entry point may give the binding another use. Those of a library share it, and
+            // the uses of a variable with no type are not known.
+            let counts = |other: &Variable<'c>| {
+                self.analysis.usage(other.id).reached
+                    || self.stage().is_ray_tracing()
+                    || other.ty == TypeId::default()
+            };
+            let writable = self.memory.variables.iter().filter(|other| {
+                counts(other) && self.is_storage_buffer(other) && self.is_declared_writable(other)
+            });
             self.shared.resources.written =
                 Some(writable.filter_map(|other| self.binding_of(other).ok()).collect());
         }

@@ -25,6 +25,8 @@ pub struct Function {
     pub order: Vec<u32>,
     /// The module's variables that it, or anything it calls, may write.
     global_writes: Vec<u32>,
+    /// Only while it is being read.
+    pointer_phi_operands: Vec<u32>,
     has_wave_operation: bool,
 }
 
@@ -158,6 +160,10 @@ impl Lowerer<'_, '_> {
             self.read_structure(instruction, &mut function, &mut open, depth)
                 .map_err(|error| self.locate(error, instruction.at))?;
         }
+        // A phi may name a pointer that is defined further down.
+        for operand in std::mem::take(&mut function.pointer_phi_operands) {
+            self.analysis.note_escape(operand);
+        }
         self.link_blocks(&mut function, open.is_some())
             .map_err(|error| self.locate(error, words.start))?;
         let function = Rc::new(function);
@@ -251,6 +257,12 @@ impl Lowerer<'_, '_> {
             Op::Label | Op::Function | Op::FunctionParameter => {
                 return Err(Error::invalid("the block before has no end"));
             }
+            Op::Phi => {
+                if matches!(self.types[self.result_type(inst)?].kind, Kind::Pointer { .. }) {
+                    function.pointer_phi_operands.extend(inst.rest(3).iter().step_by(2));
+                }
+                return Ok(());
+            }
             Op::FunctionCall => return self.read_call(inst, block, depth),
             _ => return self.read_uses(inst, block),
         }
@@ -290,7 +302,7 @@ impl Lowerer<'_, '_> {
                 let pointee = self.types.pointee(self.ty(inst.word(1)?)?).unwrap_or_default();
                 self.analysis.note_pointer(inst.word(2)?, inst.word(2)?, pointee);
             }
-            Op::Load => self.analysis.note_use(inst.word(3)?),
+            Op::Load | Op::ArrayLength => self.analysis.note_use(inst.word(3)?),
             Op::Store => self.read_store(inst.word(1)?, inst.word(2)?, block),
             Op::AccessChain | Op::InBoundsAccessChain => {
                 self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(4))
@@ -310,7 +322,7 @@ impl Lowerer<'_, '_> {
                 self.analysis.note_write(block, inst.word(1)?);
                 self.analysis.note_use(inst.word(2)?);
             }
-            Op::Select | Op::Phi | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => {
+            Op::Select | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => {
                 inst.rest(3).iter().for_each(|&operand| self.analysis.note_escape(operand));
             }
             Op::CompositeConstruct | Op::Bitcast => {

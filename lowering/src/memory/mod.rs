@@ -116,6 +116,9 @@ impl<'c> Lowerer<'_, 'c> {
             return Ok(lanes);
         }
         let variable = self.target_of(pointer)?;
+        if variable.volatile && !pointer.volatile {
+            return self.load(&Pointer { volatile: true, ..pointer.clone() });
+        }
         match variable.home {
             Home::Slots(first) => self.gather(pointer, &variable, |this, place, leaf| {
                 this.slots.read(first + place, leaf).ok_or_else(wrong_types)
@@ -190,6 +193,9 @@ impl<'c> Lowerer<'_, 'c> {
                 .try_for_each(|(element, part)| self.store(element, part));
         }
         let variable = self.target_of(pointer)?;
+        if variable.volatile && !pointer.volatile {
+            return self.store(&Pointer { volatile: true, ..pointer.clone() }, lanes);
+        }
         match variable.home {
             Home::Slots(first) => self.store_in_slots(
                 pointer,

@@ -236,6 +236,10 @@ impl<'c> Lowerer<'_, 'c> {
         variable.volatile = [Decoration::Coherent, Decoration::Volatile]
             .into_iter()
             .any(|note| decorations.has(variable.id, note));
+        // A pointer that is passed around forgets which member it leads into.
+        let members = self.types.members(self.types.without_arrays(variable.ty));
+        variable.volatile |=
+            self.analysis.usage(variable.id).escapes && members.iter().any(|it| it.coherent);
         match variable.class {
             UniformConstant => self.settle_descriptor(&mut variable)?,
             Uniform

@@ -10,7 +10,10 @@ use std::process::{Command, Stdio};
 fn check(name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name);
     let source = std::fs::read_to_string(&path).unwrap();
-    let spirv = tools::compile_glsl(&source, name.rsplit('.').next().unwrap()).unwrap();
+    let spirv = match name.rsplit('.').next().unwrap() {
+        "spvasm" => tools::assemble(&source).unwrap(),
+        stage => tools::compile_glsl(&source, stage).unwrap(),
+    };
     let context = Context::default();
     let lowered = dxilc_lowering::lower(&context, &spirv, &Default::default()).unwrap();
     lowered.module.verify().unwrap();
@@ -37,6 +40,8 @@ macro_rules! files {
 files!(
     variables.frag,
     arrays.comp,
+    unused_alias.comp,
+    coherent_pointer.spvasm,
     non_uniform.frag,
     precise.vert,
     interlock.frag,
