@@ -8,8 +8,8 @@
 //! ```
 //!
 //! Direct3D checks each value of a raw access against the end of the buffer, so a joined access gives
-//! what the separate ones did. Nothing moves past an instruction that may write memory, and a store
-//! moves past no read either.
+//! what the separate ones did, unless its address wraps. Nothing moves past an instruction that may
+//! write memory, and a store moves past no read either.
 
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
@@ -156,7 +156,10 @@ fn read(
         None => {
             let term = (bytes.opcode() == Some(Opcode::Add))
                 .then(|| bytes.operand(1).as_signed())
-                .flatten();
+                .flatten()
+                // `data[i - 1]` lies before the buffer where `data[i]` is its first element. A driver
+                // need not let one access wrap from the end of the addresses to their start.
+                .filter(|&term| term >= 0);
             term.map_or((Some(bytes), 0), |term| (Some(bytes.operand(0)), term))
         }
     };
