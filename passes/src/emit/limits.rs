@@ -1,8 +1,9 @@
 //! Direct3D's limits, as errors that name the number. Unused globals go first, so as not to count.
 
+use crate::survey::Survey;
 use dxilc_container::{Element, EntryPoint, PrimitiveTopology, Program, ShaderKind, Stage};
 use dxilc_llvm_glue::{Module, TypeKind};
-use dxilc_shader_ir::{Error, GROUP_SHARED, Result};
+use dxilc_shader_ir::{Error, GROUP_SHARED, Intrinsic, Result};
 
 const KIB: u64 = 1024;
 
@@ -29,6 +30,17 @@ pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
         }
     }
     program.entry_points.iter().try_for_each(check_entry)
+}
+
+/// The validator's rule `Sm.PSCoverageAndInnerCoverage`.
+pub(super) fn check_coverage(survey: &Survey<'_>) -> Result<()> {
+    let is_called = |intrinsic| !survey.calls(intrinsic).is_empty();
+    if is_called(Intrinsic::InnerCoverage) && is_called(Intrinsic::Coverage) {
+        return Err(Error::unsupported(
+            "in Direct3D a shader that reads FullyCoveredEXT cannot read its sample mask, nor ask whether it is a helper without --shader-model 6.6",
+        ));
+    }
+    Ok(())
 }
 
 fn check_entry(entry: &EntryPoint) -> Result<()> {

@@ -30,6 +30,7 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
         return Err(Error::invalid("a shader has one entry point, unless all trace rays"));
     }
     let survey = Survey::of(module);
+    limits::check_coverage(&survey)?;
     let bodies = bodies(module, &interface.entries)?;
     let callees = callees::Callees::read(job, &survey, &bodies)?;
     let usage = usage::Usage::read(interface, &callees, &bodies)?;
