@@ -8,6 +8,7 @@ use dxilc_passes::{self as passes, Job, Level};
 use dxilc_shader_ir as ir;
 
 use crate::error::catching_panics;
+use crate::hook;
 use crate::shader::Shader;
 use crate::timing::Stopwatch;
 use crate::{Error, ErrorKind, Optimization, Options, Output, Result};
@@ -111,6 +112,7 @@ impl Session<'_> {
         let shader = Shader::from_spirv(context, spirv, self.options)?;
         self.stopwatch.lap("lower");
         verify_in_debug_builds(&shader.module, "lower")?;
+        hook::print(&self.options.hooks, "lower", &shader.module, &shader.interface);
         Ok(shader)
     }
 
@@ -141,6 +143,8 @@ impl Session<'_> {
     }
 
     pub fn optimize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+        #[cfg(feature = "extension")]
+        self.run_callers_passes(shader, hook::Moment::BeforeOptimizing)?;
         let optimization = &self.options.optimization;
         let result = self.run_stage("optimize", shader, |passes, job| match optimization {
             Optimization::O0 => passes.optimize(job, Level::O0),
@@ -154,21 +158,25 @@ impl Session<'_> {
         result.map_err(|error| match error.kind() {
             ErrorKind::InvalidInput => Error::options(error),
             _ => error,
-        })
+        })?;
+        #[cfg(feature = "extension")]
+        self.run_callers_passes(shader, hook::Moment::AfterOptimizing)?;
+        Ok(())
     }
 
-    fn legalize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+    pub fn legalize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
         self.run_stage("legalize", shader, passes::Pipeline::legalize)
     }
 
     /// Runs some passes, with their timing, and finds the place in the input of an error.
-    fn run_stage<'c, T>(
+    pub fn run_stage<'c, T>(
         &mut self,
         stage: &str,
         shader: &mut Shader<'_, 'c>,
         work: impl FnOnce(&mut passes::Pipeline, &mut Job<'_, 'c>) -> ir::Result<T>,
     ) -> Result<T> {
         let Self { passes, options, stopwatch } = self;
+        let hooks = &options.hooks;
         let result = options.bindings.with_registers(|registers| {
             let table = options.ops.table();
             let options = passes::Options {
@@ -177,8 +185,9 @@ impl Session<'_> {
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
             };
-            let is_observed = stopwatch.is_running();
-            let mut observer = |pass: &str, _: &Module<'c>, _: &mut ir::Interface| {
+            let is_observed = stopwatch.is_running() || !hooks.is_empty();
+            let mut observer = |pass: &str, module: &Module<'c>, interface: &mut ir::Interface| {
+                hook::print(hooks, pass, module, interface);
                 stopwatch.lap(format_args!("{stage}/{pass}"));
                 Ok(())
             };
@@ -191,6 +200,7 @@ impl Session<'_> {
         let value = result.map_err(|error| shader.locate(error))?;
         stopwatch.lap(stage);
         verify_in_debug_builds(&shader.module, stage)?;
+        hook::print(hooks, stage, &shader.module, &shader.interface);
         Ok(value)
     }
 }

@@ -19,6 +19,8 @@
 mod bindings;
 mod compiler;
 mod error;
+mod hook;
+mod ir_input;
 mod library;
 mod link;
 mod op_table;
@@ -38,7 +40,11 @@ mod version;
 
 pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};
 pub use compiler::{Compiler, Form};
+/// The inkwell that [`Compiler::compile_module`] and [`Hook::before_optimizing`] speak.
+#[cfg(feature = "extension")]
+pub use dxilc_llvm_glue::inkwell;
 pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use hook::Hook;
 pub use ops::Ops;
 pub use options::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options};
 pub use options::{Spacing, SpecValue, Tessellation};

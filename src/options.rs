@@ -67,6 +67,8 @@ pub struct Options {
     pub ops: Ops,
     /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
     pub record_timings: bool,
+    /// What to print between the passes, and passes of your own. They run in this order.
+    pub hooks: Vec<crate::Hook>,
     pub(crate) linked: crate::link::Linked,
 }
 

@@ -54,7 +54,7 @@ impl<'s, 'c> Shader<'s, 'c> {
         Ok(shader)
     }
 
-    fn name_vertex_inputs(&mut self, semantic: &str) {
+    pub fn name_vertex_inputs(&mut self, semantic: &str) {
         let entries = self.interface.entries.iter_mut();
         let vertex_shaders = entries.filter(|entry| entry.stage == ir::Stage::Vertex);
         for varying in vertex_shaders.flat_map(|entry| &mut entry.varyings) {

@@ -25,11 +25,15 @@ impl Default for Context {
         }
         let owner = inkwell::context::Context::create();
         llvm!(LLVMContextSetDiagnosticHandler(owner.raw(), Some(ignore), std::ptr::null_mut()));
-        Self { owner, struct_names: RefCell::default(), has_parsed: Cell::new(false) }
+        Self::around(owner)
     }
 }
 
 impl Context {
+    pub(crate) fn around(owner: inkwell::context::Context) -> Self {
+        Self { owner, struct_names: RefCell::default(), has_parsed: Cell::new(false) }
+    }
+
     pub fn inkwell(&self) -> &inkwell::context::Context {
         &self.owner
     }

@@ -7,8 +7,8 @@ use std::ffi::CStr;
 use std::fmt;
 
 pub struct Module<'c> {
-    context: &'c Context,
-    owner: inkwell::module::Module<'c>,
+    pub(crate) context: &'c Context,
+    pub(crate) owner: inkwell::module::Module<'c>,
 }
 
 impl<'c> Module<'c> {

@@ -6,6 +6,7 @@
 mod cfg;
 mod editor;
 mod emit;
+mod import;
 mod job;
 mod legalize;
 pub mod link;

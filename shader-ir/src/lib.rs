@@ -12,9 +12,11 @@ mod emitter;
 mod interface;
 mod intrinsic;
 mod model;
+pub mod natural;
 mod resource;
 mod text;
 mod varying;
+mod verify;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result};
 pub use emitter::Emitter;
@@ -24,15 +26,18 @@ pub use model::ShaderModel;
 pub use resource::*;
 pub use text::{FORMAT_VERSION, read_interface, write_interface};
 pub use varying::*;
+pub use verify::{entry_functions, place_of, verify, verify_pointers, verify_scalar_form};
 
 use dxilc_llvm_glue::{Context, Module};
 
 /// The address space of memory that a workgroup shares.
 pub const GROUP_SHARED: u32 = 3;
 
+pub const DATA_LAYOUT: &std::ffi::CStr = c"e-m:e-p:32:32-i64:64-n32";
+
 /// Gives a module the target of shader IR. A `dxil` triple keeps LLVM from inventing library calls.
 pub fn set_target(module: &Module<'_>) {
-    module.set_target(c"dxil-pc-shadermodel6.0-compute", c"e-m:e-p:32:32-i64:64-n32");
+    module.set_target(c"dxil-pc-shadermodel6.0-compute", DATA_LAYOUT);
 }
 
 /// An empty module with the target of shader IR.

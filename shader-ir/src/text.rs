@@ -7,7 +7,7 @@ use std::ffi::CStr;
 /// The version of shader IR that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u64 = 1;
 
-const METADATA_NAME: &CStr = c"shader.interface";
+pub(crate) const METADATA_NAME: &CStr = c"shader.interface";
 
 /// Stores `!shader.interface = !{!{i32 VERSION, !"JSON"}}`. The JSON's strings stand in single quotes,
 /// since LLVM prints a double quote as `\22`.
@@ -32,13 +32,18 @@ pub fn read_interface(module: &Module<'_>) -> Result<Interface> {
     let mut items = tuple.items();
     let version =
         items.next().and_then(|item| item.as_constant()?.as_int()).ok_or_else(malformed)?;
+    check_version(version)?;
+    let json = items.next().and_then(|item| item.as_string()).ok_or_else(malformed)?;
+    serde_json::from_str(&json.replace('\'', "\""))
+        .map_err(|error| Error::invalid(format!("!shader.interface: {error}")))
+}
+
+pub(crate) fn check_version(version: u64) -> Result<()> {
     if !(1..=FORMAT_VERSION).contains(&version) {
         let message = format!(
             "this is shader IR version {version}, and this dxilc reads 1 to {FORMAT_VERSION}"
         );
         return Err(Error::unsupported(message));
     }
-    let json = items.next().and_then(|item| item.as_string()).ok_or_else(malformed)?;
-    serde_json::from_str(&json.replace('\'', "\""))
-        .map_err(|error| Error::invalid(format!("!shader.interface: {error}")))
+    Ok(())
 }

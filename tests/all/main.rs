@@ -15,12 +15,19 @@ mod printf;
 mod rays;
 mod root_signatures;
 mod run_files;
+mod shader_ir;
 mod stages;
 pub mod support;
 mod support_table;
 
+#[cfg(feature = "extension")]
+#[path = "../../examples/custom_pass.rs"]
+pub mod custom_pass;
 #[path = "../../examples/godot.rs"]
 pub mod godot;
+#[cfg(feature = "extension")]
+#[path = "../../examples/inkwell_shader.rs"]
+pub mod inkwell_shader;
 #[path = "../../examples/librashader.rs"]
 pub mod librashader;
 #[path = "../../examples/sdl_gpu.rs"]

@@ -16,7 +16,7 @@ pub(crate) mod widen_integers;
 use dxilc_llvm_glue::{Function, Value};
 
 /// The instructions of a function, each after those that it uses, but for the operands of phis.
-fn in_dominance_order(function: Function<'_>) -> Vec<Value<'_>> {
+pub(crate) fn in_dominance_order(function: Function<'_>) -> Vec<Value<'_>> {
     crate::cfg::reverse_postorder(function)
         .into_iter()
         .flat_map(|block| block.instructions())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use dxilc::{Compiler, Form, Options, Output, Stage};
-use dxilc_frontends::{self as frontends, HlslFrontend, Language, Translator};
+use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
 use crate::failure::{Failure, Message, Result};
 use crate::files;
@@ -52,6 +52,8 @@ enum LanguageName {
     Glsl,
     Hlsl,
     Wgsl,
+    /// Shader IR, as LLVM's text or bitcode
+    Ir,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -70,11 +72,15 @@ enum Order {
 pub struct Reader {
     pub translator: Translator,
     pub options: frontends::Options,
+    expects_ir: bool,
 }
 
+#[derive(Default)]
 pub struct Input {
     pub path: PathBuf,
     pub spirv: Vec<u32>,
+    /// Shader IR, in place of `spirv`.
+    pub ir: Option<Vec<u8>>,
     /// The files that it includes.
     pub includes: Vec<PathBuf>,
     is_hlsl: bool,
@@ -91,10 +97,11 @@ pub fn translator(dxc: Option<&Path>) -> Translator {
 impl Reader {
     pub fn new(flags: &SourceFlags, target: &Options, is_library: bool) -> Self {
         let mut options = frontends::Options::default();
-        options.language = flags.language.map(|name| match name {
-            LanguageName::Glsl => Language::Glsl,
-            LanguageName::Hlsl => Language::Hlsl,
-            LanguageName::Wgsl => Language::Wgsl,
+        options.language = flags.language.and_then(|name| match name {
+            LanguageName::Glsl => Some(Language::Glsl),
+            LanguageName::Hlsl => Some(Language::Hlsl),
+            LanguageName::Wgsl => Some(Language::Wgsl),
+            LanguageName::Ir => None,
         });
         options.stage =
             target.stage.and_then(source_stage).or(is_library.then_some(frontends::Stage::Library));
@@ -109,7 +116,8 @@ impl Reader {
         options.row_major = flags.matrices == Order::RowMajor;
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;
-        Self { translator: translator(flags.dxc.as_deref()), options }
+        let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
+        Self { translator: translator(flags.dxc.as_deref()), options, expects_ir }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
@@ -136,14 +144,22 @@ impl Reader {
         } else {
             path.to_owned()
         };
+        let format = frontends::detect(&path, &bytes);
+        let is_bitcode = format == Some(Format::LlvmBitcode);
+        let looks_like_ir = is_bitcode || format == Some(Format::LlvmText);
+        if self.expects_ir || (looks_like_ir && self.options.language.is_none()) {
+            let source = (!is_bitcode).then(|| bytes.clone());
+            return Ok(Input { path, ir: Some(bytes), source, ..Input::default() });
+        }
         // The name is enough to say what is wrong with such a file.
-        if files::has_extension(&path, &["spv"]) && frontends::detect(&path, &bytes).is_none() {
+        if files::has_extension(&path, &["spv"]) && format.is_none() {
             dxilc::spirv_words(&bytes)?;
         }
         let translation = self.translator.translate(&path, &bytes, &self.options)?;
         Ok(Input {
             path,
             spirv: translation.spirv,
+            ir: None,
             includes: translation.dependencies,
             is_hlsl: translation.language == Some(Language::Hlsl),
             warnings: translation.warnings.iter().map(Message::from).collect(),
@@ -154,11 +170,33 @@ impl Reader {
 
 impl Input {
     pub fn compile(&self, compiler: &mut Compiler, options: &Options) -> Result<Output> {
-        compiler.compile(&self.spirv, &self.adapt(options)).map_err(|error| self.failure(error))
+        let output = match &self.ir {
+            Some(ir) => compiler.compile_ir(ir, options),
+            None => compiler.compile(&self.spirv, &self.adapt(options)),
+        };
+        output.map_err(|error| self.failure(error))
     }
 
     pub fn emit(&self, compiler: &mut Compiler, options: &Options, form: Form) -> Result<String> {
-        compiler.emit(&self.spirv, &self.adapt(options), form).map_err(|error| self.failure(error))
+        let text = match &self.ir {
+            Some(ir) => compiler.emit_ir(ir, options, form),
+            None => compiler.emit(&self.spirv, &self.adapt(options), form),
+        };
+        text.map_err(|error| self.failure(error))
+    }
+
+    #[cfg(feature = "pipelines")]
+    pub fn run_passes(
+        &self,
+        compiler: &mut Compiler,
+        options: &Options,
+        passes: &str,
+    ) -> Result<String> {
+        let ir = match &self.ir {
+            Some(ir) => ir.clone(),
+            None => self.emit(compiler, options, Form::ShaderIr)?.into(),
+        };
+        compiler.run_passes(&ir, options, passes).map_err(|error| self.failure(error))
     }
 
     /// The call's options, with what follows from this file's language.

@@ -49,6 +49,9 @@ struct TargetFlags {
     #[cfg(feature = "pipelines")]
     #[arg(long, value_name = "PIPELINE")]
     passes: Option<String>,
+    /// Prints the shader IR to standard error after a pass, or after `all`
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    print_after: Vec<String>,
     /// Sets a specialization constant to true, false, a number, or a bit pattern after 0x
     #[arg(long, value_name = "ID=VALUE", value_parser = values::specialization)]
     spec: Vec<(u32, SpecValue)>,
@@ -188,6 +191,12 @@ impl CompileFlags {
         if self.op_files.paths().next().is_some() { Status::Refused } else { Status::Bug }
     }
 
+    /// What `-O` asks for, and the text of `--passes`.
+    #[cfg(feature = "pipelines")]
+    pub fn level_and_passes(&self) -> (Optimization, &str) {
+        (self.target.optimization_level(), self.target.passes.as_deref().unwrap_or(""))
+    }
+
     /// Whether the call is in DXC's manner.
     pub fn has_profile(&self) -> bool {
         self.target.profile.is_some()
@@ -195,6 +204,15 @@ impl CompileFlags {
 }
 
 impl TargetFlags {
+    fn optimization_level(&self) -> Optimization {
+        match self.level {
+            0 => Optimization::O0,
+            1 => Optimization::O1,
+            2 => Optimization::O2,
+            _ => Optimization::O3,
+        }
+    }
+
     fn apply(&self, options: &mut Options) -> Result<()> {
         options.entry_point.clone_from(&self.entry);
         let (stage, profile) = (self.stage.map(Stage::from), self.profile);
@@ -202,15 +220,16 @@ impl TargetFlags {
         options.shader_model =
             agreed("--shader-model", self.shader_model, profile.map(|profile| profile.model))?;
         options.validator_version = self.validator_version;
-        options.optimization = match self.level {
-            0 => Optimization::O0,
-            1 => Optimization::O1,
-            2 => Optimization::O2,
-            _ => Optimization::O3,
-        };
+        options.optimization = self.optimization_level();
         #[cfg(feature = "pipelines")]
         if let Some(passes) = &self.passes {
             options.optimization = Optimization::Pipeline(dxilc::Pipeline::new(passes));
+        }
+        for pass in &self.print_after {
+            options.hooks.push(dxilc::Hook::print_after(pass, |pass, text| {
+                use std::io::Write;
+                let _ = write!(std::io::stderr().lock(), "; after {pass}\n{text}\n");
+            })?);
         }
         options.specializations.clone_from(&self.spec);
         options.printf = match self.printf {

@@ -27,7 +27,7 @@ pub(super) struct Groups<'c> {
 }
 
 /// A GEP as a constant and a sum of indices times strides, in bytes.
-pub(super) fn gep_terms<'c>(
+pub(crate) fn gep_terms<'c>(
     module: &Module<'c>,
     gep: Value<'c>,
 ) -> (i64, SmallVec<[(Value<'c>, u64); 2]>) {

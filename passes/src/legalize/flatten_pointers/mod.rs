@@ -18,6 +18,8 @@ mod groups;
 mod rewrite;
 mod storage;
 
+pub(crate) use groups::gep_terms;
+
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::Result;

@@ -41,6 +41,10 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let inputs =
         jobs.iter().map(|job| reader.read(&job.input).map_err(|it| it.in_file(&job.input)));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    if let Some(input) = inputs.iter().find(|input| input.ir.is_some()) {
+        let message = "shader IR cannot be linked: compile each stage by itself";
+        return Err(Failure::refused(message).in_file(&input.path));
+    }
     let options: Vec<_> = inputs.iter().map(|input| input.adapt(&options)).collect();
     let stages: Vec<_> = inputs.iter().map(|input| &input.spirv[..]).zip(&options).collect();
     let outputs = Compiler::new().link(&stages).map_err(|error| match error.stage_index() {

@@ -9,6 +9,8 @@ mod grammar;
 mod library;
 mod link;
 mod man;
+#[cfg(feature = "pipelines")]
+mod opt;
 mod outputs;
 mod printf;
 mod reflect;
@@ -28,6 +30,9 @@ pub enum Command {
     Link(Box<link::Arguments>),
     /// Compiles ray-tracing shaders from several files to one library
     Library(Box<library::Arguments>),
+    /// Runs the passes that --passes names, dxilc's and LLVM's, and prints the shader IR
+    #[cfg(feature = "pipelines")]
+    Opt(Box<opt::Arguments>),
     /// Prints a container as text
     Dis(dis::Arguments),
     /// Prints a container's resources, signatures and flags
@@ -56,6 +61,8 @@ impl Command {
         match self {
             Self::Link(arguments) => link::run(&arguments, reporter),
             Self::Library(arguments) => library::run(&arguments, reporter),
+            #[cfg(feature = "pipelines")]
+            Self::Opt(arguments) => opt::run(&arguments),
             Self::Dis(arguments) => dis::run(&arguments),
             Self::Reflect(arguments) => reflect::run(&arguments),
             Self::Check(arguments) => check::run(&arguments, reporter),

@@ -1,0 +1,125 @@
+//! `import`: takes in shader IR that dxilc's lowering did not make, and leaves it in the scalar form.
+//!
+//! It verifies the module, inlines helper functions, and turns accesses to the natural form's globals
+//! into intrinsics. A module that is in the scalar form already keeps its code as it is.
+//!
+//! ```text
+//! %p = getelementptr float, ptr addrspace(1) @data, i32 %i     %at = mul i32 %i, 4
+//! %v = load float, ptr addrspace(1) %p                         %r = call {..} @shader.buffer.load.f32(i32 0, .., i32 %at, ..)
+//! ```
+
+mod buffers;
+mod objects;
+mod pointers;
+
+use crate::editor::Editor;
+use crate::{Job, Pipeline};
+use dxilc_llvm_glue::{Attributes, Function, Module, TypeKind};
+use dxilc_shader_ir::natural::is_bound_pointer;
+use dxilc_shader_ir::{self as ir, Effects, Error, Intrinsic, Result};
+
+impl Pipeline {
+    /// The module must have passed LLVM's verifier.
+    pub fn import(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        let (module, table) = (job.module, job.table);
+        ir::verify(module, job.interface, &|name| !table.rules_for(name).is_empty())?;
+        let entries = ir::entry_functions(module, job.interface)?;
+        let is_natural = module.data_layout().as_bytes() != ir::DATA_LAYOUT.to_bytes()
+            || module.definitions().count() > entries.len()
+            || module.globals().any(|global| is_bound_pointer(global.ty()));
+        if module.data_layout().is_empty() {
+            ir::set_target(module);
+        }
+        if let Some(entry) = entries.iter().find(|entry| !entry.inline_calls()) {
+            return Err(Error::unsupported(format!("LLVM cannot inline the calls in `{entry:?}`")));
+        }
+        module.drop_host_details();
+        module.keep_only(&entries);
+        settle_declarations(module);
+        if is_natural {
+            // These steps are parts of one pass, and the interface is not whole between them.
+            let observer = job.observer.take();
+            let result = self.make_scalar(job);
+            job.observer = observer;
+            result?;
+        }
+        ir::set_target(module);
+        ir::verify_scalar_form(module, job.interface)?;
+        module.drop_debug_info();
+        Ok(())
+    }
+
+    fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        let module = job.module;
+        // A variable that holds another's address must be in a register before that one can be.
+        let count = || module.definitions().flat_map(Function::instructions).count();
+        for _ in 0..MAX_INDIRECTIONS {
+            let before = count();
+            self.run_pass(job, "sroa")?;
+            self.run_pass(job, "remove-unreachable")?;
+            simplify(module);
+            if count() == before {
+                break;
+            }
+        }
+        self.run_pass(job, crate::optimize::remove_dead_code::PASS.name)?;
+        module.definitions().flat_map(Function::instructions).try_for_each(ir::verify_pointers)?;
+        module.keep_only(&module.definitions().collect::<Vec<_>>());
+        if let Some(ty) = module.type_laid_out_otherwise(ir::DATA_LAYOUT) {
+            return Err(Error::unsupported(format!(
+                "`{ty:?}` is laid out otherwise by the module's target than by shader IR's, {:?}",
+                ir::DATA_LAYOUT
+            )));
+        }
+        ir::set_target(module);
+
+        self.run_pass(job, "expand-block-copies")?;
+        self.run_pass(job, "scalarize")?;
+        // Only now, since those two fold the addresses that they make into constants.
+        let globals: Vec<_> = module.globals().filter(|it| is_bound_pointer(it.ty())).collect();
+        globals.iter().for_each(|global| global.expand_constant_users());
+        let editor = Editor::new(module);
+        let objects = objects::declare(&editor, &globals, job.interface)?;
+        for function in module.definitions() {
+            pointers::rewrite(&editor, function, &objects, job.interface)?;
+        }
+        for global in globals {
+            global.drop_dead_constant_users();
+            global.erase_global();
+        }
+        self.run_pass(job, "sroa")
+    }
+}
+
+/// How many levels of pointers to variables are undone.
+const MAX_INDIRECTIONS: u32 = 8;
+
+/// Folds what inlining has made constant, as some operands of intrinsics must be.
+fn simplify(module: &Module<'_>) {
+    for instruction in module.definitions().flat_map(crate::legalize::in_dominance_order) {
+        if instruction.is_used()
+            && let Some(simpler) = instruction.simplified().filter(|&it| it != instruction)
+        {
+            instruction.replace_uses(simpler);
+        }
+        if !instruction.is_used() && instruction.is_removable() {
+            instruction.erase();
+        }
+    }
+}
+
+/// Gives intrinsics their effects and globals their linkage, whatever the front end said of them.
+fn settle_declarations(module: &Module<'_>) {
+    let is_ours = |it: &Function<'_>| it.is_declaration() && !it.name().starts_with("llvm.");
+    for function in module.functions().filter(is_ours) {
+        let stated = function.attributes();
+        match Intrinsic::of(function) {
+            Some(intrinsic) => function.set_attributes(intrinsic.effects().attributes()),
+            None if stated.intersects(Attributes::NO_MEMORY | Attributes::NO_MERGE) => {}
+            None => function.set_attributes(stated | Effects::Barrier.attributes()),
+        }
+    }
+    for global in module.globals().filter(|it| it.ty().kind() == TypeKind::Pointer(0)) {
+        global.set_internal(true);
+    }
+}

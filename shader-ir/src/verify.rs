@@ -1,0 +1,226 @@
+//! Finds what dxilc cannot take in a module that LLVM's own verifier accepts, and says why.
+//!
+//! [`verify`] judges a module as a front end wrote it: its types, instructions, globals and calls.
+//! [`verify_scalar_form`] judges what is left once helpers are inlined and variables are in registers.
+
+mod calls;
+mod interface;
+mod types;
+
+use crate::natural::is_bound_pointer;
+use crate::{Error, GROUP_SHARED, Interface, Place, Result};
+use dxilc_llvm_glue::{Function, Module, Opcode, TypeKind, Value, ValueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use types::Types;
+
+pub use interface::entry_functions;
+
+/// How many instructions a shader may have once its helpers are inlined.
+const MAX_INSTRUCTIONS: u64 = 1 << 21;
+/// How deep calls, types and constant expressions may nest.
+const MAX_DEPTH: u32 = 128;
+
+/// An instruction, with its source line if the module has debug information.
+pub fn place_of(instruction: Value<'_>) -> Place {
+    let (file, line, column) = instruction.source_location().unwrap_or_default();
+    let text = format!("{instruction:?}");
+    let text: String = text.split(", !").next().unwrap_or("").chars().take(200).collect();
+    let function = instruction.block().function();
+    Place { instruction: format!("`{text}` in {function:?}"), file: file.into(), line, column }
+}
+
+/// Checks all that the entry points reach. `has_rule` tells the intrinsics of the op table by name.
+pub fn verify<'c>(
+    module: &Module<'c>,
+    interface: &Interface,
+    has_rule: &dyn Fn(&str) -> bool,
+) -> Result<()> {
+    if module.data_layout().split('-').any(|part| part == "E") {
+        return Err(Error::unsupported("the module is big-endian, and shaders are little-endian"));
+    }
+    interface::check(interface)?;
+    let mut verifier = Verifier {
+        module,
+        has_rule,
+        types: Types::default(),
+        constants: FxHashSet::default(),
+        sizes: FxHashMap::default(),
+    };
+    let entries = entry_functions(module, interface)?;
+    entries.into_iter().try_for_each(|function| verifier.function(function, 0).map(drop))
+}
+
+/// Checks the operands of intrinsics against the interface, and that no pointer is left in memory.
+pub fn verify_scalar_form(module: &Module<'_>, interface: &Interface) -> Result<()> {
+    interface::check(interface)?;
+    for instruction in module.definitions().flat_map(Function::instructions) {
+        verify_pointers(instruction)?;
+        calls::check_operands(instruction, interface)
+            .map_err(|error| error.at(|| place_of(instruction)))?;
+    }
+    Ok(())
+}
+
+/// Refuses an instruction that keeps a pointer in memory, or in a vector or struct.
+pub fn verify_pointers(instruction: Value<'_>) -> Result<()> {
+    let moved = match instruction.opcode() {
+        Some(Opcode::Load | Opcode::ExtractValue) => instruction,
+        Some(Opcode::Store) => instruction.operand(0),
+        Some(Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::InsertValue) => instruction.operand(1),
+        _ => return Ok(()),
+    };
+    if types::holds_pointer(moved.ty()) {
+        let message =
+            "DXIL cannot keep a pointer in memory or in an aggregate: keep an index there";
+        return Err(Error::unsupported(message).at(|| place_of(instruction)));
+    }
+    Ok(())
+}
+
+struct Verifier<'a, 'c> {
+    module: &'a Module<'c>,
+    has_rule: &'a dyn Fn(&str) -> bool,
+    types: Types<'c>,
+    constants: FxHashSet<Value<'c>>,
+    /// Each function's size with its callees inlined; `None` while it is being checked.
+    sizes: FxHashMap<Function<'c>, Option<u64>>,
+}
+
+impl<'c> Verifier<'_, 'c> {
+    fn function(&mut self, function: Function<'c>, depth: u32) -> Result<u64> {
+        if let Some(&size) = self.sizes.get(&function) {
+            return size.ok_or_else(|| {
+                Error::unsupported(format!(
+                    "`{function:?}` is recursive, and a shader has no stack"
+                ))
+            });
+        }
+        if depth > MAX_DEPTH {
+            return Err(Error::limit(format!("calls nest more than {MAX_DEPTH} deep")));
+        }
+        self.sizes.insert(function, None);
+        if function.is_declaration() {
+            calls::check_declaration(self.module, function, self.has_rule)?;
+        }
+        let mut size = 0;
+        for instruction in function.instructions() {
+            let checked = self.instruction(instruction, depth);
+            size += 1 + checked.map_err(|error| error.at(|| place_of(instruction)))?;
+            if size > MAX_INSTRUCTIONS {
+                return Err(Error::limit(format!(
+                    "with its calls inlined, `{function:?}` has over {MAX_INSTRUCTIONS} instructions"
+                )));
+            }
+        }
+        self.sizes.insert(function, Some(size));
+        Ok(size)
+    }
+
+    /// Returns the size of what it calls.
+    fn instruction(&mut self, instruction: Value<'c>, depth: u32) -> Result<u64> {
+        let refuse = |why: &str| Err(Error::unsupported(why));
+        let Some(opcode) = instruction.opcode() else {
+            return refuse("a shader has no exceptions, computed jumps or variable arguments");
+        };
+        if instruction.callee().is_some_and(calls::is_dropped_hint) {
+            return Ok(0);
+        }
+        self.operation(instruction, opcode)?;
+        let operands = instruction.operand_count() - usize::from(opcode == Opcode::Call);
+        for operand in instruction.operands().take(operands).chain([instruction]) {
+            self.value(operand, 0)?;
+        }
+        match opcode {
+            Opcode::Alloca if instruction.operand(0).as_int() != Some(1) => {
+                return refuse("an `alloca` takes no count: allocate an array of fixed length");
+            }
+            Opcode::Alloca if instruction.ty().kind() != TypeKind::Pointer(0) => {
+                return refuse("an `alloca` must be in address space 0");
+            }
+            Opcode::Alloca => self.types.check_stored(instruction.allocated_type())?,
+            Opcode::Load => self.types.check_stored(instruction.ty())?,
+            Opcode::Store => self.types.check_stored(instruction.operand(0).ty())?,
+            Opcode::Fence => return refuse("call `shader.barrier` in place of a `fence`"),
+            Opcode::AtomicRmw if instruction.atomic_op().is_none() => {
+                return refuse("DXIL has no such atomic operation: write a loop over `cmpxchg`");
+            }
+            Opcode::Call => return self.function(calls::callee(instruction)?, depth + 1),
+            _ => {}
+        }
+        Ok(0)
+    }
+
+    /// What holds for instructions and constant expressions alike.
+    fn operation(&mut self, value: Value<'c>, opcode: Opcode) -> Result<()> {
+        match opcode {
+            Opcode::Gep => self.types.check_stored(value.gep_source_type()),
+            Opcode::IntToPtr => Err(Error::unsupported(
+                "a shader has no addresses, so an integer cannot become a pointer: index a global",
+            )),
+            Opcode::AddrSpaceCast => Err(Error::unsupported(
+                "a pointer cannot change its address space: give the pointer's type that space too",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn value(&mut self, value: Value<'c>, depth: u32) -> Result<()> {
+        let kind = value.kind();
+        if kind == ValueKind::Block || value.ty().kind() == TypeKind::Void {
+            return Ok(());
+        }
+        self.types.check_value(value.ty())?;
+        if matches!(kind, ValueKind::Instruction | ValueKind::Argument)
+            || !self.constants.insert(value)
+        {
+            return Ok(());
+        }
+        if depth > MAX_DEPTH {
+            return Err(Error::limit(format!("a constant nests more than {MAX_DEPTH} deep")));
+        }
+        match kind {
+            ValueKind::Global => return self.global(value, depth),
+            ValueKind::Function | ValueKind::Other => {
+                return Err(Error::unsupported(
+                    "a shader cannot take the address of a function, a block or an alias",
+                ));
+            }
+            ValueKind::Expression => match value.expression_opcode() {
+                Some(opcode @ (Opcode::Gep | Opcode::IntToPtr | Opcode::AddrSpaceCast)) => {
+                    self.operation(value, opcode)?
+                }
+                _ => return Err(Error::unsupported("a global has no address to compute with")),
+            },
+            _ => {}
+        }
+        value.operands().try_for_each(|operand| self.value(operand, depth + 1))
+    }
+
+    fn global(&mut self, global: Value<'c>, depth: u32) -> Result<()> {
+        let refuse = |why: &str| Err(Error::unsupported(format!("`@{}` {why}", global.name())));
+        let ty = global.global_type();
+        self.types.check_stored(ty)?;
+        if types::holds_pointer(ty) {
+            return refuse(
+                "holds a pointer, which DXIL cannot keep in memory: keep an index there",
+            );
+        }
+        let is_shared = global.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
+        match global.initializer() {
+            Some(_) if is_bound_pointer(global.ty()) => {
+                refuse("is bound from outside, so it must be `external`, with no initializer")
+            }
+            Some(value) if is_shared && !value.is_undefined() => refuse(
+                "is workgroup memory, which starts undefined: declare it `external` or `undef`",
+            ),
+            None if global.ty().kind() == TypeKind::Pointer(0) => refuse(
+                "is defined nowhere: give it an initializer, or the address space of a buffer",
+            ),
+            Some(value) => {
+                // An initializer may be larger than any value in a register.
+                value.operands().try_for_each(|member| self.value(member, depth + 1))
+            }
+            None => Ok(()),
+        }
+    }
+}

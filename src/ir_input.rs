@@ -1,0 +1,147 @@
+//! Shader IR as an input. `docs/shader-ir.md` describes it.
+
+use dxilc_llvm_glue::{Context, Module};
+use dxilc_passes as passes;
+use dxilc_shader_ir as ir;
+
+use crate::compiler::Session;
+use crate::shader::Shader;
+use crate::{Compiler, Diagnostic, Error, ErrorKind, Flip, Form, Options, Output, Result, Stage};
+
+impl Compiler {
+    /// Compiles shader IR, given as LLVM's text or bitcode, to a signed DXIL container.
+    ///
+    /// LLVM's readers are not hardened: bytes that are no well-formed module may crash them.
+    pub fn compile_ir(&mut self, ir: &[u8], options: &Options) -> Result<Output> {
+        self.with_ir(ir, options, |session, shader| session.finish(shader))
+    }
+
+    /// As [`emit`](Self::emit), for shader IR.
+    pub fn emit_ir(&mut self, ir: &[u8], options: &Options, form: Form) -> Result<String> {
+        self.with_ir(ir, options, |session, shader| session.print(shader, form))
+    }
+
+    /// Compiles shader IR that was built with [`inkwell`](crate::inkwell). The module is not changed.
+    #[cfg(feature = "extension")]
+    pub fn compile_module(
+        &mut self,
+        module: &crate::inkwell::module::Module<'_>,
+        options: &Options,
+    ) -> Result<Output> {
+        module.verify().map_err(|problem| Error::input(problem.to_string().trim_end()))?;
+        self.compile_ir(&dxilc_llvm_glue::bitcode_of(module), options)
+    }
+
+    /// Runs `passes` over shader IR, and prints the result. They are in the syntax of `opt -passes`,
+    /// and dxilc's own may stand among LLVM's at the top level.
+    #[cfg(feature = "pipelines")]
+    pub fn run_passes(&mut self, ir: &[u8], options: &Options, passes: &str) -> Result<String> {
+        self.with_ir(ir, options, |session, mut shader| {
+            let mut depth = 0;
+            let is_separator = |letter| {
+                depth += i32::from("(<".contains(letter)) - i32::from(")>".contains(letter));
+                letter == ',' && depth == 0
+            };
+            let mut names = passes.split(is_separator).map(str::trim).filter(|it| !it.is_empty());
+            while let Some(name) = names.next() {
+                if name == "lower-ops" && names.next().is_some() {
+                    return Err(Error::options(
+                        "`lower-ops` leaves no shader IR, so it comes last",
+                    ));
+                }
+                session.run_named(&mut shader, name)?;
+            }
+            session.print(shader, Form::ShaderIr)
+        })
+    }
+
+    fn with_ir<T>(
+        &mut self,
+        ir: &[u8],
+        options: &Options,
+        work: impl FnOnce(&mut Session<'_>, Shader<'_, '_>) -> Result<T>,
+    ) -> Result<T> {
+        self.session(options, |session, _| {
+            // Not the compiler's own context, where a foreign module's types would outlive it.
+            let context = Context::default();
+            let shader = session.import(&context, ir)?;
+            work(session, shader)
+        })
+    }
+}
+
+impl Session<'_> {
+    fn import<'c>(&mut self, context: &'c Context, bytes: &[u8]) -> Result<Shader<'static, 'c>> {
+        let module = Module::read_foreign(context, bytes).map_err(|error| {
+            let place = ir::Place { line: error.line, column: error.column, ..Default::default() };
+            Error::from_ir(ir::Error::invalid(error.message.trim_end()).at(|| place))
+        })?;
+        context.discard_value_names(true);
+        let mut interface = ir::natural::stated_interface(&module).map_err(Error::from_ir)?;
+        choose_entry(&mut interface, self.options)?;
+        let warnings = ignored_options(self.options);
+        let printf_table = Default::default();
+        let mut shader = Shader { module, interface, warnings, printf_table, origin: None };
+        self.run_stage("import", &mut shader, passes::Pipeline::import)?;
+        if let Some(semantic) = &self.options.vertex_semantic {
+            shader.name_vertex_inputs(semantic);
+        }
+        Ok(shader)
+    }
+
+    #[cfg(feature = "pipelines")]
+    fn run_named(&mut self, shader: &mut Shader<'_, '_>, name: &str) -> Result<()> {
+        match name {
+            "optimize" => self.optimize(shader),
+            "legalize" => self.legalize(shader),
+            _ if passes::Pipeline::pass_names().any(|known| known == name) => {
+                self.run_stage("opt", shader, |passes, job| passes.run_pass(job, name))
+            }
+            _ => {
+                let result =
+                    self.run_stage("opt", shader, |passes, job| passes.optimize_with(job, name));
+                result.map_err(|error| match error.kind() {
+                    ErrorKind::InvalidInput => Error::options(format_args!(
+                        "{error}; dxilc's own passes are optimize, legalize, {}",
+                        crate::hook::pass_names()
+                    )),
+                    _ => error,
+                })
+            }
+        }
+    }
+}
+
+fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> {
+    let names: Vec<_> = interface.entries.iter().map(|entry| format!("`{}`", entry.name)).collect();
+    interface.entries.retain(|entry| {
+        options.entry_point.as_ref().is_none_or(|name| *name == entry.name)
+            && options.stage.is_none_or(|stage: Stage| stage.to_ir() == entry.stage)
+    });
+    let problem = match &interface.entries[..] {
+        [] => "no entry point has that name and stage",
+        [_] => return Ok(()),
+        entries if entries.iter().all(|entry| entry.stage.is_ray_tracing()) => return Ok(()),
+        _ => "the module has several entry points",
+    };
+    let message = format!("{problem}: choose one of {} with -E", names.join(", "));
+    Err(Error::new(ErrorKind::InvalidInput, message))
+}
+
+/// Warns of the options that are applied while SPIR-V becomes shader IR.
+fn ignored_options(options: &Options) -> Vec<Diagnostic> {
+    let asked = [
+        (options.flip_y != Flip::Never || options.flip_z != Flip::Never, "flipping an axis"),
+        (!options.specializations.is_empty(), "setting a specialization constant"),
+        (options.draw_base != Default::default(), "choosing the base of a draw"),
+        (options.dispatch_base, "adding the base of a dispatch"),
+        (options.force_sample_rate, "forcing the sample rate"),
+        (
+            options.view_index_from_runtime_data || options.view_index_to_layer,
+            "moving the view index",
+        ),
+        (options.tessellation != Default::default(), "setting tessellation modes"),
+    ];
+    let warning = |(_, what)| Diagnostic::new(format_args!("{what} has no effect on shader IR"));
+    asked.into_iter().filter(|option| option.0).map(warning).collect()
+}
