@@ -68,6 +68,8 @@ pub(crate) struct Resource {
     pub register: Option<u32>,
     pub space: u32,
     pub coherent: bool,
+    /// An array that is declared with `[]`.
+    pub is_unbounded: bool,
     /// The byte offsets that `packoffset` gives to a constant buffer's members.
     pub offsets: HashMap<String, u32>,
 }
@@ -154,6 +156,7 @@ impl Resource {
             register: None,
             space: 0,
             coherent: false,
+            is_unbounded: false,
             offsets: HashMap::new(),
         }
     }

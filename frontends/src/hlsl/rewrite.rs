@@ -201,6 +201,7 @@ impl Rewriter<'_> {
             register: register.and_then(|register| register.slot).map(|slot| slot.1),
             space: register.map_or(0, |register| register.space),
             coherent: variable.has("globallycoherent", &self.tokens),
+            is_unbounded: variable.field.dimensions.replace(' ', "").starts_with("[]"),
             offsets: HashMap::new(),
         }
     }
@@ -210,6 +211,21 @@ impl Rewriter<'_> {
         if !variable.registers.is_empty() && Register::choose(&variable.registers, letter).is_none()
         {
             return self.refuse(variable, &format!("needs a `{letter}` register"));
+        }
+        // glslang takes the array's index for the buffer's, and ends the process.
+        let is_buffer_array = !variable.field.dimensions.is_empty()
+            && ["structuredbuffer", "byteaddressbuffer"]
+                .iter()
+                .any(|name| kind.user_type.ends_with(name));
+        let is_use = |at| at != variable.name_at && self.tokens.text(at) == variable.field.name;
+        if self.frontend == HlslFrontend::Glslang
+            && is_buffer_array
+            && (0..self.tokens.all.len()).any(is_use)
+        {
+            return self.refuse(
+                variable,
+                "is an array of structured or raw buffers, which needs `--frontend dxc`",
+            );
         }
         Ok(self.describe(variable, kind))
     }

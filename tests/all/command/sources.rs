@@ -64,6 +64,28 @@ fn hlsl_keeps_the_inputs_that_it_does_not_read() {
 }
 
 #[test]
+fn an_unbounded_array_in_hlsl_keeps_its_index() {
+    let source = "Texture2D pictures[] : register(t0, space1);
+        Buffer<float4> lists[] : register(t0, space2);
+        RWTexture2D<float4> targets[ ] : register(u1, space3);
+        float4 main(nointerpolation uint i : I) : SV_Target {
+            targets[i][uint2(0, 0)] = lists[i][0];
+            return pictures[NonUniformResourceIndex(i)].Load(0) + pictures[2].Load(0);
+        }";
+    let folder = Folder::new();
+    folder.write("b.hlsl", source);
+    folder.run("-T ps_6_0 b.hlsl -Fo b.dxil", 0);
+    let listing = folder.listing("b.dxil");
+    assert_eq!(listing.matches("unbounded").count(), 3, "{listing}");
+    let handles = listing.lines().filter(|line| line.contains("= call %dx.types.Handle"));
+    assert_eq!(handles.filter(|line| line.contains(", i32 %")).count(), 3, "{listing}");
+
+    folder.write("b.hlsl", source.replace("Buffer<", "StructuredBuffer<"));
+    assert_has(&folder.run("-T ps_6_0 b.hlsl -Fo b.dxil", 1).stderr, "--frontend dxc");
+    folder.compile("-T ps_6_0 b.hlsl --frontend dxc");
+}
+
+#[test]
 fn what_is_no_shader_is_refused_by_name() {
     let folder = Folder::new();
     let container = folder.compile("a.frag");

@@ -19,6 +19,7 @@ pub(super) fn repair(
 
     semantics::add(module, program, entry, stage)?;
     link_counters(module);
+    unbind_arrays(module, program);
     use_remainders(module);
 
     if program.uses_non_uniform_index {
@@ -41,6 +42,25 @@ fn link_counters(module: &mut Module) {
             buffers.iter().find(|buffer| names.get(&buffer.id).is_some_and(|name| name == owner))
         {
             module.decorate(owner.id, Decoration::CounterBuffer, &[counter.id]);
+        }
+    }
+}
+
+/// glslang sizes `textures[]` by the constant indices that it sees, whatever other indices there are.
+fn unbind_arrays(module: &mut Module, program: &Program) {
+    for variable in module.variables().into_iter().filter(is_resource) {
+        let key = module.number(variable.id, Decoration::Binding);
+        let is_unbounded =
+            key.and_then(|key| program.resource(key)).is_some_and(|found| found.1.is_unbounded);
+        if let (true, Some(class), (Op::TypeArray, &[element, _])) =
+            (is_unbounded, variable.class, module.type_of(variable.ty))
+        {
+            let array = module.declare_type(Op::TypeRuntimeArray, &[element]);
+            let pointer = module.declare_type(Op::TypePointer, &[class as u32, array]);
+            module.require(Op::Capability, &[Capability::RuntimeDescriptorArray as u32]);
+            if let Some(declaration) = module.move_last(variable.id) {
+                declaration.operands[0] = pointer;
+            }
         }
     }
 }
