@@ -75,7 +75,9 @@ enum {
   /* A buffer device address is heap index << 32 | byte offset. */
   DXILC_DEVICE_ADDRESS_HEAP = 1 << 9,
   DXILC_TESSELLATION_POINT_MODE = 1 << 10,
-  DXILC_TESSELLATION_LOWER_LEFT_ORIGIN = 1 << 11
+  DXILC_TESSELLATION_LOWER_LEFT_ORIGIN = 1 << 11,
+  /* Debug printf appends to a UAV, and is not stripped. See docs/printf.md. */
+  DXILC_PRINTF_BUFFER = 1 << 12
 };
 
 /* A flip is one of these, or a 16-bit mask of viewports. */
@@ -164,6 +166,8 @@ typedef struct dxilc_options {
   const dxilc_register *push_constants;
   const dxilc_register *runtime_data;
   const dxilc_register *shader_record;
+  /* By default u0 in space 28. */
+  const dxilc_register *printf_buffer;
   /* By default TEXCOORD. */
   const char *vertex_semantic;
 
@@ -235,7 +239,8 @@ enum {
   DXILC_ORIGIN_DESCRIPTOR = 1,
   DXILC_ORIGIN_PUSH_CONSTANTS = 2,
   DXILC_ORIGIN_RUNTIME_DATA = 3,
-  DXILC_ORIGIN_SHADER_RECORD = 4
+  DXILC_ORIGIN_SHADER_RECORD = 4,
+  DXILC_ORIGIN_PRINTF_BUFFER = 5
 };
 
 /* One range of registers that the shader uses. */
@@ -260,6 +265,10 @@ dxilc_status dxilc_shader_get_resource(const dxilc_shader *shader, size_t index,
 
 /* The whole reflection as JSON, with signatures, specialization constants and required features. */
 dxilc_status dxilc_shader_reflect(const dxilc_shader *shader, dxilc_blob **json, dxilc_blob **error);
+
+/* The formats that the shader prints with, as the JSON that `dxilc printf` takes. */
+dxilc_status dxilc_shader_printf_table(const dxilc_shader *shader, dxilc_blob **json,
+                                       dxilc_blob **error);
 
 /* A root signature that covers all the shaders, as CreateRootSignature takes it. With `embed` not
  * 0, each shader's container gets it too. `signature` may be null. */

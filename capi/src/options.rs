@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use dxilc::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options, RegisterClass};
-use dxilc::{ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion};
+use dxilc::{Printf, ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion};
 
 use crate::boundary::{Result, array, invalid, read_sized, text};
 
@@ -92,6 +92,7 @@ pub struct RawOptions<'a> {
     push_constants: Option<&'a Register>,
     runtime_data: Option<&'a Register>,
     shader_record: Option<&'a Register>,
+    printf_buffer: Option<&'a Register>,
     vertex_semantic: *const c_char,
     tessellation_domain: u32,
     tessellation_spacing: u32,
@@ -146,6 +147,8 @@ impl RawOptions<'_> {
         });
         bindings.push_constants =
             self.push_constants.map_or(bindings.push_constants, Register::convert);
+        bindings.printf_buffer =
+            self.printf_buffer.map_or(bindings.printf_buffer, Register::convert);
         bindings.runtime_data = self.runtime_data.map_or(bindings.runtime_data, Register::convert);
         bindings.shader_record =
             self.shader_record.map_or(bindings.shader_record, Register::convert);
@@ -176,7 +179,7 @@ impl RawOptions<'_> {
     }
 
     fn apply_flags(&self, options: &mut Options) -> Result<()> {
-        let mut has_heap_addresses = false;
+        let (mut has_heap_addresses, mut prints) = (false, false);
         let by_bit = [
             &mut options.patchable,
             &mut options.embed_root_signature,
@@ -190,12 +193,16 @@ impl RawOptions<'_> {
             &mut has_heap_addresses,
             &mut options.tessellation.point_mode,
             &mut options.tessellation.lower_left_origin,
+            &mut prints,
         ];
         if self.flags >> by_bit.len() != 0 || self.reserved != 0 {
             return Err(invalid("an option is set that is newer than this library"));
         }
         for (bit, option) in by_bit.into_iter().enumerate() {
             *option = self.flags >> bit & 1 != 0;
+        }
+        if prints {
+            options.printf = Printf::Buffer;
         }
         if has_heap_addresses {
             options.device_address = DeviceAddress::Heap;

@@ -111,6 +111,7 @@ unsafe extern "C" fn dxilc_shader_get_resource(
             Origin::PushConstants => (2, 0, 0),
             Origin::RuntimeData => (3, 0, 0),
             Origin::ShaderRecord => (4, 0, 0),
+            Origin::PrintfBuffer => (5, 0, 0),
             _ => (0, 0, 0),
         };
         let resource = Resource {
@@ -148,6 +149,17 @@ extern "C" fn dxilc_shader_patch_table(
 ) -> Status {
     create(json, error, || {
         Ok(Blob::new(required(shader, "the shader")?.output.patch_table().to_json()))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxilc_shader_printf_table(
+    shader: Option<&Shader>,
+    json: Out<'_, Blob>,
+    error: Out<'_, Blob>,
+) -> Status {
+    create(json, error, || {
+        Ok(Blob::new(required(shader, "the shader")?.output.printf_table().to_json()))
     })
 }
 

@@ -18,7 +18,8 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite,indirect,possible",
 ];
 
-const SHADERS: [(&str, &str); 4] = [
+const SHADERS: [(&str, &str); 5] = [
+    ("prints.comp", "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"hello\"); }"),
     ("linked.vert", "layout(location = 0) out vec2 unread;\nvoid main() { unread = vec2(1); }"),
     (
         "vert",
@@ -142,6 +143,7 @@ fn the_native_api_works_and_leaks_nothing() {
         ["cb3,space8", "s5,space6", "t10,space2", "t11", "t12,space1", "u3,space1"]
     );
     assert!(!bench.listing("linked.dxil").contains("; TEXCOORD "));
+    assert_eq!(registers(&bench.listing("prints.dxil")), ["u2,space7"]);
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
 }
@@ -198,7 +200,9 @@ fn one_program_gets_the_same_bindings_from_mesa_and_from_us() {
     let names: Vec<_> = printed.split_whitespace().step_by(2).collect();
     assert_eq!(names.len(), 7);
     for name in names {
-        let (our, their) = (ours.listing(name), mesas.listing(name));
+        // Only ours is validated: Mesa's load from an input attachment that is a UAV is invalid.
+        let their = DXC.disassemble(&fs::read(mesas.0.path().join(name)).unwrap()).unwrap();
+        let our = ours.listing(name);
         assert_ne!(our, their, "both runs used one library");
         assert_eq!(registers(&our), registers(&their), "{name}");
         assert!(

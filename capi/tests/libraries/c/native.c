@@ -92,6 +92,16 @@ static void link_stages(void) {
   expect_text(error, "stage 1: ");
 }
 
+static void keep_printf(void) {
+  const dxilc_register buffer = {7, 2};
+  const dxilc_options options = {.size = sizeof options, .flags = DXILC_PRINTF_BUFFER, .printf_buffer = &buffer};
+  dxilc_shader *shader = compile("prints.spv", &options);
+  dxilc_blob *table;
+  CHECK(dxilc_shader_printf_table(shader, &table, NULL) == DXILC_OK);
+  expect_text(table, "hello");
+  save_and_destroy("prints.dxil", shader);
+}
+
 static void patch_constants(void) {
   const dxilc_options options = {.size = sizeof options, .flags = DXILC_PATCHABLE};
   dxilc_shader *shader = compile("comp.spv", &options);
@@ -157,6 +167,7 @@ int main(void) {
   CHECK(dxilc_compiler_create(&compiler, NULL) == DXILC_OK);
   build_pipeline();
   link_stages();
+  keep_printf();
   patch_constants();
   make_mistakes();
 
