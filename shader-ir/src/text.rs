@@ -20,6 +20,16 @@ pub fn write_interface(module: &Module<'_>, interface: &Interface) {
         METADATA_NAME,
         context.metadata_tuple(&[version, context.metadata_string(&readable)]),
     );
+
+    // LLVM prints only the types in use, and a mesh shader's payload may be named by a function alone.
+    let named = module.functions().filter(|function| function.is_declaration());
+    let named = named.filter_map(|it| Some(&it.name()[it.name().find(".struct.")? + 1..]));
+    let values: Vec<_> = named
+        .map(|name| context.metadata_constant(context.named_structure(name, &[]).undef()))
+        .collect();
+    if !values.is_empty() {
+        module.set_named_metadata(c"shader.types", context.metadata_tuple(&values));
+    }
 }
 
 pub fn read_interface(module: &Module<'_>) -> Result<Interface> {

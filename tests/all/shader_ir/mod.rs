@@ -13,7 +13,7 @@ use dxilc::{Compiler, Form, Hook, Optimization, Options, Output, Pipeline};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
 use dxilc_shader_ir::{Effects, Intrinsic};
 
-use crate::support::{compile, example, judge, options};
+use crate::support::{compile, example, glsl, judge, options};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -67,10 +67,16 @@ void main() {
     color = taps[count & 3];
 }";
 
+const PAYLOAD: &str = "#version 450
+#extension GL_EXT_mesh_shader : require
+layout(lines, max_vertices = 2, max_primitives = 1) out;
+taskPayloadSharedEXT uint count;
+void main() { SetMeshOutputsEXT(count, count); }";
+
 #[test]
 fn a_dump_reads_back_to_the_same_container() {
     let examples = ["scale.comp", "triangle.vert", "triangle.frag"].map(example);
-    for spirv in examples.into_iter().chain([crate::support::glsl("frag", LOOPING)]) {
+    for spirv in examples.into_iter().chain([glsl("frag", LOOPING), glsl("mesh", PAYLOAD)]) {
         let dump = |form| Compiler::new().emit(&spirv, &Options::default(), form).unwrap();
         let read_back = compile_ir(dump(Form::ShaderIr), &Options::default());
         assert_eq!(read_back.listing().unwrap(), compile(&spirv).listing().unwrap());
