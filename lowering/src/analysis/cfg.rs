@@ -2,6 +2,7 @@
 
 use crate::limits;
 use dxilc_shader_ir::{Error, Result};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -131,6 +132,19 @@ impl Tree {
         Self { preorder, spans }
     }
 
+    /// The blocks that a header dominates and its merge block does not, in preorder. None without a merge.
+    fn construct(&self, header: u32, merge: Option<u32>) -> impl Iterator<Item = usize> {
+        let span = &self.spans[header as usize];
+        let after = match merge.map(|merge| &self.spans[merge as usize]) {
+            Some(after) if !after.is_empty() && span.contains(&after.start) => after.clone(),
+            Some(_) => span.end..span.end,
+            None => span.clone(),
+        };
+        (span.start..after.start)
+            .chain(after.end..span.end)
+            .map(|place| self.preorder[place as usize] as usize)
+    }
+
     fn dominates(&self, above: u32, below: u32) -> bool {
         self.spans[above as usize].contains(&self.spans[below as usize].start)
     }
@@ -174,20 +188,31 @@ fn find_loops(graph: &Graph, tree: &Tree, blocks: &mut [Block]) -> Result<()> {
         blocks[header as usize].writes = writes;
         blocks[header as usize].is_loop_header = true;
 
-        if has_wave_operation && let Some(merge) = blocks[header as usize].loop_merge {
-            let (span, after) = (&tree.spans[header as usize], &tree.spans[merge as usize]);
-            let after = if tree.dominates(header, merge) && !after.is_empty() {
-                after.clone()
-            } else {
-                span.end..span.end
-            };
-            for place in (span.start..after.start).chain(after.end..span.end) {
-                let block = tree.preorder[place as usize] as usize;
-                if blocks[block].has_wave_operation && last_found_in[block] != header {
-                    blocks[block].leaves_loop = Some(header);
-                }
-            }
+        if has_wave_operation {
+            mark_leaving(tree, blocks, header, |block| last_found_in[block] == header);
         }
     }
     Ok(())
+}
+
+/// Sets `leaves_loop` on the blocks of a loop that have wave operations and never repeat it.
+fn mark_leaving(tree: &Tree, blocks: &mut [Block], header: u32, repeats: impl Fn(usize) -> bool) {
+    let mut nested = FxHashSet::default();
+    for block in tree.construct(header, blocks[header as usize].loop_merge) {
+        if repeats(block) || nested.contains(&block) {
+            continue;
+        }
+        // An edge out of two loops at once is more than drivers can structure, so the block after an
+        // inner loop stands for all of it.
+        match blocks[block].loop_merge {
+            Some(after) => {
+                let inner = || tree.construct(block as u32, Some(after));
+                blocks[after as usize].has_wave_operation |=
+                    inner().any(|it| blocks[it].has_wave_operation);
+                nested.extend(inner());
+            }
+            None if blocks[block].has_wave_operation => blocks[block].leaves_loop = Some(header),
+            None => {}
+        }
+    }
 }
