@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -146,7 +147,7 @@ public:
   }
 
   // The last round leaves by a constant branch before it gets here.
-  void finish() { new UnreachableInst(header->getContext(), next_header); }
+  void finish() { IRBuilder<>(next_header).CreateUnreachable(); }
 
 private:
   [[nodiscard]] BasicBlock *new_block() const {

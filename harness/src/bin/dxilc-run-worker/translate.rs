@@ -135,8 +135,8 @@ impl Host<'_> {
             (_, Class::Cbv, RUNTIME_DATA_SPACE, 0) => Register::Host(self.pass * 2 + 1),
             _ => Register::Bound((space, register)),
         };
-        let mut vulkan = dxil_spv_vulkan_binding::default();
-        vulkan.binding = self.registers.len() as u32;
+        let binding = self.registers.len() as u32;
+        let mut vulkan = dxil_spv_vulkan_binding { binding, ..Default::default() };
         vulkan.bindless.use_heap = matches!(content, Register::Heap).into();
         if d3d.kind == dxil_spv_resource_kind_DXIL_SPV_RESOURCE_KIND_RAW_BUFFER
             || d3d.kind == dxil_spv_resource_kind_DXIL_SPV_RESOURCE_KIND_STRUCTURED_BUFFER
