@@ -16,8 +16,11 @@ fn run(name: &str, text: &str) -> Result<(), Error> {
         idle.unwrap_or_else(|| Runner::new().unwrap_or_else(|error| panic!("{error}")));
     runner.leave_pictures_in(scratch.join("pictures").join(name));
     runner.cache_spirv_in(scratch.join("spirv"));
-    let compile =
-        |request: &Request| compile_with_command(env!("CARGO_BIN_EXE_dxilc").as_ref(), request);
+    let compile = |request: &Request| {
+        let compiled = compile_with_command(env!("CARGO_BIN_EXE_dxilc").as_ref(), request)?;
+        compiled.iter().for_each(|shader| crate::support::check(&shader.container));
+        Ok(compiled)
+    };
     let outcome = Test::parse(text).and_then(|test| runner.run(&test, Level::ALL, &compile));
     IDLE.lock().unwrap().push(runner);
     outcome

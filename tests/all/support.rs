@@ -60,6 +60,12 @@ pub fn refusal(spirv: &[u32], options: &Options) -> Error {
 #[track_caller]
 pub fn judge(container: &[u8]) {
     DXC.validate(container).unwrap();
+    check(container);
+}
+
+/// Requires that our own checker finds no fault.
+#[track_caller]
+pub fn check(container: &[u8]) {
     let faults = dxilc_inspect::check(container, OpTable::standard(), Default::default());
     assert!(faults.is_empty(), "{faults:#?}");
 }
