@@ -12,7 +12,9 @@ use crate::report::Severity;
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// In rising order of weight: a run with several failures exits with the heaviest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Status {
     Success = 0,
     Refused = 1,
@@ -21,7 +23,7 @@ pub enum Status {
 }
 
 /// One error or warning.
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Message {
     pub message: String,
     pub file: Option<String>,

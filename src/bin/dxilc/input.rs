@@ -8,6 +8,7 @@ use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Transla
 
 use crate::failure::{Failure, Message, Result};
 use crate::files;
+use crate::foreign::ForeignReaders;
 
 /// The extensions that tell a stage by themselves.
 const STAGE_EXTENSIONS: &[&str] = &[
@@ -73,6 +74,8 @@ pub struct Reader {
     pub translator: Translator,
     pub options: frontends::Options,
     expects_ir: bool,
+    dxc: Option<PathBuf>,
+    foreign: ForeignReaders,
 }
 
 #[derive(Default)]
@@ -117,7 +120,8 @@ impl Reader {
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
-        Self { translator: translator(flags.dxc.as_deref()), options, expects_ir }
+        let (dxc, foreign) = (flags.dxc.clone(), ForeignReaders::default());
+        Self { translator: translator(dxc.as_deref()), options, expects_ir, dxc, foreign }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
@@ -149,21 +153,33 @@ impl Reader {
         let looks_like_ir = is_bitcode || format == Some(Format::LlvmText);
         if self.expects_ir || (looks_like_ir && self.options.language.is_none()) {
             let source = (!is_bitcode).then(|| bytes.clone());
-            return Ok(Input { path, ir: Some(bytes), source, ..Input::default() });
+            let ir = self.foreign.screen_ir(bytes).map_err(|failure| failure.in_file(&path))?;
+            return Ok(Input { path, ir: Some(ir), source, ..Input::default() });
         }
         // The name is enough to say what is wrong with such a file.
         if files::has_extension(&path, &["spv"]) && format.is_none() {
             dxilc::spirv_words(&bytes)?;
         }
-        let translation = self.translator.translate(&path, &bytes, &self.options)?;
+        let language = match format {
+            Some(Format::Source(language)) => self.options.language.or(Some(language)),
+            Some(Format::LlvmText) | None => self.options.language,
+            Some(_) => None,
+        };
+        let translated = match language {
+            Some(language @ (Language::Glsl | Language::Hlsl)) => self
+                .foreign
+                .translate(&path, &bytes, language, &self.options, self.dxc.as_deref())
+                .map_err(|failure| failure.in_file(&path))?,
+            _ => self.translator.translate(&path, &bytes, &self.options)?.into(),
+        };
         Ok(Input {
             path,
-            spirv: translation.spirv,
+            warnings: translated.warnings(),
+            spirv: translated.spirv,
             ir: None,
-            includes: translation.dependencies,
-            is_hlsl: translation.language == Some(Language::Hlsl),
-            warnings: translation.warnings.iter().map(Message::from).collect(),
-            source: translation.language.map(|_| bytes),
+            includes: translated.includes.into_iter().map(PathBuf::from).collect(),
+            is_hlsl: translated.is_hlsl,
+            source: language.map(|_| bytes),
         })
     }
 }

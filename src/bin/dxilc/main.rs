@@ -5,10 +5,12 @@
 #![forbid(unsafe_code)]
 
 mod batch;
+mod child;
 mod commands;
 mod dialects;
 mod failure;
 mod files;
+mod foreign;
 mod formats;
 mod input;
 mod op_files;
@@ -66,6 +68,10 @@ fn main() -> ExitCode {
 fn run(mut words: Vec<OsString>, reporter: &mut Reporter) -> Result<()> {
     if words.get(1).is_some_and(|word| word == validator::CHILD_FLAG) {
         return validator::serve(words.get(2));
+    }
+    if words.get(1).is_some_and(|word| word == child::FLAG) {
+        foreign::serve();
+        return Ok(());
     }
     let name = words.first().and_then(|program| Path::new(program).file_stem());
     if name.is_some_and(|name| name.eq_ignore_ascii_case("spirv2dxil")) {

@@ -100,3 +100,34 @@ fn what_is_no_shader_is_refused_by_name() {
         assert!(stderr.starts_with(name) && stderr.contains(part), "{stderr}");
     }
 }
+
+#[test]
+fn a_crash_in_a_reader_is_a_refusal() {
+    // A module block that holds a type block, whose first record counts 2^35 types.
+    let bitcode =
+        [0xDEC0_4342, 0xC21, 6, 0x2089, 3, 0x0820_0413, 0x0608_2082, 0, 0].map(u32::to_le_bytes);
+    let deep =
+        format!("@a = global {}i32{} zeroinitializer", "{".repeat(500_000), "}".repeat(500_000));
+    let pixel = |body| format!("float main(float y : Y) : SV_Target {{ {body} }}").into_bytes();
+    let append =
+        "AppendStructuredBuffer<uint> a; [numthreads(1, 1, 1)] void main() { a.Append({}); }";
+    let bad = [
+        ("undeclared.ps.hlsl", pixel("return y + x++;")),
+        ("constant.ps.hlsl", pixel("return y * 1--;")),
+        ("empty.cs.hlsl", append.into()),
+        ("count.bc", bitcode.concat()),
+        ("deep.ll", deep.into()),
+    ];
+    let folder = Folder::new();
+    let good = folder.compile("a.frag");
+    for (name, contents) in bad {
+        folder.write(name, contents);
+        let old = format!("out/{name}.dxil");
+        folder.write(&old, "old");
+        folder.write("out/a.frag.dxil", "old");
+        let stderr = folder.run(&format!("{name} a.frag -j 1 -o out"), 1).stderr;
+        assert!(stderr.starts_with(name) && stderr.contains(" crashed on "), "{stderr}");
+        assert_eq!(folder.text(&old), "old");
+        assert!(folder.read("out/a.frag.dxil") == good, "after {name}");
+    }
+}
