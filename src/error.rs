@@ -117,7 +117,7 @@ impl Error {
         self.kind
     }
 
-    /// At least one. A source file can have several mistakes.
+    /// At least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

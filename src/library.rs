@@ -3,7 +3,7 @@
 use dxilc_lowering::{LibraryModule, lower_library};
 
 use crate::shader::Shader;
-use crate::{Compiler, Diagnostic, Error, Options, Output, PrintfTable, Result};
+use crate::{Compiler, Error, Options, Output, Result, hook};
 
 impl Compiler {
     /// Compiles modules of ray-tracing shaders to one DXIL library. Each module comes with a name, which
@@ -32,13 +32,8 @@ impl Compiler {
             let lowered = lower_library(context, &sources)
                 .map_err(|(index, error)| Error::from_ir(error).in_stage(index))?;
             session.stopwatch.lap("lower");
-            session.finish(Shader {
-                module: lowered.module,
-                interface: lowered.interface,
-                warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
-                printf_table: PrintfTable(lowered.printf_table),
-                origin: None,
-            })
+            hook::print(&first.hooks, "lower", &lowered.module, &lowered.interface);
+            session.finish(Shader::from_lowered(lowered, None))
         });
         result.map_err(|error| match error.stage_index() {
             Some(_) => error,
@@ -52,15 +47,7 @@ impl Compiler {
             let result = self.session(options, |session, context| {
                 let lowered = dxilc_lowering::lower(context, source.words, &source.options)
                     .map_err(Error::from_ir)?;
-                let (module, interface) = (lowered.module, lowered.interface);
-                let origin = Some((source.words, lowered.origins));
-                session.finish(Shader {
-                    module,
-                    interface,
-                    warnings: Vec::new(),
-                    printf_table: PrintfTable::default(),
-                    origin,
-                })
+                session.finish(Shader::from_lowered(lowered, Some(source.words)))
             });
             Some(result.err()?.in_stage(index))
         });

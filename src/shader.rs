@@ -1,30 +1,10 @@
 //! A shader on its way through the compiler.
 
 use dxilc_llvm_glue::{Context, Module};
-use dxilc_lowering::Origins;
+use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
 use crate::{Diagnostic, Error, Options, PrintfTable, Result};
-
-const SPIRV_MAGIC: u32 = 0x0723_0203;
-
-/// The words of a `.spv` file in either byte order.
-pub fn spirv_words(bytes: &[u8]) -> Result<Vec<u32>> {
-    let (words, rest) = bytes.as_chunks();
-    let read = match words.first() {
-        Some(&first) if u32::from_le_bytes(first) == SPIRV_MAGIC => u32::from_le_bytes,
-        Some(&first) if u32::from_be_bytes(first) == SPIRV_MAGIC => u32::from_be_bytes,
-        _ => {
-            return Err(Error::input(
-                "this is not SPIR-V: it does not start with the magic number",
-            ));
-        }
-    };
-    if !rest.is_empty() {
-        return Err(Error::input("this SPIR-V is cut short: its size is not a multiple of 4"));
-    }
-    Ok(words.iter().copied().map(read).collect())
-}
 
 pub(crate) struct Shader<'s, 'c> {
     pub module: Module<'c>,
@@ -41,17 +21,22 @@ impl<'s, 'c> Shader<'s, 'c> {
         let lowered =
             dxilc_lowering::lower(context, spirv, &options.for_lowering(&specializations))
                 .map_err(Error::from_ir)?;
-        let mut shader = Self {
-            module: lowered.module,
-            interface: lowered.interface,
-            warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
-            printf_table: PrintfTable(lowered.printf_table),
-            origin: Some((spirv, lowered.origins)),
-        };
+        let mut shader = Self::from_lowered(lowered, Some(spirv));
         if let Some(semantic) = &options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
         }
         Ok(shader)
+    }
+
+    /// `spirv` is the module that it came from, if there is only one.
+    pub fn from_lowered(lowered: Lowered<'c>, spirv: Option<&'s [u32]>) -> Self {
+        Self {
+            module: lowered.module,
+            interface: lowered.interface,
+            warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
+            printf_table: PrintfTable(lowered.printf_table),
+            origin: spirv.map(|spirv| (spirv, lowered.origins)),
+        }
     }
 
     pub fn name_vertex_inputs(&mut self, semantic: &str) {

@@ -195,4 +195,16 @@ fn the_command_names_shaders_after_their_files() {
     assert!(std::fs::read_to_string(path("all.d")).unwrap().contains("sky.spv"));
     run("library in sky.spv -o sky.spv").code(2);
     run("library sky.spv").code(2);
+    run("library sky.spv --depfile all.d").code(2);
+
+    std::fs::write(path("more.td"), "// No ops.").unwrap();
+    run("library sky.spv --ops more.td -o more.td").code(2);
+    run("opt sky.spv --ops more.td -o more.td").code(2);
+    run("library sky.spv --ops more.td -o all.dxil --depfile all.d").success();
+    assert!(std::fs::read_to_string(path("all.d")).unwrap().contains("more.td"));
+
+    let errors = |line| String::from_utf8(run(line).get_output().stderr.clone()).unwrap();
+    assert!(errors("library sky.spv -o all.dxil --print-after lower").contains("; after lower"));
+    run("sky.spv --emit ir -o sky.ll").success();
+    assert!(errors("library sky.ll -o all.dxil").contains("shader IR cannot be linked"));
 }

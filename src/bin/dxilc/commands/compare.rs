@@ -56,6 +56,7 @@ fn ratio(text: &str) -> Result<f64, &'static str> {
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let options = arguments.flags.to_options()?;
     let reader = arguments.flags.to_reader(&options);
+    let table = arguments.flags.op_files.to_table()?;
     let mut thresholds = Thresholds::default();
     thresholds.must_match.clone_from(&arguments.must_match);
     thresholds.max_operations_ratio = arguments.max_operations_ratio;
@@ -68,7 +69,7 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
             Some(second) => Ok([files::read(first)?, files::read(second)?]),
             None => compile_with_both(&mut compiler, &reader, &options, first),
         };
-        let comparison = containers.and_then(|containers| arguments.compare(&containers));
+        let comparison = containers.and_then(|containers| arguments.compare(&containers, &table));
         let comparison = comparison.map_err(|failure| failure.in_file(first))?;
         let messages: Vec<_> =
             comparison.violations(&thresholds).iter().map(Message::new).collect();
@@ -142,10 +143,9 @@ impl Arguments {
         }
     }
 
-    fn compare(&self, [first, second]: &[Vec<u8>; 2]) -> Result<Comparison> {
+    fn compare(&self, [first, second]: &[Vec<u8>; 2], table: &OpTable) -> Result<Comparison> {
         let options = CompareOptions::default().code_diff(self.diff);
-        dxilc_inspect::compare(first, second, OpTable::standard(), options)
-            .map_err(Failure::refused)
+        dxilc_inspect::compare(first, second, table, options).map_err(Failure::refused)
     }
 }
 

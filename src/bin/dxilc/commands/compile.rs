@@ -9,12 +9,12 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use dxilc::{Compiler, Form, Options, Output};
 
-use super::outputs::{Job, OutputFlags, Product};
+use super::build::BuildFlags;
+use super::outputs::{Job, Product};
 use crate::failure::{Failure, Message, Result, Status};
 use crate::input::Reader;
-use crate::options::CompileFlags;
 use crate::report::{Reporter, Severity};
-use crate::{batch, files, validator};
+use crate::{batch, files};
 
 #[derive(Args)]
 #[group(skip)]
@@ -29,12 +29,6 @@ pub struct Arguments {
     /// Prints the time that each step takes
     #[arg(long, conflicts_with = "emit")]
     time_passes: bool,
-    /// Has your DXC, or the dxil.dll beside it, validate each container
-    #[arg(long)]
-    validate: bool,
-    /// What a warning does
-    #[arg(long, value_name = "ACTION", default_value = "show")]
-    warnings: Warnings,
     /// How many files to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -42,9 +36,7 @@ pub struct Arguments {
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
-    outputs: OutputFlags,
-    #[command(flatten)]
-    flags: CompileFlags,
+    build: BuildFlags,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -58,29 +50,6 @@ enum Text {
     Legal,
     /// The listing of the container
     Dxil,
-}
-
-#[derive(ValueEnum, Clone, Copy, PartialEq)]
-pub enum Warnings {
-    Show,
-    Ignore,
-    Error,
-}
-
-impl Warnings {
-    /// The warnings to show.
-    pub fn apply(self, mut messages: Vec<Message>) -> Result<Vec<Message>> {
-        match self {
-            Self::Error if !messages.is_empty() => {
-                for message in &mut messages {
-                    message.severity.take_if(|severity| *severity == Severity::Warning);
-                }
-                Err(Failure { status: Status::Refused, messages })
-            }
-            Self::Ignore => Ok(Vec::new()),
-            _ => Ok(messages),
-        }
-    }
 }
 
 /// What all jobs share.
@@ -97,10 +66,9 @@ struct Remarks {
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
-    let mut options = arguments.flags.to_options()?;
-    options.patchable = arguments.outputs.patch_table.is_some();
+    let mut options = arguments.build.to_options()?;
     options.record_timings = arguments.time_passes;
-    let setup = Setup { reader: arguments.flags.to_reader(&options), options };
+    let setup = Setup { reader: arguments.build.flags.to_reader(&options), options };
     let jobs = arguments.plan(&setup.reader)?;
 
     let (mut status, mut failed) = (Status::Success, 0);
@@ -127,25 +95,19 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
 
 impl Arguments {
     fn plan(&self, reader: &Reader) -> Result<Vec<Job>> {
+        let BuildFlags { outputs, flags, .. } = &self.build;
         let (extension, fallback) = match self.emit {
             Some(_) => ("ll", Some(Product::Main)),
             // As DXC does when it is given no output.
-            None => ("dxil", self.flags.has_profile().then_some(Product::Listing)),
+            None => ("dxil", flags.has_profile().then_some(Product::Listing)),
         };
-        let jobs = self.outputs.plan(&self.inputs, reader, extension, fallback)?;
-        let outputs = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
-        if self.flags.op_files.paths().next().is_some() {
-            files::refuse_clashes(self.flags.op_files.paths(), outputs)?;
+        let jobs = outputs.plan(&self.inputs, reader, extension, fallback)?;
+        let paths = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
+        if flags.op_files.paths().next().is_some() {
+            files::refuse_clashes(flags.op_files.paths(), paths)?;
         }
-        let is_only_depfile =
-            |job: &Job| job.outputs.iter().all(|(product, _)| *product == Product::Depfile);
-        if jobs.iter().any(is_only_depfile)
-            && !self.validate
-            && self.outputs.depfile_target.is_none()
-        {
-            return Err(Failure::wrong_call("no output is named: add -o FILE"));
-        }
-        let is_piped = self.outputs.output.as_deref().is_some_and(files::is_standard_stream);
+        self.build.require_output(&jobs, "FILE")?;
+        let is_piped = outputs.output.as_deref().is_some_and(files::is_standard_stream);
         if is_piped && self.emit.is_none() && io::stdout().is_terminal() {
             return Err(Failure::wrong_call(
                 "a container is binary: redirect it, or add --emit dxil",
@@ -162,6 +124,7 @@ impl Arguments {
         remarks: &mut Remarks,
     ) -> Result<()> {
         let Setup { options, reader } = setup;
+        let BuildFlags { outputs, flags, .. } = &self.build;
         let input = reader.read(&job.input)?;
         let (text, output) = match self.emit {
             Some(Text::Ir) => (input.emit(compiler, options, Form::ShaderIr)?, None),
@@ -169,30 +132,22 @@ impl Arguments {
             Some(Text::Legal) => (input.emit(compiler, options, Form::Legal)?, None),
             Some(Text::Dxil) | None => (String::new(), Some(input.compile(compiler, options)?)),
         };
-        remarks.warnings = self.warnings.apply(input.warnings(output.as_ref()))?;
+        remarks.warnings = self.build.sift_warnings(input.warnings(output.as_ref()))?;
         if let Some(output) = &output {
             remarks.timings = self.time_passes.then(|| timing_table(output, &job.input));
-            if self.validate {
-                validator::validate(
-                    output.bytes(),
-                    self.flags.source.dxc.as_deref(),
-                    self.flags.status_if_invalid(),
-                )?;
-            }
+            self.build.validate_if_asked(output)?;
         }
         let mut contents = Vec::new();
         for (product, path) in &job.outputs {
             let bytes = match (product, &output) {
                 (Product::Depfile, _) => {
                     let sources = [&job.input].into_iter().chain(&input.includes);
-                    self.outputs.depfile(
-                        job,
-                        sources.map(PathBuf::as_path).chain(self.flags.op_files.paths()),
-                    )?
+                    outputs
+                        .depfile(job, sources.map(PathBuf::as_path).chain(flags.op_files.paths()))?
                 }
                 (_, None) => text.clone().into(),
                 (Product::Main, Some(output)) if self.emit.is_some() => output.listing()?.into(),
-                (_, Some(output)) => self.outputs.render(*product, output)?,
+                (_, Some(output)) => outputs.render(*product, output)?,
             };
             contents.push((path.as_path(), bytes));
         }

@@ -1,5 +1,7 @@
-//! The subcommands, a file each. `compile` is what runs without one.
+//! The subcommands, a file each. `compile` is what runs without one, and `build` and `outputs` hold
+//! what it shares with `link` and `library`.
 
+mod build;
 mod check;
 mod compare;
 pub mod compile;

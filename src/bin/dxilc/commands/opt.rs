@@ -22,11 +22,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, output, flags }: &Arguments) -> Result<()> {
-    files::refuse_clashes([&**file], [&**output])?;
     let mut options = flags.to_options()?;
     // Here `--passes` is the whole list, and `optimize` in it stands for the passes of `-O`.
     let passes;
     (options.optimization, passes) = flags.level_and_passes();
     let input = flags.to_reader(&options).read(file).map_err(|failure| failure.in_file(file))?;
+    let includes = input.includes.iter().map(PathBuf::as_path);
+    files::refuse_clashes(includes.chain(flags.op_files.paths()).chain([&**file]), [&**output])?;
     files::write(output, input.run_passes(&mut Compiler::new(), &options, passes)?)
 }
