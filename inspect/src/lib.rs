@@ -24,3 +24,4 @@ pub use listing::{ListingError, listing};
 pub use reflect::{ElementReflection, EntryReflection, PartReflection, ResourceReflection};
 pub use reflect::{REFLECTION_VERSION, Reflection, reflect};
 pub use shader::{Error, Shader};
+pub use text::steers_terminal;

@@ -2,12 +2,17 @@
 
 use std::fmt;
 
-/// Spells out control characters, and those that reorder text, so that a name can only be read.
+/// Whether a character is a control character, or one that reorders text.
+pub fn steers_terminal(character: char) -> bool {
+    let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    reorders || character.is_control()
+}
+
+/// Spells out those characters, so that a name can only be read.
 pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if steers_terminal(character) {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

@@ -139,10 +139,7 @@ fn printable_lines(text: &str, separator: &str) -> String {
 
 /// Spells out the characters with which a name from a shader could steer the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |character: char| {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        reorders || character.is_control() && character != '\t'
-    };
+    let steers = |character| character != '\t' && dxilc_inspect::steers_terminal(character);
     if !text.contains(steers) {
         return text.into();
     }
