@@ -186,11 +186,6 @@ impl Op {
             || self.struct_overload.is_some()
     }
 
-    /// The operand whose type is the overload. Without one, the result tells the overload.
-    pub fn overload_operand(&self) -> Option<usize> {
-        self.operands.iter().position(|operand| operand.ty == Type::Overload)
-    }
-
     pub fn has_overload(&self, overload: Overload<'_>) -> bool {
         match overload {
             Overload::None => !self.is_overloaded(),

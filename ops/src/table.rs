@@ -66,21 +66,9 @@ impl OpTable {
         &rest[..rest.iter().take_while(|rule| rule.intrinsic == intrinsic).count()]
     }
 
-    /// The first rule whose op has the overload, and whose ops all exist in `model`.
+    /// The first model in which the rule applies, or `None` if its op lacks the overload.
     ///
     /// An op without overloads fits any overload of the intrinsic.
-    pub fn select_rule(
-        &self,
-        intrinsic: &str,
-        overload: Overload<'_>,
-        model: ShaderModel,
-    ) -> Option<&Rule> {
-        self.rules_for(intrinsic)
-            .iter()
-            .find(|rule| self.rule_model(rule, overload).is_some_and(|least| least <= model))
-    }
-
-    /// The first model in which the rule applies, or `None` if its op lacks the overload.
     pub fn rule_model(&self, rule: &Rule, overload: Overload<'_>) -> Option<ShaderModel> {
         let op = self.op(rule.call.opcode)?;
         let overload = if op.is_overloaded() { overload } else { Overload::None };
@@ -95,15 +83,6 @@ impl OpTable {
             }
         }
         Some(model)
-    }
-
-    /// The intrinsic that stands for instruction `number` of an extended set, or for the core
-    /// opcode `number` if `set` is `None`.
-    pub fn spirv_intrinsic(&self, set: Option<&str>, number: u32) -> Option<&str> {
-        self.spirv_bindings
-            .iter()
-            .find(|binding| binding.number == number && binding.set.as_deref() == set)
-            .map(|binding| &*binding.intrinsic)
     }
 
     /// The function that calls to this overload go to, or `None` if the op lacks the overload.

@@ -2,7 +2,7 @@
 //!
 //! `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed.
 
-use dxilc_ops::{OpTable, Overload, Scalar, ShaderModel};
+use dxilc_ops::{OpTable, Overload, Scalar};
 use std::{env, panic};
 
 const SYNTAX: &str = include_str!("../data/syntax.td");
@@ -97,7 +97,7 @@ fn exercise(text: &str) -> bool {
     }
     for rule in table.rules.iter() {
         assert_eq!(table.op(rule.call.opcode).unwrap().operands.len(), rule.call.arguments.len());
-        table.select_rule(&rule.intrinsic, Overload::None, ShaderModel::new(6, 9));
+        table.rule_model(rule, Overload::None);
     }
     true
 }

@@ -121,6 +121,6 @@ fn the_examples_of_the_manual_are_valid() {
     let examples =
         manual.split("```tablegen").skip(1).map(|rest| rest.split("```").next().unwrap());
     let table = OpTable::standard().extended("manual.td", &examples.collect::<String>()).unwrap();
-    assert_eq!(table.spirv_intrinsic(Some("Example.Math"), 1), Some("example.cbrt"));
+    assert_eq!(crate::bindings(&table), [(Some("Example.Math"), 1, "example.cbrt")]);
     assert_eq!(table.rules_for("my.length").len(), 1);
 }

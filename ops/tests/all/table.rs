@@ -60,9 +60,10 @@ fn an_added_op_is_like_any_other() {
     let declaration = table.declaration(op, F64, false).unwrap();
     assert_eq!(declaration.name, "dx.op.splitSum.f64");
     assert_eq!(declaration.result.to_string(), "%dx.types.Pair.f64");
-    assert_eq!(table.spirv_intrinsic(Some("Test.Set"), 3), Some("test.split"));
-    assert_eq!(table.spirv_intrinsic(None, 3), Some("test.double"));
-    assert_eq!(table.spirv_intrinsic(Some("Other"), 3), None);
+    assert_eq!(
+        crate::bindings(&table),
+        [(Some("Test.Set"), 3, "test.split"), (None, 3, "test.double")]
+    );
 }
 
 #[test]
@@ -83,7 +84,9 @@ fn rules_keep_their_arguments() {
 fn the_first_rule_that_fits_wins() {
     let table = extended();
     let chosen = |intrinsic, overload, minor| {
-        let rule = table.select_rule(intrinsic, overload, ShaderModel::new(6, minor))?;
+        let fits = |least| least <= ShaderModel::new(6, minor);
+        let mut rules = table.rules_for(intrinsic).iter();
+        let rule = rules.find(|rule| table.rule_model(rule, overload).is_some_and(fits))?;
         Some(&*table.op(rule.call.opcode)?.name)
     };
     assert_eq!(chosen("test.choice", F32, 0), Some("IsNaN"));
