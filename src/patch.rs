@@ -21,10 +21,33 @@ struct Stored {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Entry {
-    #[serde(flatten)]
+    #[serde(flatten, with = "StoredConstant")]
     constant: SpecConstant,
     /// From the start of the container. Empty for a constant that no code reads.
     bit_offsets: Vec<u64>,
+}
+
+/// The stored fields are spelled out here, so that one added to the reflection does not become a
+/// field that earlier tables lack.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "SpecConstant")]
+struct StoredConstant {
+    id: u32,
+    name: String,
+    #[serde(with = "StoredScalar")]
+    scalar: Scalar,
+    bits: u32,
+    value: u64,
+    patchable: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Scalar", rename_all = "snake_case")]
+enum StoredScalar {
+    Bool,
+    Int,
+    Uint,
+    Float,
 }
 
 impl PatchTable {
@@ -40,8 +63,8 @@ impl PatchTable {
     /// the module lacks are ignored. A container can be patched any number of times.
     ///
     /// # Errors
-    /// If the table is another container's, a value does not fit its constant, or a constant that
-    /// is not patchable would change. The container is then as it was.
+    /// If the container has another size or no constant where the table says, a value does not fit its
+    /// constant, or a constant that is not patchable would change. The container is then as it was.
     pub fn apply(&self, container: &mut [u8], values: &[(u32, SpecValue)]) -> Result<()> {
         let foreign = || Error::input("the patch table was made for another container");
         if container.len() != self.0.container_size {

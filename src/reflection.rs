@@ -71,7 +71,7 @@ pub struct SignatureElement {
 }
 
 /// The kind of a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -159,7 +159,7 @@ pub enum ResourceKind {
 }
 
 /// One specialization constant.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its `SpecId`.

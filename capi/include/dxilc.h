@@ -4,7 +4,9 @@
  *   text, and on success null. On failure every other result is null or untouched.
  * - A null argument is an error, unless its comment allows it. The destroy functions take null.
  * - A struct with a `size` may grow: zero it, and set `size` to its sizeof. Zero is the default of
- *   every field. Numbers that stand for choices are uint32_t, whatever the size of an enum is.
+ *   every field. The other structs never change.
+ * - Numbers that stand for choices are uint32_t, whatever the size of an enum is. Later releases may
+ *   return statuses, stages and origins that are not listed here.
  * - Nothing that is passed in is kept after the call.
  * - One thread at a time may use a compiler or change a shader. The rest may be shared. */
 
@@ -177,6 +179,7 @@ typedef struct dxilc_options {
   uint32_t tessellation_winding;
   uint32_t tessellation_input_points;
   uint32_t tessellation_output_points;
+  /* Must be 0. */
   uint32_t reserved;
 } dxilc_options;
 

@@ -131,6 +131,9 @@ pub unsafe fn text(start: *const c_char) -> Option<String> {
 
 /// The bytes that a newer caller's struct has after the fields of `T`.
 ///
+/// Each `T` asserts that it has the size of the first release. Before one grows, this and its callers
+/// must learn to take that size too, since programs that were built then still pass it.
+///
 /// # Safety
 /// `start` is null, or points at a struct whose first field is its size.
 unsafe fn extra_bytes<T>(start: *const T) -> Result<usize> {

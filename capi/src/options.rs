@@ -102,6 +102,9 @@ pub struct RawOptions<'a> {
     reserved: u32,
 }
 
+#[cfg(target_pointer_width = "64")]
+const _: () = assert!(size_of::<RawOptions<'_>>() == 168, "see `boundary::extra_bytes`");
+
 /// # Safety
 /// `raw` is null, or points at options whose pointers are as the header describes.
 pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {

@@ -66,6 +66,10 @@ struct Resource {
     bytes: u32,
 }
 
+#[cfg(target_pointer_width = "64")]
+const _: () =
+    assert!(size_of::<Info>() == 64 && size_of::<Resource>() == 48, "see `boundary::extra_bytes`");
+
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_destroy(_shader: Option<Box<Shader>>) {}
 

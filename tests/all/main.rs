@@ -17,6 +17,7 @@ mod root_signatures;
 mod run_files;
 mod shader_ir;
 mod stages;
+mod stored;
 pub mod support;
 mod support_table;
 

@@ -145,7 +145,7 @@ fn an_entry_point_is_chosen_by_name() {
     assert!(flipped.warnings()[0].message.contains("no effect"));
 }
 
-/// `DXILC_UPDATE=1` rewrites the list.
+/// `DXILC_BLESS=1` rewrites the list.
 #[test]
 fn the_manual_lists_every_intrinsic() {
     let mut table =
@@ -161,10 +161,10 @@ fn the_manual_lists_every_intrinsic() {
     let path = Path::new(ROOT).join("docs/shader-ir.md");
     let manual = std::fs::read_to_string(&path).unwrap();
     let (prose, listed) = manual.split_at(manual.find("| Intrinsic | Operands |").unwrap());
-    if std::env::var_os("DXILC_UPDATE").is_some() {
+    if std::env::var_os("DXILC_BLESS").is_some() {
         return std::fs::write(path, prose.to_owned() + &table).unwrap();
     }
-    assert!(listed == table, "docs/shader-ir.md is out of date: run this test with DXILC_UPDATE=1");
+    assert!(listed == table, "docs/shader-ir.md is out of date: run this test with DXILC_BLESS=1");
 }
 
 #[test]
