@@ -7,12 +7,21 @@ const OP_FILE: &str = "dxil-ops.td";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={OP_FILE}");
+    gather_initializers();
     match generate() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// LLVM has some 350 static initializers. Unless told to gather them, as GNU ld does, lld leaves each
+/// beside its pass, and the command maps 20 MB of code that it does not use before it starts.
+fn gather_initializers() {
+    if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
     }
 }
 

@@ -27,9 +27,7 @@
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
-#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/LICM.h>
-#include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
@@ -46,15 +44,14 @@ namespace {
 enum PassKind : uint8_t {
   Sroa,
   EarlyCse,
-  InstSimplify,
   SimplifyCfg,
   Sccp,
   Gvn,
   Licm,
   RotateLoops,
-  DeleteLoops,
   UnrollLoops,
   Adce,
+  LowerSwitch,
   FixIrreducible,
   PassCount,
 };
@@ -93,16 +90,14 @@ struct DxilcOptimizer {
 
     passes[Sroa].addPass(SROAPass(SROAOptions::PreserveCFG));
     passes[EarlyCse].addPass(EarlyCSEPass());
-    passes[InstSimplify].addPass(InstSimplifyPass());
     passes[SimplifyCfg].addPass(SimplifyCFGPass());
     passes[Sccp].addPass(SCCPPass());
     passes[Gvn].addPass(GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
     passes[Licm].addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
     passes[RotateLoops].addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
-    passes[DeleteLoops].addPass(createFunctionToLoopPassAdaptor(LoopDeletionPass()));
     passes[UnrollLoops].addPass(UnrollWholeLoops());
     passes[Adce].addPass(ADCEPass());
-    passes[FixIrreducible].addPass(LowerSwitchPass());
+    passes[LowerSwitch].addPass(LowerSwitchPass());
     passes[FixIrreducible].addPass(FixIrreduciblePass());
   }
 };

@@ -11,17 +11,17 @@ use std::ffi::{CStr, CString};
 pub enum Pass {
     Sroa,
     EarlyCse,
-    InstSimplify,
     SimplifyCfg,
     Sccp,
     /// Without partial redundancy elimination, which makes phis of calls.
     Gvn,
     Licm,
     RotateLoops,
-    DeleteLoops,
     /// Whole loops only.
     UnrollLoops,
     Adce,
+    LowerSwitch,
+    /// Takes no switch.
     FixIrreducible,
 }
 

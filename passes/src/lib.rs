@@ -10,6 +10,7 @@ mod import;
 mod job;
 mod legalize;
 pub mod link;
+mod loops;
 mod optimize;
 mod options;
 mod pass;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
-use dxilc_harness::run::{Level, Request, Runner, Test, compile_with_command, generate};
+use dxilc_harness::run::{Level, Request, Runner, Test, compile_with_command, generate, random_pipeline};
 use dxilc_harness::tools;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -25,6 +25,9 @@ struct Arguments {
     /// What to run.
     #[arg(long, global = true, default_value = "all")]
     level: Choice,
+    /// How many random pipelines `--level pipelines` takes.
+    #[arg(long, global = true, default_value_t = 20, value_name = "COUNT")]
+    pipelines: u64,
     /// Only the tests whose names contain this.
     #[arg(long, global = true, default_value = "")]
     only: String,
@@ -61,6 +64,8 @@ enum Suite {
         #[arg(long)]
         print: bool,
     },
+    /// Prints the random pipeline with this seed, for dxilc's --passes.
+    Pipeline { seed: u64 },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,6 +78,8 @@ enum Choice {
     Default,
     /// dxilc with LLVM's default<O3>.
     O3,
+    /// dxilc with LLVM's default<Os>, and with random pipelines from seed 0 up.
+    Pipelines,
     /// DXC's own DXIL, for tests in HLSL.
     Dxc,
     /// The original SPIR-V alone.
@@ -107,11 +114,13 @@ impl Session<'_> {
         let Arguments { compiler, flags, pictures, level, .. } = self.arguments;
         test.add_flags(flags.split_whitespace());
         self.runner.leave_pictures_in(pictures.join(name.replace('/', "-")));
+        let random = (0..self.arguments.pipelines).map(Level::Random);
         let levels = match level {
             Choice::All => Level::ALL,
             Choice::O0 => &[Level::Unoptimized],
             Choice::Default => &[Level::Default],
             Choice::O3 => &[Level::LlvmO3],
+            Choice::Pipelines => &[Level::LlvmOs].into_iter().chain(random).collect::<Vec<_>>(),
             Choice::Spirv => &[],
             Choice::Dxc => return Ok(self.runner.run_with_dxc(&test)?),
         };
@@ -184,6 +193,10 @@ fn run(arguments: &Arguments) -> Result<bool> {
         }
         &Suite::Generate { count, seed, print: true } => {
             (seed..seed.saturating_add(count)).for_each(|seed| print!("{}", generate(seed)));
+            return Ok(true);
+        }
+        &Suite::Pipeline { seed } => {
+            println!("{}", random_pipeline(seed));
             return Ok(true);
         }
         &Suite::Generate { count, seed, print: false } => {

@@ -19,6 +19,7 @@ mod made_up;
 mod offload;
 mod parse;
 mod picture;
+mod pipelines;
 mod plan;
 #[doc(hidden)]
 pub mod protocol;
@@ -34,6 +35,7 @@ use std::path::PathBuf;
 pub use self::command::compile_with_command;
 use self::compare::{Contents, Differences, Expectation, Likeness};
 pub use self::generate::generate;
+pub use self::pipelines::random_pipeline;
 use self::plan::Plan;
 use self::protocol::Code;
 pub use self::request::{Class, Compile, Compiled, Constant, Level, Placement, Request, Stage};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::pipelines::random_pipeline;
+
 /// A shader stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -77,29 +79,45 @@ pub enum Level {
     Default,
     /// LLVM's `default<O3>` pipeline.
     LlvmO3,
+    /// LLVM's `default<Os>` pipeline.
+    LlvmOs,
+    /// The [`random_pipeline`] with this seed.
+    Random(u64),
 }
 
 impl Level {
-    /// Every level.
+    /// The three levels at which every test runs.
     pub const ALL: &[Self] = &[Self::Unoptimized, Self::Default, Self::LlvmO3];
 
-    /// The words that choose this level on dxilc's command line.
-    pub fn flags(self) -> &'static [&'static str] {
+    /// The pipeline that this level gives to `--passes`, if it is one of LLVM's.
+    pub fn pipeline(self) -> Option<String> {
         match self {
-            Self::Unoptimized => &["-O0"],
-            Self::Default => &[],
-            Self::LlvmO3 => &["--passes", "default<O3>"],
+            Self::Unoptimized | Self::Default => None,
+            Self::LlvmO3 => Some("default<O3>".into()),
+            Self::LlvmOs => Some("default<Os>".into()),
+            Self::Random(seed) => Some(random_pipeline(seed)),
+        }
+    }
+
+    /// The words that choose this level on dxilc's command line.
+    pub fn flags(self) -> Vec<String> {
+        match self.pipeline() {
+            Some(pipeline) => vec!["--passes".into(), pipeline],
+            None if self == Self::Unoptimized => vec!["-O0".into()],
+            None => Vec::new(),
         }
     }
 }
 
 impl std::fmt::Display for Level {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Unoptimized => "-O0",
-            Self::Default => "the default level",
-            Self::LlvmO3 => "default<O3>",
-        })
+        match self {
+            Self::Unoptimized => f.write_str("-O0"),
+            Self::Default => f.write_str("the default level"),
+            Self::LlvmO3 => f.write_str("default<O3>"),
+            Self::LlvmOs => f.write_str("default<Os>"),
+            Self::Random(seed) => write!(f, "random pipeline {seed}"),
+        }
     }
 }
 

@@ -2,9 +2,12 @@
 //! `Flow.Reducible` and `Flow.DeadLoop` ask. An exit that is added is never taken.
 //!
 //! It also gives each loop one back edge, as DXC does. Lanes meet there before they repeat; a driver may
-//! take two back edges for nested loops, and dxil-spirv fails on some.
+//! take two back edges for nested loops, and dxil-spirv fails on some. It also fails where a loop ends
+//! in a block that other code leads to, if that code is a loop or the loop has another end. Such a loop
+//! gets a block of its own on the way there.
 
 use crate::cfg::{Cfg, merge_edges, number_limit};
+use crate::loops::Loops;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
 use dxilc_shader_ir::Result;
@@ -17,10 +20,13 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
         if !is_reducible(&cfg) {
-            unit.optimizer.run(function, &[Llvm::FixIrreducible]);
+            unit.optimizer.run(function, &[Llvm::LowerSwitch, Llvm::FixIrreducible]);
             (cfg, changed) = (Cfg::of(function), true);
         }
         if merge_back_edges(unit, &cfg) {
+            (cfg, changed) = (Cfg::of(function), true);
+        }
+        if separate_exits(unit, &cfg) {
             (cfg, changed) = (Cfg::of(function), true);
         }
         changed |= add_exits(unit, function, &cfg);
@@ -55,6 +61,32 @@ fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
         }
     }
     !loops.is_empty()
+}
+
+fn separate_exits<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
+    let loops = Loops::of(cfg);
+    let mut exit_counts = vec![0; cfg.order.len()];
+    let mut shared = Vec::new();
+    for &exit in &cfg.order {
+        let left = |from: Block<'c>| loops.around(from).filter(|&it| !loops.contains(it, exit));
+        let mut sources = cfg.sources(exit, |_| true);
+        sources.sort_by_key(|&from| left(from));
+        let by_loop = || sources.chunk_by(|&a, &b| left(a) == left(b));
+        let of_loops = || by_loop().filter_map(|edges| Some((left(edges[0])?, edges)));
+        let ends_several = of_loops().nth(1).is_some();
+        for (left, edges) in of_loops() {
+            exit_counts[left] += 1;
+            if edges.len() < sources.len() {
+                shared.push((left, edges.to_vec(), exit, ends_several));
+            }
+        }
+    }
+    shared.retain(|&(left, .., ends_several)| ends_several || exit_counts[left] > 1);
+    let editor = unit.editor();
+    for (_, sources, exit, _) in &shared {
+        merge_edges(&editor, sources, *exit);
+    }
+    !shared.is_empty()
 }
 
 fn add_exits<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, cfg: &Cfg<'c>) -> bool {

@@ -98,7 +98,8 @@ const INT: &[&str] = &[
     "max($i, $i)",
     "findLSB($u)",
     "findMSB($u)",
-    "findMSB($i)",
+    // Lavapipe folds `findMSB(-1)` wrongly. tests/run/traps/bit_scans.test has that value.
+    "findMSB($i & -2)",
     "bitCount($u)",
     "bitfieldExtract($i, $i & 15, int($u % 17u))",
     "int($u)",
