@@ -4,8 +4,6 @@
 //! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
 //! - `run`, with the feature of that name, runs shaders on lavapipe and checks their results.
 //! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
-//! - [`corpus`] runs the `dxilc` command over a folder of shaders.
-//! - [`peers`] builds Mesa's converter, to compare with.
 //!
 //! `scripts/install-judges` in dxilc's repository installs what these need. A judge that is
 //! missing gives an error, so that no test passes unjudged.
@@ -13,10 +11,12 @@
 #[cfg(all(feature = "run", not(unix)))]
 compile_error!("the feature `run` needs Linux, where lavapipe and dxil-spirv run in a worker");
 
+#[doc(hidden)]
 pub mod corpus;
 mod dxc;
 mod error;
 mod host;
+#[doc(hidden)]
 pub mod peers;
 #[cfg(all(feature = "run", unix))]
 pub mod run;

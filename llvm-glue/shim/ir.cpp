@@ -38,14 +38,20 @@ const std::pair<AttributeBit, Attribute::AttrKind> PlainAttributes[] = {
     {Speculatable, Attribute::Speculatable},
 };
 
+// The builder's own methods also look at names, bundles, flags and metadata, none of which is ever set.
+LLVMValueRef insert(LLVMBuilderRef builder, Instruction *instruction) {
+  instruction->insertInto(unwrap(builder)->GetInsertBlock(), unwrap(builder)->GetInsertPoint());
+  return wrap(instruction);
+}
+
 } // namespace
 
 extern "C" {
 
-void dxilc_set_attributes(LLVMValueRef function, uint32_t bits) {
-  auto *F = unwrap<Function>(function);
+// The result is an `AttributeList`, which is one pointer into the context.
+void *dxilc_attribute_list(LLVMContextRef context, uint32_t bits) {
   auto has = [bits](AttributeBit bit) { return (bits >> bit & 1U) != 0; };
-  AttrBuilder builder(F->getContext());
+  AttrBuilder builder(*unwrap(context));
   for (auto [bit, kind] : PlainAttributes) {
     if (has(bit)) {
       builder.addAttribute(kind);
@@ -59,7 +65,14 @@ void dxilc_set_attributes(LLVMValueRef function, uint32_t bits) {
   } else if (has(ReadsMemory)) {
     builder.addMemoryAttr(MemoryEffects::readOnly());
   }
-  F->setAttributes(AttributeList::get(F->getContext(), AttributeList::FunctionIndex, builder));
+  return AttributeList::get(*unwrap(context), AttributeList::FunctionIndex, builder).getRawPointer();
+}
+
+void dxilc_set_attribute_list(LLVMValueRef function, void *list) {
+  static_assert(std::is_trivially_copyable_v<AttributeList> && sizeof(AttributeList) == sizeof(void *));
+  AttributeList attributes;
+  std::memcpy(static_cast<void *>(&attributes), static_cast<const void *>(&list), sizeof(void *));
+  unwrap<Function>(function)->setAttributes(attributes);
 }
 
 uint32_t dxilc_get_attributes(LLVMValueRef function) {
@@ -74,10 +87,6 @@ uint32_t dxilc_get_attributes(LLVMValueRef function) {
   }
   bits |= effects.onlyReadsMemory() ? 1U << ReadsMemory : 0;
   return bits | (effects.onlyAccessesInaccessibleMem() ? 1U << OnlyHiddenMemory : 0);
-}
-
-void dxilc_copy_attributes(LLVMValueRef to, LLVMValueRef from) {
-  unwrap<Function>(to)->setAttributes(unwrap<Function>(from)->getAttributes());
 }
 
 LLVMValueRef dxilc_add_function(LLVMModuleRef module, const char *name, size_t length, LLVMTypeRef type) {
@@ -98,6 +107,23 @@ bool dxilc_get_float_bits(LLVMValueRef value, uint64_t *bits) {
   }
   *bits = C->getValueAPF().bitcastToAPInt().getLimitedValue();
   return true;
+}
+
+// The width of an integer or IEEE float type, negated for a float; else 0.
+int32_t dxilc_scalar_width(LLVMTypeRef type) {
+  const Type *T = unwrap(type);
+  switch (T->getTypeID()) {
+  case Type::IntegerTyID:
+    return static_cast<int32_t>(T->getIntegerBitWidth());
+  case Type::HalfTyID:
+    return -16;
+  case Type::FloatTyID:
+    return -32;
+  case Type::DoubleTyID:
+    return -64;
+  default:
+    return 0;
+  }
 }
 
 bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
@@ -149,11 +175,29 @@ void dxilc_copy_arguments(LLVMValueRef call, LLVMValueRef *to) {
   }
 }
 
-// The builder's own call also looks at names, bundles, flags and metadata, none of which is ever set.
 LLVMValueRef dxilc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, size_t count) {
-  CallInst *call = CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count));
-  call->insertInto(unwrap(builder)->GetInsertBlock(), unwrap(builder)->GetInsertPoint());
-  return wrap(call);
+  return insert(builder, CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count)));
+}
+
+LLVMValueRef dxilc_build_binary(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right) {
+  const bool folds = isa<Constant>(unwrap(left)) && isa<Constant>(unwrap(right));
+  if (folds || (opcode != LLVMFAdd && opcode != LLVMFSub && opcode != LLVMFMul)) {
+    return LLVMBuildBinOp(builder, opcode, left, right, "");
+  }
+  const auto sum = opcode == LLVMFAdd ? Instruction::FAdd : Instruction::FSub;
+  return insert(builder, BinaryOperator::Create(opcode == LLVMFMul ? Instruction::FMul : sum, unwrap(left), unwrap(right)));
+}
+
+LLVMValueRef dxilc_build_extract(LLVMBuilderRef builder, LLVMValueRef aggregate, uint32_t index) {
+  if (isa<Constant>(unwrap(aggregate))) {
+    return LLVMBuildExtractValue(builder, aggregate, index, "");
+  }
+  return insert(builder, ExtractValueInst::Create(unwrap(aggregate), index));
+}
+
+LLVMValueRef dxilc_callee(LLVMValueRef value) {
+  auto *call = dyn_cast<CallInst>(unwrap(value));
+  return call != nullptr ? wrap(dyn_cast<Function>(call->getCalledOperand())) : nullptr;
 }
 
 uint64_t dxilc_expression_hash(LLVMValueRef instruction) {
@@ -222,10 +266,18 @@ bool dxilc_remove_unreachable_blocks(LLVMValueRef function) {
   return removeUnreachableBlocks(*unwrap<Function>(function));
 }
 
-void dxilc_set_relaxed(LLVMValueRef instruction, bool relaxed) {
-  FastMathFlags flags;
-  flags.setAllowContract(relaxed);
-  unwrap<Instruction>(instruction)->copyFastMathFlags(flags);
+bool dxilc_is_relaxed(LLVMValueRef value) {
+  auto *I = dyn_cast<Instruction>(unwrap(value));
+  return I != nullptr && isa<FPMathOperator>(I) && cast<FPMathOperator>(I)->hasAllowContract();
+}
+
+void dxilc_set_relaxed(LLVMValueRef value, bool relaxed) {
+  auto *I = dyn_cast<Instruction>(unwrap(value));
+  if (I != nullptr && isa<FPMathOperator>(I)) {
+    FastMathFlags flags;
+    flags.setAllowContract(relaxed);
+    I->copyFastMathFlags(flags);
+  }
 }
 
 LLVMValueRef dxilc_metadata_tuple(LLVMContextRef context, const LLVMValueRef *items, size_t count, bool self_first) {

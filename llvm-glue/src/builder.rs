@@ -42,7 +42,7 @@ impl<'c> Builder<'c> {
     #[inline]
     pub fn binary(&self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         debug_assert!(left.ty() == right.ty(), "{opcode:?} of {left:?} and {right:?}");
-        Value::new(llvm!(LLVMBuildBinOp(self.0, opcode.raw(), left.raw(), right.raw(), UNNAMED)))
+        Value::new(llvm!(shim::dxilc_build_binary(self.0, opcode.raw(), left.raw(), right.raw())))
     }
 
     pub fn negate_float(&self, value: Value<'c>) -> Value<'c> {
@@ -104,7 +104,7 @@ impl<'c> Builder<'c> {
 
     #[inline]
     pub fn extract(&self, aggregate: Value<'c>, index: u32) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildExtractValue(self.0, aggregate.raw(), index, UNNAMED)))
+        Value::new(llvm!(shim::dxilc_build_extract(self.0, aggregate.raw(), index)))
     }
 
     pub fn insert(&self, aggregate: Value<'c>, element: Value<'c>, index: u32) -> Value<'c> {

@@ -1,8 +1,9 @@
 //! The owner of all types and constants.
 
-use crate::{Type, llvm, shim};
+use crate::{Attributes, Type, Value, llvm, shim};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMContextRef;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 
@@ -13,7 +14,13 @@ pub struct Context {
     struct_names: RefCell<Vec<SmallVec<[u8; 64]>>>,
     /// IR from outside may leave names that nothing here knows of.
     pub(crate) has_parsed: Cell<bool>,
+    /// What LLVM is slow to look up: attribute lists, and the addresses of common constants.
+    attribute_lists: RefCell<SmallVec<[(Attributes, shim::AttributeList); 16]>>,
+    words: Box<[Cell<usize>; SMALL_WORDS]>,
+    singles: RefCell<FxHashMap<u32, usize>>,
 }
+
+const SMALL_WORDS: usize = 256;
 
 impl Default for Context {
     fn default() -> Self {
@@ -31,7 +38,14 @@ impl Default for Context {
 
 impl Context {
     pub(crate) fn around(owner: inkwell::context::Context) -> Self {
-        Self { owner, struct_names: RefCell::default(), has_parsed: Cell::new(false) }
+        Self {
+            owner,
+            struct_names: RefCell::default(),
+            has_parsed: Cell::new(false),
+            attribute_lists: RefCell::default(),
+            words: Box::new([const { Cell::new(0) }; _]),
+            singles: RefCell::default(),
+        }
     }
 
     pub fn inkwell(&self) -> &inkwell::context::Context {
@@ -55,6 +69,32 @@ impl Context {
             llvm!(shim::dxilc_free_struct_name(self.raw(), name.as_ptr().cast()));
         }
         (!self.has_parsed.get()).then_some(self)
+    }
+
+    pub(crate) fn attribute_list(&self, attributes: Attributes) -> shim::AttributeList {
+        let mut lists = self.attribute_lists.borrow_mut();
+        lists.iter().find(|known| known.0 == attributes).map(|known| known.1).unwrap_or_else(|| {
+            let list = llvm!(shim::dxilc_attribute_list(self.raw(), attributes.bits()));
+            lists.push((attributes, list));
+            list
+        })
+    }
+
+    /// An `i32` constant.
+    #[inline]
+    pub fn word(&self, value: u32) -> Value<'_> {
+        let make = || self.int(32).int(value.into());
+        let Some(known) = self.words.get(value as usize) else { return make() };
+        if known.get() == 0 {
+            known.set(make().raw() as usize);
+        }
+        Value::new(known.get() as _)
+    }
+
+    /// The `float` constant with these bits.
+    pub fn single(&self, bits: u32) -> Value<'_> {
+        let make = || self.float(32).with_bits(bits.into()).raw() as usize;
+        Value::new(*self.singles.borrow_mut().entry(bits).or_insert_with(make) as _)
     }
 
     pub fn void(&self) -> Type<'_> {

@@ -67,12 +67,8 @@ impl<'c> Function<'c> {
 
     /// Replaces all attributes, those of parameters included.
     pub fn set_attributes(self, attributes: Attributes) {
-        llvm!(shim::dxilc_set_attributes(self.raw(), attributes.bits()));
-    }
-
-    /// Quicker than [`Function::set_attributes`], where another function has the wanted ones.
-    pub fn copy_attributes(self, from: Self) {
-        llvm!(shim::dxilc_copy_attributes(self.raw(), from.raw()));
+        let list = llvm!(shim::dxilc_attribute_list(self.context(), attributes.bits()));
+        llvm!(shim::dxilc_set_attribute_list(self.raw(), list));
     }
 
     pub fn string_attribute(self, key: &str) -> Option<&'c str> {

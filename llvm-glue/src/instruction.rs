@@ -3,9 +3,7 @@
 use crate::{Block, Function, Type, Value, ValueKind, llvm, shim};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
-use llvm_sys::{
-    LLVMAtomicRMWBinOp, LLVMFastMathAllowContract, LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate,
-};
+use llvm_sys::{LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate};
 
 /// Declares an enum that mirrors part of one of LLVM's, with conversions both ways.
 macro_rules! mirror {
@@ -22,8 +20,17 @@ macro_rules! mirror {
 
             #[inline]
             fn from_raw(raw: $raw) -> Option<Self> {
-                #[allow(unreachable_patterns, reason = "some enums are mirrored whole")]
-                match raw { $($raw::$theirs => Some(Self::$ours),)* _ => None }
+                Self::from_number(raw as u32)
+            }
+
+            #[inline]
+            fn from_number(number: u32) -> Option<Self> {
+                const BY_NUMBER: [Option<$name>; 128] = {
+                    let mut all = [None; _];
+                    $(all[$raw::$theirs as usize] = Some($name::$ours);)*
+                    all
+                };
+                *BY_NUMBER.get(number as usize)?
             }
         }
     };
@@ -89,9 +96,7 @@ impl<'c> Value<'c> {
     /// `None` for a value that is no instruction, and for instructions that no shader has.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
-        // For other values LLVM answers 0, which is no `LLVMOpcode`.
-        self.is_instruction()
-            .then(|| Opcode::from_raw(llvm!(LLVMGetInstructionOpcode(self.raw()))))?
+        Opcode::from_number(llvm!(shim::instruction_opcode(self.raw())))
     }
 
     /// The operation of a constant expression.
@@ -153,8 +158,7 @@ impl<'c> Value<'c> {
     /// The function that this value calls, if it is a direct call.
     #[inline]
     pub fn callee(self) -> Option<Function<'c>> {
-        let call = llvm!(LLVMIsACallInst(self.raw()));
-        (!call.is_null()).then(|| Self::new(llvm!(LLVMGetCalledValue(call))).as_function())?
+        Function::maybe(llvm!(shim::dxilc_callee(self.raw())))
     }
 
     /// The arguments of a call.
@@ -243,24 +247,34 @@ impl<'c> Value<'c> {
         Self::maybe(llvm!(shim::dxilc_simplify(self.instruction())))
     }
 
-    #[inline]
-    fn takes_float_flags(self) -> bool {
-        self.is_instruction() && llvm!(LLVMCanValueUseFastMathFlags(self.raw())) != 0
-    }
-
     /// Whether a float instruction has the `contract` flag, which in shader IR means "not precise".
     #[inline]
     pub fn is_relaxed(self) -> bool {
-        self.takes_float_flags()
-            && llvm!(LLVMGetFastMathFlags(self.raw())) & LLVMFastMathAllowContract != 0
+        llvm!(shim::dxilc_is_relaxed(self.raw()))
     }
 
     /// Leaves a float instruction with `contract` or with no flag. Other values stay as they are.
     #[inline]
     pub fn set_relaxed(self, relaxed: bool) {
-        if self.takes_float_flags() {
-            llvm!(shim::dxilc_set_relaxed(self.raw(), relaxed));
-        }
+        llvm!(shim::dxilc_set_relaxed(self.raw(), relaxed));
+    }
+
+    /// Gives a call a string attribute, or with `None` takes it away.
+    pub fn tag_call(self, key: &str, value: Option<&str>) {
+        let (call, whole) = (self.one_of(&[Opcode::Call]), llvm_sys::LLVMAttributeFunctionIndex);
+        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
+        let Some(value) = value else {
+            return llvm!(LLVMRemoveCallSiteStringAttribute(call, whole, key, length));
+        };
+        let context = llvm!(LLVMGetTypeContext(self.ty().raw()));
+        let tag = llvm!(LLVMCreateStringAttribute(
+            context,
+            key,
+            length,
+            value.as_ptr().cast(),
+            value.len() as u32
+        ));
+        llvm!(LLVMAddCallSiteAttribute(call, whole, tag));
     }
 
     pub fn int_predicate(self) -> IntPredicate {

@@ -1,6 +1,6 @@
 //! Modules: their functions and globals, and their text.
 
-use crate::{Context, Function, Type, UNNAMED, Value, llvm, shim, take_message};
+use crate::{Attributes, Context, Function, Type, UNNAMED, Value, llvm, shim, take_message};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMModuleRef;
 use std::ffi::CStr;
@@ -97,6 +97,21 @@ impl<'c> Module<'c> {
             name.len(),
             signature.raw()
         )))
+    }
+
+    /// Quicker than [`Module::add_function`] and [`Function::set_attributes`].
+    pub fn add_function_with(
+        &self,
+        name: &str,
+        signature: Type<'c>,
+        attributes: Attributes,
+    ) -> Function<'c> {
+        let function = self.add_function(name, signature);
+        llvm!(shim::dxilc_set_attribute_list(
+            function.raw(),
+            self.context.attribute_list(attributes)
+        ));
+        function
     }
 
     /// The global just yielded may be erased, but not the one after it.

@@ -1,29 +1,52 @@
 //! The functions of `shim/*.cpp`.
 
 use llvm_sys::prelude::{
-    LLVMBasicBlockRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
+    LLVMBasicBlockRef, LLVMBuilderRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
 };
 
 #[repr(C)]
 pub struct DxilcOptimizer([u8; 0]);
 
+/// Lives as long as its context.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct AttributeList(usize);
+
 unsafe extern "C" {
+    /// llvm-sys declares an enum, which cannot hold the 0 that stands for "no instruction".
+    #[link_name = "LLVMGetInstructionOpcode"]
+    pub fn instruction_opcode(value: LLVMValueRef) -> u32;
+
+    pub fn dxilc_build_binary(
+        builder: LLVMBuilderRef,
+        opcode: llvm_sys::LLVMOpcode,
+        left: LLVMValueRef,
+        right: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn dxilc_build_extract(
+        builder: LLVMBuilderRef,
+        aggregate: LLVMValueRef,
+        index: u32,
+    ) -> LLVMValueRef;
+    pub fn dxilc_callee(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxilc_scalar_width(ty: LLVMTypeRef) -> i32;
+    pub fn dxilc_is_relaxed(value: LLVMValueRef) -> bool;
     pub fn dxilc_census(module: LLVMModuleRef) -> u32;
     pub fn dxilc_drop_dead_constant_users(constant: LLVMValueRef);
     pub fn dxilc_argument_alignment(call: LLVMValueRef, position: u32) -> u64;
     pub fn dxilc_operand(value: LLVMValueRef, index: usize) -> LLVMValueRef;
     pub fn dxilc_copy_arguments(call: LLVMValueRef, to: *mut LLVMValueRef);
     pub fn dxilc_build_call(
-        builder: llvm_sys::prelude::LLVMBuilderRef,
+        builder: LLVMBuilderRef,
         function: LLVMValueRef,
         arguments: *const LLVMValueRef,
         count: usize,
     ) -> LLVMValueRef;
     pub fn dxilc_expression_hash(instruction: LLVMValueRef) -> u64;
     pub fn dxilc_stand_in_for(kept: LLVMValueRef, other: LLVMValueRef) -> bool;
-    pub fn dxilc_set_attributes(function: LLVMValueRef, bits: u32);
+    pub fn dxilc_attribute_list(context: LLVMContextRef, bits: u32) -> AttributeList;
+    pub fn dxilc_set_attribute_list(function: LLVMValueRef, list: AttributeList);
     pub fn dxilc_get_attributes(function: LLVMValueRef) -> u32;
-    pub fn dxilc_copy_attributes(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxilc_add_function(
         module: LLVMModuleRef,
         name: *const u8,
@@ -46,7 +69,7 @@ unsafe extern "C" {
     pub fn dxilc_unsigned_max(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
     pub fn dxilc_known_zero_bits(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
     pub fn dxilc_remove_unreachable_blocks(function: LLVMValueRef) -> bool;
-    pub fn dxilc_set_relaxed(instruction: LLVMValueRef, relaxed: bool);
+    pub fn dxilc_set_relaxed(value: LLVMValueRef, relaxed: bool);
     pub fn dxilc_metadata_tuple(
         context: LLVMContextRef,
         items: *const LLVMValueRef,

@@ -31,12 +31,22 @@ pub enum TypeKind {
 impl<'c> Type<'c> {
     #[inline]
     pub fn kind(self) -> TypeKind {
+        match self.scalar_width() {
+            0 => self.other_kind(),
+            bits @ 1.. => TypeKind::Int(bits as u32),
+            bits => TypeKind::Float(bits.unsigned_abs()),
+        }
+    }
+
+    /// Negative for a float, and 0 for what is no number.
+    #[inline]
+    fn scalar_width(self) -> i32 {
+        llvm!(shim::dxilc_scalar_width(self.raw()))
+    }
+
+    fn other_kind(self) -> TypeKind {
         match llvm!(LLVMGetTypeKind(self.raw())) {
             Raw::LLVMVoidTypeKind => TypeKind::Void,
-            Raw::LLVMIntegerTypeKind => TypeKind::Int(llvm!(LLVMGetIntTypeWidth(self.raw()))),
-            Raw::LLVMHalfTypeKind => TypeKind::Float(16),
-            Raw::LLVMFloatTypeKind => TypeKind::Float(32),
-            Raw::LLVMDoubleTypeKind => TypeKind::Float(64),
             Raw::LLVMPointerTypeKind => {
                 TypeKind::Pointer(llvm!(LLVMGetPointerAddressSpace(self.raw())))
             }
@@ -51,20 +61,17 @@ impl<'c> Type<'c> {
     /// The width of an integer or float type, else 0.
     #[inline]
     pub fn bits(self) -> u32 {
-        match self.kind() {
-            TypeKind::Int(bits) | TypeKind::Float(bits) => bits,
-            _ => 0,
-        }
+        self.scalar_width().unsigned_abs()
     }
 
     #[inline]
     pub fn is_int(self) -> bool {
-        matches!(self.kind(), TypeKind::Int(_))
+        self.scalar_width() > 0
     }
 
     #[inline]
     pub fn is_float(self) -> bool {
-        matches!(self.kind(), TypeKind::Float(_))
+        self.scalar_width() < 0
     }
 
     pub fn array(self, length: u64) -> Self {
@@ -141,8 +148,14 @@ impl<'c> Type<'c> {
     /// The float constant nearest to `value`.
     #[inline]
     pub fn float(self, value: f64) -> Value<'c> {
-        assert!(self.is_float());
-        Value::new(llvm!(LLVMConstReal(self.raw(), value)))
+        match self.kind() {
+            // Rust leaves the bits of a converted NaN open.
+            TypeKind::Float(32) if !value.is_nan() => {
+                self.with_bits((value as f32).to_bits().into())
+            }
+            TypeKind::Float(_) => Value::new(llvm!(LLVMConstReal(self.raw(), value))),
+            _ => panic!("{self:?} is not a float type"),
+        }
     }
 
     /// The integer or float constant with this bit pattern.

@@ -106,7 +106,11 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn as_float(self) -> Option<f64> {
-        self.as_float_bits().map(|_| llvm!(LLVMConstRealGetDouble(self.raw(), &mut 0)))
+        let bits = self.as_float_bits()?;
+        Some(match self.ty().bits() {
+            32 => f32::from_bits(bits as u32).into(),
+            _ => llvm!(LLVMConstRealGetDouble(self.raw(), &mut 0)),
+        })
     }
 
     pub fn as_function(self) -> Option<Function<'c>> {

@@ -15,7 +15,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn declare_constant(&mut self, inst: Instruction<'_>) -> Result<()> {
         match inst.op {
             Op::ConstantTrue | Op::ConstantFalse | Op::Constant => {
-                let value = self.result_leaf(inst)?.with_bits(literal_bits(inst)?);
+                let value = self.code.raw.constant(self.result_leaf(inst)?, literal_bits(inst)?);
                 self.define(inst, &[value])
             }
             Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => {

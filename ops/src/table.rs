@@ -45,7 +45,10 @@ pub struct OpTable {
 
 impl OpTable {
     pub fn op(&self, opcode: u32) -> Option<&Op> {
-        self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok().map(|at| &self.ops[at])
+        // The built-in opcodes count up from 0.
+        let direct = self.ops.get(opcode as usize).filter(|op| op.opcode == opcode);
+        let search = || self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok();
+        direct.or_else(|| Some(&self.ops[search()?]))
     }
 
     pub fn op_named(&self, name: &str) -> Option<&Op> {

@@ -10,6 +10,8 @@ pub(crate) struct Cfg<'c> {
     pub order: Vec<Block<'c>>,
     /// Where each block stands in `order`, by its number.
     ranks: Vec<usize>,
+    /// By rank: the rank of a block's nearest dominator.
+    parents: Vec<usize>,
     /// By rank: where a block's subtree of the dominator tree starts and ends in a walk of that tree.
     subtrees: Vec<(usize, usize)>,
 }
@@ -74,12 +76,17 @@ impl<'c> Cfg<'c> {
             next_child[parents[rank]] += sizes[rank];
             (subtrees[rank], next_child[rank]) = ((start, start + sizes[rank]), start + 1);
         }
-        Self { order, ranks, subtrees }
+        Self { order, ranks, parents, subtrees }
     }
 
     /// Where a block stands in `order`.
     pub fn rank(&self, block: Block<'c>) -> usize {
         self.ranks[block.number()]
+    }
+
+    /// The nearest other block that dominates one that can be reached; for the entry, the entry.
+    pub fn dominator(&self, block: Block<'c>) -> Block<'c> {
+        self.order[self.parents[self.rank(block)]]
     }
 
     /// The blocks, each followed at once by all that it dominates.

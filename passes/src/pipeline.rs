@@ -12,6 +12,7 @@ use dxilc_shader_ir::{Error, Result};
 pub enum Level {
     /// Removes only dead code.
     O0,
+    /// Also removes repeated code.
     O1,
     #[default]
     O2,
@@ -31,7 +32,10 @@ const OPTIMIZE: &[Step] = {
     &[
         Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
         Step(O1, &[&index_inputs::PASS], &[&remove_dead_code::PASS]),
-        Step(O1, &[&SROA, &SIMPLIFY_CFG, &COMBINE], &[&REPEATS, &EARLY_CSE]),
+        Step(O1, &[&SROA], &[]),
+        Step(O2, &[&SIMPLIFY_CFG, &COMBINE], &[]),
+        Step(O1, &[&REPEATS], &[]),
+        Step(O2, &[&EARLY_CSE], &[]),
         Step(O2, &[&UNROLL, &unroll_small_loops::PASS], AFTER_UNROLLING),
         // Again, for the loops around those.
         Step(O2, &[&unroll_small_loops::PASS], AFTER_UNROLLING),
@@ -56,6 +60,7 @@ const KEEP_SURVEY: [&str; 4] = [
 /// Each may leave work for those after it, and none for those before it.
 const LEGALIZE: &[&Pass] = &[
     &remove_unreachable::PASS,
+    &expose_results::PASS,
     &emulate_helper_lanes::PASS,
     &expand_block_copies::PASS,
     &scalarize::PASS,
@@ -94,10 +99,12 @@ impl Pipeline {
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
         self.run(job, &[&mark_invariant::PASS])?;
+        pin_calls::pin(job.module);
         pin_joins::pin(job.module);
         dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
             .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
         pin_joins::release(job.module);
+        pin_calls::release(job.module);
         job.ran(pipeline)?;
         self.run(job, &[&remove_dead_code::PASS])
     }

@@ -16,8 +16,6 @@ pub struct Emitter<'m, 'c> {
     pub i32: Type<'c>,
     pub f32: Type<'c>,
     declared: RefCell<FxHashMap<(Intrinsic, Type<'c>), Function<'c>>>,
-    /// A declaration for each kind of effects, to copy attributes from.
-    examples: RefCell<SmallVec<[(Effects, Function<'c>); 8]>>,
 }
 
 impl<'c> std::ops::Deref for Emitter<'_, 'c> {
@@ -40,14 +38,23 @@ impl<'m, 'c> Emitter<'m, 'c> {
             i32: context.int(32),
             f32: context.float(32),
             declared: RefCell::default(),
-            examples: RefCell::default(),
         }
     }
 
     /// An `i32` constant.
     #[inline]
     pub fn word(&self, value: u32) -> Value<'c> {
-        self.i32.int(value.into())
+        self.context.word(value)
+    }
+
+    /// The integer or float constant with this bit pattern.
+    #[inline]
+    pub fn constant(&self, ty: Type<'c>, bits: u64) -> Value<'c> {
+        match ty {
+            _ if ty == self.f32 => self.context.single(bits as u32),
+            _ if ty == self.i32 => self.word(bits as u32),
+            _ => ty.with_bits(bits),
+        }
     }
 
     #[inline]
@@ -97,17 +104,11 @@ impl<'m, 'c> Emitter<'m, 'c> {
         if let Some(function) = self.module.function(&name) {
             return function;
         }
-        let function = self.module.add_function(&name, self.signature(intrinsic, overload));
-        let (effects, mut examples) = (intrinsic.effects(), self.examples.borrow_mut());
-        match examples.iter().find(|example| example.0 == effects) {
-            _ if effects == Effects::Llvm => {}
-            Some(&(_, example)) => function.copy_attributes(example),
-            None => {
-                function.set_attributes(effects.attributes());
-                examples.push((effects, function));
-            }
+        let signature = self.signature(intrinsic, overload);
+        match intrinsic.effects() {
+            Effects::Llvm => self.module.add_function(&name, signature),
+            effects => self.module.add_function_with(&name, signature, effects.attributes()),
         }
-        function
     }
 
     /// The type of an intrinsic's declaration.

@@ -8,7 +8,6 @@ pub struct ShaderModel(pub u8);
 
 impl ShaderModel {
     pub const LOWEST: Self = Self(0);
-    pub const HIGHEST: Self = Self(8);
 }
 
 impl fmt::Display for ShaderModel {

@@ -132,8 +132,6 @@ pub enum ImageShape {
 pub mod runtime_data {
     pub const FIRST_VERTEX: u32 = 0;
     pub const BASE_INSTANCE: u32 = 4;
-    /// One byte.
-    pub const IS_INDEXED_DRAW: u32 = 8;
     /// A bit for each viewport: 16 for Y, then 16 for Z.
     pub const FLIP_MASKS: u32 = 12;
     pub const DRAW_INDEX: u32 = 16;

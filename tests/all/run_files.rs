@@ -9,7 +9,7 @@ use dxilc_harness::run::{Error, Level, Request, Runner, Test, compile_with_comma
 /// Runners that no test is using. Starting one costs as much as a test.
 static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
 
-fn run(name: &str, text: &str) -> Result<(), Error> {
+fn run(name: &str, text: &str, levels: &[Level]) -> Result<(), Error> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let idle = IDLE.lock().unwrap().pop();
     let mut runner =
@@ -21,14 +21,14 @@ fn run(name: &str, text: &str) -> Result<(), Error> {
         compiled.iter().for_each(|shader| crate::support::check(&shader.container));
         Ok(compiled)
     };
-    let outcome = Test::parse(text).and_then(|test| runner.run(&test, Level::ALL, &compile));
+    let outcome = Test::parse(text).and_then(|test| runner.run(&test, levels, &compile));
     IDLE.lock().unwrap().push(runner);
     outcome
 }
 
-fn run_file(name: &str) {
+fn run_file(name: &str, levels: &[Level]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run").join(name);
-    run(name, &std::fs::read_to_string(path).unwrap())
+    run(name, &std::fs::read_to_string(path).unwrap(), levels)
         .unwrap_or_else(|error| panic!("{name}: {error}"));
 }
 
@@ -36,7 +36,7 @@ macro_rules! file_test {
     ($name:ident, $path:literal) => {
         #[test]
         fn $name() {
-            crate::run_files::run_file($path);
+            crate::run_files::run_file($path, Level::ALL);
         }
     };
 }
@@ -44,16 +44,22 @@ dxilc_test_listing::each_run_file!(file_test);
 
 #[test]
 fn generated_shaders() {
-    // dxil-spirv cannot structure about one in a hundred of the graphs that LLVM's O3 leaves.
-    // That is the last level, so the other two have agreed by then.
-    let mut unjudged = Vec::new();
-    for seed in 0..36 {
-        match run(&format!("seed {seed}"), &generate(seed)) {
-            Err(Error::Untranslated(why)) if why.starts_with("at default<O3>") => {
-                unjudged.push(seed)
-            }
-            outcome => outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}")),
-        }
+    // The last ones have shapes at `default<O3>` that dxil-spirv cannot structure unless legalized.
+    for seed in (0..36).chain([1410, 1753, 1779]) {
+        run(&format!("seed {seed}"), &generate(seed), Level::ALL)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
-    assert!(unjudged.len() <= 2, "dxil-spirv fails on seeds {unjudged:?}");
+}
+
+/// `dxilc-execute --level pipelines` runs all files under all of these.
+#[test]
+fn other_pipelines() {
+    let levels: Vec<_> = [Level::LlvmOs].into_iter().chain((0..20).map(Level::Random)).collect();
+    for name in [
+        "pitfalls/handles_in_branches.test",
+        "rays/several_queries.test",
+        "stages/barrier_in_loop.test",
+    ] {
+        run_file(name, &levels);
+    }
 }

@@ -14,8 +14,6 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    pub const NO_ALIAS: Self = Self::Flag(9);
-    pub const NO_CAPTURE: Self = Self::Flag(11);
     pub const NO_DUPLICATE: Self = Self::Flag(12);
     pub const NO_RETURN: Self = Self::Flag(17);
     pub const NO_UNWIND: Self = Self::Flag(18);

@@ -159,11 +159,6 @@ impl Module {
         FunctionId(self.functions.len() as u32 - 1)
     }
 
-    /// Searches the globals one by one.
-    pub fn find_global(&self, name: &str) -> Option<GlobalId> {
-        self.globals.iter().position(|global| global.name == name).map(|i| GlobalId(i as u32))
-    }
-
     /// Searches the functions one by one.
     pub fn find_function(&self, name: &str) -> Option<FunctionId> {
         self.functions.iter().position(|f| f.name == name).map(|i| FunctionId(i as u32))

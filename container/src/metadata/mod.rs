@@ -24,7 +24,6 @@ pub mod entry_tag {
     pub const DOMAIN: u32 = 2;
     pub const HULL: u32 = 3;
     pub const THREADS: u32 = 4;
-    pub const AUTO_BINDING_SPACE: u32 = 5;
     pub const PAYLOAD_SIZE: u32 = 6;
     pub const ATTRIBUTE_SIZE: u32 = 7;
     pub const SHADER_KIND: u32 = 8;

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
-use dxilc_harness::run::{Level, Request, Runner, Test, compile_with_command, generate, random_pipeline};
+use dxilc_harness::run::{
+    Level, Request, Runner, Test, compile_with_command, generate, random_pipeline,
+};
 use dxilc_harness::tools;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

@@ -44,7 +44,11 @@ pub(super) fn parse(text: &str) -> Result<Test, Error> {
     match statements.next() {
         Some(first) if first.keyword == "dxilc-test" && first.words == ["1"] => {}
         Some(first) if first.keyword == "dxilc-test" => {
-            return Err(at_line((first.line, "only version 1 of the format is known".into())));
+            let version = first.words.join(" ");
+            let message = format!(
+                "this test has version {version}, and only version 1 of the format is known"
+            );
+            return Err(at_line((first.line, message)));
         }
         _ => return Err(Error::Test("a test starts with `dxilc-test 1`".into())),
     }

@@ -7,7 +7,13 @@ use dxilc_shader_ir::Intrinsic;
 impl<'c> Code<'_, 'c> {
     /// A constant of the type of `like`.
     pub fn float_like(&self, like: Value<'c>, value: f64) -> Value<'c> {
-        if self.require(like.ty().is_float()) { like.ty().float(value) } else { like }
+        match like.ty() {
+            ty if ty == self.raw.f32 && !value.is_nan() => {
+                self.raw.context.single((value as f32).to_bits())
+            }
+            ty if self.require(ty.is_float()) => ty.float(value),
+            _ => like,
+        }
     }
 
     pub fn float_op(&self, opcode: Opcode, a: Value<'c>, b: Value<'c>) -> Value<'c> {

@@ -110,7 +110,7 @@ impl<'a, 'c> Handles<'a, 'c> {
             if last == Some(0) || index.is_undefined() { Some(0) } else { index.as_int() };
         if let Some(constant) = constant {
             let room = u64::from(u32::MAX - resource.register);
-            index = index.ty().int(constant.min(last.unwrap_or(room)));
+            index = writer.module.context().word(constant.min(last.unwrap_or(room)) as u32);
         }
         let non_uniform = constant.is_none() && operands[2].as_int() != Some(0);
 
@@ -153,7 +153,7 @@ impl<'a, 'c> Handles<'a, 'c> {
         non_uniform: bool,
     ) -> Result<Value<'c>> {
         let context = writer.module.context();
-        let word = |value: u32| index.ty().int(value.into());
+        let word = |value: u32| context.word(value);
         let flag = |value: bool| context.int(1).int(value.into());
         let class = context.int(8).int(resource.class as u64);
         let register = |writer: &OpWriter<'a, 'c>| match resource.register {

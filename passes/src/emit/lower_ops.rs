@@ -39,7 +39,6 @@ struct Lowering<'a, 'c> {
     input_vertices: u32,
     word: Type<'c>,
     /// Small constants, which LLVM is slow to look up.
-    words: [Option<Value<'c>>; 16],
     columns: [Option<Value<'c>>; 4],
     /// For each callee, its plan for the usual case and that for patch constants or primitives.
     plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
@@ -66,7 +65,6 @@ pub(super) fn run<'c>(
         input_vertices: super::stage::input_vertices(bodies[0].entry),
         word: job.module.context().int(32),
         plans: callees.list.iter().map(|_| [None, None]).collect(),
-        words: [None; 16],
         columns: [None; 4],
         void: Vec::new(),
         precise: None,
@@ -179,8 +177,10 @@ impl<'a, 'c> Lowering<'a, 'c> {
                 .ok_or_else(|| Error::invalid(format!("`{call:?}` needs a count from 1 to 4")))?;
             let element =
                 callee.signature.result.fields().next().unwrap_or_else(|| arguments[5].ty());
-            arguments
-                .extend([(1 << count) - 1, element.bits() / 8].map(|it| self.word.int(it.into())));
+            arguments.extend(
+                [(1 << count) - 1, element.bits() / 8]
+                    .map(|it| self.writer.module.context().word(it)),
+            );
         }
         for &position in &callee.resources {
             arguments[position] =
@@ -211,13 +211,13 @@ impl<'a, 'c> Lowering<'a, 'c> {
     }
 
     fn position(&mut self, [element, row, column]: [u32; 3]) -> [Value<'c>; 3] {
-        let mut word = |number: u32| match self.words.get_mut(number as usize) {
-            Some(known) => *known.get_or_insert_with(|| self.word.int(number.into())),
-            None => self.word.int(number.into()),
-        };
-        let (element, row) = (word(element), word(row));
-        let byte = || self.writer.module.context().int(8).int(column.into());
-        [element, row, *self.columns[column as usize].get_or_insert_with(byte)]
+        let context = self.writer.module.context();
+        let byte = || context.int(8).int(column.into());
+        [
+            context.word(element),
+            context.word(row),
+            *self.columns[column as usize].get_or_insert_with(byte),
+        ]
     }
 
     fn plan(

@@ -15,8 +15,6 @@ pub(super) struct OpWriter<'a, 'c> {
     pub native_16_bit: bool,
     /// Whether an experimental op has been declared.
     pub experimental: bool,
-    /// A declaration for each attribute, to copy from.
-    examples: SmallVec<[(Option<Attribute>, Function<'c>); 6]>,
 }
 
 /// An op with one overload, ready to be called.
@@ -44,14 +42,7 @@ enum Source<'a, 'c> {
 impl<'a, 'c> OpWriter<'a, 'c> {
     pub fn new(module: &'a Module<'c>, table: &'a OpTable, native_16_bit: bool) -> Self {
         let builder = Builder::new(module.context());
-        Self {
-            builder,
-            module,
-            table,
-            native_16_bit,
-            experimental: false,
-            examples: SmallVec::new(),
-        }
+        Self { builder, module, table, native_16_bit, experimental: false }
     }
 
     /// `structure` is the type of the operand or result that a struct overload stands for.
@@ -79,8 +70,11 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                 )));
             }
             None => {
-                let function = self.module.add_function(&declaration.name, ty);
-                self.set_attributes(function, op.attribute());
+                let function = self.module.add_function_with(
+                    &declaration.name,
+                    ty,
+                    attributes(op.attribute()),
+                );
                 for (index, ty) in declaration.parameters.iter().enumerate() {
                     if let ValueType::UserStruct { name, pointer: true } = ty {
                         function.set_pointee_of_parameter(
@@ -92,28 +86,9 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                 function
             }
         };
-        let opcode = parameters.remove(0).int(op.opcode.into());
+        parameters.remove(0);
+        let opcode = self.module.context().word(op.opcode);
         Ok(Declared { op, function, opcode, parameters })
-    }
-
-    fn set_attributes(&mut self, function: Function<'c>, attribute: Option<Attribute>) {
-        if let Some(&(_, example)) = self.examples.iter().find(|example| example.0 == attribute) {
-            return function.copy_attributes(example);
-        }
-        function.set_attributes(
-            Attributes::NO_UNWIND
-                | match attribute {
-                    Some(Attribute::ReadNone) => Attributes::NO_MEMORY,
-                    Some(Attribute::ReadOnly) => Attributes::READS_MEMORY,
-                    Some(Attribute::NoDuplicate) => Attributes::NO_DUPLICATE,
-                    Some(Attribute::NoReturn) => Attributes::NO_RETURN,
-                    Some(Attribute::ArgMemOnly) | None => Attributes::empty(),
-                },
-        );
-        // A pointer parameter is about to get an attribute that other functions must not copy.
-        if !function.parameters().any(|it| matches!(it.ty().kind(), TypeKind::Pointer(_))) {
-            self.examples.push((attribute, function));
-        }
     }
 
     fn llvm_type(&self, ty: &ValueType, structure: Option<Type<'c>>) -> Result<Type<'c>> {
@@ -223,4 +198,15 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         }
         Ok(self.builder.call(declared.function, &arguments))
     }
+}
+
+fn attributes(attribute: Option<Attribute>) -> Attributes {
+    Attributes::NO_UNWIND
+        | match attribute {
+            Some(Attribute::ReadNone) => Attributes::NO_MEMORY,
+            Some(Attribute::ReadOnly) => Attributes::READS_MEMORY,
+            Some(Attribute::NoDuplicate) => Attributes::NO_DUPLICATE,
+            Some(Attribute::NoReturn) => Attributes::NO_RETURN,
+            Some(Attribute::ArgMemOnly) | None => Attributes::empty(),
+        }
 }

@@ -8,6 +8,7 @@
 use crate::cfg::{Cfg, merge_edges};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm};
+use rustc_hash::FxHashSet;
 
 pub(crate) const PASS: Pass = Pass {
     name: "join-fall-throughs",
@@ -25,28 +26,40 @@ fn has_switch(function: Function<'_>) -> bool {
     function.blocks().any(|block| ends_in_switch(&block))
 }
 
-/// The blocks that a switch leads to, in order.
-fn cases_of<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> Vec<Block<'c>> {
-    let mut cases: Vec<_> = switch.successors().collect();
-    cases.sort_unstable_by_key(|&case| cfg.rank(case));
-    cases.dedup();
-    cases
-}
-
-fn is_tangled<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
-    let mut cases = cases_of(switch, cfg);
-    cases.retain(|&case| case != switch && cfg.dominates(switch, case));
-    let is_in_no_case =
-        |from: Block<'c>| from != switch && !cases.iter().any(|&case| cfg.dominates(case, from));
-    // The last may be where the switch ends.
-    cases.iter().rev().skip(1).any(|case| case.predecessors().any(is_in_no_case))
+/// Whether some cases meet, and then go on to another case or meet the rest in two more steps.
+fn has_tangle(cfg: &Cfg<'_>) -> bool {
+    let mut met_again = FxHashSet::default();
+    cfg.order.iter().skip(1).any(|&block| {
+        let switch = cfg.dominator(block);
+        if !ends_in_switch(&switch) {
+            return false;
+        }
+        let is_case = |block: Block<'_>| block.predecessors().any(|from| from == switch);
+        let part_of = |mut inner| {
+            while cfg.dominator(inner) != switch {
+                inner = cfg.dominator(inner);
+            }
+            inner
+        };
+        let is_inside =
+            |from| from != switch && cfg.dominates(switch, from) && !cfg.dominates(block, from);
+        if cfg.sources(block, is_inside).into_iter().map(part_of).all(is_case) {
+            return false;
+        }
+        // The last case may be where the switch ends.
+        let is_last = || {
+            switch
+                .successors()
+                .all(|case| cfg.rank(case) <= cfg.rank(block) || !cfg.dominates(switch, case))
+        };
+        !met_again.insert(switch) || (is_case(block) && !is_last())
+    })
 }
 
 fn lower_tangled(unit: &mut Unit<'_, '_>) -> bool {
     let mut changed = false;
     for function in unit.module.definitions() {
-        let cfg = Cfg::of(function);
-        if cfg.order.iter().any(|block| ends_in_switch(block) && is_tangled(*block, &cfg)) {
+        if has_tangle(&Cfg::of(function)) {
             changed |= unit.optimizer.run(function, &[Llvm::LowerSwitch]);
         }
     }
@@ -58,7 +71,9 @@ fn join(unit: &Unit<'_, '_>) -> bool {
     let mut falls = Vec::new();
     for cfg in unit.module.definitions().map(Cfg::of) {
         for &switch in cfg.order.iter().filter(|block| ends_in_switch(block)) {
-            let cases = cases_of(switch, &cfg);
+            let mut cases: Vec<_> = switch.successors().collect();
+            cases.sort_unstable_by_key(|&case| cfg.rank(case));
+            cases.dedup();
             for &case in &cases {
                 let sources =
                     cfg.sources(case, |from| from != switch && !cfg.dominates(case, from));

@@ -4,6 +4,7 @@ pub(crate) mod emulate_helper_lanes;
 pub(crate) mod expand_block_copies;
 pub(crate) mod expand_doubles;
 pub(crate) mod expand_intrinsics;
+pub(crate) mod expose_results;
 pub(crate) mod flatten_pointers;
 pub(crate) mod hide_break_conditions;
 pub(crate) mod join_fall_throughs;
