@@ -78,6 +78,10 @@ uint32_t of_instruction(const Instruction &I) {
     return of_type(I.getType()) | (isa<CallInst, AtomicCmpXchgInst>(I.getOperand(0)) ? 0 : bit(Composites));
   case Instruction::AtomicCmpXchg:
     return bit(Memory) | (isa<UndefValue>(I.getOperand(1)) || isa<UndefValue>(I.getOperand(2)) ? bit(Undefined) : 0);
+  case Instruction::Load:
+  case Instruction::Store:
+    bits = bit(Memory);
+    break;
   case Instruction::Alloca:
     bits = bit(Allocas);
     break;

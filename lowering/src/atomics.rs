@@ -7,7 +7,7 @@ use crate::convert::narrow_bits;
 use crate::lowerer::{Lowerer, wrong_types};
 use crate::memory::{self, Addressing, Home, Pointer, Unit, Variable};
 use dxilc_llvm_glue::{AtomicOp, IntPredicate, Opcode, Type, Value};
-use dxilc_shader_ir::{Error, Intrinsic, Result};
+use dxilc_shader_ir::{Error, Intrinsic, Result, Stage};
 use rspirv::spirv::Op;
 
 pub fn is_atomic(op: Op) -> bool {
@@ -68,11 +68,17 @@ impl<'c> Cell<'c> {
         self,
         code: &Code<'_, 'c>,
         ty: Type<'c>,
+        stage: Stage,
         change: impl FnOnce(Value<'c>) -> Value<'c>,
     ) -> Value<'c> {
+        // A helper lane's atomic does nothing and gives any value, so it might never succeed.
+        let takes_effect = match stage {
+            Stage::Fragment => code.not(code.call(Intrinsic::IsHelperLane, &[])),
+            _ => code.raw.boolean(true),
+        };
         let [old] = code.repeat([ty.zero()], |[guess]| {
             let seen = self.compare_exchange(code, guess, change(guess));
-            ([seen], code.compare(IntPredicate::Ne, seen, guess))
+            ([seen], code.and(code.compare(IntPredicate::Ne, seen, guess), takes_effect))
         });
         old
     }
@@ -163,7 +169,7 @@ impl<'c> Lowerer<'_, 'c> {
         let cell = if pointer.unit == Unit::Texel {
             self.texel_cell(pointer, leaf)?
         } else {
-            let variable = self.target_of(pointer)?;
+            let variable = self.target_for(pointer, inst.op != Op::AtomicLoad)?;
             let mut pointer = pointer.clone();
             match variable.home {
                 Home::Buffer(buffer) if buffer.addressing == Addressing::Counter => {
@@ -190,7 +196,7 @@ impl<'c> Lowerer<'_, 'c> {
             (Some(op), _) if bits.bits() == leaf.bits() => {
                 cell.update(code, op, code.bits_of(operand))
             }
-            _ => cell.apply(code, bits, |whole| {
+            _ => cell.apply(code, bits, self.stage(), |whole| {
                 let before = narrow_bits(code, code.shift(Opcode::LShr, whole, shift), leaf);
                 let changed = code.xor(
                     code.bits_of(before),

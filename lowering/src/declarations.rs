@@ -5,7 +5,7 @@ use crate::extended::Set;
 use crate::limits;
 use crate::lowerer::{Lowerer, Val};
 use crate::types::{ImageType, Kind, Member, TypeId, TypeInfo};
-use dxilc_shader_ir::{Error, Result};
+use dxilc_shader_ir::{Error, ErrorKind, Result};
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
 impl<'c> Lowerer<'_, 'c> {
@@ -13,7 +13,24 @@ impl<'c> Lowerer<'_, 'c> {
         self.spend(self.binary.declarations.len() + self.binary.bound as usize)?;
         for &inst in &self.binary.declarations {
             self.code.origin.set(inst.at);
-            self.declare(inst).map_err(|error| self.locate(error, inst.at))?;
+            self.declare(inst).or_else(|error| self.refuse_on_use(inst, error))?;
+        }
+        Ok(())
+    }
+
+    /// What DXIL cannot say is an error only for the entry points that use it.
+    #[cold]
+    fn refuse_on_use(&mut self, inst: Instruction<'_>, error: Error) -> Result<()> {
+        // Finding a place reads the module from its start.
+        self.spend(inst.at / 64)?;
+        let error = self.locate(error, inst.at);
+        // The workgroup's size counts without being used.
+        let is_builtin = |&id: &u32| {
+            inst.op.is_constant() && self.binary.decorations.has(id, Decoration::BuiltIn)
+        };
+        match inst.result().filter(|id| error.kind() == ErrorKind::Unsupported && !is_builtin(id)) {
+            Some(id) => _ = self.refused.insert(id, error),
+            None => return Err(error),
         }
         Ok(())
     }

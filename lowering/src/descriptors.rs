@@ -270,6 +270,14 @@ impl<'c> Lowerer<'_, 'c> {
             && (members.is_empty() || members.iter().any(|member| !member.read_only))
     }
 
+    pub(crate) fn is_read_only_buffer(&self, number: u32) -> bool {
+        let variable = &self.memory.variables[number as usize];
+        match self.is_storage_buffer(variable) {
+            true => !self.is_declared_writable(variable),
+            false => matches!(variable.class, StorageClass::Uniform | StorageClass::PushConstant),
+        }
+    }
+
     fn has_writable_alias(&mut self, binding: Binding) -> bool {
         if self.shared.resources.written.is_none() {
             // Another entry point may give the binding another use. Those of a library share it, and

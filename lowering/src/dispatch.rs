@@ -25,6 +25,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn lower(&mut self, inst: Instruction<'_>) -> Result<()> {
         let (mut relaxed, mut non_uniform) = (!self.all_precise, false);
         // Word 2 is the result, if there is one. Other ids there have no such decoration, or had it applied.
+        // A literal there, such as a line's number, must not be taken for an id.
         let id = inst.optional(2).unwrap_or(0);
         for note in self.binary.decorations.on(id) {
             match (note.decoration, note.operands) {
@@ -36,7 +37,7 @@ impl<'c> Lowerer<'_, 'c> {
         }
         self.code.relaxed.set(relaxed);
         self.lower_deciding(inst)?;
-        if non_uniform {
+        if non_uniform && self.reachable && inst.result() == Some(id) {
             self.mark_non_uniform(id)?;
         }
         if self.code.is_ill_typed() { Err(wrong_types()) } else { self.spend(1) }

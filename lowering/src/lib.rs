@@ -81,6 +81,7 @@ pub fn lower<'c>(
         {
             Ok(()) => {
                 let Shared { interface, warnings, origins, printf, .. } = shared;
+                dxilc_shader_ir::mark_flushing(&module, &interface);
                 return Ok(Lowered {
                     module,
                     interface,

@@ -14,8 +14,8 @@ use crate::stages::Staged;
 use crate::types::{Kind, TypeId, Types};
 use crate::{Options, Origins, limits, origins};
 use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::{Diagnostic, Error, Interface, Result, ShaderModel, Stage};
-use rustc_hash::FxHashSet;
+use dxilc_shader_ir::{Diagnostic, Error, ErrorKind, Interface, Result, ShaderModel, Stage};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What an id stands for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -69,6 +69,8 @@ pub struct Lowerer<'a, 'c> {
     pub defs: Vec<Def>,
     scalars: Vec<Value<'c>>,
     pointers: Vec<Pointer<'c>>,
+    /// The declarations that DXIL cannot say, each with the error for an entry point that uses it.
+    pub refused: FxHashMap<u32, Error>,
     /// The values that `NonUniform` decorates.
     pub non_uniform: FxHashSet<Value<'c>>,
     /// Set by execution modes that forbid rearranging floats.
@@ -106,6 +108,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             defs: vec![Def::default(); binary.bound as usize],
             scalars: Vec::with_capacity(2 * expected),
             pointers: Vec::with_capacity(expected / 4),
+            refused: FxHashMap::default(),
             non_uniform: FxHashSet::default(),
             all_precise: false,
             reachable: true,
@@ -125,7 +128,15 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     #[cold]
     pub fn locate(&self, error: Error, at: usize) -> Error {
-        error.at(|| origins::place_at(self.binary.words, at))
+        self.refusal_behind(&error, at)
+            .unwrap_or_else(|| error.at(|| origins::place_at(self.binary.words, at)))
+    }
+
+    /// An instruction that uses a refused declaration seems invalid, since that id has no definition.
+    fn refusal_behind(&self, error: &Error, at: usize) -> Option<Error> {
+        let is_fresh = error.kind() == ErrorKind::Invalid && error.diagnostic().place.is_none();
+        let inst = Instruction::read(self.binary.words, at).filter(|_| is_fresh)?;
+        inst.rest(1).iter().find_map(|word| self.refused.get(word)).cloned()
     }
 
     /// Each message is given once.

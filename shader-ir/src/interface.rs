@@ -26,6 +26,17 @@ pub struct Entry {
     pub modes: Modes,
 }
 
+impl Entry {
+    /// Its own function, then a control shader's patch function.
+    pub fn function_names(&self) -> impl Iterator<Item = &str> {
+        let tessellation =
+            self.modes.tessellation.as_ref().filter(|_| self.stage == Stage::TessellationControl);
+        [&*self.name]
+            .into_iter()
+            .chain(tessellation.and_then(|mode| mode.patch_function.as_deref()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {

@@ -46,3 +46,13 @@ pub fn new_module(context: &Context) -> Module<'_> {
     set_target(&module);
     module
 }
+
+/// Tells LLVM's constant folding which functions flush the denormals of 32-bit floats.
+pub fn mark_flushing(module: &Module<'_>, interface: &Interface) {
+    for entry in interface.entries.iter().filter(|it| it.modes.denormals == Some(Denormals::Flush))
+    {
+        for function in entry.function_names().filter_map(|name| module.function(name)) {
+            function.add_string_attribute("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+        }
+    }
+}

@@ -5,7 +5,9 @@
 
 mod calls;
 mod interface;
+mod resources;
 mod types;
+mod varyings;
 
 use crate::natural::is_bound_pointer;
 use crate::{Error, GROUP_SHARED, Interface, Place, Result};
@@ -53,10 +55,15 @@ pub fn verify<'c>(
 /// Checks the operands of intrinsics against the interface, and that no pointer is left in memory.
 pub fn verify_scalar_form(module: &Module<'_>, interface: &Interface) -> Result<()> {
     interface::check(interface)?;
-    for instruction in module.definitions().flat_map(Function::instructions) {
-        verify_pointers(instruction)?;
-        calls::check_operands(instruction, interface)
-            .map_err(|error| error.at(|| place_of(instruction)))?;
+    for entry in &interface.entries {
+        for function in entry.function_names().filter_map(|name| module.function(name)) {
+            let site =
+                calls::Site { interface, entry, is_patch_function: function.name() != entry.name };
+            for instruction in function.instructions() {
+                verify_pointers(instruction)?;
+                site.check(instruction).map_err(|error| error.at(|| place_of(instruction)))?;
+            }
+        }
     }
     Ok(())
 }
@@ -209,6 +216,9 @@ impl<'c> Verifier<'_, 'c> {
         match global.initializer() {
             Some(_) if is_bound_pointer(global.ty()) => {
                 refuse("is bound from outside, so it must be `external`, with no initializer")
+            }
+            _ if is_shared && global.is_read_only_global() => {
+                refuse("is workgroup memory, so it cannot be `constant`")
             }
             Some(value) if is_shared && !value.is_undefined() => refuse(
                 "is workgroup memory, which starts undefined: declare it `external` or `undef`",

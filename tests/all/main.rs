@@ -4,6 +4,7 @@
 mod bindings;
 #[cfg(all(feature = "glslang", feature = "wgsl"))]
 mod command;
+mod corners;
 mod damage;
 mod engines;
 mod library;

@@ -36,7 +36,7 @@ macro_rules! file_test {
     ($name:ident, $path:literal) => {
         #[test]
         fn $name() {
-            crate::run_files::run_file($path, Level::ALL);
+            crate::run_files::run_file($path, dxilc_harness::run::Level::ALL);
         }
     };
 }

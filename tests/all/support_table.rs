@@ -36,7 +36,12 @@ fn is_lowered(op: Op) -> bool {
     let (void, function_type, uint, three, main) = (1, 2, 3, 4, 5);
     let probe =
         words(op, &[if op.is_type() { 8 } else { uint }, 7, three, three, three, three, three]);
-    let (outside, inside) = if op.is_type() || op.is_constant() || op.is_annotation() {
+    // A declaration is refused only where it is used.
+    let (outside, inside) = if op.is_type() {
+        (probe, words(Op::Undef, &[8, 7]))
+    } else if op.is_constant() {
+        (probe, words(Op::CopyObject, &[uint, 8, 7]))
+    } else if op.is_annotation() {
         (probe, vec![])
     } else {
         (vec![], probe)

@@ -301,6 +301,9 @@ impl Lowerer<'_, '_> {
             Op::Variable => {
                 let pointee = self.types.pointee(self.ty(inst.word(1)?)?).unwrap_or_default();
                 self.analysis.note_pointer(inst.word(2)?, inst.word(2)?, pointee);
+                if let Some(initializer) = inst.optional(4) {
+                    self.analysis.note_escape(initializer);
+                }
             }
             Op::Load | Op::ArrayLength => self.analysis.note_use(inst.word(3)?),
             Op::Store => self.read_store(inst.word(1)?, inst.word(2)?, block),

@@ -48,14 +48,20 @@ impl<'a> Instruction<'a> {
         self.words.get(index..).unwrap_or_default()
     }
 
+    /// The id that it defines. This asks the grammar, which is slow.
+    pub fn result(self) -> Option<u32> {
+        let operands = INSTRUCTION_TABLE.lookup_opcode(self.opcode())?.operands;
+        self.optional(
+            1 + operands.iter().position(|operand| operand.kind == OperandKind::IdResult)?,
+        )
+    }
+
     /// As in `%12 = OpLoad`.
     pub fn describe(self) -> String {
         let Some(grammar) = INSTRUCTION_TABLE.lookup_opcode(self.opcode()) else {
             return format!("opcode {}, word {}", self.opcode(), self.at);
         };
-        let result =
-            grammar.operands.iter().position(|operand| operand.kind == OperandKind::IdResult);
-        match result.and_then(|index| self.optional(index + 1)) {
+        match self.result() {
             Some(id) => format!("%{id} = Op{}", grammar.opname),
             None => format!("Op{}, word {}", grammar.opname, self.at),
         }

@@ -3,11 +3,12 @@
 
 use super::{Pointer, Unit, Variable};
 use crate::analysis::Usage;
+use crate::atomics::Cell;
 use crate::code::{Code, Lanes};
 use crate::convert::narrow_bits;
 use crate::lowerer::Lowerer;
 use crate::types::TypeId;
-use dxilc_llvm_glue::{IntPredicate, Type, Value};
+use dxilc_llvm_glue::{AtomicOp, IntPredicate, Opcode, Type, Value};
 use dxilc_shader_ir::{Error, GROUP_SHARED, Intrinsic, Result};
 use rspirv::spirv::{Capability, Decoration, StorageClass};
 
@@ -16,7 +17,12 @@ enum Storage {
     Local,
     Table,
     Shared,
+    /// Bytes, four to an element.
+    SharedBytes,
 }
+
+/// From this many scalars on, a narrow variable of the workgroup is packed. A smaller one is faster in words.
+const PACKING_THRESHOLD: u32 = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Array<'c> {
@@ -37,7 +43,7 @@ impl<'c> Array<'c> {
     }
 
     pub fn is_shared(&self) -> bool {
-        self.storage == Storage::Shared
+        matches!(self.storage, Storage::Shared | Storage::SharedBytes)
     }
 
     /// `None` for a constant index past the end, which the validator refuses.
@@ -67,6 +73,35 @@ impl<'c> Array<'c> {
         }
     }
 
+    /// The scalar in the low bits of the result.
+    fn read_scalar(&self, code: &Code<'_, 'c>, index: Value<'c>, volatile: bool) -> Value<'c> {
+        if self.storage != Storage::SharedBytes {
+            return self.read(code, index, volatile);
+        }
+        code.shift(
+            Opcode::LShr,
+            self.read(code, code.shr_by(index, 2), volatile),
+            code.shl_by(index, 3),
+        )
+    }
+
+    fn write_scalar(
+        &self,
+        code: &Code<'_, 'c>,
+        index: Value<'c>,
+        value: Value<'c>,
+        volatile: bool,
+    ) {
+        if self.storage != Storage::SharedBytes {
+            return self.write(code, index, value, volatile);
+        }
+        // Other lanes may be writing the rest of the word.
+        let cell = Cell::Shared(self.address(code, code.shr_by(index, 2)));
+        let in_place = |bits| code.shift(Opcode::Shl, bits, code.shl_by(index, 3));
+        cell.update(code, AtomicOp::And, code.not(in_place(code.word(0xff))));
+        cell.update(code, AtomicOp::Or, in_place(value));
+    }
+
     fn splits(&self, leaf: Type<'c>) -> bool {
         self.unit == Unit::Words && leaf.bits() == 64
     }
@@ -79,7 +114,7 @@ impl<'c> Array<'c> {
     ) -> Lanes<'c> {
         let (base, mut places) = (pointer.offset.dynamic(code, 1), 0..);
         let mut next = || {
-            self.read(
+            self.read_scalar(
                 code,
                 code.plus(base, pointer.offset.constant.wrapping_add(places.next().unwrap_or(0))),
                 pointer.volatile,
@@ -97,7 +132,7 @@ impl<'c> Array<'c> {
     pub fn store(&self, code: &Code<'_, 'c>, pointer: &Pointer<'c>, lanes: &[Value<'c>]) {
         let base = pointer.offset.dynamic(code, 1);
         for (element, place) in self.encode(code, lanes).into_iter().zip(0..) {
-            self.write(
+            self.write_scalar(
                 code,
                 code.plus(base, pointer.offset.constant.wrapping_add(place)),
                 element,
@@ -221,12 +256,29 @@ impl<'c> Lowerer<'_, 'c> {
         }))
     }
 
+    /// The bits for each scalar of a large variable, if a word each would waste the workgroup's memory.
+    fn packed_width(&self, variable: &Variable<'c>) -> Option<u32> {
+        let (info, usage) = (&self.types[variable.ty], self.analysis.usage(variable.id));
+        let is_large = (PACKING_THRESHOLD..=crate::limits::SCALARS).contains(&info.scalars);
+        if !is_large
+            || usage.escapes
+            || usage.atomic
+            || info.leaf.is_some_and(|leaf| leaf.bits() != 8)
+        {
+            return None;
+        }
+        let mut widest = 8;
+        self.types.for_each_leaf(variable.ty, &mut |leaf| widest = widest.max(leaf.bits()));
+        (widest <= 16).then_some(widest)
+    }
+
     pub(super) fn shared_array(&mut self, variable: &Variable<'c>) -> Result<Array<'c>> {
         let is_block = |this: &Self, ty: TypeId| {
             this.binary.decorations.has(this.types[ty].id, Decoration::Block)
         };
         let aliases = self.binary.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
             && is_block(self, variable.ty);
+        let mut storage = Storage::Shared;
         let (element, unit, length) = match self.memory.shared_blocks {
             Some(array) if aliases => return Ok(array),
             None if aliases => {
@@ -245,7 +297,14 @@ impl<'c> Lowerer<'_, 'c> {
                     .try_fold(0, |most, ty| self.byte_size(ty).map(|size| size.max(most)))?;
                 (self.code.raw.i32, Unit::Bytes, bytes.div_ceil(4))
             }
-            _ => self.array_shape(variable.ty, self.analysis.usage(variable.id))?,
+            _ => match (self.packed_width(variable), self.types[variable.ty].scalars) {
+                (Some(8), count) => {
+                    storage = Storage::SharedBytes;
+                    (self.code.raw.i32, Unit::Scalars, count.div_ceil(4))
+                }
+                (Some(bits), count) => (self.code.int_type(bits), Unit::Scalars, count),
+                (None, _) => self.array_shape(variable.ty, self.analysis.usage(variable.id))?,
+            },
         };
         if length > crate::limits::SCALARS {
             return Err(Error::unsupported(
@@ -254,7 +313,7 @@ impl<'c> Lowerer<'_, 'c> {
         }
         let ty = element.array(length.max(1).into());
         let object = self.code.raw.module.add_global("shared", ty, GROUP_SHARED);
-        let array = Array { object, ty, element, length, unit, storage: Storage::Shared };
+        let array = Array { object, ty, element, length, unit, storage };
         if aliases {
             self.memory.shared_blocks = Some(array);
         }

@@ -6,9 +6,12 @@ use crate::code::{Code, Lanes};
 use crate::lowerer::{Lowerer, wrong_types};
 use crate::types::Kind;
 use dxilc_llvm_glue::{IntPredicate, Opcode, Type, Value};
-use dxilc_shader_ir::{Error, Intrinsic, Result};
+use dxilc_shader_ir::{Binding, Error, Intrinsic, ResourceKind, Result};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
+
+/// All that a root signature holds.
+const ROOT_BYTES: u32 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Addressing {
@@ -75,7 +78,11 @@ impl<'c> Lowerer<'_, 'c> {
             (self.code, self.handle(buffer.resource, pointer.index));
         let intrinsic = match buffer.addressing {
             Addressing::Rows => {
-                return Ok(load_uniforms(code, [resource, index, non_uniform], pointer, pieces));
+                let handle = [resource, index, non_uniform];
+                return match self.root_constants_size(pointer, buffer) {
+                    Some(size) => self.select_uniforms(handle, pointer, pieces, size),
+                    None => Ok(load_uniforms(code, handle, pointer, pieces)),
+                };
             }
             Addressing::Counter => return Err(counter_misused()),
             _ if !buffer.writable => Intrinsic::BufferLoadConstant,
@@ -102,6 +109,45 @@ impl<'c> Lowerer<'_, 'c> {
                 .for_each(|(&place, field)| lanes[place] = code.extract(loaded, field));
         }
         Ok(lanes)
+    }
+
+    /// The size of a buffer that is indexed at run time, if the host may bind it as root constants.
+    fn root_constants_size(&self, pointer: &Pointer<'c>, buffer: Buffer) -> Option<u32> {
+        pointer.offset.terms.first()?;
+        let resource = &self.shared.interface.resources[buffer.resource as usize];
+        match (resource.binding, resource.kind) {
+            (
+                Binding::PushConstants | Binding::ShaderRecord,
+                ResourceKind::Uniforms { size: size @ ..=ROOT_BYTES },
+            ) => Some(size),
+            _ => None,
+        }
+    }
+
+    /// Direct3D cannot index root constants, so this reads every place that the pointer may mean.
+    #[cold]
+    fn select_uniforms(
+        &mut self,
+        handle: [Value<'c>; 3],
+        pointer: &Pointer<'c>,
+        pieces: &[(u32, Type<'c>)],
+        size: u32,
+    ) -> Result<Lanes<'c>> {
+        let (code, mut fixed) = (self.code, pointer.clone());
+        fixed.offset.terms.clear();
+        let mut chosen: Option<Lanes<'c>> = None;
+        for (condition, start) in pointer.offset.candidates(code, size) {
+            self.spend(pieces.len())?;
+            if start.is_multiple_of(4) || pointer.offset.steps_by(4) {
+                fixed.offset.constant = start;
+                let mut lanes = load_uniforms(code, handle, &fixed, pieces);
+                for (lane, other) in lanes.iter_mut().zip(chosen.into_iter().flatten()) {
+                    *lane = code.select(condition, *lane, other);
+                }
+                chosen = Some(lanes);
+            }
+        }
+        Ok(chosen.unwrap_or_else(|| pieces.iter().map(|piece| piece.1.zero()).collect()))
     }
 
     pub(super) fn store_in_buffer(

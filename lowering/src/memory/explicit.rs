@@ -136,7 +136,7 @@ impl<'c> Lowerer<'_, 'c> {
             .map(|at| (at, raw.i32))
             .chain((whole..size).map(|at| (at, raw.i8)))
             .collect();
-        let (to, from) = (self.target_of(target)?, self.target_of(source)?);
+        let (to, from) = (self.target_for(target, true)?, self.target_of(source)?);
         let lanes = self.load_pieces(source, &from, &pieces)?;
         self.store_pieces(
             target,
@@ -263,7 +263,9 @@ impl<'c> Lowerer<'_, 'c> {
 pub fn word_index<'c>(code: &Code<'_, 'c>, pointer: &Pointer<'c>, at: u32) -> Value<'c> {
     match pointer.offset.steps_by(4) {
         true => {
-            code.plus(pointer.offset.dynamic(code, 4), pointer.offset.constant.wrapping_add(at) / 4)
+            // `OpPtrAccessChain` may step back, which leaves a negative constant.
+            let words = pointer.offset.constant.wrapping_add(at).cast_signed() >> 2;
+            code.plus(pointer.offset.dynamic(code, 4), words.cast_unsigned())
         }
         false => code.shr_by(code.plus(pointer.offset.total(code), at), 2),
     }

@@ -72,8 +72,19 @@ impl<'c> Lowerer<'_, 'c> {
 
     /// The variable that a pointer leads into, with its home settled.
     pub(crate) fn target_of(&mut self, pointer: &Pointer<'c>) -> Result<Variable<'c>> {
-        let number =
-            self.decide(pointer.root, |this, number| this.may_point_into(pointer, number))?;
+        self.target_for(pointer, false)
+    }
+
+    /// As [`Self::target_of`]. A pointer through which the shader `writes` leads into no read-only buffer.
+    #[inline]
+    pub(crate) fn target_for(
+        &mut self,
+        pointer: &Pointer<'c>,
+        writes: bool,
+    ) -> Result<Variable<'c>> {
+        let number = self.decide(pointer.root, |this, number| {
+            this.may_point_into(pointer, number) && !(writes && this.is_read_only_buffer(number))
+        })?;
         let variable = self.settled(number)?;
         let agrees = variable.unit == pointer.unit
             || pointer.unit == Unit::Texel
@@ -192,7 +203,7 @@ impl<'c> Lowerer<'_, 'c> {
                 .zip(parts)
                 .try_for_each(|(element, part)| self.store(element, part));
         }
-        let variable = self.target_of(pointer)?;
+        let variable = self.target_for(pointer, true)?;
         if variable.volatile && !pointer.volatile {
             return self.store(&Pointer { volatile: true, ..pointer.clone() }, lanes);
         }

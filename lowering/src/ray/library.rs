@@ -33,6 +33,7 @@ pub fn lower_library<'c>(
         match lowered {
             Ok(()) => {
                 let Shared { interface, warnings, printf, .. } = shared;
+                dxilc_shader_ir::mark_flushing(&module, &interface);
                 let printf_table = printf.table;
                 return Ok(Lowered {
                     module,

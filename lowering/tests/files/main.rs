@@ -45,5 +45,6 @@ files!(
     non_uniform.frag,
     precise.vert,
     interlock.frag,
+    helper_atomics.frag,
     barycentrics.frag
 );

@@ -1,7 +1,9 @@
 //! Direct3D's limits, as errors that name the number. Unused globals go first, so as not to count.
 
 use crate::survey::Survey;
-use dxilc_container::{Element, EntryPoint, PrimitiveTopology, Program, ShaderKind, Stage};
+use dxilc_container::{
+    Element, EntryPoint, Interpolation, PrimitiveTopology, Program, ShaderKind, Stage, SystemValue,
+};
 use dxilc_llvm_glue::{Module, TypeKind};
 use dxilc_shader_ir::{Error, GROUP_SHARED, Intrinsic, Result};
 
@@ -25,6 +27,11 @@ pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
         if u64::from(resource.cbuffer_size) > 64 * KIB {
             at_most(&named("the uniform buffer"), resource.cbuffer_size, 64 * KIB)?;
         }
+        if resource.rasterizer_ordered && program.kind != ShaderKind::Pixel {
+            let message =
+                format!("`{}` is rasterizer-ordered, outside a fragment shader", resource.name);
+            return Err(Error::invalid(message));
+        }
         if u64::from(resource.stride) > 2 * KIB {
             at_most(&named("an element of"), resource.stride, 2 * KIB)?;
         }
@@ -38,6 +45,25 @@ pub(super) fn check_coverage(survey: &Survey<'_>) -> Result<()> {
     if is_called(Intrinsic::InnerCoverage) && is_called(Intrinsic::Coverage) {
         return Err(Error::unsupported(
             "in Direct3D a shader that reads FullyCoveredEXT cannot read its sample mask, nor ask whether it is a helper without --shader-model 6.6",
+        ));
+    }
+    Ok(())
+}
+
+/// The validator's rule `Sm.ViewIDNeedsSlot`: the view's index travels as one more flat input.
+pub(super) fn check_view_slot(survey: &Survey<'_>, program: &Program) -> Result<()> {
+    if program.kind != ShaderKind::Pixel || !survey.has(Intrinsic::ViewId) {
+        return Ok(());
+    }
+    let has_room = |it: &Element| {
+        it.system_value == SystemValue::Arbitrary
+            && it.interpolation == Interpolation::Constant
+            && it.columns < 4
+    };
+    let inputs = program.entry_points[0].inputs.iter().filter(|it| !has_room(it));
+    if inputs.filter_map(|it| it.row).fold(0u32, |full, row| full | 1 << row) == u32::MAX {
+        return Err(Error::limit(
+            "the inputs fill Direct3D's 32 registers, and leave no room for the view's index",
         ));
     }
     Ok(())

@@ -123,6 +123,10 @@ impl<'a, 'c> Lowering<'a, 'c> {
             // The validator refuses a constant row past the end, which folding can expose.
             let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
             if intrinsic == Intrinsic::UniformRow && arguments[3].as_int().is_some_and(is_past) {
+                // A library must use each resource that it declares.
+                if stage.is_ray_tracing() {
+                    self.handles.get(&mut self.writer, call, &arguments[..3])?;
+                }
                 self.void.push(call);
                 return Ok(());
             }

@@ -29,6 +29,7 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
     if interface.entries.is_empty() || (!is_library && interface.entries.len() > 1) {
         return Err(Error::invalid("a shader has one entry point, unless all trace rays"));
     }
+    stage::settle_mesh_calls(module, interface)?;
     let survey = Survey::of(module);
     limits::check_coverage(&survey)?;
     let bodies = bodies(module, &interface.entries)?;
@@ -61,6 +62,7 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
         program.kind = entry.stage.kind();
     }
     limits::check(module, &program)?;
+    limits::check_view_slot(&survey, &program)?;
 
     let layout = lower_ops::Layout { slots: &slots, places: &places, unwritten: &unwritten };
     let experimental = lower_ops::run(job, &bodies, &callees, &layout, &mut program)?;

@@ -6,8 +6,8 @@ use crate::Job;
 use dxilc_container::{Resource, ResourceClass};
 use dxilc_llvm_glue::{Opcode, TypeKind, Value};
 use dxilc_shader_ir::{
-    Access, Binding, Denormals, Error, GROUP_SHARED, ImageShape, Meaning, ResourceKind, Result,
-    ShaderModel, Stage,
+    Access, Binding, Denormals, Effects, Error, GROUP_SHARED, ImageShape, Intrinsic, Meaning,
+    ResourceKind, Result, ShaderModel, Stage,
 };
 
 /// The highest need so far, with what has it and the intrinsic to blame.
@@ -104,7 +104,34 @@ pub(super) fn choose(
             "{what} asks for shader model {model}, which validator version {validator} does not know"
         ))));
     }
+    if job.interface.entries[0].stage.has_workgroups() {
+        check_derivatives(job, callees)?;
+    }
     Ok(model)
+}
+
+/// What derivatives need of a shader with workgroups, besides model 6.6.
+fn check_derivatives(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> Result<()> {
+    let is_derivative = |intrinsic: Intrinsic| intrinsic.effects() == Effects::Derivative;
+    let Some(callee) = callees.list.iter().find(|it| it.intrinsic.is_some_and(is_derivative))
+    else {
+        return Ok(());
+    };
+    let entry = &job.interface.entries[0];
+    let has_quads = match entry.modes.workgroup_size {
+        Some([x, 1, 1]) => x.is_multiple_of(4),
+        size => size.is_none_or(|[x, y, _]| x.is_multiple_of(2) && y.is_multiple_of(2)),
+    };
+    let need = if !has_quads {
+        "a workgroup of whole quads: one row of a multiple of 4 threads, or an even width and height"
+    } else if job.options.validator.minor < 8 {
+        // Under an older version, today's validators take derivatives for a pixel shader's alone.
+        "validator version 1.8: pass --validator-version 1.8"
+    } else {
+        return Ok(());
+    };
+    Err(Error::unsupported(format!("derivatives in {} need {need}", entry.stage.a_shader()))
+        .caused_by(callee.name))
 }
 
 fn has_wide_atomic(pointer: Value<'_>) -> bool {

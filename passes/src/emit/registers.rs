@@ -147,7 +147,7 @@ fn describe(resource: &Resource, found: &ResourceUse, class: Class) -> Result<De
         count: resource.count,
         globally_coherent: is_uav && resource.coherent,
         rasterizer_ordered: is_uav && resource.rasterizer_ordered,
-        has_counter: found.counter,
+        has_counter: found.counter.is_some(),
         atomic64_use: found.atomic64,
         ..Declared::new(class, Kind::Invalid, 0, 0)
     };

@@ -117,6 +117,12 @@ pub(super) fn pack(
     }
 
     let [inputs, outputs, extra] = &mut packed.elements;
+    let has_moved = |it: &Element| {
+        it.system_value == SystemValue::CullDistance && it.row == Some(CULL_ROW) && it.column > 0
+    };
+    if outputs.iter().any(has_moved) {
+        warnings.push(Diagnostic::new("the cull distances share a register with clip distances: a later stage that reads them must read those too"));
+    }
     if entry.stage == Stage::Mesh {
         // Mesh outputs link by semantic, and both of their signatures share the 32 rows.
         pack_densely(extra);
@@ -232,7 +238,7 @@ impl Signatures {
                 element.indices = (0..components).collect();
                 (element.columns, element.usage_mask) = (1, u8::from(used != 0));
             } else if is_distance {
-                let (row, column) = distance_place(entry, varying, part)?;
+                let (row, column) = distance_place(entry, varying, part, elements)?;
                 (element.indices[0], element.row, element.column) = (part, Some(row), column);
             } else if varying.meaning == Meaning::Barycentrics {
                 element.indices[0] =
@@ -245,7 +251,12 @@ impl Signatures {
     }
 }
 
-fn distance_place(entry: &Entry, varying: &Varying, part: u32) -> Result<(u32, u8)> {
+fn distance_place(
+    entry: &Entry,
+    varying: &Varying,
+    part: u32,
+    before: &[Element],
+) -> Result<(u32, u8)> {
     if varying.meaning == Meaning::ClipDistance {
         return Ok((CLIP_ROW + part, 0));
     }
@@ -254,10 +265,16 @@ fn distance_place(entry: &Entry, varying: &Varying, part: u32) -> Result<(u32, u
             == (Meaning::ClipDistance, varying.direction, varying.stream)
     };
     let clips = entry.varyings.iter().find(beside).map_or(0, |it| it.components);
-    if clips.saturating_add(varying.components) > 8 {
+    // GLSL's inputs declare one clip distance, whether the stage before has it or not.
+    let is_kept = before.iter().any(|it| it.system_value == SystemValue::ClipDistance);
+    if (is_kept || clips > 4) && clips.saturating_add(varying.components) > 8 {
         return Err(Error::limit("Direct3D allows 8 clip and cull distances together"));
     }
-    Ok(if part == 0 { (CULL_ROW, clips.saturating_sub(4)) } else { (CLIP_ROW, clips) })
+    Ok(if part == 0 {
+        (CULL_ROW, clips.saturating_sub(4))
+    } else {
+        (CLIP_ROW, 8 - varying.components)
+    })
 }
 
 /// The element of a varying, in the row that it asks for.

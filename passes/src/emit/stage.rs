@@ -2,14 +2,15 @@
 
 use super::Body;
 use super::callees::Callees;
+use crate::editor::Editor;
 use dxilc_container::{
     EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, Stage as Described,
     TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
 };
-use dxilc_llvm_glue::{Attributes, Module};
+use dxilc_llvm_glue::{Attributes, Function, Module, Opcode};
 use dxilc_shader_ir::{
-    Denormals, Direction, Domain, Entry, Error, Primitive, Result, ShaderModel, Spacing, Stage,
-    Tessellation,
+    Denormals, Direction, Domain, Entry, Error, Interface, Intrinsic, Primitive, Result,
+    ShaderModel, Spacing, Stage, Tessellation,
 };
 
 /// The largest factor that Direct3D has; Vulkan gives a shader no way to ask for less.
@@ -33,6 +34,31 @@ pub(super) fn in_op_table(stage: Stage) -> dxilc_ops::Stage {
         Stage::Miss => Dxil::Miss,
         Stage::Callable => Dxil::Callable,
     }
+}
+
+/// Optimizing may have shown that the call which a mesh or task shader needs is not always reached.
+pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> Result<()> {
+    let entry = &interface.entries[0];
+    let is_called = |name| module.function(name).is_some_and(|it| it.as_value().is_used());
+    match entry.stage {
+        Stage::Task => crate::import::mesh::check(module, interface).map_err(|_| {
+            Error::unsupported(
+                "the task shader has a path that never dispatches, and DXIL's may have none",
+            )
+        })?,
+        // The stores of the system values need a call to follow.
+        Stage::Mesh if !is_called(Intrinsic::MeshCounts.name()) => {
+            let instructions =
+                module.function(&entry.name).into_iter().flat_map(Function::instructions);
+            if let Some(first) = { instructions }.find(|it| it.opcode() != Some(Opcode::Alloca)) {
+                let editor = Editor::new(module);
+                editor.position_before(first);
+                editor.intrinsic(Intrinsic::MeshCounts, &[editor.word(0); 2]);
+            }
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 /// The entry point, with empty signatures.

@@ -12,7 +12,8 @@ pub(super) struct ResourceUse {
     pub used: bool,
     /// Written, or read in a way that only a UAV allows.
     pub written: bool,
-    pub counter: bool,
+    /// Whether its counter is stepped down, if it is stepped at all.
+    pub counter: Option<bool>,
     pub atomic64: bool,
 }
 
@@ -84,7 +85,14 @@ impl<'c> Usage<'c> {
                 found.used = true;
                 found.written |= writes;
                 found.atomic64 |= atomic64;
-                found.counter |= callee.intrinsic == Some(UpdateCounter);
+                if callee.intrinsic == Some(UpdateCounter) {
+                    let goes_down = call.operand(3).as_signed() == Some(-1);
+                    if found.counter.replace(goes_down) == Some(!goes_down) {
+                        return Err(Error::unsupported(
+                            "in Direct3D a shader steps a buffer's counter up or down, and never both",
+                        ));
+                    }
+                }
                 if samples
                     && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Scalar::F32)
                 {

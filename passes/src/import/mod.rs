@@ -9,6 +9,7 @@
 //! ```
 
 mod buffers;
+pub(crate) mod mesh;
 mod objects;
 mod pointers;
 
@@ -44,7 +45,10 @@ impl Pipeline {
             result?;
         }
         ir::set_target(module);
+        unpoison_operands(module);
         ir::verify_scalar_form(module, job.interface)?;
+        mesh::check(module, job.interface)?;
+        ir::mark_flushing(module, job.interface);
         module.drop_debug_info();
         Ok(())
     }
@@ -104,6 +108,17 @@ fn simplify(module: &Module<'_>) {
         }
         if !instruction.is_used() && instruction.is_removable() {
             instruction.erase();
+        }
+    }
+}
+
+/// Only `undef` marks an operand as unused, but optimizers prefer `poison`.
+fn unpoison_operands(module: &Module<'_>) {
+    for call in
+        module.definitions().flat_map(Function::instructions).filter(|it| it.callee().is_some())
+    {
+        for (position, argument) in call.arguments().enumerate().filter(|it| it.1.is_undefined()) {
+            call.set_operand(position, argument.ty().undef());
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Calls: what may be called, and with which operands.
 
+use super::{resources, varyings};
 use crate::natural::is_bound_pointer;
 use crate::*;
-use dxilc_llvm_glue::{Function, Module, Type, TypeKind, Value};
+use dxilc_llvm_glue::{Function, Module, Opcode, Type, TypeKind, Value, ValueKind};
 
 /// Whether `Module::drop_host_details` removes the calls of this function.
 pub(super) fn is_dropped_hint(function: Function<'_>) -> bool {
@@ -87,37 +88,99 @@ fn overload_named<'c>(module: &Module<'c>, suffix: &str) -> Option<Type<'c>> {
     }
 }
 
-/// Does nothing for an instruction that calls no intrinsic.
-pub(super) fn check_operands(call: Value<'_>, interface: &Interface) -> Result<()> {
-    let intrinsic = call.callee().filter(|it| it.is_declaration()).and_then(Intrinsic::of);
-    let Some(intrinsic) = intrinsic.filter(|it| it.effects() != Effects::Llvm) else {
-        return Ok(());
-    };
+/// The function in which an instruction stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub interface: &'a Interface,
+    pub entry: &'a Entry,
+    pub is_patch_function: bool,
+}
+
+impl Site<'_> {
+    pub fn check(self, instruction: Value<'_>) -> Result<()> {
+        let stage = self.entry.stage;
+        let is_shared = |operand: Value<'_>| operand.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
+        if !stage.has_workgroups() && instruction.operands().any(is_shared) {
+            return Err(Error::invalid(format!("{} has no workgroup memory", stage.a_shader())));
+        }
+        let callee = instruction
+            .callee()
+            .filter(|it| it.is_declaration() && !it.name().starts_with("llvm."));
+        let Some(callee) = callee else { return Ok(()) };
+        let is_no_object = |argument: Value<'_>| {
+            matches!(argument.ty().kind(), TypeKind::Pointer(_))
+                && !matches!(
+                    argument.kind(),
+                    ValueKind::Global | ValueKind::Argument | ValueKind::Instruction
+                )
+        };
+        if instruction.arguments().any(is_no_object) {
+            return Err(Error::invalid(format!(
+                "a pointer for `{callee:?}` must be a whole variable"
+            )));
+        }
+        let Some(intrinsic) = Intrinsic::of(callee) else { return Ok(()) };
+        check_constants(instruction, intrinsic)?;
+        let problem = match intrinsic {
+            Intrinsic::Barrier => barrier_problem(instruction, stage),
+            Intrinsic::IsResident if !is_status(instruction.operand(0)) => {
+                Some("takes the last field of a texel")
+            }
+            Intrinsic::EmitVertex | Intrinsic::EndPrimitive
+                if !has_stream(self.entry, instruction.operand(0)) =>
+            {
+                Some("names a stream that has no output")
+            }
+            Intrinsic::DomainLocation
+                if instruction.operand(0).as_int() == Some(2)
+                    && self
+                        .entry
+                        .modes
+                        .tessellation
+                        .as_ref()
+                        .is_some_and(|it| it.domain != Domain::Triangles) =>
+            {
+                Some("has a third axis only in a triangle")
+            }
+            Intrinsic::ControlPoint if self.is_patch_function => {
+                Some("has no meaning in a patch function")
+            }
+            _ if intrinsic.position_of("varying").is_some() => {
+                varyings::problem(instruction, intrinsic, self)
+            }
+            _ => return resources::check(instruction, intrinsic, self.interface),
+        };
+        problem.map_or(Ok(()), |problem| {
+            Err(Error::invalid(format!("`{}` {problem}", intrinsic.name())))
+        })
+    }
+}
+
+pub(super) fn wrong_operand(intrinsic: Intrinsic, name: &str, problem: &str) -> Error {
+    Error::invalid(format!("the operand `{name}` of `{}` {problem}", intrinsic.name()))
+}
+
+fn check_constants(call: Value<'_>, intrinsic: Intrinsic) -> Result<()> {
+    use Intrinsic::*;
     let mut position = 0;
     for &(name, operand) in intrinsic.operands() {
-        let wrong = |problem: &str| {
-            Error::invalid(format!("the operand `{name}` of `{}` {problem}", intrinsic.name()))
-        };
+        let wrong = |problem: &str| wrong_operand(intrinsic, name, problem);
         let constant = |at| call.operand(at).as_int().ok_or_else(|| wrong("must be a constant"));
         match operand {
             Operand::Resource => {
-                constant(position + 2)?;
-                let resource = interface.resources.get(constant(position)? as usize);
-                let resource =
-                    resource.ok_or_else(|| wrong("names no resource of the interface"))?;
-                if !suits(intrinsic, name, resource.kind) {
-                    return Err(wrong(&format!(
-                        "cannot be a resource of the kind {:?}",
-                        resource.kind
-                    )));
-                }
+                constant(position)?;
                 position += 2;
+                constant(position)?;
+            }
+            Operand::Imm8 if name == "step" && !matches!(constant(position)?, 1 | 255) => {
+                return Err(wrong("must be 1 or -1"));
             }
             Operand::Imm1 | Operand::Imm8 | Operand::Imm32 => {
                 let range = match name {
-                    "axis" => 0..=2,
+                    "axis" if matches!(intrinsic, CandidateWeight | CommittedWeight) => 0..=1,
+                    "axis" | "row" | "vertex" => 0..=2,
                     "count" => 1..=4,
-                    "channel" | "stream" | "lane" => 0..=3,
+                    "channel" | "stream" | "lane" | "column" => 0..=3,
                     "mode" => 2..=15,
                     _ => 0..=u64::MAX,
                 };
@@ -136,16 +199,24 @@ pub(super) fn check_operands(call: Value<'_>, interface: &Interface) -> Result<(
     Ok(())
 }
 
-fn suits(intrinsic: Intrinsic, operand: &str, kind: ResourceKind) -> bool {
-    match (operand, kind) {
-        ("image", ResourceKind::Image { shape, .. }) => {
-            (shape == ImageShape::Buffer) == intrinsic.name().starts_with("shader.texel.")
-        }
-        ("uniforms", ResourceKind::Uniforms { .. })
-        | ("sampler", ResourceKind::Sampler { .. })
-        | ("buffer" | "resource", ResourceKind::Buffer | ResourceKind::StructuredBuffer { .. })
-        | ("resource", ResourceKind::Image { .. }) => true,
-        ("uniforms" | "sampler" | "buffer" | "resource" | "image", _) => false,
-        _ => true,
+fn barrier_problem(call: Value<'_>, stage: Stage) -> Option<&'static str> {
+    let mode = Barrier::from_bits_retain(call.operand(0).as_int()? as u32);
+    if mode.contains(Barrier::RESOURCES_IN_DEVICE | Barrier::RESOURCES_IN_GROUP) {
+        return Some("orders resources in the device or in the group, and not in both");
     }
+    (!stage.has_workgroups() && mode != Barrier::RESOURCES_IN_DEVICE)
+        .then_some("takes only the mode 2 in a stage without workgroups")
+}
+
+fn is_status(value: Value<'_>) -> bool {
+    value.opcode() == Some(Opcode::ExtractValue)
+        && value.aggregate_indices() == [4]
+        && value.operand(0).callee().is_some()
+}
+
+/// A shader with no outputs has stream 0.
+fn has_stream(entry: &Entry, stream: Value<'_>) -> bool {
+    let outputs = entry.varyings.iter().filter(|it| it.direction == Direction::Output);
+    let streams = outputs.fold(0, |streams, it| streams | 1 << it.stream).max(1);
+    stream.as_int().is_some_and(|stream| streams >> stream & 1 != 0)
 }

@@ -10,9 +10,7 @@ pub fn entry_functions<'c>(
 ) -> Result<Vec<Function<'c>>> {
     let mut functions = Vec::new();
     for entry in &interface.entries {
-        let patch = entry.modes.tessellation.as_ref().and_then(|mode| mode.patch_function.as_ref());
-        let patch = patch.filter(|_| entry.stage == Stage::TessellationControl);
-        for name in [&entry.name].into_iter().chain(patch) {
+        for name in entry.function_names() {
             let wrong =
                 |problem: &str| Error::invalid(format!("the entry point `{name}` {problem}"));
             let function = module.function(name).filter(|function| !function.is_declaration());
@@ -40,22 +38,19 @@ pub(super) fn check(interface: &Interface) -> Result<()> {
         let problem = match resource.kind {
             _ if resource.count == Some(0) => "has a count of 0",
             ResourceKind::Image { channels: 0 | 5.., .. } => "needs 1 to 4 channels",
+            ResourceKind::Image { texel: Scalar::I64 | Scalar::U64, channels: 3.., .. } => {
+                "has texels of over 16 bytes"
+            }
             ResourceKind::Image { texel: Scalar::Bool, .. } => "cannot hold booleans",
+            ResourceKind::Image { shape: ImageShape::Cube | ImageShape::CubeArray, .. }
+                if resource.access != Access::ReadOnly =>
+            {
+                "is a cube, which can only be sampled: declare a 2D array"
+            }
             ResourceKind::StructuredBuffer { stride: 0 } => "has a stride of 0",
             _ => continue,
         };
         return Err(Error::invalid(format!("the resource `{}` {problem}", resource.name)));
     }
-    for varying in interface.entries.iter().flat_map(|entry| &entry.varyings) {
-        let is_distance = matches!(varying.meaning, Meaning::ClipDistance | Meaning::CullDistance);
-        let problem = match varying.components {
-            0 | 9.. => "has no components, or too many",
-            5.. if !is_distance => "has more than 4 components",
-            _ if varying.stream > 3 => "is in none of the streams 0 to 3",
-            _ if matches!(varying.scalar, Scalar::I64 | Scalar::U64) => "has more than 32 bits",
-            _ => continue,
-        };
-        return Err(Error::invalid(format!("the varying `{}` {problem}", varying.name)));
-    }
-    Ok(())
+    interface.entries.iter().try_for_each(super::varyings::check)
 }

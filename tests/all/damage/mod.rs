@@ -2,7 +2,7 @@
 //!
 //! `DXILC_DAMAGE_CASES=FIRST..END` makes the run longer, and `DXILC_DAMAGE_FOLDER` gives it other shaders.
 
-mod campaign;
+pub mod campaign;
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use dxilc_harness::tools;
 use crate::support::DXC;
 
 /// The GLSL shaders of the tests that run, which between them use most of SPIR-V.
-fn own_shaders(folder: &Path, shaders: &mut Vec<Shader>) {
+pub fn own_shaders(folder: &Path, shaders: &mut Vec<Shader>) {
     const STAGES: [(&str, &str); 10] = [
         ("vertex", "vert"),
         ("tess-control", "tesc"),

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "extension")]
 mod extension;
+mod mutation;
 mod natural;
 mod refusals;
 

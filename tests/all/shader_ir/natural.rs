@@ -7,7 +7,7 @@ use dxilc_harness::tools;
 
 use super::{ROOT, compile_ir, run_beside};
 
-fn clang(file: &str, flags: &[&str]) -> Vec<u8> {
+pub fn clang(file: &str, flags: &[&str]) -> Vec<u8> {
     let mut clang = Command::new(tools::llvm_tool("clang").unwrap());
     clang.args(["-emit-llvm", "-fconvergent-functions", "-o", "-"]).args(flags);
     tools::run(clang.arg(format!("{ROOT}/{file}"))).unwrap()
@@ -69,9 +69,7 @@ expect text u8 97 98 255 1 2 3 4 9 6 0 0 0";
     run_c("tests/all/shader_ir/pointers.c", test);
 }
 
-#[test]
-fn inputs_and_outputs_are_globals() {
-    let ir = r#"
+pub const TWO_STAGES: &str = r#"
 %pair = type { <2 x float>, i32 }
 @corner = external addrspace(4) constant <2 x float>, section "location=0"
 @index = external addrspace(4) constant i32, section "instance_id"
@@ -107,6 +105,9 @@ define void @fragment() section "shader.1 fragment" {
   store float %y, ptr addrspace(5) %to
   ret void
 }"#;
+
+#[test]
+fn inputs_and_outputs_are_globals() {
     let test = "dxilc-test 1
 shader vertex glsl
 #version 450
@@ -126,7 +127,7 @@ draw 3 targets=target
 expect target f32 0.5 0.5 0 0.5 0.5 0.5 0 0.5 0.5 0.5 0 1.5 0.5 0.5 0 1.5";
     run_beside(test, |index, _, mut options| {
         options.entry_point = Some(["vertex", "fragment"][index].into());
-        compile_ir(ir, &options)
+        compile_ir(TWO_STAGES, &options)
     });
 }
 

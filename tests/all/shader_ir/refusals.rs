@@ -91,6 +91,19 @@ const CASES: &[(&str, &str, &str)] = &[
         "target datalayout = \"e-f64:32\"",
         "%p = getelementptr {i32, double}, ptr addrspace(1) @data, i32 %i\nstore i32 0, ptr addrspace(1) %p",
     ),
+    (
+        "cannot be `constant`",
+        "@g = external addrspace(3) constant i32",
+        "%v = load i32, ptr addrspace(3) @g",
+    ),
+    ("not in both", "declare void @shader.barrier(i32)", "call void @shader.barrier(i32 6)"),
+    (
+        "is read-only",
+        "@g = external addrspace(1) constant i32, section \"binding=1\"
+    declare i32 @shader.atomic.add.i32(i32, i32, i1, i32, i32, i32, i32)",
+        "%v = load i32, ptr addrspace(1) @g
+    call i32 @shader.atomic.add.i32(i32 0, i32 0, i1 0, i32 0, i32 undef, i32 undef, i32 %v)",
+    ),
     ("big-endian", "target datalayout = \"E\"", ""),
     ("version 2", "define void @f() section \"shader.2 vertex\" { ret void }", ""),
     (

@@ -42,7 +42,9 @@ pub(super) fn fold<'c>(call: Value<'c>, intrinsic: Intrinsic) -> Option<Value<'c
         }
         _ => return None,
     };
-    Some(ty.float(value))
+    // Whether a denormal is kept depends on the shader's mode.
+    let is_denormal = |number: f64| ty.bits() == 32 && (number as f32).is_subnormal();
+    (!is_denormal(x) && !is_denormal(value)).then(|| ty.float(value))
 }
 
 fn on_integers(call: Value<'_>, intrinsic: Intrinsic) -> Option<u64> {

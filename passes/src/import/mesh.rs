@@ -1,0 +1,51 @@
+//! Where the calls that mesh and task shaders make once must stand.
+
+use crate::cfg::Cfg;
+use dxilc_llvm_glue::{Module, Opcode, Value};
+use dxilc_shader_ir::{Error, Interface, Intrinsic, Result, Stage, place_of};
+
+const PAYLOAD: &str = "shader.mesh.payload";
+const DISPATCH: &str = "shader.mesh.dispatch";
+
+pub(crate) fn check(module: &Module<'_>, interface: &Interface) -> Result<()> {
+    let entry = &interface.entries[0];
+    let (Stage::Mesh | Stage::Task, Some(function)) = (entry.stage, module.function(&entry.name))
+    else {
+        return Ok(());
+    };
+    let calls = |instruction: Value<'_>, name: &str| {
+        instruction.callee().is_some_and(|it| it.name().starts_with(name))
+    };
+    let only_call = |name: &str| {
+        let mut all = function.instructions().filter(|&it| calls(it, name));
+        match (all.next(), all.next()) {
+            (_, Some(second)) => {
+                Err(Error::invalid(format!("`{name}` is called twice")).at(|| place_of(second)))
+            }
+            (first, None) => Ok(first),
+        }
+    };
+    only_call(PAYLOAD)?;
+
+    let name = if entry.stage == Stage::Task { DISPATCH } else { Intrinsic::MeshCounts.name() };
+    let must_follow = |instruction: Value<'_>| match entry.stage {
+        Stage::Task => matches!(instruction.opcode(), Some(Opcode::Ret | Opcode::Unreachable)),
+        _ => [Intrinsic::Output, Intrinsic::MeshIndices]
+            .iter()
+            .any(|it| calls(instruction, it.name())),
+    };
+    let (call, cfg) = (only_call(name)?, Cfg::of(function));
+    if entry.stage == Stage::Task && call.is_none() {
+        return Err(Error::invalid(format!("a task shader must call `{name}`")));
+    }
+    for block in crate::cfg::reverse_postorder(function) {
+        let is_after =
+            call.is_some_and(|call| call.block() != block && cfg.dominates(call.block(), block));
+        let mut before = block.instructions().take_while(|&it| !is_after && Some(it) != call);
+        if let Some(early) = before.find(|&it| must_follow(it)) {
+            let message = format!("every path to this instruction must call `{name}` first");
+            return Err(Error::invalid(message).at(|| place_of(early)));
+        }
+    }
+    Ok(())
+}
