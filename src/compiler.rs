@@ -22,7 +22,7 @@ pub struct Compiler {
     context: Option<(Context, u32)>,
 }
 
-/// Making a context and its common types is a sixth of a small compile. But a context never frees
+/// Making a context and its common types is a large part of a small compile. But a context never frees
 /// a constant, so it is replaced this often to keep memory flat.
 const COMPILES_PER_CONTEXT: u32 = 32;
 

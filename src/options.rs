@@ -78,7 +78,7 @@ pub struct Options {
 pub enum Optimization {
     /// Removes only dead code.
     O0,
-    /// Simplifies, and leaves loops alone.
+    /// Also removes repeated code. It does no algebra, and leaves branches and loops alone.
     O1,
     /// The default.
     #[default]

@@ -1,5 +1,5 @@
 // One walk over a module that notes what it holds, so that passes with nothing to do are skipped.
-// It is here since the same walk through the C API takes ten times as long.
+// It is here since the same walk through the C API is far slower.
 
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/CFG.h>

@@ -35,6 +35,7 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/UnifyLoopExits.h>
 
 using namespace llvm;
 
@@ -53,6 +54,7 @@ enum PassKind : uint8_t {
   Adce,
   LowerSwitch,
   FixIrreducible,
+  UnifyLoopExits,
   PassCount,
 };
 
@@ -99,6 +101,7 @@ struct DxilcOptimizer {
     passes[Adce].addPass(ADCEPass());
     passes[LowerSwitch].addPass(LowerSwitchPass());
     passes[FixIrreducible].addPass(FixIrreduciblePass());
+    passes[UnifyLoopExits].addPass(UnifyLoopExitsPass());
   }
 };
 

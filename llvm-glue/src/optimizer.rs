@@ -23,6 +23,8 @@ pub enum Pass {
     LowerSwitch,
     /// Takes no switch.
     FixIrreducible,
+    /// Takes no switch.
+    UnifyLoopExits,
 }
 
 /// The pass and analysis managers, which are costly to make and so serve many compiles.

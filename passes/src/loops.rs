@@ -44,7 +44,8 @@ impl<'a, 'c> Loops<'a, 'c> {
         self.outward(block).any(|it| it == outer)
     }
 
-    fn outward(&self, block: Block<'c>) -> impl Iterator<Item = Loop> {
+    /// The loops that hold a block, innermost first.
+    pub fn outward(&self, block: Block<'c>) -> impl Iterator<Item = Loop> {
         std::iter::successors(self.around(block), |&inner| self.parents[inner])
     }
 }

@@ -29,6 +29,28 @@ fn eight_threads_give_the_bytes_of_one() {
 }
 
 #[test]
+fn every_level_that_optimizes_removes_dead_and_repeated_code() {
+    let spirv = glsl(
+        "frag",
+        "#version 460
+        layout(binding = 0) uniform sampler2D picture;
+        layout(location = 0) in vec2 at;
+        layout(location = 0) out vec4 color;
+        void main() {
+            float unused = cos(at.x);
+            color = texture(picture, at) * sin(at.y) + texture(picture, at).wzyx - sin(at.y);
+        }",
+    );
+    for level in [Optimization::O1, Optimization::O2, Optimization::O3] {
+        let output = compile_with(&spirv, &options(|options| options.optimization = level));
+        let text = listing(&output);
+        let calls =
+            |name| text.lines().filter(|it| it.contains(" = call") && it.contains(name)).count();
+        assert_eq!([calls("@dx.op.sample."), calls("@dx.op.unary.")], [1, 1], "{text}");
+    }
+}
+
+#[test]
 fn byte_order_does_not_matter() {
     let spirv = example("triangle.frag");
     let big_endian: Vec<u8> = spirv.iter().flat_map(|word| word.to_be_bytes()).collect();

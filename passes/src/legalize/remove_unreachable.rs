@@ -1,9 +1,11 @@
 //! `remove-unreachable`: removes blocks that cannot be reached, and the `unreachable` instruction.
 //!
 //! DXIL allows that instruction only after an op that does not return. A switch whose default is
-//! unreachable takes one of its cases instead, which keeps its lanes together; elsewhere the shader returns.
+//! unreachable takes one of its cases instead, and a branch its other side, which keeps lanes together.
+//! Elsewhere the shader returns.
 
 use crate::cfg::reverse_postorder;
+use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Attributes, Block, Census, Opcode, TypeKind, Value};
 use dxilc_shader_ir::Result;
@@ -23,6 +25,11 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             terminators()
                 .filter(|it| it.opcode() == Some(Opcode::Switch))
                 .for_each(retarget_default);
+            // From the end, so that a chain of branches folds.
+            let editor = unit.editor();
+            for block in reverse_postorder(function).into_iter().rev() {
+                skip_dead_end(&editor, block);
+            }
         }
         if reverse_postorder(function).len() < function.blocks().count() {
             changed |= function.remove_unreachable_blocks();
@@ -46,9 +53,25 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
+fn is_dead_end(block: Block<'_>) -> bool {
+    block.first().and_then(Value::opcode) == Some(Opcode::Unreachable)
+}
+
+fn skip_dead_end<'c>(editor: &Editor<'_, 'c>, block: Block<'c>) {
+    let Some(branch) = block.terminator().filter(|it| it.opcode() == Some(Opcode::Br)) else {
+        return;
+    };
+    if branch.successors().any(is_dead_end) {
+        editor.position_before(branch);
+        match branch.successors().find(|&to| !is_dead_end(to)) {
+            Some(other) => editor.jump(other),
+            None => editor.unreachable(),
+        };
+        branch.erase();
+    }
+}
+
 fn retarget_default(switch: Value<'_>) {
-    let is_dead_end =
-        |block: Block<'_>| block.first().and_then(Value::opcode) == Some(Opcode::Unreachable);
     let default = switch.successors().next().expect("a switch has a default");
     let Some((_, target)) =
         switch.cases().filter(|case| is_dead_end(default) && !is_dead_end(case.1)).last()

@@ -4,7 +4,8 @@
 //! It also gives each loop one back edge, as DXC does. Lanes meet there before they repeat; a driver may
 //! take two back edges for nested loops, and dxil-spirv fails on some. It also fails where a loop ends
 //! in a block that other code leads to, if that code is a loop or the loop has another end. Such a loop
-//! gets a block of its own on the way there.
+//! gets a block of its own on the way there. And where an inner loop holds the only way out of an outer
+//! one, each loop is left through one block, with a flag that says where to go on.
 
 use crate::cfg::{Cfg, merge_edges, number_limit};
 use crate::loops::Loops;
@@ -25,6 +26,13 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         }
         if merge_back_edges(unit, &cfg) {
             (cfg, changed) = (Cfg::of(function), true);
+        }
+        if is_left_only_from_an_inner_loop(&cfg) {
+            unit.optimizer.run(function, &[Llvm::LowerSwitch, Llvm::UnifyLoopExits]);
+            (cfg, changed) = (Cfg::of(function), true);
+            if merge_back_edges(unit, &cfg) {
+                cfg = Cfg::of(function);
+            }
         }
         if separate_exits(unit, &cfg) {
             (cfg, changed) = (Cfg::of(function), true);
@@ -61,6 +69,22 @@ fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
         }
     }
     !loops.is_empty()
+}
+
+/// Whether some loop has exits, and all of them start in the loops inside it.
+fn is_left_only_from_an_inner_loop(cfg: &Cfg<'_>) -> bool {
+    let loops = Loops::of(cfg);
+    let (mut has_own_exit, mut left_from_inside) = (vec![false; cfg.order.len()], Vec::new());
+    for &from in &cfg.order {
+        for to in from.successors() {
+            let mut left = loops.outward(from).take_while(|&it| !loops.contains(it, to));
+            if let Some(innermost) = left.next() {
+                has_own_exit[innermost] = true;
+                left_from_inside.extend(left);
+            }
+        }
+    }
+    left_from_inside.into_iter().any(|outer| !has_own_exit[outer])
 }
 
 fn separate_exits<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {

@@ -1,6 +1,6 @@
 //! `combine`: algebra on single instructions and their operands, in one walk.
 //!
-//! It stands in for LLVM's `instcombine`, which takes ten times as long, knows none of our intrinsics,
+//! It stands in for LLVM's `instcombine`, which is far slower, knows none of our intrinsics,
 //! and makes much that DXIL lacks. Every rule here leaves as many instructions or fewer. Rules that
 //! change a float's rounding, or assume that it is finite, need `contract` on all that they touch.
 
