@@ -1,8 +1,11 @@
 //! A SPIR-V module as a list of instructions, with the few edits that the front ends make.
 
+// Some are only for the repairs of glslang's SPIR-V.
+#![cfg_attr(not(feature = "glslang"), allow(dead_code))]
+
 use crate::{Error, Result};
 use spirv::{Decoration, Op};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const HEADER_WORDS: usize = 5;
 const BOUND: usize = 3;
@@ -175,6 +178,64 @@ impl Module {
         }
         let id = self.new_id();
         self.globals.push(Instruction::new(op, [&[id], operands].concat()));
+        id
+    }
+
+    /// The opcode and width of the scalar that a number or a vector is made of.
+    pub fn scalar_of(&self, ty: u32) -> (Op, u32) {
+        match self.type_of(ty) {
+            (Op::TypeVector, &[scalar, _]) => self.scalar_of(scalar),
+            (op, operands) => (op, operands.first().copied().unwrap_or_default()),
+        }
+    }
+
+    /// The type of each value.
+    pub fn value_types(&self) -> HashMap<u32, u32> {
+        let is_type = |found: &&Instruction| {
+            (Op::TypeVoid as u16..=Op::TypeFunction as u16).contains(&found.opcode)
+        };
+        let types: HashSet<u32> =
+            self.globals.iter().filter(is_type).map(|ty| ty.operands[0]).collect();
+        let others = self.globals.iter().chain(&self.code).filter(|found| !is_type(found));
+        let typed = others.filter_map(|instruction| match instruction.operands[..] {
+            [ty, id, ..] if types.contains(&ty) => Some((id, ty)),
+            _ => None,
+        });
+        typed.collect()
+    }
+
+    /// Each parameter with each argument that it is given.
+    pub fn parameters_and_arguments(&self) -> Vec<(u32, u32)> {
+        let (mut parameters, mut function) = (HashMap::<u32, Vec<u32>>::new(), 0);
+        for instruction in &self.code {
+            match instruction.view() {
+                (Op::Function, &[_, id, ..]) => function = id,
+                (Op::FunctionParameter, &[_, id]) => {
+                    parameters.entry(function).or_default().push(id)
+                }
+                _ => {}
+            }
+        }
+        let calls = self.code.iter().filter_map(|instruction| match instruction.view() {
+            (Op::FunctionCall, [_, _, function, arguments @ ..]) => {
+                Some(parameters.get(function)?.iter().copied().zip(arguments.iter().copied()))
+            }
+            _ => None,
+        });
+        calls.flatten().collect()
+    }
+
+    /// Declares a constant of one word.
+    pub fn constant(&mut self, ty: u32, bits: u32) -> u32 {
+        let id = self.new_id();
+        self.globals.push(Instruction::new(Op::Constant, [ty, id, bits]));
+        id
+    }
+
+    /// Adds an instruction to the end of the code, and returns its result.
+    pub fn emit(&mut self, op: Op, ty: u32, operands: &[u32]) -> u32 {
+        let id = self.new_id();
+        self.code.push(Instruction::new(op, [&[ty, id], operands].concat()));
         id
     }
 

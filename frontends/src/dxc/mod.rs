@@ -13,7 +13,7 @@ use crate::diagnostic::split_place;
 use crate::files::Files;
 use crate::hlsl::{self, Rewritten};
 use crate::module::{self, Module};
-use crate::{Diagnostic, Error, ErrorKind, HlslFrontend, Job, Result, Severity, nesting};
+use crate::{Diagnostic, Error, ErrorKind, Job, Result, Severity, nesting};
 
 use std::path::PathBuf;
 
@@ -92,8 +92,8 @@ impl Dxc {
     pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
         let (stage, options) = (job.required_stage()?, job.options);
         let Preprocessed { text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
-        let Rewritten { text, program, .. } =
-            hlsl::rewrite(&text, options, stage, HlslFrontend::Dxc)?;
+        let Rewritten { prelude, text, program, .. } = hlsl::rewrite(&text, options, stage)?;
+        let text = prelude + &text;
 
         flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));
 
@@ -101,7 +101,7 @@ impl Dxc {
             self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)?;
         let mut module = Module::parse(&module::words(&spirv)?)?;
         module.tidy_sources(ascii::unescape);
-        hlsl::normalize(&mut module, &program, entry, stage)?;
+        job.warnings.extend(hlsl::normalize(&mut module, &program, entry, stage)?);
         Ok(module.into_words())
     }
 

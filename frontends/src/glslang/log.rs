@@ -39,8 +39,8 @@ fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<Diagnost
         .strip_prefix('\'')
         .and_then(|rest| rest.split_once("' : "))
         .unwrap_or(("", message));
-    // Methods of HLSL's objects have a prefix inside glslang.
-    let mut token = token.trim_start_matches("__BI_");
+    // Methods of HLSL's objects have a prefix inside glslang, and so has what the prelude declares.
+    let mut token = token.trim_start_matches("__BI_").trim_start_matches("dxilc_");
     let message = match message.trim() {
         "Expected" => format!("expected {}", std::mem::take(&mut token)),
         message if token.is_empty() => message.to_owned(),

@@ -8,7 +8,7 @@ mod repair;
 use crate::files::without_pragma_once;
 use crate::hlsl::{self, Program, Rewritten};
 use crate::module::Module;
-use crate::{Diagnostic, Error, HlslFrontend, Job, Result, Severity, Stage, nesting};
+use crate::{Diagnostic, Error, Job, Result, Severity, Stage, nesting};
 use ffi::{Glslang, Outcome};
 use includes::{Includes, path_of};
 
@@ -50,15 +50,22 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
         }
     };
     let glslang = Glslang::new(stage, true, job.options.enable_16bit_types)?;
-    let text = preprocess(&glslang, &(hlsl_macros(stage_number, job) + &defines(job)), job)?;
+    let macros = hlsl_macros(stage_number, job) + &defines(job);
+    let text = preprocess(&glslang, &macros, job).map_err(|mut error| {
+        if error.diagnostics.iter().any(|found| found.message == "`#define`: bad argument") {
+            let advice = "macros with `...` need `--frontend dxc`";
+            error.diagnostics.push(Diagnostic::new(Severity::Note, advice));
+        }
+        error
+    })?;
 
     let name_files = |diagnostics: &mut [Diagnostic], job: &Job<'_>| {
         for diagnostic in diagnostics {
             diagnostic.file = path_of(&diagnostic.file.to_string_lossy(), &job.files);
         }
     };
-    let Rewritten { text, program, mut warnings } =
-        hlsl::rewrite(&text, job.options, stage, HlslFrontend::Glslang).map_err(|mut error| {
+    let Rewritten { prelude, text, mut program, mut warnings } =
+        hlsl::rewrite(&text, job.options, stage).map_err(|mut error| {
             name_files(&mut error.diagnostics, job);
             error
         })?;
@@ -67,8 +74,12 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
 
     check_entry(&program, job.entry())?;
     let order = if job.options.row_major { "#pragma pack_matrix(row_major)\n" } else { "" };
-    let mut module = compile(&glslang, order, &text, job).map_err(|mut error| {
-        error.diagnostics.push(Diagnostic::new(Severity::Note, TRY_DXC));
+    name_files(program.thin_matrix.as_mut_slice(), job);
+    let mut module = compile(&glslang, &(prelude + order), &text, job).map_err(|mut error| {
+        error.diagnostics.push(match program.thin_matrix.clone() {
+            Some(matrix) => Diagnostic { severity: Severity::Note, ..matrix },
+            None => Diagnostic::new(Severity::Note, TRY_DXC),
+        });
         error
     })?;
     // glslang only warns, and writes an empty shader.
@@ -78,8 +89,9 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
             job.entry()
         )));
     }
-    repair::repair(&mut module, &program, job.entry(), stage)?;
-    hlsl::normalize(&mut module, &program, job.entry(), stage)?;
+    job.warnings.extend(repair::repair(&mut module, &program, job.entry(), stage)?);
+    job.warnings.extend(hlsl::normalize(&mut module, &program, job.entry(), stage)?);
+    repair::mend_buffer_dimensions(&mut module);
     Ok(module.into_words())
 }
 

@@ -234,8 +234,15 @@ impl<'a> Reader<'_, 'a> {
         let is_matrix =
             name == "matrix" || matches!(name.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4']);
         let mut field = Field { row_major, is_matrix, ..Field::default() };
+        let range = (start..self.at).find_map(|at| match self.tokens.text(at) {
+            "unorm" => Some(super::Range::Unorm),
+            "snorm" => Some(super::Range::Snorm),
+            word => self.aliases.get(word)?.range,
+        });
         if let Some(kind) = Kind::from_name(name) {
-            field.ty = Type::Resource(kind, self.tokens.joined(modifiers.end..self.at));
+            let range = range.filter(|_| !kind.user_type.ends_with("structuredbuffer"));
+            field.ty =
+                Type::Resource(Kind { range, ..kind }, self.tokens.joined(modifiers.end..self.at));
         } else if ["struct", "class"].contains(&name) {
             field.ty = self.struct_type()?;
         } else if let Some(alias) = self.aliases.get(name) {
@@ -249,6 +256,7 @@ impl<'a> Reader<'_, 'a> {
                 self.skip();
             }
         }
+        (field.spelling, field.range) = (self.tokens.joined(modifiers.end..self.at), range);
         for modifier in modifiers.clone().map(|at| self.tokens.text(at)) {
             match modifier {
                 "row_major" | "column_major" => field.row_major = modifier == "row_major",
@@ -320,14 +328,7 @@ impl<'a> Reader<'_, 'a> {
         self.clauses(&mut variable)?;
         let start = self.at;
         if self.peek() == "=" {
-            while !["", ",", ";", ")", "}"].contains(&self.peek()) {
-                // The comma in `vector<float, 2>` ends nothing.
-                let is_template = ["vector", "matrix"].contains(&self.peek());
-                self.skip();
-                if is_template {
-                    self.angle_brackets();
-                }
-            }
+            self.at = self.tokens.expression_end(start);
         }
         variable.initializer = start..self.at;
         Ok(Some(variable))

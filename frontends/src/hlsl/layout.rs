@@ -6,7 +6,7 @@
 //! what follows them may share their last row.
 
 use super::normalize::is_resource;
-use super::{Class, Program};
+use super::{Class, EMPTY_MEMBER, Program};
 use crate::module::{Module, read_string};
 use crate::{Error, Result};
 use spirv::{Decoration, Op, StorageClass};
@@ -162,6 +162,7 @@ impl Packer<'_> {
         let mut end = members
             .iter()
             .filter_map(|(_, offset, extent)| Some((*offset)? + extent.size))
+            .chain(fixed.get(EMPTY_MEMBER).map(|&offset| offset.into()))
             .max()
             .unwrap_or(0);
         let mut alignment = if self.rows { ROW } else { 1 };

@@ -11,22 +11,33 @@
 mod declarations;
 mod layout;
 mod normalize;
+mod ranges;
 mod resources;
+mod respell;
 mod rewrite;
 mod tokens;
 
 #[cfg(feature = "glslang")]
 pub(crate) use normalize::is_resource;
 pub(crate) use normalize::normalize;
-pub(crate) use resources::{Class, Kind, Resource};
+pub(crate) use resources::{Class, Kind, Range, Resource};
+#[cfg(feature = "glslang")]
+pub(crate) use respell::THIN_MATRICES;
 pub(crate) use rewrite::{Rewritten, rewrite};
 pub(crate) use tokens::line_directive;
 
+use crate::Diagnostic;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 /// The key of the first resource. DXC numbers counters and `$Globals` from 0.
 const FIRST_KEY: u32 = 16_384;
+
+/// Starts the name of the variable that has the numbers of a global struct with resources.
+const DATA_PREFIX: &str = "dxilc_data_";
+
+/// Among the offsets in `$Globals`, the last of the structs that hold only resources.
+const EMPTY_MEMBER: &str = "<empty>";
 
 /// glslang's bindings end at 65,534.
 const MAX_RESOURCES: usize = 16_384;
@@ -40,6 +51,10 @@ pub(crate) struct Program {
     /// The byte offsets that `register(cN)` gives to variables in `$Globals`.
     pub global_offsets: HashMap<String, u32>,
     pub uses_non_uniform_index: bool,
+    /// Every call of `mul` is followed by `* 1 * 1`.
+    pub marks_products: bool,
+    /// The error for the first matrix type of one row or column, should glslang fail.
+    pub thin_matrix: Option<Diagnostic>,
 }
 
 pub(crate) struct Function {
@@ -54,6 +69,9 @@ pub(crate) struct Function {
 pub(crate) struct Field {
     pub name: String,
     pub ty: Type,
+    /// The type as it was written, without modifiers.
+    pub spelling: String,
+    pub range: Option<Range>,
     pub semantic: Option<String>,
     pub is_matrix: bool,
     pub row_major: bool,
@@ -79,6 +97,16 @@ pub(crate) struct Struct {
     pub fields: Vec<Field>,
     pub holds_resources: bool,
     pub holds_numbers: bool,
+}
+
+impl Type {
+    fn holds_resources(&self) -> bool {
+        match self {
+            Self::Plain => false,
+            Self::Struct(definition) => definition.holds_resources,
+            Self::Resource(..) => true,
+        }
+    }
 }
 
 impl Program {

@@ -1,19 +1,22 @@
 //! Puts what Direct3D binds by into the SPIR-V of either front end.
 
-use super::{Class, Field, Program, Resource, Type, split_semantic};
+use super::{Class, DATA_PREFIX, Field, Program, Resource, Type, split_semantic};
 use crate::module::{Instruction, Module, Variable, read_string, string_words};
-use crate::{Error, Result, Stage, UNASSIGNED_REGISTER};
+use crate::{Diagnostic, Error, Result, Stage, UNASSIGNED_REGISTER};
 use spirv::{Decoration, Op, StorageClass};
 use std::collections::HashSet;
 
 /// Expects keys as bindings, `CounterBuffer` on the buffers that have counters, and semantics.
+/// Returns warnings.
 pub(crate) fn normalize(
     module: &mut Module,
     program: &Program,
     entry: &str,
     stage: Stage,
-) -> Result<()> {
+) -> Result<Vec<Diagnostic>> {
     module.require(Op::Extension, &string_words("SPV_GOOGLE_user_type"));
+    name_numbers_of_structs(module);
+    let warnings = super::ranges::keep_ranges(module, program);
     super::layout::pack_buffers(module, program)?;
     bind_resources(module, program)?;
     if stage == Stage::Vertex {
@@ -21,7 +24,18 @@ pub(crate) fn normalize(
             program.functions.get(entry).map_or(&[][..], |function| &function.parameters);
         turn_matrix_inputs(module, parameters)?;
     }
-    Ok(())
+    Ok(warnings)
+}
+
+/// The numbers of a struct with resources take the struct's name in `$Globals`.
+fn name_numbers_of_structs(module: &mut Module) {
+    for instruction in &mut module.preamble {
+        if let (Op::MemberName, [ty, index, name @ ..]) = instruction.view()
+            && let Some(name) = read_string(name).strip_prefix(DATA_PREFIX)
+        {
+            instruction.operands = [vec![*ty, *index], string_words(name)].concat();
+        }
+    }
 }
 
 pub(crate) fn is_resource(variable: &Variable) -> bool {
@@ -56,7 +70,8 @@ fn bind_resources(module: &mut Module, program: &Program) -> Result<()> {
             }
         });
     }
-    bound.sort_by_key(|entry| entry.0);
+    // DXC gives the members of structs their registers last.
+    bound.sort_by_key(|entry| (entry.2.name.contains('.'), entry.0));
     for (_, id, resource) in bound {
         module.move_last(id);
         let counter = module.number(id, Decoration::CounterBuffer);

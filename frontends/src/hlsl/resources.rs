@@ -17,11 +17,20 @@ impl Class {
     }
 }
 
+/// `unorm` or `snorm`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Range {
+    Unorm,
+    Snorm,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {
     pub class: Class,
     /// The type's name in lower case, as `UserTypeGOOGLE` has it.
     pub user_type: String,
+    /// Of its elements.
+    pub range: Option<Range>,
 }
 
 impl Kind {
@@ -57,7 +66,11 @@ impl Kind {
             }
             _ => return None,
         };
-        Some(Self { class, user_type: name.to_ascii_lowercase() })
+        Some(Self { class, user_type: name.to_ascii_lowercase(), range: None })
+    }
+
+    pub fn is_raw_buffer(&self) -> bool {
+        self.user_type.ends_with("byteaddressbuffer")
     }
 }
 
@@ -152,7 +165,7 @@ impl Resource {
     pub fn globals() -> Self {
         Self {
             name: "$Globals".into(),
-            kind: Kind { class: Class::Cbv, user_type: "cbuffer".into() },
+            kind: Kind { class: Class::Cbv, user_type: "cbuffer".into(), range: None },
             register: None,
             space: 0,
             coherent: false,

@@ -8,12 +8,15 @@
 
 use super::declarations::{self, Variable};
 use super::resources::{Class, Kind, Register, Resource};
-use super::tokens::{Tokens, is_name};
-use super::{FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
+use super::respell::respell;
+use super::tokens::Tokens;
+use super::{DATA_PREFIX, EMPTY_MEMBER, FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
 use crate::{Diagnostic, HlslFrontend, Options, Result, Severity, Stage};
 use std::collections::HashMap;
 
 pub(crate) struct Rewritten {
+    /// Declarations that go in front of the text.
+    pub prelude: String,
     pub text: String,
     pub program: Program,
     pub warnings: Vec<Diagnostic>,
@@ -26,27 +29,23 @@ struct Rewriter<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-pub(crate) fn rewrite(
-    text: &str,
-    options: &Options,
-    stage: Stage,
-    frontend: HlslFrontend,
-) -> Result<Rewritten> {
+pub(crate) fn rewrite(text: &str, options: &Options, stage: Stage) -> Result<Rewritten> {
+    let frontend = options.hlsl_frontend;
     let tokens = Tokens::new(text, options.row_major);
-    let declarations = declarations::read(&tokens, stage.profile_prefix())?;
-    let program = Program { functions: declarations.functions, ..Program::default() };
+    let mut declarations = declarations::read(&tokens, stage.profile_prefix())?;
+    let program =
+        Program { functions: std::mem::take(&mut declarations.functions), ..Program::default() };
     let mut rewriter = Rewriter { tokens, program, frontend, warnings: vec![] };
     rewriter.drop_vulkan_attributes();
+    let prelude = respell(&mut rewriter.tokens, &declarations, &mut rewriter.program, options)?;
     if frontend == HlslFrontend::Glslang {
-        refuse_stepped_calls(&rewriter.tokens)?;
-        rewriter.spell_for_glslang(options.enable_16bit_types);
         declarations.members.iter().for_each(|member| rewriter.state_matrix_order(member));
     }
     for variable in &declarations.globals {
         rewriter.global(variable)?;
     }
     let Rewriter { tokens, program, warnings, .. } = rewriter;
-    Ok(Rewritten { text: tokens.rewritten(), program, warnings })
+    Ok(Rewritten { prelude, text: tokens.rewritten(), program, warnings })
 }
 
 impl Rewriter<'_> {
@@ -88,27 +87,6 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Says some newer HLSL in the words that glslang knows.
-    fn spell_for_glslang(&mut self, sixteen_bit: bool) {
-        for at in 0..self.tokens.all.len() {
-            let text = self.tokens.text(at);
-            if text == "NonUniformResourceIndex" {
-                self.program.uses_non_uniform_index = true;
-                self.tokens.blank(at..at + 1);
-            } else if let Some(older) = older_type_name(text, sixteen_bit) {
-                self.tokens.replace(at, older);
-            } else if let Some(number) =
-                text.strip_suffix('.').filter(|number| number.parse::<u32>().is_ok())
-            {
-                // glslang's preprocessor has split `0.xxx` into a float and a name.
-                let swizzle = self.tokens.text(at + 1);
-                if !swizzle.is_empty() && swizzle.bytes().all(|byte| byte == b'x' || byte == b'r') {
-                    self.tokens.replace(at, format!("({number})."));
-                }
-            }
-        }
-    }
-
     /// `#pragma pack_matrix` counts where a struct is defined; glslang applies it where one is used.
     fn state_matrix_order(&mut self, member: &Variable) {
         let is_stated =
@@ -124,22 +102,18 @@ impl Rewriter<'_> {
             return Ok(());
         }
         match &variable.field.ty {
-            Type::Resource(kind, _) => self.resource(variable, kind),
+            Type::Resource(kind, _) => return self.resource(variable, kind),
             Type::Struct(definition) if definition.holds_resources => {
-                self.struct_of_resources(variable, definition)
+                return self.struct_of_resources(variable, definition);
             }
-            _ => {
-                self.uniform(variable);
-                if let Some(Register { slot: Some((_, row)), .. }) =
-                    Register::choose(&variable.registers, 'c')
-                {
-                    self.program
-                        .global_offsets
-                        .insert(variable.field.name.clone(), row.saturating_mul(16));
-                }
-                Ok(())
-            }
+            _ => self.uniform(variable),
         }
+        if let Some(Register { slot: Some((_, row)), .. }) =
+            Register::choose(&variable.registers, 'c')
+        {
+            self.program.global_offsets.insert(variable.field.name.clone(), row.saturating_mul(16));
+        }
+        Ok(())
     }
 
     fn blank_clauses(&mut self, variable: &Variable) {
@@ -276,18 +250,28 @@ impl Rewriter<'_> {
             && variable.field.dimensions.is_empty()
     }
 
-    /// Declares each resource alone, and makes the struct a static one that holds them.
+    /// Declares each resource alone and the numbers as a struct in `$Globals`, and makes the struct a static one that holds them.
     fn struct_of_resources(&mut self, variable: &Variable, definition: &Struct) -> Result<()> {
         let end = variable.initializer.end;
         let is_alone =
             self.tokens.text(variable.name_at - 1) != "," && self.tokens.text(end) == ";";
-        if definition.holds_numbers || !variable.field.dimensions.is_empty() || !is_alone {
-            let problem = "must be declared alone, hold only resources and not be an array; or else be `static`";
+        if !variable.field.dimensions.is_empty() || !is_alone {
+            let problem = "holds resources, so it must be declared alone and not be an array, or else be `static`";
             return self.refuse(variable, problem);
         }
         let mut flat = Flattened::default();
-        let initializer =
-            self.flatten(variable, &variable.field.name, &definition.fields, &mut flat)?;
+        let name = &variable.field.name;
+        let initializer = self.flatten(variable, name, &definition.fields, &mut flat)?;
+        // DXC takes the last register, of whatever class, for the struct's row in `$Globals` too.
+        if let Some((_, row)) = variable.registers.last().and_then(|register| register.slot) {
+            let key = if definition.holds_numbers { name } else { EMPTY_MEMBER };
+            let offset = self.program.global_offsets.entry(key.into()).or_default();
+            *offset = row.saturating_mul(16).max(*offset);
+        }
+        if definition.holds_numbers {
+            let ty = flat.declare_numbers(definition, variable.name_at);
+            flat.declarations += &format!("{ty} {DATA_PREFIX}{name}; ");
+        }
         self.blank_clauses(variable);
         for at in variable.modifiers.clone() {
             self.tokens.blank(at..at + 1);
@@ -313,7 +297,8 @@ impl Rewriter<'_> {
         for field in fields {
             let path = format!("{outer}.{}", field.name);
             match &field.ty {
-                Type::Struct(inner) if !inner.holds_resources => {}
+                Type::Struct(inner) if !inner.holds_resources && !inner.holds_numbers => {}
+                ty if !ty.holds_resources() => values.push(format!("{DATA_PREFIX}{path}")),
                 Type::Struct(inner) if field.dimensions.is_empty() => {
                     values.push(self.flatten(variable, &path, &inner.fields, flat)?)
                 }
@@ -359,37 +344,24 @@ struct Flattened {
     taken: [u32; 4],
 }
 
-/// glslang crashes on `f()++`, which a doubled sign easily makes of `f() + g()`.
-fn refuse_stepped_calls(tokens: &Tokens<'_>) -> Result<()> {
-    const KEYWORDS: &[&str] = &["if", "else", "for", "while", "do", "switch", "case", "return"];
-    for at in 0..tokens.all.len() {
-        let name = tokens.text(at);
-        if tokens.text(at + 1) == "(" && is_name(name) && !KEYWORDS.contains(&name) {
-            let after = tokens.skip(at + 1);
-            if tokens.starts_with(after, "++") || tokens.starts_with(after, "--") {
-                let message = "the result of a call cannot be incremented or decremented";
-                return Err(tokens.diagnostic(after, Severity::Error, message).into());
-            }
+impl Flattened {
+    /// Declares a struct like this one without its resources, and returns its name.
+    fn declare_numbers(&mut self, definition: &Struct, variable_at: usize) -> String {
+        let mut members = String::new();
+        for field in &definition.fields {
+            let ty = match &field.ty {
+                Type::Resource(..) => continue,
+                Type::Struct(inner) if inner.holds_resources => {
+                    self.declare_numbers(inner, variable_at)
+                }
+                _ if field.is_matrix && field.row_major => format!("row_major {}", field.spelling),
+                _ if field.is_matrix => format!("column_major {}", field.spelling),
+                _ => field.spelling.clone(),
+            };
+            members += &format!("{ty} {}{}; ", field.name, field.dimensions);
         }
+        let name = format!("dxilc_numbers{variable_at}_{}", self.declarations.len());
+        self.declarations += &format!("struct {name} {{ {members}}}; ");
+        name
     }
-    Ok(())
-}
-
-/// `uint32_t3` as `uint3`, and so on. With 16-bit types, glslang's `min16` types have 16 bits.
-fn older_type_name(name: &str, sixteen_bit: bool) -> Option<String> {
-    let (scalar, shape) = name.split_once("_t")?;
-    if !matches!(shape.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']) {
-        return None;
-    }
-    let older = match scalar {
-        "int32" => "int",
-        "uint32" => "uint",
-        "float32" => "float",
-        "float64" => "double",
-        "float16" if sixteen_bit => "half",
-        "int16" if sixteen_bit => "min16int",
-        "uint16" if sixteen_bit => "min16uint",
-        _ => return None,
-    };
-    Some(format!("{older}{shape}"))
 }

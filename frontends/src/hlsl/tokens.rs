@@ -51,6 +51,10 @@ pub(super) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }
 
+pub(super) fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
 /// The length of the token that `text` starts with. Operators are single characters, but for `::`.
 fn token_length(text: &str) -> usize {
     let until = |ends: &dyn Fn(char) -> bool| text.find(ends).unwrap_or(text.len());
@@ -135,6 +139,47 @@ impl<'a> Tokens<'a> {
             }
         }
         self.all.len()
+    }
+
+    /// The bracket that the one at `closing` closes.
+    pub fn opening(&self, closing: usize) -> Option<usize> {
+        let mut depth = 0;
+        (0..=closing).rev().find(|&at| {
+            match self.text(at) {
+                ")" | "]" | "}" => depth += 1,
+                "(" | "[" | "{" => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        })
+    }
+
+    /// The comma, semicolon or closing bracket after the expression that starts at `at`.
+    pub fn expression_end(&self, mut at: usize) -> usize {
+        // The comma in `vector<float, 2>` ends nothing.
+        let mut in_template = false;
+        loop {
+            match self.text(at) {
+                "vector" | "matrix" => in_template = self.text(at + 1) == "<",
+                ">" => in_template = false,
+                "," if in_template => {}
+                "" | "," | ";" | ")" | "]" | "}" => return at,
+                _ => {}
+            }
+            at = self.skip(at);
+        }
+    }
+
+    /// As [`joined`](Self::joined), with the replacements so far, and spaces where the source has any.
+    pub fn current(&self, range: Range<usize>) -> String {
+        let mut text = String::new();
+        for (at, token) in range.clone().zip(&self.all[range.clone()]) {
+            if at != range.start && self.source[..token.offset].ends_with(char::is_whitespace) {
+                text.push(' ');
+            }
+            text += self.replacements.get(&at).map_or(token.text, String::as_str);
+        }
+        text
     }
 
     pub fn diagnostic(

@@ -208,6 +208,7 @@ fn registers_are_those_of_dxc() {
 #[test]
 fn resources_in_structs_have_the_registers_of_dxc() {
     check_file("structs");
+    check_file("mixed");
 }
 
 #[test]

@@ -138,6 +138,19 @@ fn register_c_places_a_global() {
     });
 }
 
+/// Seen in DXC's DXIL, which lists the struct as an empty member at that row.
+#[test]
+fn a_struct_of_resources_moves_the_globals_behind_its_register() {
+    let source = "struct S { Texture2D t; }; float a; S s : register(t3);
+        float main() : SV_Target { return a; }";
+    each(source, |module| {
+        let block =
+            module.variables().find(|variable| module.name(variable.id) == "$Globals").unwrap().ty;
+        let offset = module.after(Op::MemberDecorate, &[block, 0, Decoration::Offset as u32]);
+        assert_eq!(offset.unwrap(), [48]);
+    });
+}
+
 #[test]
 fn what_cannot_be_kept_is_refused() {
     for (declarations, message) in [
@@ -146,7 +159,7 @@ fn what_cannot_be_kept_is_refused() {
         ("Texture2D t : register(t4294967295);", "too large"),
         ("cbuffer B { float x : packoffset(c0.q); }", "expected an offset"),
         ("tbuffer B { float x; }", "texture buffer"),
-        ("struct S { Texture2D t; float x; }; S s;", "hold only resources"),
+        ("struct S { Texture2D t; float x; }; S s[2];", "not be an array"),
     ] {
         for frontend in BOTH {
             let source = format!("\n{declarations}\nfloat main() : SV_Target {{ return 0; }}");
@@ -169,6 +182,10 @@ fn what_glslang_lacks_points_to_dxc() {
             "template <typename T> T f(T x) { return x; } float main() : SV_Target { return f(1); }",
         ),
         ("a.ps.hlsl", "float main(float3 b : SV_Barycentrics) : SV_Target { return b.x; }"),
+        (
+            "a.ps.hlsl",
+            "#define F(...) max(__VA_ARGS__)\nfloat main() : SV_Target { return F(1, 2); }",
+        ),
         ("a.lib.hlsl", "[shader(\"raygeneration\")] void start() {}"),
     ] {
         let error = attempt(name, source, &through(HlslFrontend::Glslang)).unwrap_err();

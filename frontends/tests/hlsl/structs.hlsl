@@ -4,6 +4,7 @@ struct Material { Layer base; Texture2D glow; SamplerState glowFilter; };
 
 Material placed : register(t4) : register(s2);
 Layer loose;
+Texture2D later;
 
 float4 read(Layer layer) { return layer.color.Sample(layer.filter, 0.5); }
 
@@ -11,5 +12,5 @@ float4 main() : SV_Target {
   Layer local;
   local.color = placed.glow;
   local.filter = placed.glowFilter;
-  return read(placed.base) + read(local) + read(loose);
+  return read(placed.base) + read(local) + read(loose) + later.Load(0);
 }

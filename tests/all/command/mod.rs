@@ -2,6 +2,7 @@
 
 mod build_systems;
 mod flags;
+mod hlsl;
 mod messages;
 mod outputs;
 mod sources;

@@ -1,31 +1,36 @@
 //! Mends the places where glslang's SPIR-V says less than the HLSL did, or something else.
 
+mod dimensions;
+mod operations;
 mod semantics;
 mod textures;
 
+pub(super) use dimensions::mend_buffer_dimensions;
+
 use crate::hlsl::{Program, is_resource};
-use crate::module::{Instruction, Module};
-use crate::{Result, Stage};
+use crate::module::Module;
+use crate::{Diagnostic, Result, Stage};
 use spirv::{Capability, Decoration, Op};
 use std::collections::HashSet;
 
+/// Returns a warning of what cannot be mended.
 pub(super) fn repair(
     module: &mut Module,
     program: &Program,
     entry: &str,
     stage: Stage,
-) -> Result<()> {
+) -> Result<Option<Diagnostic>> {
+    operations::mend(module, program)?;
     textures::merge_comparison_variants(module);
 
     semantics::add(module, program, entry, stage)?;
     link_counters(module);
     unbind_arrays(module, program);
-    use_remainders(module);
 
     if program.uses_non_uniform_index {
         mark_non_uniform(module);
     }
-    Ok(())
+    Ok(operations::warn_of_narrowing(module))
 }
 
 /// The counter of `buffer` is a buffer of its own, named `buffer@count`.
@@ -61,17 +66,6 @@ fn unbind_arrays(module: &mut Module, program: &Program) {
             if let Some(declaration) = module.move_last(variable.id) {
                 declaration.operands[0] = pointer;
             }
-        }
-    }
-}
-
-/// HLSL's `%` and `fmod` keep the sign of the dividend. glslang writes GLSL's, which do not.
-fn use_remainders(module: &mut Module) {
-    for instruction in &mut module.code {
-        match instruction.view() {
-            (Op::FMod, operands) => *instruction = Instruction::new(Op::FRem, operands),
-            (Op::SMod, operands) => *instruction = Instruction::new(Op::SRem, operands),
-            _ => {}
         }
     }
 }

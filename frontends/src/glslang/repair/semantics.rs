@@ -6,7 +6,7 @@
 use crate::hlsl::{Field, Program, Type, split_semantic};
 use crate::module::{Module, Variable, string_words};
 use crate::{Error, Result, Stage};
-use spirv::{Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use std::collections::HashMap;
 use std::ptr;
 
@@ -32,6 +32,10 @@ pub(super) fn add(module: &mut Module, program: &Program, entry: &str, stage: St
             return Err(Error::invalid(format!("`{path}` has no semantic")));
         };
         let (name, first) = split_semantic(semantic);
+        if name.eq_ignore_ascii_case("SV_ShadingRate") && make_shading_rate(module, variable, stage)
+        {
+            continue;
+        }
         let is_target = stage == Stage::Pixel && name.eq_ignore_ascii_case("SV_Target");
         let is_system_value = name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"));
         if is_system_value && !is_built_in && !is_target && !may_be_ordinary(name) {
@@ -55,6 +59,25 @@ pub(super) fn add(module: &mut Module, program: &Program, entry: &str, stage: St
         }
     }
     Ok(())
+}
+
+/// glslang takes it for an ordinary value. False if it is none that this stage can have.
+fn make_shading_rate(module: &mut Module, variable: Variable, stage: Stage) -> bool {
+    let built_in = match (stage, variable.class) {
+        (Stage::Pixel, Some(StorageClass::Input)) => BuiltIn::ShadingRateKHR,
+        (Stage::Vertex | Stage::Geometry, Some(StorageClass::Output)) => {
+            BuiltIn::PrimitiveShadingRateKHR
+        }
+        _ => return false,
+    };
+    let location = [variable.id, Decoration::Location as u32];
+    module
+        .annotations
+        .retain(|note| note.op() != Op::Decorate || !note.operands.starts_with(&location));
+    module.decorate(variable.id, Decoration::BuiltIn, &[built_in as u32]);
+    module.require(Op::Extension, &string_words("SPV_KHR_fragment_shading_rate"));
+    module.require(Op::Capability, &[Capability::FragmentShadingRateKHR as u32]);
+    true
 }
 
 /// System values that some stages only pass along.
