@@ -101,6 +101,11 @@ fn check_entry(entry: &EntryPoint) -> Result<()> {
                 1024,
             )
         }
+        Stage::Hull { input_control_points: 0, .. }
+        | Stage::Hull { output_control_points: 0, .. }
+        | Stage::Domain { input_control_points: 0, .. } => {
+            Err(Error::invalid("a patch has no points"))
+        }
         Stage::Hull { input_control_points, output_control_points, .. } => {
             at_most("points in a patch", input_control_points.max(output_control_points), 32)?;
             at_most(

@@ -21,7 +21,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
         if !is_reducible(&cfg) {
-            unit.optimizer.run(function, &[Llvm::LowerSwitch, Llvm::FixIrreducible]);
+            unit.optimizer.run(function, &[Llvm::LowerSwitch]);
+            split_double_entries(unit, &Cfg::of(function));
+            unit.optimizer.run(function, &[Llvm::FixIrreducible]);
             (cfg, changed) = (Cfg::of(function), true);
         }
         if merge_back_edges(unit, &cfg) {
@@ -46,6 +48,20 @@ fn is_reducible(cfg: &Cfg<'_>) -> bool {
     cfg.order.iter().all(|&from| {
         from.successors().all(|to| cfg.rank(to) > cfg.rank(from) || cfg.dominates(to, from))
     })
+}
+
+/// LLVM's pass leaves broken phis where both ways of one branch lead to entries of a loop.
+fn split_double_entries<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) {
+    let editor = unit.editor();
+    let is_join = |block: &Block<'c>| block.predecessors().nth(1).is_some();
+    for &from in &cfg.order {
+        if let [first, second] = from.successors().filter(is_join).collect::<Vec<_>>()[..] {
+            merge_edges(&editor, &[from], first);
+            if second != first {
+                merge_edges(&editor, &[from], second);
+            }
+        }
+    }
 }
 
 fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {

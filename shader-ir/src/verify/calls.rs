@@ -48,6 +48,9 @@ pub(super) fn check_declaration<'c>(
             "`{function:?}` has no body, so it must be an intrinsic, and those take scalars"
         )));
     }
+    if let Some(at) = name.find(".struct.") {
+        super::types::check_payload(module.context().named_structure(&name[at + 1..], &[]))?;
+    }
     let stem = Intrinsic::strip_overload(name);
     let Some(intrinsic) = Intrinsic::named(stem) else {
         // Passes take some `shader.*` calls out before the op table is asked.

@@ -21,6 +21,9 @@ pub fn entry_functions<'c>(
                 if signature.result() != void || !(0..function.parameters().len()).all(is_typed) {
                     return Err(wrong("must return `void`, and take only `byref` pointers"));
                 }
+                (0..function.parameters().len())
+                    .filter_map(|index| function.pointee_of_parameter(index))
+                    .try_for_each(super::types::check_payload)?;
             } else if signature != void.function(&[]) {
                 return Err(wrong("must return `void` and take nothing: its inputs are globals"));
             }

@@ -2,7 +2,7 @@
 
 use super::calls::wrong_operand;
 use crate::*;
-use dxilc_llvm_glue::Value;
+use dxilc_llvm_glue::{Opcode, Value};
 
 /// The resource operands of `call` are known to be constants.
 pub(super) fn check(call: Value<'_>, intrinsic: Intrinsic, interface: &Interface) -> Result<()> {
@@ -20,6 +20,11 @@ pub(super) fn check(call: Value<'_>, intrinsic: Intrinsic, interface: &Interface
             ("buffer" | "image" | "resource", true) if writes => return Err(wrong("is read-only")),
             ("image", false) if samples(intrinsic) => {
                 return Err(wrong("is a storage image, which cannot be sampled"));
+            }
+            _ if intrinsic == Intrinsic::Dimensions
+                && !call.users().all(|user| has_dimension(resource.kind, user)) =>
+            {
+                return Err(wrong("lacks a dimension that is read of it"));
             }
             _ => check_offsets(call, intrinsic, resource)?,
         }
@@ -61,6 +66,18 @@ fn suits(call: Value<'_>, intrinsic: Intrinsic, operand: &str, kind: ResourceKin
         | ("scene", Kind::AccelerationStructure) => true,
         _ => false,
     }
+}
+
+/// Whether the field of `shader.dimensions` that `user` reads means anything.
+fn has_dimension(kind: ResourceKind, user: Value<'_>) -> bool {
+    use ImageShape::*;
+    let fields: &[u32] = match kind {
+        ResourceKind::Image { shape: D1, .. } => &[0, 3],
+        ResourceKind::Image { shape: D1Array | D2 | D2Multisampled | Cube, .. } => &[0, 1, 3],
+        ResourceKind::Image { shape, .. } if shape != Buffer => &[0, 1, 2, 3],
+        _ => &[0],
+    };
+    user.opcode() == Some(Opcode::ExtractValue) && fields.contains(&user.aggregate_indices()[0])
 }
 
 /// A call has no offset at all, or one for each dimension.

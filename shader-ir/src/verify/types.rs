@@ -88,3 +88,22 @@ pub(super) fn holds_pointer(ty: Type<'_>) -> bool {
     matches!(ty.kind(), TypeKind::Pointer(_))
         || ty.element().into_iter().chain(ty.fields()).any(holds_pointer)
 }
+
+/// A struct that passes between shaders keeps its type, so nothing can widen its fields later.
+pub(super) fn check_payload(ty: Type<'_>) -> Result<()> {
+    fn is_of_words(ty: Type<'_>) -> bool {
+        match ty.kind() {
+            TypeKind::Struct | TypeKind::Array(1..) => {
+                ty.element().into_iter().chain(ty.fields()).all(is_of_words)
+            }
+            _ => matches!(ty.bits(), 32 | 64),
+        }
+    }
+    Types::default().check_stored(ty)?;
+    if ty.fields().len() == 0 || !is_of_words(ty) {
+        return Err(Error::unsupported(format!(
+            "`{ty:?}` passes between shaders, so it must be a struct of 32- and 64-bit scalars, and arrays of them"
+        )));
+    }
+    Ok(())
+}

@@ -132,6 +132,45 @@ expect target f32 0.5 0.5 0 0.5 0.5 0.5 0 0.5 0.5 0.5 0 1.5 0.5 0.5 0 1.5";
 }
 
 #[test]
+fn a_branch_may_lead_to_both_entries_of_a_loop() {
+    let ir = r#"
+@data = external addrspace(1) global [0 x i32], section "binding=0"
+define void @main() section "shader.1 compute threads=1" {
+start:
+  %first = load i32, ptr addrspace(1) @data
+  %is_zero = icmp eq i32 %first, 0
+  br i1 %is_zero, label %count, label %double
+double:
+  %single = phi i32 [%first, %start], [%next, %choose]
+  %twice = shl i32 %single, 1
+  store volatile i32 %twice, ptr addrspace(1) @data
+  br label %count
+count:
+  %value = phi i32 [1, %start], [%twice, %double], [%next, %choose]
+  %next = add i32 %value, 3
+  store volatile i32 %next, ptr addrspace(1) @data
+  %is_large = icmp ugt i32 %next, 20
+  br i1 %is_large, label %end, label %choose
+choose:
+  %is_odd = trunc i32 %next to i1
+  br i1 %is_odd, label %double, label %count
+end:
+  ret void
+}"#;
+    let test = "dxilc-test 1
+expected-only the GLSL only declares the binding
+shader compute glsl
+#version 450
+layout(binding = 0) buffer Data { uint value; };
+void main() { value++; }
+end
+buffer data bind=0.0 0
+dispatch 1
+expect data 37";
+    run_beside(test, |_, _, options| compile_ir(ir, &options));
+}
+
+#[test]
 fn a_refusal_names_the_line_of_c() {
     let ir = clang("tests/all/shader_ir/pointers.c", &["-c", "-g", "-DFENCE"]);
     let error = Compiler::new().compile_ir(&ir, &Default::default()).unwrap_err();
