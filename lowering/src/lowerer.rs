@@ -8,7 +8,7 @@ use crate::dispatch::Choices;
 use crate::entry::EntryPoint;
 use crate::extended::Set;
 use crate::io::Io;
-use crate::memory::{Memory, Pointer};
+use crate::memory::{Memory, Pointer, Unit};
 use crate::slots::Slots;
 use crate::stages::Staged;
 use crate::types::{Kind, TypeId, Types};
@@ -350,6 +350,18 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     pub fn alias(&mut self, id: u32, ty: TypeId, source: u32) -> Result<()> {
         let is_pointer = matches!(self.types[ty].kind, Kind::Pointer { .. });
         match self.operand(source)? {
+            // naga passes an element of a binding array by value, to a function that takes a pointer.
+            Def { val: Val::Data(start), ty: from, .. }
+                if is_pointer
+                    && self.types.pointee(ty) == Some(from)
+                    && matches!(
+                        self.types[from].kind,
+                        Kind::Image(_) | Kind::Sampler | Kind::AccelerationStructure
+                    ) =>
+            {
+                let [root, index] = [0, 1].map(|at| self.scalars_at(start, from)[at]);
+                self.define_pointer(id, ty, Pointer::new(root, index, from, Unit::Scalars))
+            }
             Def { val: Val::Data(_), ty: from, .. } if from != ty => {
                 self.lanes(source).and_then(|lanes| self.define_id(id, ty, &lanes))
             }

@@ -182,3 +182,44 @@ fn a_mesh_or_task_shader_may_turn_out_never_to_reach_its_call() {
         ErrorKind::Unsupported
     );
 }
+
+#[test]
+fn a_descriptor_may_stand_for_a_pointer_to_it_as_in_nagas_calls() {
+    let code = |argument: &str| {
+        let spirv = asm(&format!(
+            r#"OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main" %images
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %images DescriptorSet 0
+            OpDecorate %images Binding 0
+            %void = OpTypeVoid
+            %uint = OpTypeInt 32 0
+            %one = OpConstant %uint 1
+            %two = OpConstant %uint 2
+            %Image = OpTypeImage %uint Buffer 0 0 0 2 R32ui
+            %Images = OpTypeArray %Image %two
+            %ToImage = OpTypePointer UniformConstant %Image
+            %ToImages = OpTypePointer UniformConstant %Images
+            %images = OpVariable %ToImages UniformConstant
+            %Main = OpTypeFunction %void
+            %Write = OpTypeFunction %void %ToImage
+            %write = OpFunction %void None %Write
+            %parameter = OpFunctionParameter %ToImage
+            %a = OpLabel
+            %image = OpLoad %Image %parameter
+            OpImageWrite %image %one %two
+            OpReturn
+            OpFunctionEnd
+            %main = OpFunction %void None %Main
+            %b = OpLabel
+            %pointer = OpAccessChain %ToImage %images %one
+            %loaded = OpLoad %Image %pointer
+            %call = OpFunctionCall %void %write {argument}
+            OpReturn
+            OpFunctionEnd"#
+        ));
+        code(compile(&spirv).bytes())
+    };
+    assert_eq!(code("%loaded"), code("%pointer"));
+}
