@@ -191,6 +191,19 @@ fn intrinsics_take_halves() {
 }
 
 #[test]
+fn evaluating_an_attribute_is_refused_by_name() {
+    let folder = Folder::new();
+    folder.write(
+        "b.hlsl",
+        "float main(float x : X) : SV_Target { return EvaluateAttributeAtSample(x, 1); }",
+    );
+    assert_has(
+        &folder.run("-T ps_6_0 b.hlsl", 1).stderr,
+        "lacks the `EvaluateAttribute` functions",
+    );
+}
+
+#[test]
 fn the_shading_rate_is_a_system_value() {
     let folder = Folder::new();
     folder.write(

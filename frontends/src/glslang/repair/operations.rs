@@ -57,6 +57,18 @@ pub(super) fn mend(module: &mut Module, program: &Program) -> Result<()> {
                 }
                 by_columns(module, &Instruction::new(Op::FMul, [ty, result, a, b]), &types)
             }
+            // It is given the value of a copy, where SPIR-V wants the input itself.
+            (Op::ExtInst, [_, _, _, number, value, ..])
+                if (Glsl::InterpolateAtCentroid as u32..=Glsl::InterpolateAtOffset as u32)
+                    .contains(number)
+                    && types
+                        .get(value)
+                        .is_some_and(|&ty| module.type_of(ty).0 != Op::TypePointer) =>
+            {
+                return Err(Error::invalid(
+                    "glslang lacks the `EvaluateAttribute` functions: declare the input `centroid` or `sample`",
+                ));
+            }
             // `lerp`, `max` and the like of matrices.
             (Op::ExtInst, &[ty, _, _, _, _, _, ..]) if module.type_of(ty).0 == Op::TypeMatrix => {
                 by_columns(module, &instruction, &types)
