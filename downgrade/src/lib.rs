@@ -11,6 +11,7 @@
 //!
 //! Anything else that LLVM 3.7 cannot say is an [`Error`].
 
+mod address_map;
 mod attachments;
 mod body;
 mod constants;
@@ -60,7 +61,7 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
         context: module.context(),
         out: old::Module::new(layout),
         types: FxHashMap::default(),
-        values: FxHashMap::default(),
+        values: Default::default(),
         functions: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
         loops: FxHashMap::default(),
         kinds: None,
@@ -88,7 +89,7 @@ struct Downgrade<'c> {
     context: &'c llvm::Context,
     out: old::Module,
     types: FxHashMap<llvm::Type<'c>, old::TypeId>,
-    values: FxHashMap<llvm::Value<'c>, old::Value>,
+    values: address_map::AddressMap<llvm::Value<'c>, old::Value>,
     functions: FxHashMap<llvm::Function<'c>, old::FunctionId>,
     loops: FxHashMap<llvm::Metadata<'c>, Option<old::MetadataId>>,
     /// Looked up when the first attachment is met.

@@ -2,7 +2,7 @@
 //!
 //! `simplifycfg` removes the empty block where the branches at the end of a case meet. The validator
 //! takes that, but dxil-spirv then makes invalid SPIR-V, and lanes are lost. It does the same if several
-//! cases meet before they fall into another, which no structured switch can say. Such a switch becomes
+//! cases meet before they fall into another, or other code jumps to them, which no structured switch can say. Such a switch becomes
 //! a tree of branches.
 
 use crate::cfg::{Cfg, merge_edges};
@@ -56,10 +56,18 @@ fn has_tangle(cfg: &Cfg<'_>) -> bool {
     })
 }
 
+/// Whether other code jumps into a switch. One case may be where both end.
+fn is_entered<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
+    let mut shared = switch.successors().filter(|&case| !cfg.dominates(switch, case));
+    shared.next().is_some_and(|first| shared.any(|case| case != first))
+}
+
 fn lower_tangled(unit: &mut Unit<'_, '_>) -> bool {
     let mut changed = false;
     for function in unit.module.definitions() {
-        if has_tangle(&Cfg::of(function)) {
+        let cfg = Cfg::of(function);
+        let mut switches = cfg.order.iter().copied().filter(ends_in_switch);
+        if switches.any(|switch| is_entered(switch, &cfg)) || has_tangle(&cfg) {
             changed |= unit.optimizer.run(function, &[Llvm::LowerSwitch]);
         }
     }
