@@ -100,12 +100,20 @@ impl Pipeline {
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
         self.run(job, &[&mark_invariant::PASS])?;
         pin_calls::pin(job.module);
-        pin_joins::pin(job.module);
+        let is_pinned = pin_joins::pin(job.module);
+        // One is what an early return leaves. Past that, those that were there may hide new ones.
+        let crossings = crossings::count(job.module).min(1);
         dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
             .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
         pin_joins::release(job.module);
         pin_calls::release(job.module);
         job.ran(pipeline)?;
+        if !is_pinned && crossings::count(job.module) > crossings {
+            self.run(job, &[&remove_unreachable::PASS, &repair_loops::PASS])?;
+            dxilc_llvm_glue::run_pipeline(job.module, crossings::STRUCTURIZE)
+                .map_err(Error::internal)?;
+            job.ran("structurizecfg")?;
+        }
         self.run(job, &[&remove_dead_code::PASS])
     }
 

@@ -14,9 +14,10 @@ fn depends_on_other_lanes(function: Function<'_>) -> bool {
     matches!(effects, Some(Effects::Wave | Effects::Derivative)) && function.as_value().is_used()
 }
 
-pub(crate) fn pin(module: &Module<'_>) {
+/// Returns whether the shader needs it.
+pub(crate) fn pin(module: &Module<'_>) -> bool {
     if !module.functions().any(depends_on_other_lanes) {
-        return;
+        return false;
     }
     let pin = module.add_function(PIN, module.context().void().function(&[]));
     pin.set_attributes(Effects::WritesHidden.attributes() | Attributes::CONVERGENT);
@@ -27,6 +28,7 @@ pub(crate) fn pin(module: &Module<'_>) {
         emitter.position_before(start.expect("a block ends in a terminator"));
         emitter.call(pin, &[]);
     }
+    true
 }
 
 pub(crate) fn release(module: &Module<'_>) {
