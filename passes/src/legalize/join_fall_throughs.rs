@@ -1,13 +1,14 @@
 //! `join-fall-throughs`: a case that falls into another does so by one edge.
 //!
 //! `simplifycfg` removes the empty block where the branches at the end of a case meet. The validator
-//! takes that, but dxil-spirv then makes invalid SPIR-V, and lanes are lost. It does the same if several
-//! cases meet before they fall into another, or other code jumps to them, which no structured switch can say. Such a switch becomes
-//! a tree of branches.
+//! takes that, but dxil-spirv then makes invalid SPIR-V, and lanes are lost.
+//!
+//! It also fails on a switch whose cases meet before they fall into another, or are reached from other
+//! code; on one that heads a loop; and on one of 64 bits. Those become trees of branches.
 
 use crate::cfg::{Cfg, merge_edges};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm};
+use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, Value};
 use rustc_hash::FxHashSet;
 
 pub(crate) const PASS: Pass = Pass {
@@ -62,12 +63,19 @@ fn is_entered<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
     shared.next().is_some_and(|first| shared.any(|case| case != first))
 }
 
+fn is_unfit<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
+    let selector = switch.terminator().and_then(Value::condition);
+    selector.is_some_and(|it| it.ty().bits() > 32)
+        || switch.predecessors().any(|from| cfg.dominates(switch, from))
+        || is_entered(switch, cfg)
+}
+
 fn lower_tangled(unit: &mut Unit<'_, '_>) -> bool {
     let mut changed = false;
     for function in unit.module.definitions() {
         let cfg = Cfg::of(function);
         let mut switches = cfg.order.iter().copied().filter(ends_in_switch);
-        if switches.any(|switch| is_entered(switch, &cfg)) || has_tangle(&cfg) {
+        if switches.any(|switch| is_unfit(switch, &cfg)) || has_tangle(&cfg) {
             changed |= unit.optimizer.run(function, &[Llvm::LowerSwitch]);
         }
     }

@@ -5,7 +5,7 @@
 //! Elsewhere the shader returns.
 
 use crate::cfg::reverse_postorder;
-use crate::editor::Editor;
+use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Attributes, Block, Census, Opcode, TypeKind, Value};
 use dxilc_shader_ir::Result;
@@ -22,14 +22,15 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let terminators = || function.blocks().filter_map(Block::terminator);
         if has_instruction {
-            terminators()
-                .filter(|it| it.opcode() == Some(Opcode::Switch))
-                .for_each(retarget_default);
             // From the end, so that a chain of branches folds.
             let editor = unit.editor();
             for block in reverse_postorder(function).into_iter().rev() {
                 skip_dead_end(&editor, block);
+                empty_dead_end(block);
             }
+            terminators()
+                .filter(|it| it.opcode() == Some(Opcode::Switch))
+                .for_each(retarget_default);
         }
         if reverse_postorder(function).len() < function.blocks().count() {
             changed |= function.remove_unreachable_blocks();
@@ -55,6 +56,17 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 
 fn is_dead_end(block: Block<'_>) -> bool {
     block.first().and_then(Value::opcode) == Some(Opcode::Unreachable)
+}
+
+/// Code without effects that leads only to `unreachable` goes.
+fn empty_dead_end(block: Block<'_>) {
+    if block.terminator().and_then(Value::opcode) == Some(Opcode::Unreachable) {
+        let code: Vec<_> =
+            block.instructions().filter(|&it| Some(it) != block.terminator()).collect();
+        if code.iter().all(|it| it.is_removable()) {
+            erase_all(&code);
+        }
+    }
 }
 
 fn skip_dead_end<'c>(editor: &Editor<'_, 'c>, block: Block<'c>) {

@@ -11,7 +11,8 @@ use rustc_hash::FxHashSet;
 pub(crate) const STRUCTURIZE: &str =
     "function(mergereturn,lower-switch,unify-loop-exits,structurizecfg)";
 
-/// How many joins there are besides the first below each branch. In nested code only early exits add any.
+/// How many joins there are besides the first below each branch, and ends besides the first.
+/// In nested code only early exits add any.
 pub(crate) fn count(module: &Module<'_>) -> usize {
     module.definitions().map(in_function).sum()
 }
@@ -21,5 +22,6 @@ fn in_function(function: Function<'_>) -> usize {
     let is_join = |&join: &_| cfg.sources(join, |from| !cfg.dominates(join, from)).len() > 1;
     let mut has_join = FxHashSet::default();
     let joins = cfg.order.iter().copied().filter(is_join);
-    joins.filter(|&join| !has_join.insert(cfg.dominator(join))).count()
+    let ends = cfg.order.iter().filter(|block| block.successors().next().is_none());
+    joins.filter(|&join| !has_join.insert(cfg.dominator(join))).count() + ends.skip(1).count()
 }

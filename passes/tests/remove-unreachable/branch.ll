@@ -7,6 +7,7 @@ entry:
   %first = call i1 @shader.wave.is.first()
   br i1 %first, label %toward, label %exit
 toward:
+  %unused = call i32 @shader.thread.id(i32 0)
   br label %never
 never:
   unreachable
