@@ -1,13 +1,20 @@
 //! Checks `dxil-ops.td` and writes it as constant data, so that the compiler parses nothing at start-up.
+//! It also chooses how the command is linked.
 
 use dxilc_ops::OpTable;
-use std::{env, error::Error, fs, path::Path, process::ExitCode};
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::Path,
+    process::{Command, ExitCode},
+};
 
 const OP_FILE: &str = "dxil-ops.td";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={OP_FILE}");
-    gather_initializers();
+    link_for_a_quick_start();
     match generate() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -17,12 +24,22 @@ fn main() -> ExitCode {
     }
 }
 
-/// LLVM has some 350 static initializers. Unless told to gather them, as GNU ld does, lld leaves each
-/// beside its pass, and the command maps 20 MB of code that it does not use before it starts.
-fn gather_initializers() {
-    if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
-        println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
-    }
+/// Most of a small compile by the command is the start of its process.
+fn link_for_a_quick_start() -> Option<()> {
+    let target = env::var("TARGET").ok().filter(|target| target == "x86_64-unknown-linux-gnu")?;
+    // Unless told to gather LLVM's static initializers, as GNU ld does, lld leaves each beside its
+    // pass, and the command maps code that it does not use.
+    println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
+
+    // Loading the shared libstdc++ is slow. The linker takes the static one from a folder that has no other.
+    env::var("HOST").ok().filter(|host| *host == target)?;
+    println!("cargo::rerun-if-env-changed=CXX");
+    let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
+    let archive = compiler.arg("-print-file-name=libstdc++.a").output().ok()?.stdout;
+    let folder = env::var("OUT_DIR").ok()?;
+    fs::copy(str::from_utf8(&archive).ok()?.trim(), Path::new(&folder).join("libstdc++.a")).ok()?;
+    println!("cargo::rustc-link-arg-bins=-L{folder}");
+    Some(())
 }
 
 fn generate() -> Result<(), Box<dyn Error>> {
