@@ -36,6 +36,8 @@ fn run(text: &str, words: usize, check: impl Fn(&[String], u32, u64)) {
         options.tessellation.input_points = Some(2);
         options.optimization = match level {
             Level::Unoptimized => Optimization::O0,
+            Level::O1 => Optimization::O1,
+            Level::O3 => Optimization::O3,
             Level::LlvmO3 => Optimization::Pipeline(Pipeline::new("default<O3>")),
             _ => Optimization::O2,
         };

@@ -1,4 +1,4 @@
-//! Runs every file under `tests/run`, and some generated shaders, at all three levels.
+//! Runs every file under `tests/run`, and some generated shaders, at all levels.
 //! `docs/running-shaders.md` describes the files.
 
 use std::path::Path;

@@ -72,12 +72,18 @@ enum Suite {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Choice {
-    /// dxilc at all three levels.
+    /// dxilc at -O0 to -O3, and with LLVM's default<O3>.
     All,
+    /// dxilc at -O0 to -O3.
+    Own,
     /// dxilc with -O0.
     O0,
+    /// dxilc with -O1.
+    O1,
     /// dxilc at its default level.
     Default,
+    /// dxilc with -O3.
+    OwnO3,
     /// dxilc with LLVM's default<O3>.
     O3,
     /// dxilc with LLVM's default<Os>, and with random pipelines from seed 0 up.
@@ -119,7 +125,10 @@ impl Session<'_> {
         let random = (0..self.arguments.pipelines).map(Level::Random);
         let levels = match level {
             Choice::All => Level::ALL,
+            Choice::Own => &[Level::Unoptimized, Level::O1, Level::Default, Level::O3],
             Choice::O0 => &[Level::Unoptimized],
+            Choice::O1 => &[Level::O1],
+            Choice::OwnO3 => &[Level::O3],
             Choice::Default => &[Level::Default],
             Choice::O3 => &[Level::LlvmO3],
             Choice::Pipelines => &[Level::LlvmOs].into_iter().chain(random).collect::<Vec<_>>(),

@@ -83,16 +83,20 @@ pub enum Level {
     LlvmOs,
     /// The [`random_pipeline`] with this seed.
     Random(u64),
+    /// `-O1`.
+    O1,
+    /// `-O3`.
+    O3,
 }
 
 impl Level {
-    /// The three levels at which every test runs.
-    pub const ALL: &[Self] = &[Self::Unoptimized, Self::Default, Self::LlvmO3];
+    /// The levels at which every test runs: `-O0` to `-O3`, and LLVM's `default<O3>`.
+    pub const ALL: &[Self] = &[Self::Unoptimized, Self::O1, Self::Default, Self::O3, Self::LlvmO3];
 
     /// The pipeline that this level gives to `--passes`, if it is one of LLVM's.
     pub fn pipeline(self) -> Option<String> {
         match self {
-            Self::Unoptimized | Self::Default => None,
+            Self::Unoptimized | Self::O1 | Self::Default | Self::O3 => None,
             Self::LlvmO3 => Some("default<O3>".into()),
             Self::LlvmOs => Some("default<Os>".into()),
             Self::Random(seed) => Some(random_pipeline(seed)),
@@ -103,8 +107,8 @@ impl Level {
     pub fn flags(self) -> Vec<String> {
         match self.pipeline() {
             Some(pipeline) => vec!["--passes".into(), pipeline],
-            None if self == Self::Unoptimized => vec!["-O0".into()],
-            None => Vec::new(),
+            None if self == Self::Default => Vec::new(),
+            None => vec![self.to_string()],
         }
     }
 }
@@ -113,6 +117,8 @@ impl std::fmt::Display for Level {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Unoptimized => f.write_str("-O0"),
+            Self::O1 => f.write_str("-O1"),
+            Self::O3 => f.write_str("-O3"),
             Self::Default => f.write_str("the default level"),
             Self::LlvmO3 => f.write_str("default<O3>"),
             Self::LlvmOs => f.write_str("default<Os>"),

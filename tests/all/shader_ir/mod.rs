@@ -25,6 +25,8 @@ fn run_beside(test: &str, make: impl Fn(usize, &[u32], Options) -> Output) {
     let compile = |request: &Request| {
         let optimization = match request.level {
             Level::Unoptimized => Optimization::O0,
+            Level::O1 => Optimization::O1,
+            Level::O3 => Optimization::O3,
             Level::LlvmO3 => Optimization::Pipeline(Pipeline::new("default<O3>")),
             _ => Optimization::O2,
         };
