@@ -1,5 +1,5 @@
 //! Reads every `.dxil` file in the given folders, writes it again, and asks DXC whether the result
-//! is valid and whether the listings agree.
+//! is valid and whether the listings agree. Also counts those whose bits stay the same.
 //!
 //! ```text
 //! cargo run -p dxilc-bitcode --example round_trip -- FOLDER...
@@ -10,10 +10,6 @@ use std::process::ExitCode;
 
 #[path = "../tests/bitcode/judge.rs"]
 mod judge;
-
-fn bitcode_size(container: &[u8]) -> judge::Result<usize> {
-    Ok(judge::modules(container)?.iter().map(|bitcode| bitcode.len()).sum())
-}
 
 fn main() -> judge::Result<ExitCode> {
     let dxc = dxilc_harness::Dxc::new()?;
@@ -29,19 +25,19 @@ fn main() -> judge::Result<ExitCode> {
         return Err("give at least one folder with .dxil files".into());
     }
 
-    let (mut passed, mut size_before, mut size_after) = (0, 0, 0);
+    let (mut passed, mut same) = (0, 0);
     for path in &paths {
         let original = fs::read(path)?;
         match judge::round_trip(&dxc, &original) {
-            Ok(rewritten) => {
-                passed += 1;
-                size_before += bitcode_size(&original)?;
-                size_after += bitcode_size(&rewritten)?;
-            }
+            Ok(_) => passed += 1,
             Err(error) => println!("{}: {error}", path.display()),
+        }
+        match judge::is_rewritten_as_it_was(&original)? {
+            true => same += 1,
+            false => println!("{}: the bits differ", path.display()),
         }
     }
     println!("{passed} of {} pass", paths.len());
-    println!("their bitcode went from {size_before} to {size_after} bytes");
+    println!("{same} are written again bit for bit");
     Ok(if passed == paths.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -23,6 +23,18 @@ pub fn is_char6(text: &[u8]) -> bool {
 pub struct OpenBlock {
     length_at: usize,
     outer_width: u32,
+    outer_abbreviation: u64,
+}
+
+/// The most encodings that an abbreviation has after that of its code.
+const MOST_ENCODINGS: usize = 6;
+
+/// An abbreviation that has been defined.
+#[derive(Clone, Copy)]
+pub struct Abbreviation {
+    pub id: u64,
+    encodings: [Encoding; MOST_ENCODINGS],
+    count: usize,
 }
 
 pub struct BitWriter {
@@ -32,11 +44,19 @@ pub struct BitWriter {
     used: u32,
     /// The width of an entry's id in the current block.
     id_width: u32,
+    /// The id that the next abbreviation of the current block gets.
+    next_abbreviation: u64,
 }
 
 impl BitWriter {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), pending: 0, used: 0, id_width: 2 }
+        Self {
+            bytes: Vec::with_capacity(bytes),
+            pending: 0,
+            used: 0,
+            id_width: 2,
+            next_abbreviation: entry::FIRST_ABBREVIATION,
+        }
     }
 
     /// How many bits have been written.
@@ -92,12 +112,18 @@ impl BitWriter {
         self.fixed(id, self.id_width);
     }
 
-    pub fn enter_block(&mut self, block: u32, id_width: u32) -> OpenBlock {
+    /// `shared` counts the abbreviations that block 0 has given such blocks, if this one adds more.
+    pub fn enter_block(&mut self, block: u32, id_width: u32, shared: u64) -> OpenBlock {
         self.id(entry::ENTER_BLOCK);
         self.vbr(block.into(), 8);
         self.vbr(id_width.into(), 4);
         self.align();
-        let open = OpenBlock { length_at: self.bytes.len(), outer_width: self.id_width };
+        let open = OpenBlock {
+            length_at: self.bytes.len(),
+            outer_width: self.id_width,
+            outer_abbreviation: self.next_abbreviation,
+        };
+        self.next_abbreviation = entry::FIRST_ABBREVIATION + shared;
         self.bytes.extend_from_slice(&[0; 4]);
         self.id_width = id_width;
         open
@@ -109,13 +135,33 @@ impl BitWriter {
         let words = (self.bytes.len() - open.length_at) / 4 - 1;
         self.bytes[open.length_at..][..4].copy_from_slice(&(words as u32).to_le_bytes());
         self.id_width = open.outer_width;
+        self.next_abbreviation = open.outer_abbreviation;
     }
 
-    /// Defines the next abbreviation of the current block.
-    pub fn define(&mut self, operands: &[Encoding]) {
+    /// In block 0, each kind of block counts its abbreviations anew.
+    pub fn restart_abbreviations(&mut self) {
+        self.next_abbreviation = entry::FIRST_ABBREVIATION;
+    }
+
+    /// Defines the next abbreviation of the current block, for records with this code.
+    pub fn define(&mut self, code: u32, operands: &[Encoding]) -> Abbreviation {
+        self.definition(Encoding::Literal(code.into()), operands, &[])
+    }
+
+    /// Defines one for any code, which is then given to it as the first operand.
+    pub fn define_any(&mut self, code: Encoding, operands: &[Encoding]) -> Abbreviation {
+        self.definition(code, operands, &[code])
+    }
+
+    fn definition(
+        &mut self,
+        code: Encoding,
+        operands: &[Encoding],
+        given: &[Encoding],
+    ) -> Abbreviation {
         self.id(entry::DEFINE_ABBREVIATION);
-        self.vbr(operands.len() as u64, 5);
-        for &operand in operands {
+        self.vbr(1 + operands.len() as u64, 5);
+        for &operand in [code].iter().chain(operands) {
             // The low bit tells a literal from an encoding, whose number follows in three bits.
             let (tag, width) = match operand {
                 Encoding::Literal(value) => {
@@ -133,6 +179,47 @@ impl BitWriter {
             if let Some(width) = width {
                 self.vbr(width.into(), 5);
             }
+        }
+        let count = given.len() + operands.len();
+        let mut encodings = [code; MOST_ENCODINGS];
+        encodings[given.len()..count].copy_from_slice(operands);
+        self.next_abbreviation += 1;
+        Abbreviation { id: self.next_abbreviation - 1, encodings, count }
+    }
+
+    #[inline]
+    fn field(&mut self, encoding: Encoding, value: u64) {
+        match encoding {
+            Encoding::Fixed(width) => self.fixed(value, width),
+            Encoding::Vbr(width) => self.vbr(value, width),
+            _ => debug_assert_eq!(encoding, Encoding::Literal(value)),
+        }
+    }
+
+    /// Writes a record that fits the abbreviation.
+    pub fn abbreviated(&mut self, abbreviation: &Abbreviation, operands: &[u64]) {
+        self.id(abbreviation.id);
+        let encodings = &abbreviation.encodings[..abbreviation.count];
+        let (single, element) = match encodings {
+            [single @ .., Encoding::Array, element] => (single, Some(*element)),
+            _ => (encodings, None),
+        };
+        let (first, rest) = operands.split_at(single.len());
+        single.iter().zip(first).for_each(|(&encoding, &value)| self.field(encoding, value));
+        if let Some(element) = element {
+            self.vbr6(rest.len() as u64);
+            rest.iter().for_each(|&value| self.field(element, value));
+        }
+    }
+
+    /// Writes some operands and then text, by an abbreviation that ends in an array which fits it.
+    pub fn abbreviated_text(&mut self, abbreviation: &Abbreviation, prefix: &[u64], text: &[u8]) {
+        self.id(abbreviation.id);
+        let encodings = abbreviation.encodings.iter();
+        encodings.zip(prefix).for_each(|(&encoding, &value)| self.field(encoding, value));
+        match abbreviation.encodings[abbreviation.count - 1] {
+            Encoding::Fixed(width) => self.packed_array(text, width, |byte| byte),
+            _ => self.packed_array(text, 6, |byte| CHAR6_CODES[usize::from(byte)]),
         }
     }
 
@@ -158,16 +245,6 @@ impl BitWriter {
         for operand in prefix.iter().copied().chain(text.iter().map(|&byte| byte.into())) {
             self.vbr6(operand);
         }
-    }
-
-    /// Writes an array of fixed fields of at most 8 bits.
-    pub fn byte_array(&mut self, text: &[u8], width: u32) {
-        self.packed_array(text, width, |byte| byte);
-    }
-
-    /// Writes an array of characters for which [`is_char6`] holds.
-    pub fn char6_array(&mut self, text: &[u8]) {
-        self.packed_array(text, 6, |byte| CHAR6_CODES[usize::from(byte)]);
     }
 
     #[inline]
@@ -241,7 +318,7 @@ mod tests {
     #[test]
     fn a_block_holds_its_length_in_words() {
         let bytes = written(|w| {
-            let block = w.enter_block(8, 3);
+            let block = w.enter_block(8, 3, 0);
             w.record(1, &[1]);
             w.end_block(block);
         });
@@ -250,9 +327,16 @@ mod tests {
 
     #[test]
     fn abbreviations_and_text() {
-        let operands = [Encoding::Literal(4), Encoding::Array, Encoding::Fixed(8)];
-        assert_eq!(written(|w| w.define(&operands)), [0x8E, 0x04, 0x26, 0x08]);
-        assert_eq!(written(|w| w.char6_array(b"b._")), [0x43, 0xE0, 0xFF, 0]);
+        let define = |w: &mut BitWriter| _ = w.define(4, &[Encoding::Array, Encoding::Fixed(8)]);
+        assert_eq!(written(define), [0x8E, 0x04, 0x26, 0x08]);
+        let in_a_block = written(|w| {
+            let block = w.enter_block(8, 3, 0);
+            let name = w.define(4, &[Encoding::Array, Encoding::Char6]);
+            w.fixed(0, 2);
+            w.abbreviated_text(&name, &[], b"b._");
+            w.end_block(block);
+        });
+        assert_eq!(in_a_block[8..], [0x1A, 0x09, 0x0C, 0xE1, 0x10, 0xF8, 0x3F, 0]);
         assert!(is_char6(b"dx.op_9") && !is_char6(b"a-b"));
     }
 }

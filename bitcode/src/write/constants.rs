@@ -1,75 +1,80 @@
-//! Writes the module's constants block.
+//! Writes the constants block of the module or of a body.
 
+use super::abbreviations::Shared;
+use super::bits::{Abbreviation, is_char6};
 use super::patch::{self, PATCH_BITS, Patch};
-use super::{ID_WIDTH, Writer};
-use crate::codes::Encoding::{Fixed, Literal, Vbr};
-use crate::codes::entry::FIRST_ABBREVIATION;
+use super::{Writer, width_of};
+use crate::codes::Encoding::{Array, Char6, Fixed};
 use crate::codes::{block, constant, encode_signed, sign_extend};
 use crate::model::*;
 
-const SET_TYPE: u64 = FIRST_ABBREVIATION;
-const INTEGER: u64 = FIRST_ABBREVIATION + 1;
-const FLOAT: u64 = FIRST_ABBREVIATION + 2;
-const NO_OPERANDS: u64 = FIRST_ABBREVIATION + 3;
+/// The abbreviations that only the module's block has.
+struct Lists {
+    aggregate: Abbreviation,
+    string: Abbreviation,
+    ascii_c_string: Abbreviation,
+    char6_c_string: Abbreviation,
+}
 
 impl Writer<'_> {
-    pub(super) fn write_constants(&mut self) {
-        let order = std::mem::take(&mut self.numbers.constant_order);
-        if order.is_empty() {
+    /// Writes the pending constants.
+    pub(super) fn write_constants(&mut self, of_module: bool) {
+        if self.numbers.pending.is_empty() {
             return;
         }
-        let open = self.out.enter_block(block::CONSTANTS, ID_WIDTH);
-        self.out.define(&[Literal(constant::SET_TYPE.into()), Fixed(self.type_width)]);
-        self.out.define(&[Literal(constant::INTEGER.into()), Vbr(8)]);
-        self.out.define(&[Literal(constant::FLOAT.into()), Fixed(32)]);
-        self.out.define(&[Fixed(2)]);
+        let out = &mut self.out;
+        let open = out.enter_block(block::CONSTANTS, 4, Shared::OF_CONSTANTS);
+        let value = Fixed(width_of(self.numbers.value_count.into()));
+        let lists = of_module.then(|| Lists {
+            aggregate: out.define(constant::AGGREGATE, &[Array, value]),
+            string: out.define(constant::STRING, &[Array, Fixed(8)]),
+            ascii_c_string: out.define(constant::C_STRING, &[Array, Fixed(7)]),
+            char6_c_string: out.define(constant::C_STRING, &[Array, Char6]),
+        });
         let mut current_type = None;
-        for id in order {
-            let constant = &self.module[id];
+        for at in 0..self.numbers.pending.len() {
+            let constant = &self.module[self.numbers.pending[at].0];
             if current_type.replace(constant.ty) != Some(constant.ty) {
-                self.out.id(SET_TYPE);
-                self.out.fixed(self.numbers.ty(constant.ty), self.type_width);
+                self.out.abbreviated(&self.shared.set_type, &[self.numbers.ty(constant.ty)]);
             }
-            self.write_constant(constant);
+            self.write_constant(constant, lists.as_ref());
         }
         self.out.end_block(open);
     }
 
-    fn write_constant(&mut self, constant: &Constant) {
-        let Self { module, numbers, out, record, .. } = self;
+    fn write_constant(&mut self, constant: &Constant, lists: Option<&Lists>) {
+        let Self { module, numbers, out, record, shared, .. } = self;
         let number = |id: &ConstantId| numbers.constant(*id);
         let type_of = |id: &ConstantId| numbers.ty(module[*id].ty);
         match &constant.kind {
             ConstantKind::Null | ConstantKind::Int(0) | ConstantKind::Float(0) => {
-                out.id(NO_OPERANDS);
-                out.fixed(constant::NULL.into(), 2);
+                out.record(constant::NULL, &[]);
             }
-            ConstantKind::Undef => {
-                out.id(NO_OPERANDS);
-                out.fixed(constant::UNDEF.into(), 2);
-            }
+            ConstantKind::Undef => out.record(constant::UNDEF, &[]),
             ConstantKind::Int(value) => {
                 let Type::Int(bits) = module[constant.ty] else { panic!("an integer's type") };
-                out.id(INTEGER);
+                out.id(shared.integer.id);
                 out.vbr(encode_signed(sign_extend(*value, bits)), 8);
             }
             ConstantKind::Patchable { id, value } => {
-                out.id(INTEGER);
+                out.id(shared.integer.id);
                 self.patches.push(Patch { id: *id, bit_offset: out.position() });
                 out.fixed(patch::field(*value), PATCH_BITS);
             }
-            ConstantKind::Float(bits) if constant.ty == TypeId::FLOAT => {
-                out.id(FLOAT);
-                out.fixed(*bits, 32);
-            }
             ConstantKind::Float(bits) => out.record(constant::FLOAT, &[*bits]),
-            ConstantKind::Data(elements) => out.record(constant::DATA, elements),
+            ConstantKind::Data(elements) => match module[constant.ty] {
+                Type::Array { element: TypeId::I8, .. } => self.write_string(elements, lists),
+                _ => out.record(constant::DATA, elements),
+            },
             ConstantKind::Aggregate(members) => {
                 record.extend(members.iter().map(number));
-                self.flush(constant::AGGREGATE);
+                self.flush_as(constant::AGGREGATE, lists.map(|lists| lists.aggregate));
             }
             ConstantKind::Cast(op, value) => {
-                out.record(constant::CAST, &[*op as u64, type_of(value), number(value)]);
+                out.abbreviated(
+                    &shared.constant_cast,
+                    &[*op as u64, type_of(value), number(value)],
+                );
             }
             ConstantKind::Binary(op, flags, [left, right]) => {
                 record.extend([*op as u64, number(left), number(right)]);
@@ -92,6 +97,24 @@ impl Writer<'_> {
             ConstantKind::Global(_) | ConstantKind::Function(_) => {
                 unreachable!("an address has the number of its global or function")
             }
+        }
+    }
+
+    fn write_string(&mut self, elements: &[u64], lists: Option<&Lists>) {
+        let bytes: Vec<u8> = elements.iter().map(|&element| element as u8).collect();
+        let (code, text, abbreviation) = match bytes.split_last() {
+            Some((0, text)) if !text.contains(&0) => {
+                let fitting = lists.filter(|_| text.is_ascii()).map(|lists| match is_char6(text) {
+                    true => &lists.char6_c_string,
+                    false => &lists.ascii_c_string,
+                });
+                (constant::C_STRING, text, fitting)
+            }
+            _ => (constant::STRING, &bytes[..], lists.map(|lists| &lists.string)),
+        };
+        match abbreviation {
+            Some(abbreviation) => self.out.abbreviated_text(abbreviation, &[], text),
+            None => self.out.text_record(code, &[], text),
         }
     }
 }

@@ -1,21 +1,16 @@
 //! Writes a function's block.
 
+use super::Writer;
+use super::bits::Abbreviation;
 use super::numbering::UNUSED;
-use super::{ID_WIDTH, Writer};
-use crate::codes::Encoding::{Array, Fixed, Literal, Vbr};
-use crate::codes::entry::FIRST_ABBREVIATION;
 use crate::codes::{block, encode_signed, instruction as code, metadata, symbol};
 use crate::model::*;
-
-const CALL: u64 = FIRST_ABBREVIATION;
-const BINARY: u64 = FIRST_ABBREVIATION + 1;
-const FAST_BINARY: u64 = FIRST_ABBREVIATION + 2;
-const EXTRACT_VALUE: u64 = FIRST_ABBREVIATION + 3;
 
 impl Writer<'_> {
     pub(super) fn write_function(&mut self, function: &Function, body: &Body) {
         let (_, parameters) = self.module.signature(function.ty).expect("a function type");
-        let mut next = self.numbers.value_count + parameters.len() as u32;
+        let first_constant = self.numbers.value_count + parameters.len() as u32;
+        let mut next = self.numbers.enter_body(body, first_constant);
         let positions = body.instructions().iter().map(|instruction| {
             let position = next;
             next += u32::from(instruction.ty != TypeId::VOID);
@@ -23,6 +18,7 @@ impl Writer<'_> {
         });
         let positions = positions.collect();
         FunctionWriter { writer: self, function, body, positions, current: 0 }.write();
+        self.numbers.leave_body();
     }
 }
 
@@ -39,24 +35,18 @@ struct FunctionWriter<'w, 'm> {
 impl FunctionWriter<'_, '_> {
     fn write(&mut self) {
         let body = self.body;
-        let Writer { out, type_width, .. } = self.writer;
-        let open = out.enter_block(block::FUNCTION, ID_WIDTH);
-        let (call, binary) = (Literal(code::CALL.into()), Literal(code::BINARY.into()));
-        let convention = Literal(code::CALL_HAS_TYPE);
-        out.define(&[call, Literal(0), convention, Fixed(*type_width), Vbr(6), Array, Vbr(6)]);
-        out.define(&[binary, Vbr(6), Vbr(6), Fixed(4)]);
-        out.define(&[binary, Vbr(6), Vbr(6), Fixed(4), Literal(Flags::FAST.0.into())]);
-        out.define(&[Literal(code::EXTRACT_VALUE.into()), Vbr(6), Fixed(3)]);
-        out.record(code::BLOCK_COUNT, &[body.block_count().into()]);
+        let open = self.writer.out.enter_block(block::FUNCTION, 4, 0);
+        self.writer.out.record(code::BLOCK_COUNT, &[body.block_count().into()]);
+        self.writer.write_constants(false);
 
         let locals = self.write_local_metadata();
         let mut locations = body.locations.iter().peekable();
         let mut last_location = None;
         for (id, instruction, operands) in body.iter() {
             self.current = self.positions[id.index()];
-            if !self.write_abbreviated(instruction.op, operands) {
+            if !self.write_common(instruction.op, operands) {
                 let code = self.gather(instruction, operands);
-                self.writer.flush(code);
+                self.writer.flush_as(code, self.abbreviation(code, operands));
             }
             if let Some((_, location)) = locations.next_if(|(at, _)| *at == id) {
                 self.write_location(location, last_location.replace(location));
@@ -74,9 +64,6 @@ impl FunctionWriter<'_, '_> {
     fn write_local_metadata(&mut self) -> Vec<MetadataId> {
         let module = self.writer.module;
         let mut locals = Vec::new();
-        if self.writer.numbers.types[TypeId::METADATA.index()] == UNUSED {
-            return locals;
-        }
         let mut open = None;
         for &operand in self.body.all_operands() {
             if let Value::Metadata(id) = operand
@@ -85,7 +72,7 @@ impl FunctionWriter<'_, '_> {
             {
                 let record = [self.type_of(value), self.absolute(value).into()];
                 let Writer { out, numbers, .. } = self.writer;
-                open.get_or_insert_with(|| out.enter_block(block::METADATA, ID_WIDTH));
+                open.get_or_insert_with(|| out.enter_block(block::METADATA, 3, 0));
                 out.record(metadata::VALUE, &record);
                 numbers.metadata[id.index()] = (numbers.metadata_order.len() + locals.len()) as u32;
                 locals.push(id);
@@ -131,20 +118,19 @@ impl FunctionWriter<'_, '_> {
         (self.current - self.writer.module.globals.len() as u32 - callee.0).into()
     }
 
-    /// Writes the instruction if an abbreviation fits it.
+    /// Writes the instruction directly if it has one of the shapes that make up most of a shader.
     #[inline]
-    fn write_abbreviated(&mut self, op: Op, operands: &[Value]) -> bool {
+    fn write_common(&mut self, op: Op, operands: &[Value]) -> bool {
         let module = self.writer.module;
         match (op, operands) {
-            (Op::Binary(op, flags @ (Flags::NONE | Flags::FAST)), &[left, right])
-                if !self.is_forward(left) =>
-            {
+            (Op::Binary(op, flags), &[left, right]) if !self.is_forward(left) && flags.0 < 128 => {
                 let (left, right) = (self.relative(left), self.relative(right));
-                let out = &mut self.writer.out;
-                out.id(if flags == Flags::FAST { FAST_BINARY } else { BINARY });
+                let Writer { out, shared, .. } = self.writer;
+                let has_flags = flags != Flags::NONE;
+                out.id(if has_flags { shared.flagged_binary.id } else { shared.binary.id });
                 out.vbr6(left);
                 out.vbr6(right);
-                out.fixed(op as u64, 4);
+                out.fixed(op as u64 | u64::from(flags.0) << 4, if has_flags { 11 } else { 4 });
             }
             (Op::Call { callee, attributes: None, tail: false }, _) => {
                 let ty = module[callee].ty;
@@ -154,28 +140,41 @@ impl FunctionWriter<'_, '_> {
                     return false;
                 }
                 let callee = self.relative_callee(callee);
-                let Writer { out, numbers, type_width, .. } = self.writer;
-                out.id(CALL);
-                out.fixed(numbers.ty(ty), *type_width);
+                let Writer { out, numbers, .. } = self.writer;
+                out.start_record(code::CALL, 4 + operands.len());
+                out.vbr6(0);
+                out.vbr6(code::CALL_HAS_TYPE);
+                out.vbr6(numbers.ty(ty));
                 out.vbr6(callee);
-                out.vbr6(operands.len() as u64);
                 for &argument in operands {
                     let argument = self.relative(argument);
                     self.writer.out.vbr6(argument);
                 }
             }
-            (Op::ExtractValue, &[aggregate, Value::Index(index @ ..8)])
+            (Op::ExtractValue, &[aggregate, Value::Index(index)])
                 if !self.is_forward(aggregate) =>
             {
                 let aggregate = self.relative(aggregate);
-                let out = &mut self.writer.out;
-                out.id(EXTRACT_VALUE);
-                out.vbr6(aggregate);
-                out.fixed(index.into(), 3);
+                self.writer.out.record(code::EXTRACT_VALUE, &[aggregate, index.into()]);
             }
             _ => return false,
         }
         true
+    }
+
+    /// The one that fits a gathered record.
+    fn abbreviation(&self, code: u32, operands: &[Value]) -> Option<Abbreviation> {
+        let shared = &self.writer.shared;
+        Some(match (code, operands) {
+            (code::GEP, _) => shared.gep,
+            (code::RETURN, []) => shared.return_nothing,
+            (code::UNREACHABLE, _) => shared.unreachable,
+            (_, &[first, ..]) if self.is_forward(first) => return None,
+            (code::RETURN, _) => shared.return_value,
+            (code::LOAD, _) => shared.load,
+            (code::CAST, _) => shared.cast,
+            _ => return None,
+        })
     }
 
     fn put<const N: usize>(&mut self, numbers: [u64; N]) {
@@ -365,9 +364,6 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn write_names(&mut self) {
-        if self.body.names.is_empty() {
-            return;
-        }
         let symbols = self.body.names.iter().map(|(value, name)| {
             let code = if let Value::Block(_) = value { symbol::BLOCK } else { symbol::VALUE };
             (code, self.absolute(*value), name)
@@ -381,18 +377,19 @@ impl FunctionWriter<'_, '_> {
         if body.attachments.is_empty() && body.function_attachments.is_empty() {
             return;
         }
-        let open = writer.out.enter_block(block::ATTACHMENTS, ID_WIDTH);
+        let open = writer.out.enter_block(block::ATTACHMENTS, 3, 0);
         if !body.function_attachments.is_empty() {
             for &(kind, node) in &body.function_attachments {
-                writer.record.extend([kind.0.into(), writer.numbers.node(node)]);
+                let kind = writer.numbers.kinds[kind.index()];
+                writer.record.extend([kind.into(), writer.numbers.node(node)]);
             }
             writer.flush(metadata::ATTACHMENT);
         }
         for same in body.attachments.chunk_by(|a, b| a.instruction == b.instruction) {
             writer.record.push(same[0].instruction.0.into());
             for attachment in same {
-                let node = writer.numbers.node(attachment.node);
-                writer.record.extend([attachment.kind.0.into(), node]);
+                let kind = writer.numbers.kinds[attachment.kind.index()];
+                writer.record.extend([kind.into(), writer.numbers.node(attachment.node)]);
             }
             writer.flush(metadata::ATTACHMENT);
         }

@@ -1,51 +1,46 @@
-//! Writes the module's metadata block.
+//! Writes the module's two metadata blocks: the nodes, and the kinds of attachment.
 
-use super::bits::is_char6;
-use super::{ID_WIDTH, Writer, width_of};
-use crate::codes::Encoding::{Array, Char6, Fixed, Literal, Vbr};
-use crate::codes::entry::FIRST_ABBREVIATION;
-use crate::codes::{block, metadata};
+use super::Writer;
+use crate::codes::Encoding::{Array, Fixed, Vbr};
+use crate::codes::{FIXED_KINDS, block, metadata};
 use crate::model::*;
 
-const STRING: u64 = FIRST_ABBREVIATION;
-const VALUE: u64 = FIRST_ABBREVIATION + 1;
-/// Any record that is a list of nodes.
-const NODES: u64 = FIRST_ABBREVIATION + 2;
-const NAME: u64 = FIRST_ABBREVIATION + 3;
-
 impl Writer<'_> {
-    /// Names and kinds come last, because dxil-spirv numbers metadata by counting all records.
     pub(super) fn write_metadata(&mut self) {
-        let Self { module, numbers, out, type_width, record, .. } = self;
+        let Self { module, numbers, out, record, .. } = self;
         if numbers.metadata_order.is_empty() && module.named_metadata.is_empty() {
             return;
         }
-        let node_width = width_of(numbers.metadata_order.len() as u32);
-        let open = out.enter_block(block::METADATA, ID_WIDTH);
-        out.define(&[Literal(metadata::STRING.into()), Array, Fixed(8)]);
-        out.define(&[Literal(metadata::VALUE.into()), Fixed(*type_width), Vbr(6)]);
-        out.define(&[Fixed(4), Array, Fixed(node_width)]);
-        out.define(&[Literal(metadata::NAME.into()), Array, Char6]);
+        let nodes = || numbers.metadata_order.iter().map(|&id| &module[id]);
+        let is_location = |node: &Metadata| match *node {
+            Metadata::Debug { code, .. } => u32::from(code) == metadata::LOCATION,
+            _ => false,
+        };
+        let open = out.enter_block(block::METADATA, 3, 0);
+        let string = nodes()
+            .any(|node| matches!(node, Metadata::String(_)))
+            .then(|| out.define(metadata::STRING, &[Array, Fixed(8)]));
+        let location = nodes()
+            .any(is_location)
+            .then(|| out.define(metadata::LOCATION, &[Fixed(1), Vbr(6), Vbr(8), Vbr(6), Vbr(6)]));
+        let name = (!module.named_metadata.is_empty())
+            .then(|| out.define(metadata::NAME, &[Array, Fixed(8)]));
 
-        for &id in &numbers.metadata_order {
-            match &module[id] {
+        for node in nodes() {
+            match node {
                 Metadata::String(text) => {
-                    out.id(STRING);
-                    out.byte_array(text, 8);
+                    out.abbreviated_text(string.as_ref().expect("defined above"), &[], text);
                 }
-                Metadata::Constant(constant) => {
-                    out.id(VALUE);
-                    out.fixed(numbers.ty(module[*constant].ty), *type_width);
-                    out.vbr6(numbers.constant(*constant));
+                Metadata::Constant(id) => {
+                    out.record(
+                        metadata::VALUE,
+                        &[numbers.ty(module[*id].ty), numbers.constant(*id)],
+                    );
                 }
                 Metadata::Tuple { distinct, operands } => {
                     let code = if *distinct { metadata::DISTINCT_TUPLE } else { metadata::TUPLE };
-                    out.id(NODES);
-                    out.fixed(code.into(), 4);
-                    out.vbr6(operands.len() as u64);
-                    for &operand in operands {
-                        out.fixed(numbers.optional_node(operand), node_width);
-                    }
+                    out.start_record(code, operands.len());
+                    operands.iter().for_each(|&operand| out.vbr6(numbers.optional_node(operand)));
                 }
                 Metadata::Debug { code, distinct, fields } => {
                     let code = u32::from(*code);
@@ -59,7 +54,10 @@ impl Writer<'_> {
                         }
                         DebugField::Node(node) => numbers.optional_node(node),
                     }));
-                    out.record(code, record);
+                    match &location {
+                        Some(location) if is_location(node) => out.abbreviated(location, record),
+                        _ => out.record(code, record),
+                    }
                     record.clear();
                 }
                 Metadata::Local(_) => unreachable!("a function writes its own"),
@@ -67,24 +65,20 @@ impl Writer<'_> {
         }
 
         for named in &module.named_metadata {
-            if is_char6(named.name.as_bytes()) {
-                out.id(NAME);
-                out.char6_array(named.name.as_bytes());
-            } else {
-                out.text_record(metadata::NAME, &[], named.name.as_bytes());
-            }
-            out.id(NODES);
-            out.fixed(metadata::NAMED.into(), 4);
-            out.vbr6(named.operands.len() as u64);
-            for &operand in &named.operands {
-                out.fixed(numbers.node(operand), node_width);
-            }
-        }
-        for ((id, name), &used) in (0..).zip(module.metadata_kinds()).zip(&numbers.kind_is_used) {
-            if used {
-                out.text_record(metadata::KIND, &[id], name.as_bytes());
-            }
+            out.abbreviated_text(name.as_ref().expect("defined above"), &[], named.name.as_bytes());
+            out.start_record(metadata::NAMED, named.operands.len());
+            named.operands.iter().for_each(|&operand| out.vbr6(numbers.node(operand)));
         }
         out.end_block(open);
+    }
+
+    pub(super) fn write_kinds(&mut self) {
+        let own = self.module.metadata_kinds().iter().map(|name| &**name);
+        let names = FIXED_KINDS.into_iter().chain(own.filter(|name| !FIXED_KINDS.contains(name)));
+        let open = self.out.enter_block(block::METADATA, 3, 0);
+        for (number, name) in (0..).zip(names) {
+            self.out.text_record(metadata::KIND, &[number], name.as_bytes());
+        }
+        self.out.end_block(open);
     }
 }

@@ -1,24 +1,26 @@
 //! Writes a module as LLVM 3.7 bitcode. `docs/spec/bitstream.md` describes the format.
 //!
-//! Each block defines the few abbreviations that pay for themselves in a small shader, and the
-//! code beside a definition writes its fields directly. All constants are at module level.
+//! Drivers have been tested only on what DXC writes. So wherever the format leaves a choice, of
+//! order, numbering or abbreviation, this takes DXC's: a module read from DXC comes out as it was.
 
+mod abbreviations;
 mod bits;
 mod constants;
 mod function;
 mod metadata;
 mod numbering;
 mod patch;
+mod types;
 
 use rustc_hash::FxHashMap;
 
-use crate::codes::Encoding::{Array, Char6, Fixed, Literal, Vbr};
-use crate::codes::entry::FIRST_ABBREVIATION;
+use crate::codes::Encoding::{Fixed, Literal, Vbr};
 use crate::codes::module::HAS_VALUE_TYPE;
-use crate::codes::{self, MAGIC, attribute, block, symbol, types};
+use crate::codes::{self, MAGIC, attribute, block, symbol};
 use crate::model::*;
-use bits::{BitWriter, is_char6};
-use numbering::{Numbering, UNUSED};
+use abbreviations::Shared;
+use bits::{Abbreviation, BitWriter, is_char6};
+use numbering::Numbering;
 pub use patch::{PATCH_BITS, Patch, PatchError, patch};
 
 /// A written module.
@@ -39,30 +41,30 @@ pub fn write(module: &Module) -> Bitcode {
     let numbers = Numbering::new(module);
     let bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
     let operands: usize = bodies.map(|body| body.all_operands().len()).sum();
-    let mut writer = Writer {
-        module,
-        out: BitWriter::with_capacity(2048 + operands * 3),
-        type_width: width_of(numbers.type_count),
-        numbers,
-        record: Vec::with_capacity(32),
-        patches: Vec::new(),
-    };
+    let type_width = width_of(numbers.type_order.len() as u64);
+    let mut out = BitWriter::with_capacity(3072 + operands * 4);
+    out.fixed(u32::from_le_bytes(MAGIC).into(), 32);
+    let open = out.enter_block(block::MODULE, 3, 0);
+    out.record(codes::module::VERSION, &[1]);
+    let shared = Shared::define(&mut out, type_width);
+    let record = Vec::with_capacity(32);
+    let mut writer =
+        Writer { module, numbers, out, shared, type_width, record, patches: Vec::new() };
     writer.write_module();
+    writer.out.end_block(open);
     Bitcode { bytes: writer.out.finish(), patches: writer.patches }
 }
 
 /// The width of a fixed field that holds 0 to `largest`.
-fn width_of(largest: u32) -> u32 {
-    largest.max(1).ilog2() + 1
+fn width_of(largest: u64) -> u32 {
+    u64::BITS - largest.leading_zeros()
 }
-
-/// The width of an entry's id in every block: room for four abbreviations.
-const ID_WIDTH: u32 = 3;
 
 struct Writer<'m> {
     module: &'m Module,
-    numbers: Numbering,
+    numbers: Numbering<'m>,
     out: BitWriter,
+    shared: Shared,
     type_width: u32,
     /// The operands of the record being gathered.
     record: Vec<u64>,
@@ -76,16 +78,21 @@ impl Writer<'_> {
         self.record.clear();
     }
 
+    /// Writes them by an abbreviation, if there is one.
+    fn flush_as(&mut self, code: u32, abbreviation: Option<Abbreviation>) {
+        let Some(abbreviation) = abbreviation else { return self.flush(code) };
+        self.out.abbreviated(&abbreviation, &self.record);
+        self.record.clear();
+    }
+
     fn write_module(&mut self) {
         let module = self.module;
-        self.out.fixed(u32::from_le_bytes(MAGIC).into(), 32);
-        let open = self.out.enter_block(block::MODULE, ID_WIDTH);
-        self.out.record(codes::module::VERSION, &[1]);
         self.write_attributes();
         self.write_types();
         self.write_declarations();
-        self.write_constants();
+        self.write_constants(true);
         self.write_metadata();
+        self.write_kinds();
 
         let globals = module.globals.iter().map(|global| &global.name);
         let names = globals.chain(module.functions.iter().map(|function| &function.name));
@@ -96,7 +103,6 @@ impl Writer<'_> {
                 self.write_function(function, body);
             }
         }
-        self.out.end_block(open);
     }
 
     fn write_attributes(&mut self) {
@@ -106,7 +112,7 @@ impl Writer<'_> {
             return;
         }
         let mut group_numbers = FxHashMap::default();
-        let open = self.out.enter_block(block::ATTRIBUTE_GROUPS, ID_WIDTH);
+        let open = self.out.enter_block(block::ATTRIBUTE_GROUPS, 3, 0);
         for group in lists.iter().flat_map(|&list| &module[list]) {
             let next = group_numbers.len() as u64 + 1;
             if *group_numbers.entry(group).or_insert(next) == next {
@@ -115,7 +121,7 @@ impl Writer<'_> {
         }
         self.out.end_block(open);
 
-        let open = self.out.enter_block(block::ATTRIBUTE_LISTS, ID_WIDTH);
+        let open = self.out.enter_block(block::ATTRIBUTE_LISTS, 3, 0);
         for &list in &lists {
             self.record.extend(module[list].iter().map(|group| group_numbers[group]));
             self.flush(attribute::LIST);
@@ -147,129 +153,77 @@ impl Writer<'_> {
         self.flush(attribute::GROUP);
     }
 
-    fn write_types(&mut self) {
-        const LIST: u64 = FIRST_ABBREVIATION;
-        const NAME: u64 = FIRST_ABBREVIATION + 1;
-        let Self { module, numbers, out, type_width, .. } = self;
-        let open = out.enter_block(block::TYPES, ID_WIDTH);
-        out.define(&[Fixed(5), Fixed(1), Array, Fixed(*type_width)]);
-        out.define(&[Literal(types::NAME.into()), Array, Char6]);
-        out.record(types::COUNT, &[numbers.type_count.into()]);
-
-        let write_name = |out: &mut BitWriter, name: &str| {
-            if !is_char6(name.as_bytes()) {
-                out.text_record(types::NAME, &[], name.as_bytes());
-            } else if !name.is_empty() {
-                out.id(NAME);
-                out.char6_array(name.as_bytes());
-            }
-        };
-        let write_list = |out: &mut BitWriter, code: u32, flag: bool, ty: &Type| {
-            out.id(LIST);
-            out.fixed(u64::from(code) | u64::from(flag) << 5, 6);
-            out.vbr6(ty.parts().count() as u64);
-            ty.parts().for_each(|part| out.fixed(numbers.ty(part), *type_width));
-        };
-        for (ty, _) in module.types().iter().zip(&numbers.types).filter(|(_, n)| **n != UNUSED) {
-            match *ty {
-                Type::Void => out.record(types::VOID, &[]),
-                Type::Label => out.record(types::LABEL, &[]),
-                Type::Metadata => out.record(types::METADATA, &[]),
-                Type::Half => out.record(types::HALF, &[]),
-                Type::Float => out.record(types::FLOAT, &[]),
-                Type::Double => out.record(types::DOUBLE, &[]),
-                Type::Int(bits) => out.record(types::INTEGER, &[bits.into()]),
-                Type::Pointer { pointee, address_space } => {
-                    out.record(types::POINTER, &[numbers.ty(pointee), address_space.into()]);
-                }
-                Type::Array { element, length } => {
-                    out.record(types::ARRAY, &[length, numbers.ty(element)]);
-                }
-                Type::Vector { element, length } => {
-                    out.record(types::VECTOR, &[length.into(), numbers.ty(element)]);
-                }
-                Type::Struct { name: None, packed, .. } => {
-                    write_list(out, types::LITERAL_STRUCT, packed, ty);
-                }
-                Type::Struct { name: Some(ref name), packed, .. } => {
-                    write_name(out, name);
-                    write_list(out, types::NAMED_STRUCT, packed, ty);
-                }
-                Type::Opaque { ref name } => {
-                    write_name(out, name);
-                    out.record(types::OPAQUE, &[0]);
-                }
-                Type::Function { variadic, .. } => write_list(out, types::FUNCTION, variadic, ty),
-            }
-        }
-        out.end_block(open);
-    }
-
     /// The module's own records: its strings, globals and functions.
     fn write_declarations(&mut self) {
-        const ASCII: u64 = FIRST_ABBREVIATION;
-        const FUNCTION: u64 = FIRST_ABBREVIATION + 1;
-        let Self { module, numbers, out, type_width, .. } = self;
-
-        out.define(&[Fixed(2), Array, Fixed(7)]);
+        let Self { module, numbers, out, .. } = self;
         let strings = [
             (codes::module::TRIPLE, &module.triple),
             (codes::module::DATA_LAYOUT, &module.data_layout),
         ];
         for (code, text) in strings.into_iter().filter(|(_, text)| !text.is_empty()) {
-            if text.is_ascii() {
-                out.id(ASCII);
-                out.fixed(code.into(), 2);
-                out.byte_array(text.as_bytes(), 7);
-            } else {
-                out.text_record(code, &[], text.as_bytes());
+            out.text_record(code, &[], text.as_bytes());
+        }
+
+        if let Some(last_type) = module.globals.iter().map(|global| numbers.ty(global.ty)).max() {
+            let aligns = module.globals.iter().map(|global| global.align.0);
+            let align = match aligns.chain(module.functions.iter().map(|it| it.align.0)).max() {
+                Some(largest @ 1..) => Fixed(width_of(largest.into())),
+                _ => Literal(0),
+            };
+            let fields = [Fixed(width_of(last_type)), Vbr(6), Vbr(6), Fixed(5), align, Literal(0)];
+            let plain = out.define(codes::module::GLOBAL, &fields);
+            for global in &module.globals {
+                let space = u64::from(global.address_space) << 2;
+                let mut record = [0; 12];
+                record[..5].copy_from_slice(&[
+                    numbers.ty(global.ty),
+                    u64::from(global.constant) | HAS_VALUE_TYPE | space,
+                    global.initializer.map_or(0, |id| numbers.constant(id) + 1),
+                    global.linkage as u64,
+                    global.align.0.into(),
+                ]);
+                if global.unnamed_addr {
+                    record[8] = 1;
+                    out.record(codes::module::GLOBAL, &record);
+                } else {
+                    out.abbreviated(&plain, &record[..6]);
+                }
             }
         }
 
-        for global in &module.globals {
-            let mut record = [0; 12];
-            record[..5].copy_from_slice(&[
-                numbers.ty(global.ty),
-                u64::from(global.constant) | HAS_VALUE_TYPE | u64::from(global.address_space) << 2,
-                global.initializer.map_or(0, |id| numbers.constant(id) + 1),
-                global.linkage as u64,
-                global.align.0.into(),
-            ]);
-            record[8] = global.unnamed_addr.into();
-            out.record(codes::module::GLOBAL, &record[..if global.unnamed_addr { 12 } else { 6 }]);
-        }
-
-        // The last nine fields are 0, but for `unnamed_addr`, so each takes one bit.
-        let code = Literal(codes::module::FUNCTION.into());
-        let ty = Fixed(*type_width);
-        out.define(&[code, ty, Vbr(2), Fixed(1), Vbr(6), Vbr(6), Vbr(6), Array, Fixed(1)]);
         for function in &module.functions {
-            out.id(FUNCTION);
-            out.fixed(numbers.ty(function.ty), *type_width);
-            out.vbr(function.calling_convention.into(), 2);
-            out.fixed(function.body.is_none().into(), 1);
-            out.vbr6(function.linkage as u64);
-            out.vbr6(numbers.attribute_list(function.attributes));
-            out.vbr6(function.align.0.into());
-            out.vbr6(9);
-            out.fixed(u64::from(function.unnamed_addr) << 3, 9);
+            let mut record = [0; 15];
+            record[..6].copy_from_slice(&[
+                numbers.ty(function.ty),
+                function.calling_convention.into(),
+                function.body.is_none().into(),
+                function.linkage as u64,
+                numbers.attribute_list(function.attributes),
+                function.align.0.into(),
+            ]);
+            record[9] = function.unnamed_addr.into();
+            out.record(codes::module::FUNCTION, &record);
         }
     }
 
     /// Takes the record code, the number and the name of each symbol.
     fn write_symbols<'n>(&mut self, symbols: impl Iterator<Item = (u32, u32, &'n String)>) {
-        let out = &mut self.out;
-        let open = out.enter_block(block::SYMBOLS, ID_WIDTH);
-        out.define(&[Fixed(2), Vbr(6), Array, Char6]);
-        for (code, number, name) in symbols.filter(|(.., name)| !name.is_empty()) {
-            if is_char6(name.as_bytes()) {
-                out.id(FIRST_ABBREVIATION);
-                out.fixed(code.into(), 2);
-                out.vbr6(number.into());
-                out.char6_array(name.as_bytes());
-            } else {
-                out.text_record(code, &[number.into()], name.as_bytes());
-            }
+        let mut symbols: Vec<_> = symbols.filter(|(.., name)| !name.is_empty()).collect();
+        if symbols.is_empty() {
+            return;
+        }
+        symbols.sort_unstable_by_key(|&(_, number, name)| (name, number));
+        let Self { out, shared, .. } = self;
+        let open = out.enter_block(block::SYMBOLS, 4, 0);
+        for (code, number, name) in symbols {
+            let (fields, name) = ([code.into(), number.into()], name.as_bytes());
+            let (abbreviation, fields) = match (code, is_char6(name)) {
+                (symbol::VALUE, true) => (&shared.char6_value, &fields[1..]),
+                (symbol::VALUE, _) if name.is_ascii() => (&shared.ascii_value, &fields[1..]),
+                (_, true) => (&shared.char6_block, &fields[1..]),
+                _ => (&shared.any_symbol, &fields[..]),
+            };
+            out.abbreviated_text(abbreviation, fields, name);
         }
         out.end_block(open);
     }

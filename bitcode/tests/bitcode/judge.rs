@@ -17,6 +17,13 @@ pub fn modules(container: &[u8]) -> Result<Vec<&[u8]>> {
     parts.map(|part| Ok(ProgramHeader::read(part.data)?.1)).collect()
 }
 
+/// Whether reading and writing the container's program gives the same bits.
+pub fn is_rewritten_as_it_was(container: &[u8]) -> Result<bool> {
+    // DXC puts the program last.
+    let bitcode = modules(container)?.pop().ok_or("the container has no module")?;
+    Ok(dxilc_bitcode::write(&dxilc_bitcode::read(bitcode)?).bytes == bitcode)
+}
+
 /// Checks that we list each module as DXC does, that DXC lists our rewriting of it the same, and
 /// that the validator accepts the container with those modules. Gives that container.
 pub fn round_trip(dxc: &Dxc, container: &[u8]) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use dxilc_bitcode::read;
 use dxilc_container::{Container, PartName, ProgramHeader, write_container};
 
 use crate::annotated::{Annotated, text};
-use crate::judge::{modules, round_trip};
+use crate::judge::{is_rewritten_as_it_was, modules, round_trip};
 use crate::shaders::{CONTAINERS, DXC};
 
 #[test]
@@ -14,6 +14,13 @@ fn every_stage_survives_with_and_without_debug_information() {
     };
     let failures: Vec<_> = CONTAINERS.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn the_program_that_dxc_ships_is_written_again_bit_for_bit() {
+    let programs = CONTAINERS.iter().filter(|(flags, _)| !flags.contains("-Od"));
+    let differing = programs.filter(|(_, container)| !is_rewritten_as_it_was(container).unwrap());
+    assert_eq!(differing.map(|(flags, _)| flags).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

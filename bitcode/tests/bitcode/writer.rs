@@ -65,7 +65,6 @@ fn what_nothing_uses_is_not_written() {
         module.const_undef(unused);
         module.const_patchable(1, 2);
         module.md_i32_tuple(&[3, 4]);
-        module.metadata_kind("dx.precise");
         module.function_attributes(vec![Attribute::NO_UNWIND]);
         vec![module.const_i32(1)]
     });

@@ -9,6 +9,7 @@ pub(crate) use resource_type::component_count;
 pub use resource_type::resource_type;
 pub(crate) use write::write_metadata;
 
+const PRODUCER: &str = "llvm.ident";
 const VERSION: &str = "dx.version";
 const VALIDATOR_VERSION: &str = "dx.valver";
 const SHADER_MODEL: &str = "dx.shaderModel";

@@ -48,6 +48,7 @@ pub(crate) fn write_metadata(
         last_type: None,
     };
 
+    writer.producer();
     writer.versions();
     let resources = writer.resources();
     writer.name(RESOURCES, resources);
@@ -104,6 +105,15 @@ impl Writer<'_> {
     fn name(&mut self, name: &str, node: Node) {
         if let Some(node) = node {
             self.module.add_named_metadata(name, &[node]);
+        }
+    }
+
+    /// NVIDIA's driver is reported to crash on a module that names none.
+    fn producer(&mut self) {
+        if self.module.named(PRODUCER).is_none() {
+            let name = self.text(concat!("dxilc ", env!("CARGO_PKG_VERSION")));
+            let node = self.tuple(&[name]);
+            self.name(PRODUCER, node);
         }
     }
 
