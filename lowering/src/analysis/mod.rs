@@ -36,12 +36,24 @@ pub struct Usage {
     pub reached: bool,
     /// An array in it is indexed by something that is no constant.
     pub indexed: bool,
+    pub reach: Reach,
     /// A pointer into it is stored, selected or returned.
     pub escapes: bool,
     pub atomic: bool,
     pub writes: Writes,
     /// A bit for each member of an interface block that is touched; all of them for a use of the whole.
     pub members: u32,
+}
+
+/// What an index that is no constant may choose among.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    #[default]
+    Elements,
+    /// Also the parts of a vector or matrix.
+    Components,
+    /// A pointer is moved, or is given another type.
+    Anywhere,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -287,6 +299,7 @@ impl Lowerer<'_, '_> {
             }
             let outer = self.analysis.usage_through(argument);
             outer.indexed |= inner.indexed;
+            outer.reach = outer.reach.max(inner.reach);
             outer.escapes |= inner.escapes;
             outer.atomic |= inner.atomic;
         }
@@ -311,13 +324,15 @@ impl Lowerer<'_, '_> {
                 self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(4))
             }
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
-                self.analysis.usage_through(inst.word(3)?).indexed = true;
+                let usage = self.analysis.usage_through(inst.word(3)?);
+                (usage.indexed, usage.reach) = (true, Reach::Anywhere);
                 self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(5));
             }
             Op::UntypedAccessChainKHR
             | Op::UntypedInBoundsAccessChainKHR
             | Op::UntypedPtrAccessChainKHR
             | Op::UntypedInBoundsPtrAccessChainKHR => {
+                self.analysis.usage_through(inst.word(4)?).reach = Reach::Anywhere;
                 self.read_chain(inst.word(2)?, inst.word(4)?, &[]);
             }
             Op::CopyObject => self.read_chain(inst.word(2)?, inst.word(3)?, &[]),
@@ -372,11 +387,15 @@ impl Lowerer<'_, '_> {
         if ty == TypeId::default() {
             return;
         }
-        let mut indexed = false;
+        let (mut indexed, mut reach) = (false, Reach::Elements);
         let mut member = None;
         for &index in indices {
             let constant = self.known_integer(index);
-            indexed |= constant.is_none() && matches!(self.types[ty].kind, Kind::Array { .. });
+            match (constant, self.types[ty].kind) {
+                (Some(_), _) => {}
+                (None, Kind::Array { .. }) => indexed = true,
+                (None, _) => reach = Reach::Components,
+            }
             ty = match (self.types.sequence(ty), constant) {
                 (Some((element, _)), _) => element,
                 (None, Some(index)) => {
@@ -396,6 +415,7 @@ impl Lowerer<'_, '_> {
             == self.types.without_arrays(self.analysis.known(root).pointee);
         let usage = self.analysis.usage_through(base);
         usage.indexed |= indexed;
+        usage.reach = usage.reach.max(reach);
         if is_first_struct {
             usage.members |= member.map_or(u32::MAX, |index| 1 << index.min(31));
         }

@@ -120,13 +120,11 @@ impl<'c> Array<'c> {
                 pointer.volatile,
             )
         };
-        let decode = |&leaf: &Type<'c>| match next() {
+        let read = |&leaf: &Type<'c>| match next() {
             low if self.splits(leaf) => code.join([low, next()], leaf),
-            element if element.ty() == leaf => element,
-            element if leaf.bits() == 1 => code.is_nonzero(element),
-            element => narrow_bits(code, element, leaf),
+            element => decode(code, element, leaf),
         };
-        leaves.iter().map(decode).collect()
+        leaves.iter().map(read).collect()
     }
 
     pub fn store(&self, code: &Code<'_, 'c>, pointer: &Pointer<'c>, lanes: &[Value<'c>]) {
@@ -141,8 +139,17 @@ impl<'c> Array<'c> {
         }
     }
 
-    fn encode(&self, code: &Code<'_, 'c>, lanes: &[Value<'c>]) -> Lanes<'c> {
+    pub(super) fn encode(&self, code: &Code<'_, 'c>, lanes: &[Value<'c>]) -> Lanes<'c> {
         encode(code, lanes, self.element, self.unit)
+    }
+}
+
+/// The scalar that an element holds.
+pub(super) fn decode<'c>(code: &Code<'_, 'c>, element: Value<'c>, leaf: Type<'c>) -> Value<'c> {
+    match element.ty() {
+        ty if ty == leaf => element,
+        _ if leaf.bits() == 1 => code.is_nonzero(element),
+        _ => narrow_bits(code, element, leaf),
     }
 }
 
@@ -222,16 +229,13 @@ impl<'c> Lowerer<'_, 'c> {
             return Ok(array);
         }
         let (element, unit, length) = self.array_shape(ty, usage)?;
+        let array = self.new_local_array(element, unit, length);
+        Ok(*self.memory.local_arrays.entry(id).or_insert(array))
+    }
+
+    pub(super) fn new_local_array(&self, element: Type<'c>, unit: Unit, length: u32) -> Array<'c> {
         let ty = element.array(length.max(1).into());
-        let object = self.alloca(ty);
-        Ok(*self.memory.local_arrays.entry(id).or_insert(Array {
-            object,
-            ty,
-            element,
-            length,
-            unit,
-            storage: Storage::Local,
-        }))
+        Array { object: self.alloca(ty), ty, element, length, unit, storage: Storage::Local }
     }
 
     /// A constant array with the scalars from `start` on.

@@ -2,6 +2,7 @@
 
 mod array;
 mod buffer;
+mod columns;
 mod explicit;
 mod pointer;
 mod variable;
@@ -144,6 +145,7 @@ impl<'c> Lowerer<'_, 'c> {
             Home::Array(array) if pointer.unit != Unit::Bytes => {
                 Ok(array.load(self.code, pointer, &self.leaves(pointer)?))
             }
+            Home::Columns(number) => self.load_columns(number, pointer),
             Home::Array(_) | Home::Buffer(_) => self.load_explicit(pointer, &variable),
             Home::Descriptor(descriptor) => self.load_descriptor(pointer, descriptor),
             Home::SharedOutput(index) => self.load_shared_output(index, pointer, &variable),
@@ -216,6 +218,10 @@ impl<'c> Lowerer<'_, 'c> {
             ),
             Home::Array(array) if pointer.unit != Unit::Bytes => {
                 array.store(self.code, pointer, lanes);
+                Ok(())
+            }
+            Home::Columns(number) => {
+                self.store_columns(number, pointer, lanes);
                 Ok(())
             }
             Home::Array(_) | Home::Buffer(_) => self.store_explicit(pointer, &variable, lanes),

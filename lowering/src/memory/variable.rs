@@ -1,5 +1,6 @@
 //! Variables, and the choice of where each lives.
 
+use super::columns::Columns;
 use super::{Array, Buffer, Pointer, Unit};
 use crate::analysis::{Usage, Writes};
 use crate::binary::Instruction;
@@ -30,6 +31,8 @@ pub enum Home<'c> {
     /// Never written: its initializer's place among the scalars, or zeros.
     Constant(Option<u32>),
     Array(Array<'c>),
+    /// An array for each scalar of its elements, by their number in [`Memory::columns`].
+    Columns(u32),
     Buffer(Buffer),
     Descriptor(Descriptor),
     Input(IoVariable),
@@ -72,6 +75,8 @@ pub struct Memory<'c> {
     pub variables: Vec<Variable<'c>>,
     /// By variable id. All inlined copies of a function share their arrays, since no two run at once.
     pub(super) local_arrays: FxHashMap<u32, Array<'c>>,
+    pub(super) local_columns: FxHashMap<u32, u32>,
+    pub(super) columns: Vec<Columns<'c>>,
     /// By the place of their values among the scalars.
     pub(super) tables: FxHashMap<(u32, TypeId), Array<'c>>,
     /// What all workgroup blocks with an explicit layout alias.
@@ -92,6 +97,8 @@ impl Memory<'_> {
         Self {
             variables,
             local_arrays: FxHashMap::default(),
+            local_columns: FxHashMap::default(),
+            columns: Vec::new(),
             tables: FxHashMap::default(),
             shared_blocks: None,
             queries: FxHashMap::default(),
@@ -105,6 +112,7 @@ impl Memory<'_> {
     /// Gives the functions new arrays, for an invocation that runs beside the earlier ones.
     pub fn forget_local_arrays(&mut self) {
         self.local_arrays.clear();
+        self.local_columns.clear();
         self.queries.clear();
     }
 
@@ -193,7 +201,10 @@ impl<'c> Lowerer<'_, 'c> {
             Some(Some(start)) if usage.indexed => Home::Array(self.table(start, variable.ty)?),
             Some(start) => Home::Constant(start),
             None if usage.indexed || usage.escapes => {
-                Home::Array(self.local_array(variable.id, variable.ty, usage)?)
+                match self.columns_for(variable.id, variable.ty, usage) {
+                    Some(number) => Home::Columns(number),
+                    None => Home::Array(self.local_array(variable.id, variable.ty, usage)?),
+                }
             }
             None => Home::Slots(self.slots.allocate(count)),
         };

@@ -1,8 +1,9 @@
 #version 460
-// A constant table is a global, structs of mixed scalars are words, and a local's loads are frozen.
+// A constant table is a global, structs of mixed scalars are words, and a local is an array for
+// each scalar, whose loads are frozen.
 // CHECK-DAG: @table = internal constant [3 x float]
 // CHECK-DAG: @shared = external addrspace(3) global [12 x i32]
-// CHECK: alloca [8 x float]
+// CHECK-COUNT-2: alloca [4 x float]
 // CHECK: freeze float
 struct Mixed { float weight; double wide; };
 shared Mixed mixed[4];
