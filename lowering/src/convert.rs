@@ -15,7 +15,8 @@ impl<'c> Lowerer<'_, 'c> {
             .binary
             .decorations
             .value(inst.word(2)?, Decoration::FPRoundingMode)
-            .and_then(FPRoundingMode::from_u32);
+            .and_then(FPRoundingMode::from_u32)
+            .or(self.half_rounding);
         self.map(inst, 3, |[a]| match inst.op {
             Op::ConvertFToU | Op::ConvertFToS => {
                 code.float_to_int(a, to, inst.op == Op::ConvertFToS)
@@ -26,7 +27,7 @@ impl<'c> Lowerer<'_, 'c> {
             Op::UConvert | Op::SConvert => code.resize(a, to, inst.op == Op::SConvert),
             Op::QuantizeToF16 => quantize_to_half(code, a),
             _ => match rounding {
-                Some(mode) if to.bits() == 16 => narrow_to_half(code, code.to_f32(a), to, mode),
+                Some(mode) if to.bits() == 16 => narrow_to_half(code, a, to, mode),
                 _ => code.resize_float(a, to),
             },
         })
@@ -144,10 +145,11 @@ fn narrow_to_half<'c>(
     mode: FPRoundingMode,
 ) -> Value<'c> {
     code.precisely(|| {
-        let size_of = |bits| code.unary(Intrinsic::FAbs, code.to_f32(code.bitcast(bits, half)));
+        let widen = |bits| code.resize_float(code.to_f32(code.bitcast(bits, half)), a.ty());
+        let size_of = |bits| code.unary(Intrinsic::FAbs, widen(bits));
         let is_less = |x, y| code.fcompare(FloatPredicate::Olt, x, y);
         let (size, first) =
-            (code.unary(Intrinsic::FAbs, a), code.bits_of(code.resize_float(a, half)));
+            (code.unary(Intrinsic::FAbs, a), code.bits_of(code.resize_float(code.to_f32(a), half)));
         let toward_zero =
             code.sub(first, code.resize(is_less(size, size_of(first)), first.ty(), false));
         let below = size_of(toward_zero);

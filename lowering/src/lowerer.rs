@@ -75,6 +75,8 @@ pub struct Lowerer<'a, 'c> {
     pub non_uniform: FxHashSet<Value<'c>>,
     /// Set by execution modes that forbid rearranging floats.
     pub all_precise: bool,
+    /// How the entry point asks that floats be narrowed to halves.
+    pub half_rounding: Option<rspirv::spirv::FPRoundingMode>,
     /// False after a call that never returns.
     pub reachable: bool,
     pub call_depth: usize,
@@ -111,6 +113,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             refused: FxHashMap::default(),
             non_uniform: FxHashSet::default(),
             all_precise: false,
+            half_rounding: None,
             reachable: true,
             call_depth: 0,
             frame_scope: Scope::default(),

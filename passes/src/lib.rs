@@ -16,6 +16,7 @@ mod options;
 mod pass;
 mod pipeline;
 mod survey;
+mod workarounds;
 
 pub use job::{Emitted, Job, Observer};
 pub use options::*;

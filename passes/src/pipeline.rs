@@ -4,6 +4,7 @@ use crate::legalize::*;
 use crate::optimize::*;
 use crate::pass::{Pass, Unit};
 use crate::survey::Survey;
+use crate::workarounds::*;
 use crate::{Emitted, Job, emit};
 use dxilc_llvm_glue::Optimizer;
 use dxilc_shader_ir::{Error, Result};
@@ -71,6 +72,8 @@ const LEGALIZE: &[&Pass] = &[
     &repair_loops::PASS,
     &join_fall_throughs::PASS,
     &replace_undefined::PASS,
+    &remove_self_phis::PASS,
+    &swap_negated_branches::PASS,
     &hide_break_conditions::PASS,
 ];
 

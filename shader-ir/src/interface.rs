@@ -100,6 +100,9 @@ pub struct Modes {
     pub workgroup_size: Option<[u32; 3]>,
     pub wave_size: Option<u32>,
     pub early_depth_stencil: bool,
+    /// Whether a fragment shader's helper lanes take part in wave operations.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub helpers_join_waves: bool,
     /// For 32-bit floats; `None` leaves it to the driver.
     pub denormals: Option<Denormals>,
     pub geometry: Option<Geometry>,

@@ -6,6 +6,7 @@ mod bindings;
 mod command;
 mod corners;
 mod damage;
+mod drivers;
 mod engines;
 mod library;
 mod limits;

@@ -9,7 +9,7 @@ use dxilc_shader_ir::{
     Denormals, Domain, Error, Geometry, Meaning, Mesh, Primitive, Result, Spacing, Stage,
     Tessellation,
 };
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, FPRoundingMode, Op, StorageClass};
 
 /// What several modes say together.
 #[derive(Default)]
@@ -117,12 +117,19 @@ impl Lowerer<'_, '_> {
                 self.code.flushes.set(mode == DenormFlushToZero);
             }
             DenormFlushToZero => self.warn("DenormFlushToZero is dropped for halves and doubles: Direct3D keeps their denormals"),
-            RoundingModeRTZ => self.warn("RoundingModeRTZ is dropped: Direct3D's arithmetic rounds to nearest"),
+            RoundingModeRTE if operand(0)? == 16 => self.half_rounding = Some(FPRoundingMode::RTE),
+            RoundingModeRTZ => {
+                if operand(0)? == 16 {
+                    self.half_rounding = Some(FPRoundingMode::RTZ);
+                }
+                self.warn("RoundingModeRTZ is dropped, but for narrowing to halves: Direct3D's arithmetic rounds to nearest");
+            }
+            MaximallyReconvergesKHR => self.io.modes.helpers_join_waves = self.stage() == Stage::Fragment,
             Xfb => self.warn("transform feedback is dropped: in Direct3D the pipeline declares its stream output"),
             PostDepthCoverage => self.warn("PostDepthCoverage is dropped: Direct3D's input coverage is that before the depth test"),
             // Direct3D does these anyway, or they are only hints.
             OriginUpperLeft | DepthReplacing | DepthUnchanged | DenormPreserve | RoundingModeRTE | LocalSizeHint | LocalSizeHintId
-            | StencilRefReplacingEXT | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR | QuadDerivativesKHR | RequireFullQuadsKHR
+            | StencilRefReplacingEXT | SubgroupUniformControlFlowKHR | QuadDerivativesKHR | RequireFullQuadsKHR
             | EarlyAndLateFragmentTestsAMD | StencilRefUnchangedFrontAMD | StencilRefGreaterFrontAMD | StencilRefLessFrontAMD
             | StencilRefUnchangedBackAMD | StencilRefGreaterBackAMD | StencilRefLessBackAMD => {}
             _ => return Err(Error::unsupported(format!("DXIL has nothing like the execution mode {mode:?}"))),

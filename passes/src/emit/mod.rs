@@ -19,7 +19,7 @@ use crate::survey::Survey;
 use crate::{Emitted, Job};
 use dxilc_container::{Program, ShaderKind, Version};
 use dxilc_llvm_glue::{Census, Function, Module};
-use dxilc_shader_ir::{Entry, Error, Result};
+use dxilc_shader_ir::{Diagnostic, Entry, Error, Result, ShaderModel};
 
 pub(crate) const NAME: &str = "lower-ops";
 
@@ -34,9 +34,10 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
     limits::check_coverage(&survey)?;
     let bodies = bodies(module, &interface.entries)?;
     let callees = callees::Callees::read(job, &survey, &bodies)?;
-    let usage = usage::Usage::read(interface, &callees, &bodies)?;
+    let mut usage = usage::Usage::read(interface, &callees, &bodies)?;
 
     let mut warnings = Vec::new();
+    usage.join_shadow_samplers(interface, model::may_reach(job, 8), &mut warnings);
     let (resources, slots) =
         registers::assign(interface, &usage, &job.options.registers, &mut warnings)?;
     let signatures = signatures::pack(
@@ -68,6 +69,15 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
     let experimental = lower_ops::run(job, &bodies, &callees, &layout, &mut program)?;
     for body in &bodies {
         stage::set_attributes(body, model);
+    }
+    if model::helpers_join_waves(job, &callees) {
+        match model >= ShaderModel(7) {
+            true => bodies[0].function.add_string_attribute("waveops-include-helper-lanes", ""),
+            false => warnings.push(Diagnostic::new(
+                "helper lanes are left out of wave operations, though maximal reconvergence counts \
+                 them: that needs shader model 6.7",
+            )),
+        }
     }
     for &(function, _) in &survey.declarations {
         if !function.as_value().is_used() {

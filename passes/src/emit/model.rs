@@ -46,6 +46,12 @@ pub(super) fn choose(
             None => {}
         }
     }
+    if may_reach(job, 7) && helpers_join_waves(job, callees) {
+        need.raise(7, "counting helper lanes in wave operations", None);
+    }
+    if usage.resources.iter().any(|it| it.joins_shadow_sampler) {
+        need.raise(8, "a level query on a shadow sampler", None);
+    }
     for (varying, &used) in job.interface.entries[0].varyings.iter().zip(&usage.varyings) {
         match varying.meaning {
             Meaning::Barycentrics if used != 0 => need.raise(1, "reading barycentrics", None),
@@ -108,6 +114,21 @@ pub(super) fn choose(
         check_derivatives(job, callees)?;
     }
     Ok(model)
+}
+
+/// Whether the options allow this minor version, for what has a lesser form below it.
+pub(super) fn may_reach(job: &Job<'_, '_>, minor: u8) -> bool {
+    job.options.model.map_or(job.options.validator.minor, |model| model.0) >= minor
+}
+
+/// Whether the shader asks for helper lanes in wave operations, and has any. Quads always have them.
+pub(super) fn helpers_join_waves(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> bool {
+    let is_of_wave =
+        |it: Intrinsic| it.effects() == Effects::Wave && it.name().starts_with("shader.wave.");
+    let entry = &job.interface.entries[0];
+    entry.stage == Stage::Fragment
+        && entry.modes.helpers_join_waves
+        && callees.list.iter().any(|callee| callee.intrinsic.is_some_and(is_of_wave))
 }
 
 /// What derivatives need of a shader with workgroups, besides model 6.6.

@@ -162,7 +162,7 @@ fn describe(resource: &Resource, found: &ResourceUse, class: Class) -> Result<De
             Kind::StructuredBuffer
         }
         ResourceKind::Sampler { compare } => {
-            declared.comparison_sampler = compare;
+            declared.comparison_sampler = compare || found.joins_shadow_sampler;
             Kind::Sampler
         }
         ResourceKind::AccelerationStructure => Kind::AccelerationStructure,

@@ -4,7 +4,8 @@ use super::Body;
 use super::callees::{Callee, Callees, Form};
 use dxilc_llvm_glue::{Attributes, Value};
 use dxilc_shader_ir::{
-    Direction, Effects, Error, Interface, Intrinsic, ResourceKind, Result, Scalar, Varying,
+    Binding, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource, ResourceKind,
+    Result, Scalar, Varying,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -15,6 +16,10 @@ pub(super) struct ResourceUse {
     /// Whether its counter is stepped down, if it is stepped at all.
     pub counter: Option<bool>,
     pub atomic64: bool,
+    /// Something other than a level query uses it.
+    is_read: bool,
+    /// A sampler that only level queries use, and that is declared as the comparing one at its binding.
+    pub joins_shadow_sampler: bool,
 }
 
 pub(super) struct Usage<'c> {
@@ -46,6 +51,36 @@ impl<'c> Usage<'c> {
             noted.map_err(|error| error.caused_by(callee.name))?;
         }
         Ok(usage)
+    }
+
+    /// Before model 6.8 a level query takes no sampler that compares, and so needs a second one.
+    pub fn join_shadow_samplers(
+        &mut self,
+        interface: &Interface,
+        is_allowed: bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) {
+        for (at, resource) in interface.resources.iter().enumerate() {
+            let found = self.resources[at];
+            let is_shadow = |(other, found): (&Resource, &ResourceUse)| {
+                found.used
+                    && other.binding == resource.binding
+                    && other.kind == ResourceKind::Sampler { compare: true }
+            };
+            if found.used
+                && !found.is_read
+                && resource.kind == (ResourceKind::Sampler { compare: false })
+                && resource.binding != Binding::Heap
+                && interface.resources.iter().zip(&self.resources).any(is_shadow)
+            {
+                self.resources[at].joins_shadow_sampler = is_allowed;
+                warnings.extend((!is_allowed).then(|| Diagnostic::new(format!(
+                    "the level query on `{}` needs a second sampler, one that does not compare; \
+                     shader model 6.8 does without",
+                    resource.name
+                ))));
+            }
+        }
     }
 
     fn note_varyings(&mut self, varyings: &[Varying], callee: &Callee<'_, 'c>) -> Result<()> {
@@ -83,6 +118,7 @@ impl<'c> Usage<'c> {
                 let index = number(call, position, self.resources.len(), "resource")?;
                 let found = &mut self.resources[index];
                 found.used = true;
+                found.is_read |= callee.intrinsic != Some(CalculateLod);
                 found.written |= writes;
                 found.atomic64 |= atomic64;
                 if callee.intrinsic == Some(UpdateCounter) {
