@@ -62,9 +62,12 @@ impl<'c> Downgrade<'c> {
             0 => self.flat_shape(ty).map_or(4, |(_, bits)| (bits / 8).max(4)),
             bytes => bytes,
         };
+        let constant = value.is_read_only_global();
         let global = Global {
             address_space,
-            constant: value.is_read_only_global(),
+            constant,
+            // As DXC's tables: no shader can compare addresses.
+            unnamed_addr: constant && value.is_internal(),
             initializer: value.initializer().map(|value| self.constant(value)).transpose()?,
             linkage: linkage(value),
             align: alignment(align),

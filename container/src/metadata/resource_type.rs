@@ -42,19 +42,35 @@ pub fn resource_type(module: &mut Module, resource: &Resource) -> TypeId {
         kind if kind.is_typed() => {
             let shape = if kind == ResourceKind::TypedBuffer { "Buffer" } else { kind.name() };
             let (scalar, name) = scalar_type(resource.element_type);
+            let samples = if kind.is_multisampled() { ", 0" } else { "" };
             match resource.components {
                 count @ 2..=4 => {
                     let digit = ["2", "3", "4"][usize::from(count) - 2];
-                    let name =
-                        ["class.", access, shape, "<vector<", name, ", ", digit, "> >"].concat();
-                    (name, module.vector_type(scalar, count.into()))
+                    let end = if samples.is_empty() { " >" } else { ", 0>" };
+                    let name = ["class.", access, shape, "<vector<", name, ", ", digit, ">", end];
+                    (name.concat(), module.vector_type(scalar, count.into()))
                 }
-                _ => (["class.", access, shape, "<", name, ">"].concat(), scalar),
+                _ => (["class.", access, shape, "<", name, samples, ">"].concat(), scalar),
             }
         }
         kind => (format!("class.{kind}<{}>", resource.feedback as u8), TypeId::I32),
     };
-    module.struct_type(&name, &[field])
+    // HLSL's `.mips[]` and `.sample[]` are fields.
+    let indexer = match resource.kind {
+        kind if kind.is_multisampled() => "::sample_type",
+        ResourceKind::Texture1D
+        | ResourceKind::Texture1DArray
+        | ResourceKind::Texture2D
+        | ResourceKind::Texture2DArray
+        | ResourceKind::Texture3D
+            if resource.class == ResourceClass::Srv =>
+        {
+            "::mips_type"
+        }
+        _ => return module.struct_type(&name, &[field]),
+    };
+    let indexer = marker(module, &[&name, indexer].concat());
+    module.struct_type(&name, &[field, indexer])
 }
 
 fn marker(module: &mut Module, name: &str) -> TypeId {

@@ -205,7 +205,10 @@ pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
     let function = body.function;
     // What LLVM inferred held for the intrinsics, and need not for the ops.
     let inferred = Attributes::NO_MEMORY | Attributes::READS_MEMORY | Attributes::NO_RETURN;
-    if function.attributes().intersects(inferred) {
+    if !body.entry.stage.is_ray_tracing() {
+        // DXC gives attributes only to a library's functions.
+        function.set_attributes(Attributes::empty());
+    } else if function.attributes().intersects(inferred) {
         let pointees: Vec<_> =
             (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
         function.set_attributes(Attributes::NO_UNWIND);

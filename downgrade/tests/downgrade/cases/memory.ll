@@ -5,8 +5,8 @@
 ; CHECK: @resource = external constant i32, align 4
 ; CHECK-NEXT: @shared = addrspace(3) global [8 x float] undef, align 4
 ; CHECK-NEXT: @counter = external addrspace(3) global i64, align 8
-; CHECK-NEXT: @table = internal constant [3 x float] [float 1.000000e+00, float 0.000000e+00, float -2.000000e+00], align 16
-; CHECK-NEXT: @halves = internal constant [2 x half] [half 0xH3C00, half 0xH0000], align 4
+; CHECK-NEXT: @table = internal unnamed_addr constant [3 x float] [float 1.000000e+00, float 0.000000e+00, float -2.000000e+00], align 16
+; CHECK-NEXT: @halves = internal unnamed_addr constant [2 x half] [half 0xH3C00, half 0xH0000], align 4
 ; CHECK-NEXT: @mixed = internal global %pair { [2 x float] zeroinitializer, i32 5 }, align 4
 ; CHECK-NOT: @unused
 @unused.shared = addrspace(3) global i32 undef
