@@ -24,7 +24,7 @@ impl Dxc {
     pub fn new() -> Result<Self> {
         let library = tools::dxc_library()?;
         let compiler = Command::new(tools::on_path("cc")?);
-        let mut command = Command::new(host::build(compiler, "", &["-ldl"])?);
+        let mut command = Command::new(host::build(host::DXC, compiler, "", &["-ldl"])?);
         command.arg(library);
         Ok(Self { hosts: Hosts::new("DXC", command) })
     }

@@ -2,7 +2,9 @@
 //!
 //! - [`Dxc`] validates and disassembles containers, and compiles HLSL.
 //! - [`Wine`] asks Microsoft's `dxil.dll`, which also checks the digest.
-//! - `run`, with the feature of that name, runs shaders on lavapipe and checks their results.
+//! - [`Vkd3d`] converts containers with a second reader of DXIL.
+//! - `run`, with the feature of that name, runs shaders on lavapipe or through Direct3D 12, and
+//!   checks their results.
 //! - [`tools`] finds the judges, and makes SPIR-V from GLSL or assembly.
 //!
 //! `scripts/install-judges` in dxilc's repository installs what these need. A judge that is
@@ -21,8 +23,10 @@ pub mod peers;
 #[cfg(all(feature = "run", unix))]
 pub mod run;
 pub mod tools;
+mod vkd3d;
 mod wine;
 
 pub use dxc::Dxc;
 pub use error::{Error, Result};
+pub use vkd3d::{Conversion, Vkd3d};
 pub use wine::Wine;

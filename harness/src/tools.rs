@@ -35,6 +35,27 @@ pub fn lavapipe_manifest() -> Result<PathBuf> {
     file("lavapipe", "DXILC_LAVAPIPE", "vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json")
 }
 
+/// Makes lavapipe the one Vulkan driver of a command.
+#[cfg(feature = "run")]
+pub(crate) fn use_lavapipe(command: &mut Command) -> Result<&mut Command> {
+    let manifest = lavapipe_manifest()?;
+    Ok(command
+        .env("VK_DRIVER_FILES", &manifest)
+        .env("VK_ICD_FILENAMES", &manifest)
+        .env("NODEVICE_SELECT", "1")
+        .env("MESA_SHADER_CACHE_DISABLE", "true")
+        // Shaders run for far less time than lavapipe would take to optimize them.
+        .env("GALLIVM_PERF", "nopt")
+        // One thread makes the order of atomic operations repeatable.
+        .env("LP_NUM_THREADS", "1"))
+}
+
+/// The file with which `cc @FILE` compiles and links a program to vkd3d: `$DXILC_VKD3D`, or the
+/// installed one.
+pub fn vkd3d_flags() -> Result<PathBuf> {
+    file("vkd3d", "DXILC_VKD3D", "vkd3d/cc-flags")
+}
+
 /// The manifest of RADV, Mesa's Vulkan driver for AMD: `$DXILC_RADV`, or the distribution's.
 pub fn radv_manifest() -> Result<PathBuf> {
     let folder = Path::new("/usr/share/vulkan/icd.d");

@@ -21,7 +21,7 @@ impl Wine {
     pub fn new() -> Result<Self> {
         let library = tools::dxil_dll()?;
         let compiler = Command::new(tools::on_path("x86_64-w64-mingw32-gcc")?);
-        let program = host::build(compiler, "exe", &[])?;
+        let program = host::build(host::DXC, compiler, "exe", &[])?;
         let prefix = tools::folder()?.join("wine");
         prepare(&prefix)?;
         let mut command = wine(&prefix)?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use dxilc_harness::Result;
-use dxilc_harness::corpus::{Runner, STAGES, Verdict, find_shaders};
+use dxilc_harness::corpus::{Runner, STAGES, Verdict, find_containers, find_shaders};
 
 /// Compiles every .spv file below a folder and validates the results.
 ///
@@ -25,6 +25,12 @@ struct Arguments {
     /// Also validate with Microsoft's dxil.dll, and compare its digest with ours
     #[arg(long)]
     microsoft: bool,
+    /// Also convert with vkd3d, and count what it lacks
+    #[arg(long)]
+    vkd3d: bool,
+    /// Take the folder's .dxil files, from any compiler: sign and judge them, and compile nothing
+    #[arg(long, conflicts_with_all = ["flags", "stage"])]
+    containers: bool,
     /// Only shaders of these stages
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(STAGES.map(|s| s.0)))]
     stage: Vec<String>,
@@ -53,18 +59,21 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut shaders = find_shaders(&arguments.folder)?;
+    let mut shaders =
+        if arguments.containers { find_containers } else { find_shaders }(&arguments.folder)?;
     shaders.retain(|shader| {
         shader.name.contains(&arguments.name)
             && (arguments.stage.is_empty() || arguments.stage.iter().any(|s| s == shader.stage))
     });
     if shaders.is_empty() {
-        return Err(io::Error::other("no .spv file matches").into());
+        let extension = if arguments.containers { "dxil" } else { "spv" };
+        return Err(io::Error::other(format!("no .{extension} file matches")).into());
     }
 
     let mut runner = Runner::new(arguments.dxilc);
     runner.flags = arguments.flags;
     runner.microsoft = arguments.microsoft;
+    runner.vkd3d = arguments.vkd3d;
     runner.keep = arguments.keep;
     runner.time_limit = Duration::from_secs(arguments.time_limit);
     runner.threads = arguments.jobs;

@@ -1,5 +1,6 @@
-//! Runs many shaders through a `dxilc` command and onto lavapipe, and counts those that are right.
+//! Runs many shaders through a `dxilc` command and onto a device, and counts those that are right.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use dxilc_harness::run::{
-    Level, Request, Runner, Test, compile_with_command, generate, random_pipeline,
+    self, Level, Request, Route, Runner, Test, compile_with_command, generate, random_pipeline,
 };
 use dxilc_harness::tools;
 
@@ -27,6 +28,9 @@ struct Arguments {
     /// What to run.
     #[arg(long, global = true, default_value = "all")]
     level: Choice,
+    /// How the DXIL reaches a device.
+    #[arg(long, global = true, default_value = "dxil-spirv")]
+    route: Route,
     /// How many random pipelines `--level pipelines` takes.
     #[arg(long, global = true, default_value_t = 20, value_name = "COUNT")]
     pipelines: u64,
@@ -99,6 +103,8 @@ struct Session<'a> {
     runner: Runner,
     passed: usize,
     failed: usize,
+    /// The number of tests for each reason why Direct3D 12 could not judge them.
+    left_out: BTreeMap<String, usize>,
 }
 
 impl Session<'_> {
@@ -110,6 +116,11 @@ impl Session<'_> {
         let outcome = test().and_then(|test| self.run(name, test));
         match &outcome {
             Ok(()) => self.passed += 1,
+            Err(error) if matches!(error.downcast_ref(), Some(run::Error::LeftOut(_))) => {
+                println!("LEFT OUT {name}: {error}");
+                *self.left_out.entry(error.to_string()).or_default() += 1;
+                return true;
+            }
             Err(error) => {
                 println!("FAILED {name}: {error}");
                 self.failed += 1;
@@ -183,7 +194,10 @@ fn files(path: &Path, ending: &str) -> Result<Vec<PathBuf>> {
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {
-    let mut session = Session { arguments, runner: Runner::new()?, passed: 0, failed: 0 };
+    let mut runner = Runner::new()?;
+    runner.take_route(arguments.route)?;
+    let mut session =
+        Session { arguments, runner, passed: 0, failed: 0, left_out: BTreeMap::new() };
     match &arguments.suite {
         Suite::Files { paths } => {
             for path in paths {
@@ -224,7 +238,11 @@ fn run(arguments: &Arguments) -> Result<bool> {
             session.check_files(&files(folder, ".frag.spv")?, read)?;
         }
     }
-    println!("{} of {} passed", session.passed, session.passed + session.failed);
+    for (reason, count) in &session.left_out {
+        println!("{count:4} left out: {reason}");
+    }
+    let all = session.passed + session.failed + session.left_out.values().sum::<usize>();
+    println!("{} of {all} passed", session.passed);
     Ok(session.failed == 0 && session.passed > 0)
 }
 

@@ -14,9 +14,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use report::Report;
-pub use shader::{STAGES, Shader, find_files, find_shaders, first_entry_point};
+pub use shader::{STAGES, Shader, find_containers, find_files, find_shaders, first_entry_point};
 
-use crate::{Dxc, Error, Result, Wine};
+use crate::{Conversion, Dxc, Error, Result, Vkd3d, Wine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -37,19 +37,23 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// What the command or the validator said against the shader.
     pub message: String,
+    /// What a valid output needs and vkd3d does not have, if vkd3d was asked.
+    pub vkd3d_lacks: Option<String>,
     /// How long the command ran, by the clock.
     pub time: Duration,
 }
 
 #[non_exhaustive]
 pub struct Runner {
-    /// Called as `COMMAND SHADER -o OUTPUT FLAGS...`.
+    /// Called as `COMMAND SHADER -o OUTPUT FLAGS...`. A container is signed, and not compiled.
     pub command: PathBuf,
     pub flags: Vec<OsString>,
     pub time_limit: Duration,
     pub threads: usize,
     /// Also asks Microsoft's validator, and compares digests.
     pub microsoft: bool,
+    /// Also has vkd3d convert each output.
+    pub vkd3d: bool,
     /// A folder that receives each output, as the shader's name with `.dxil` for `.spv`.
     pub keep: Option<PathBuf>,
 }
@@ -57,6 +61,7 @@ pub struct Runner {
 struct Judges {
     dxc: Dxc,
     wine: Option<Wine>,
+    vkd3d: Option<Vkd3d>,
 }
 
 impl Runner {
@@ -67,12 +72,17 @@ impl Runner {
             time_limit: Duration::from_secs(20),
             threads: 1,
             microsoft: false,
+            vkd3d: false,
             keep: None,
         }
     }
 
     pub fn run(&self, shaders: &[Shader]) -> Result<Report> {
-        let judges = Judges { dxc: Dxc::new()?, wine: self.microsoft.then(Wine::new).transpose()? };
+        let judges = Judges {
+            dxc: Dxc::new()?,
+            wine: self.microsoft.then(Wine::new).transpose()?,
+            vkd3d: self.vkd3d.then(Vkd3d::new).transpose()?,
+        };
         let next = AtomicUsize::new(0);
         let work = || -> Result<Vec<Outcome>> {
             std::iter::from_fn(|| shaders.get(next.fetch_add(1, Ordering::Relaxed)))
@@ -88,7 +98,7 @@ impl Runner {
             Ok(())
         })?;
         outcomes.sort_by(|a, b| a.shader.path.cmp(&b.shader.path));
-        Ok(Report { outcomes })
+        Ok(Report { asked_vkd3d: self.vkd3d, outcomes })
     }
 
     fn judge(&self, shader: &Shader, judges: &Judges) -> Result<Outcome> {
@@ -100,22 +110,24 @@ impl Runner {
         let output = fs::read(&path).ok();
         self.keep(shader, output.as_deref())?;
 
+        let mut vkd3d_lacks = None;
         let (verdict, message) = match (ending, output) {
             (None, _) => (Verdict::Crashed, "no answer within the time limit".into()),
             (Some((status, said)), output) => match (status.code(), output) {
-                (Some(0), Some(container)) => judges.verdict(&container)?,
+                (Some(0), Some(container)) => judges.verdict(&container, &mut vkd3d_lacks)?,
                 (Some(0), None) => (Verdict::Crashed, "success, but no output".into()),
                 (Some(1), Some(_)) => (Verdict::Crashed, "refused, but left an output".into()),
                 (Some(1), None) if !said.is_empty() => (Verdict::Refused, said),
                 _ => (Verdict::Crashed, format!("{said}\n{status}").trim().into()),
             },
         };
-        Ok(Outcome { shader: shader.clone(), verdict, message, time })
+        Ok(Outcome { shader: shader.clone(), verdict, message, vkd3d_lacks, time })
     }
 
     /// The command's status and messages, or `None` if it had to be stopped.
     fn compile(&self, shader: &Shader, output: &Path) -> Result<Option<(ExitStatus, String)>> {
         let mut child = Command::new(&self.command)
+            .args(shader::is_container(&shader.path).then_some("sign"))
             .arg(&shader.path)
             .arg("-o")
             .arg(output)
@@ -157,10 +169,14 @@ impl Runner {
 }
 
 impl Judges {
-    fn verdict(&self, container: &[u8]) -> Result<(Verdict, String)> {
+    fn verdict(&self, container: &[u8], lacks: &mut Option<String>) -> Result<(Verdict, String)> {
         let microsoft = |()| self.wine.as_ref().map_or(Ok(()), |wine| wine.validate(container));
-        match self.dxc.validate(container).and_then(microsoft) {
-            Ok(()) => Ok((Verdict::Valid, String::new())),
+        let vkd3d = |()| self.vkd3d.as_ref().map(|vkd3d| vkd3d.convert(container)).transpose();
+        match self.dxc.validate(container).and_then(microsoft).and_then(vkd3d) {
+            Ok(Some(Conversion::Lacks(lack))) => {
+                Ok((Verdict::Valid, format!("vkd3d lacks {}", lacks.insert(lack))))
+            }
+            Ok(_) => Ok((Verdict::Valid, String::new())),
             Err(Error::Rejected { judge, message }) => {
                 Ok((Verdict::Invalid, format!("{judge}: {message}")))
             }

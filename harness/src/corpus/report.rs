@@ -15,6 +15,7 @@ const NAMES_PER_CAUSE: usize = 3;
 #[non_exhaustive]
 pub struct Report {
     pub outcomes: Vec<Outcome>,
+    pub(super) asked_vkd3d: bool,
 }
 
 impl Report {
@@ -36,6 +37,16 @@ impl Report {
             }
         }
         Ok(())
+    }
+
+    fn write_lacks(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for lack in self.outcomes.iter().filter_map(|outcome| outcome.vkd3d_lacks.as_ref()) {
+            *counts.entry(lack).or_default() += 1;
+        }
+        let converted = self.count(Verdict::Valid) - counts.values().sum::<usize>();
+        writeln!(out, "vkd3d converts {converted}")?;
+        counts.iter().try_for_each(|(lack, count)| writeln!(out, "vkd3d lacks {lack}: {count}"))
     }
 
     fn write_counts(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -62,6 +73,9 @@ impl Display for Report {
             self.write_causes(out, verdict)?;
         }
         self.write_counts(out)?;
+        if self.asked_vkd3d {
+            self.write_lacks(out)?;
+        }
         if let Some(slowest) = self.outcomes.iter().max_by_key(|outcome| outcome.time) {
             writeln!(out, "slowest: {:.3} s, {}", slowest.time.as_secs_f64(), slowest.shader.name)?;
         }
@@ -85,7 +99,7 @@ impl Outcome {
             let place = lines[at].split_once("panicked at").map_or("", |(_, place)| place);
             return format!("panic at{place} {}", lines.get(at + 1).unwrap_or(&""));
         }
-        let error = lines.iter().find(|line| line.contains("error:"));
+        let error = lines.iter().find(|line| line.contains("error:") || line.contains(": E"));
         error.or(lines.first()).map_or("", |line| line.trim()).to_owned()
     }
 }

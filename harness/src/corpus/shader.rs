@@ -40,12 +40,28 @@ pub fn find_shaders(folder: &Path) -> Result<Vec<Shader>> {
     for path in find_files(folder)? {
         if path.extension().is_some_and(|extension| extension == "spv") {
             let words = tools::words(&fs::read(&path)?).unwrap_or_default();
-            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+            let name = name_below(folder, &path);
             let stage = first_entry_point(&words).map_or("unknown", |(stage, _)| stage);
             shaders.push(Shader { path, name, stage });
         }
     }
     Ok(shaders)
+}
+
+/// Every `.dxil` file below a folder, ordered by name. Their stage is `container`.
+pub fn find_containers(folder: &Path) -> Result<Vec<Shader>> {
+    let paths = find_files(folder)?.into_iter().filter(|path| is_container(path));
+    Ok(paths
+        .map(|path| Shader { name: name_below(folder, &path), path, stage: "container" })
+        .collect())
+}
+
+pub(super) fn is_container(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "dxil")
+}
+
+fn name_below(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// Every file below a folder, in order. Links to folders are not followed.

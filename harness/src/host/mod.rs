@@ -1,6 +1,6 @@
-//! Child processes that hold DXC's library. `host.c` is the child, and describes the protocol.
+//! Child processes that hold a judge's library. `channel.h` describes the protocol.
 //!
-//! The child is compiled on first use, so a test suite has no helper program to build or find.
+//! A child is compiled on first use, so a test suite has no helper program to build or find.
 //! It serves many requests, and is replaced when it crashes.
 
 use std::fs::{self, File};
@@ -13,13 +13,38 @@ use std::time::Duration;
 
 use crate::{Error, Result, tools};
 
-const SOURCE: &str = include_str!("host.c");
+/// A child's C files: each one's path below this folder, and its text.
+pub(crate) type Sources = [(&'static str, &'static str)];
 
+macro_rules! sources {
+    ($($path:literal),+) => { &[$(($path, include_str!($path))),+] };
+}
+
+const CHANNEL: &Sources = sources!("channel.h", "channel.c");
+pub(crate) const DXC: &Sources = sources!("dxc.c");
+pub(crate) const VKD3D_SHADER: &Sources = sources!("vkd3d_shader.c");
+#[cfg(feature = "run")]
+pub(crate) const DIRECT3D: &Sources = sources!(
+    "direct3d/job.h",
+    "direct3d/main.c",
+    "direct3d/device.c",
+    "direct3d/resources.c",
+    "direct3d/descriptors.c",
+    "direct3d/passes.c"
+);
+
+/// What `dxc.c` can be asked.
 #[derive(Clone, Copy)]
 pub(crate) enum Request {
     Validate,
     Disassemble,
     Compile,
+}
+
+impl From<Request> for u32 {
+    fn from(request: Request) -> Self {
+        request as Self
+    }
 }
 
 pub(crate) struct Reply {
@@ -28,22 +53,38 @@ pub(crate) struct Reply {
     pub cpu_time: Duration,
 }
 
-/// Compiles the child with `compiler` unless that was done before, and gives its path.
-pub(crate) fn build(mut compiler: Command, extension: &str, libraries: &[&str]) -> Result<PathBuf> {
+/// Compiles a child with `compiler` unless that was done before, and gives its path.
+pub(crate) fn build(
+    sources: &Sources,
+    mut compiler: Command,
+    extension: &str,
+    libraries: &[&str],
+) -> Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    SOURCE.hash(&mut hasher);
+    (CHANNEL, sources, libraries).hash(&mut hasher);
     let folder = tools::folder()?.join("hosts");
     let program = folder.join(format!("host-{:016x}", hasher.finish())).with_extension(extension);
     if !program.exists() {
         fs::create_dir_all(&folder)?;
         let scratch = tempfile::tempdir_in(&folder)?;
-        let (source, built) = (scratch.path().join("host.c"), scratch.path().join("host.out"));
-        fs::write(&source, SOURCE)?;
-        tools::run(compiler.arg("-O1").arg(&source).arg("-o").arg(&built).args(libraries))?;
+        for (name, text) in CHANNEL.iter().chain(sources) {
+            let path = scratch.path().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(scratch.path()))?;
+            fs::write(&path, text)?;
+            compiler.args(name.ends_with(".c").then_some(path));
+        }
+        let built = scratch.path().join("host.out");
+        tools::run(compiler.args(["-O1", "-o"]).arg(&built).args(libraries))?;
         // Renamed into place, since other tests may be building it at the same time.
         fs::rename(built, &program)?;
     }
     Ok(program)
+}
+
+/// [`build`] for a child that is linked to vkd3d.
+pub(crate) fn build_on_vkd3d(sources: &Sources) -> Result<PathBuf> {
+    let flags = format!("@{}", tools::vkd3d_flags()?.display());
+    build(sources, Command::new(tools::on_path("cc")?), "", &[&flags])
 }
 
 /// As many children as there are threads asking at once.
@@ -58,14 +99,13 @@ impl Hosts {
         Self { judge, command: Mutex::new(command), idle: Mutex::default() }
     }
 
-    /// `arguments` are already in the child's wide encoding.
-    pub fn ask(&self, request: Request, input: &[u8], arguments: &[u8]) -> Result<Reply> {
+    pub fn ask(&self, request: impl Into<u32>, input: &[u8], arguments: &[u8]) -> Result<Reply> {
         let idle = lock(&self.idle).pop();
         let mut host = match idle {
             Some(host) => host,
             None => Host::start(&mut lock(&self.command))?,
         };
-        let Ok((status, mut reply)) = host.exchange(request, input, arguments) else {
+        let Ok((status, mut reply)) = host.exchange(request.into(), input, arguments) else {
             return Err(Error::Crashed { judge: self.judge.into(), message: host.last_words() });
         };
         lock(&self.idle).push(host);
@@ -88,6 +128,7 @@ struct Host {
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
     log: File,
+    has_replied: bool,
 }
 
 impl Host {
@@ -97,16 +138,21 @@ impl Host {
         let mut child = command.spawn()?;
         let requests = child.stdin.take().expect("asked for a pipe");
         let replies = BufReader::new(child.stdout.take().expect("asked for a pipe"));
-        Ok(Self { child, requests, replies, log })
+        Ok(Self { child, requests, replies, log, has_replied: false })
     }
 
     fn exchange(
         &mut self,
-        request: Request,
+        request: u32,
         input: &[u8],
         arguments: &[u8],
     ) -> io::Result<(i32, Reply)> {
-        let mut message = (request as u32).to_le_bytes().to_vec();
+        // Last words are about this request alone.
+        if self.has_replied {
+            self.log.set_len(0)?;
+            self.log.rewind()?;
+        }
+        let mut message = request.to_le_bytes().to_vec();
         for blob in [input, arguments] {
             message.extend(u32::try_from(blob.len()).map_err(io::Error::other)?.to_le_bytes());
             message.extend(blob);
@@ -117,6 +163,7 @@ impl Host {
         let cpu_time = Duration::from_nanos(u64::from_le_bytes(self.read_array()?));
         let output = self.read_blob()?;
         let messages = text(&self.read_blob()?).trim_end().to_owned();
+        self.has_replied = true;
         Ok((status, Reply { output, messages, cpu_time }))
     }
 

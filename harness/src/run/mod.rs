@@ -1,7 +1,7 @@
 //! Runs compiled shaders, to show that they compute what their SPIR-V says.
 //!
-//! DXIL goes through DXC's validator, then dxil-spirv, onto lavapipe. The original SPIR-V runs on the
-//! same device. `docs/running-shaders.md` describes the test files.
+//! DXIL goes through DXC's validator, then by a [`Route`] onto a device. The original SPIR-V runs on
+//! lavapipe. `docs/running-shaders.md` describes the test files.
 //!
 //! ```no_run
 //! use dxilc_harness::run::{Level, Runner, Test, compile_with_command};
@@ -13,6 +13,8 @@
 
 mod command;
 mod compare;
+mod conventions;
+mod direct3d;
 mod format;
 mod generate;
 mod made_up;
@@ -30,10 +32,12 @@ mod statement;
 mod values;
 mod worker;
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 pub use self::command::compile_with_command;
 use self::compare::{Contents, Differences, Expectation, Likeness};
+use self::direct3d::{Direct3D, Failure};
 pub use self::generate::generate;
 pub use self::pipelines::random_pipeline;
 use self::plan::Plan;
@@ -56,7 +60,7 @@ pub enum Error {
     /// The validator refused a container.
     #[error("invalid DXIL {0}")]
     Invalid(String),
-    /// dxil-spirv or lavapipe could not run the DXIL.
+    /// dxil-spirv, lavapipe or Direct3D 12 could not run the DXIL.
     #[error("not run {0}")]
     Execution(String),
     /// The DXIL is valid, but dxil-spirv made SPIR-V of it that spirv-val and lavapipe both refuse.
@@ -65,9 +69,26 @@ pub enum Error {
     /// The DXIL ran, and its results are wrong.
     #[error("wrong results {0}")]
     Wrong(String),
+    /// Nothing was found wrong, but Direct3D 12 could not judge the test: its device lacks something
+    /// that the test needs, or the test names a fault of vkd3d's.
+    #[error("{0}")]
+    LeftOut(String),
     /// A judge is missing, or a file could not be written.
     #[error(transparent)]
     Harness(#[from] crate::Error),
+}
+
+/// How DXIL reaches a device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Route {
+    /// Through dxil-spirv, onto lavapipe.
+    #[default]
+    DxilSpirv,
+    /// Through the Direct3D 12 API: vkd3d's, or that of the program in DXILC_DIRECT3D.
+    Direct3d,
+    /// The first, then the second.
+    Both,
 }
 
 /// Shaders, their inputs, and what they should give.
@@ -79,6 +100,8 @@ pub struct Test {
     flags: Vec<String>,
     link: bool,
     expected_only: bool,
+    /// Why vkd3d may get it wrong.
+    vkd3d_fault: Option<String>,
     expectations: Vec<Expectation>,
     likenesses: Vec<Likeness>,
     /// Where the HLSL itself puts its resources, for runs of DXC's own DXIL.
@@ -166,6 +189,9 @@ impl Test {
 pub struct Runner {
     dxc: Dxc,
     worker: Worker,
+    route: Route,
+    /// Opened when a route first needs it.
+    direct3d: Option<Direct3D>,
     pictures: Option<PathBuf>,
     cache: Option<PathBuf>,
 }
@@ -173,7 +199,17 @@ pub struct Runner {
 impl Runner {
     /// Finds the judges.
     pub fn new() -> Result<Self, Error> {
-        Ok(Self { dxc: Dxc::new()?, worker: Worker::new()?, pictures: None, cache: None })
+        let (dxc, worker, route) = (Dxc::new()?, Worker::new()?, Route::default());
+        Ok(Self { dxc, worker, route, direct3d: None, pictures: None, cache: None })
+    }
+
+    /// Chooses how the DXIL of later tests is run, and finds the judges for that.
+    pub fn take_route(&mut self, route: Route) -> Result<&mut Self, Error> {
+        if route != Route::DxilSpirv && self.direct3d.is_none() {
+            self.direct3d = Some(Direct3D::new()?);
+        }
+        self.route = route;
+        Ok(self)
     }
 
     /// Names the folder where wrong textures are left as PNG files. By default none is written.
@@ -194,15 +230,19 @@ impl Runner {
         let spirv = self.spirv(test)?;
         let wanted = !test.expected_only || levels.is_empty();
         let original = wanted.then(|| self.run_original(test, &spirv)).transpose()?;
-        let mut passed = Vec::new();
+        let (mut passed, mut outcome) = (Vec::new(), Ok(()));
         for &level in levels {
             let dxil = test.compile(&spirv, level, compile)?;
             if !passed.contains(&dxil) {
-                self.judge(test, &dxil, original.as_ref(), &format!("at {level}"))?;
+                match self.judge(test, &dxil, original.as_ref(), &format!("at {level}")) {
+                    // Another level may still be wrong.
+                    Err(left_out @ Error::LeftOut(_)) => outcome = outcome.and(Err(left_out)),
+                    judged => drop(judged?),
+                }
                 passed.push(dxil);
             }
         }
-        Ok(())
+        outcome
     }
 
     /// Runs and judges the DXIL alone, and gives what it leaves in the buffer or texture `name`: for
@@ -226,8 +266,11 @@ impl Runner {
         let original = original.transpose()?;
         let dxil = test.each_shader(|stage, source| {
             let not_hlsl = || Error::Test(format!("the {} shader is not HLSL", stage.name()));
-            let container = source.to_dxil(stage, &self.dxc).ok_or_else(not_hlsl)?;
-            let container = container.map_err(|why| Error::Compiler(format!("by DXC: {why}")))?;
+            let container = source.to_dxil(stage, &self.dxc, self.route != Route::DxilSpirv);
+            let container = container.ok_or_else(not_hlsl)?;
+            let blame = |why: &dyn Display| Error::Compiler(format!("by DXC: {why}"));
+            let mut container = container.map_err(|why| blame(&why))?;
+            dxilc_container::sign(&mut container).map_err(|why| blame(&why))?;
             Ok(Compiled { container, placements: test.hlsl_placements.clone() })
         })?;
         self.judge(test, &dxil, original.as_ref(), "from DXC").map(drop)
@@ -270,26 +313,81 @@ impl Runner {
                 |why| Error::Invalid(format!("{origin}, {} shader: {why}", shader.stage.name()));
             self.dxc.validate(&compiled.container).map_err(blame)?;
         }
+        if self.route != Route::Direct3d {
+            let ours = self.judge_through_dxil_spirv(test, dxil, original, origin)?;
+            if self.route == Route::DxilSpirv {
+                return Ok(ours);
+            }
+        }
+        self.judge_through_direct3d(test, dxil, original, origin)
+    }
+
+    fn judge_through_dxil_spirv(
+        &mut self,
+        test: &Test,
+        dxil: &[Vec<Compiled>],
+        original: Option<&Contents>,
+        origin: &str,
+    ) -> Result<Contents, Error> {
         let ours = self.worker.run(&test.plan, &Code::Dxil(dxil.to_vec()));
         let ours = ours.map_err(|why| match self.fault_of_translation(test, dxil) {
             Some(fault) => Error::Untranslated(format!("{origin}: {fault}")),
             None => Error::Execution(format!("{origin}: {why}")),
         })?;
-        let mut differences = Differences::with_expectations(test, &ours);
-        if let Some(original) = original {
-            differences.add_those_with_original(test, original, &ours);
-        }
-        let Some(mut report) = differences.report() else { return Ok(ours) };
-        if let Some(folder) = &self.pictures {
-            let paths = picture::write_all(folder, &test.plan, original, &ours);
-            for path in paths.map_err(crate::Error::from)? {
-                report += &format!("\n  see {}", path.display());
-            }
-        }
+        let Some(mut report) = self.differences(test, original, &ours)? else { return Ok(ours) };
         if let Some(fault) = self.fault_of_translation(test, dxil) {
             report += &format!("\n  {fault}");
         }
         Err(Error::Wrong(format!("{origin}: {report}")))
+    }
+
+    fn judge_through_direct3d(
+        &self,
+        test: &Test,
+        dxil: &[Vec<Compiled>],
+        original: Option<&Contents>,
+        origin: &str,
+    ) -> Result<Contents, Error> {
+        let direct3d = self.direct3d.as_ref().expect("opened with the route");
+        let device = direct3d.name();
+        let (blame, mut report): (fn(_) -> _, _) = match direct3d.run(&test.plan, dxil) {
+            Ok(ours) => match self.differences(test, original, &ours)? {
+                Some(report) => (Error::Wrong, report),
+                None => return Ok(ours),
+            },
+            Err(Failure::Fault(why)) => (Error::Execution, why),
+            Err(Failure::Lacks(lack)) => {
+                return Err(Error::LeftOut(format!("{device} lacks {lack}")));
+            }
+        };
+        if let Some(fault) = test.vkd3d_fault.as_ref().filter(|_| direct3d.is_vkd3d()) {
+            return Err(Error::LeftOut(format!("vkd3d is at fault: {fault}")));
+        }
+        if let Some(objection) = direct3d.objection(dxil) {
+            report += &format!("\n  {objection}");
+        }
+        Err(blame(format!("{origin}, on {device}: {report}")))
+    }
+
+    /// Describes what is wrong in the contents after a run of DXIL, and leaves its pictures.
+    fn differences(
+        &self,
+        test: &Test,
+        original: Option<&Contents>,
+        ours: &Contents,
+    ) -> Result<Option<String>, Error> {
+        let mut differences = Differences::with_expectations(test, ours);
+        if let Some(original) = original {
+            differences.add_those_with_original(test, original, ours);
+        }
+        let Some(mut report) = differences.report() else { return Ok(None) };
+        if let Some(folder) = &self.pictures {
+            let paths = picture::write_all(folder, &test.plan, original, ours);
+            for path in paths.map_err(crate::Error::from)? {
+                report += &format!("\n  see {}", path.display());
+            }
+        }
+        Ok(Some(report))
     }
 
     /// Whether dxil-spirv may be the cause of a failure: it cannot structure all valid control flow.

@@ -87,6 +87,11 @@ impl Parser<'_> {
                 s.words.clear();
                 self.test.expected_only = true;
             }
+            "vkd3d-fault" => {
+                let first = s.word("a reason")?;
+                let words: Vec<_> = [first].into_iter().chain(s.words.drain(..)).collect();
+                self.test.vkd3d_fault = Some(words.join(" "));
+            }
             "shader" => self.shader(s)?,
             "record" => {
                 let record = self.data(s, Scalar::U32)?;

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use super::compare::Contents;
+pub use super::conventions::{Content, SHADER_RECORD_SPACE, runtime_data};
 pub use super::format::{Format, Numbers};
 pub use super::plan::*;
 pub use super::reflect::{Image, Type, Variable, reflect};

@@ -78,15 +78,26 @@ impl Source {
         Ok(words)
     }
 
-    /// DXC's own DXIL for this source, if it is HLSL.
-    pub fn to_dxil(&self, stage: Stage, dxc: &Dxc) -> Option<crate::Result<Vec<u8>>> {
+    /// DXC's own DXIL for this source, if it is HLSL. With `lowest_model`, it is for the first
+    /// model that DXC can compile it for, as dxilc's is.
+    pub fn to_dxil(
+        &self,
+        stage: Stage,
+        dxc: &Dxc,
+        lowest_model: bool,
+    ) -> Option<crate::Result<Vec<u8>>> {
         let Self::Text { language: Language::Hlsl, arguments, text } = self else { return None };
         let for_spirv = |flag: &&str| flag.starts_with("-fvk-") || flag.starts_with("-fspv-");
         let mut flags: Vec<_> =
             arguments.iter().map(String::as_str).filter(|f| !for_spirv(f)).collect();
         let profile = default_profile(stage, &flags);
         flags.extend(profile.as_deref());
-        Some(dxc.compile(text, &flags))
+        // Of several profiles, DXC takes the last.
+        let lower = (0..if lowest_model { 8 } else { 0 }).find_map(|minor| {
+            let profile = format!("-T{}_6_{minor}", stage.dxc_profile());
+            dxc.compile(text, &[&flags[..], &[&profile]].concat()).ok()
+        });
+        Some(lower.map_or_else(|| dxc.compile(text, &flags), Ok))
     }
 }
 

@@ -50,18 +50,8 @@ fn program() -> crate::Result<PathBuf> {
 
 impl Worker {
     pub fn new() -> crate::Result<Self> {
-        let manifest = tools::lavapipe_manifest()?;
         let mut command = Command::new(program()?);
-        command
-            .arg(VERSION)
-            .env("VK_DRIVER_FILES", &manifest)
-            .env("VK_ICD_FILENAMES", &manifest)
-            .env("NODEVICE_SELECT", "1")
-            .env("MESA_SHADER_CACHE_DISABLE", "true")
-            // Shaders run for far less time than lavapipe would take to optimize them.
-            .env("GALLIVM_PERF", "nopt")
-            // One thread makes the order of atomic operations repeatable.
-            .env("LP_NUM_THREADS", "1");
+        tools::use_lavapipe(command.arg(VERSION))?;
         Ok(Self { command, child: None })
     }
 

@@ -6,13 +6,11 @@ use std::ptr;
 
 use dxil_spirv_sys::*;
 use dxilc_harness::run::protocol::{Action, Blend, Data, Kind, Pass, Plan, Resource, Shader, Slot};
+use dxilc_harness::run::protocol::{Content, SHADER_RECORD_SPACE, runtime_data};
 use dxilc_harness::run::{Class, Compiled, Placement, Stage};
 
 use super::vulkan::{Binding, Work};
 
-const SHADER_RECORD_SPACE: u32 = 29;
-const PUSH_CONSTANT_SPACE: u32 = 30;
-const RUNTIME_DATA_SPACE: u32 = 31;
 /// The specialization constant that gives dxil-spirv each view's id, two bits a view.
 const VIEW_IDS: (u32, u32) = (0, 0b11_10_01_00);
 
@@ -70,30 +68,6 @@ pub(super) fn translate(mut plan: Plan, shaders: &[Vec<Compiled>]) -> Result<Wor
     Ok(Work { plan, modules, bindings, heap_addresses: true })
 }
 
-/// The constant buffer at b0 space31, in the layout of Mesa's `spirv_to_dxil.h`.
-fn runtime_data(plan: &Plan, pass: &Pass) -> Data {
-    let mut words = [0; 12];
-    match &pass.action {
-        Action::Dispatch { groups, base } => {
-            words[..3].copy_from_slice(groups);
-            words[4..7].copy_from_slice(base);
-        }
-        Action::Draw(draw) if pass.shaders.iter().any(|shader| shader.stage == Stage::Mesh) => {
-            words[..3].copy_from_slice(&draw.count);
-        }
-        Action::Draw(draw) => {
-            let [width, height, _] = plan.first_attachment(draw).map_or([1; 3], |t| t.extent);
-            words[0] = draw.first_vertex;
-            words[1] = draw.first_instance;
-            words[2] = (!draw.indices.is_empty()).into();
-            words[5] = ((width / draw.viewports) as f32).to_bits();
-            words[6] = (height as f32).to_bits();
-        }
-        Action::Trace(_) => {}
-    }
-    words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>().into()
-}
-
 /// What a range of registers holds. Its place in the list is its binding in set 0.
 enum Register {
     Bound(Slot),
@@ -127,13 +101,11 @@ struct Host<'a> {
 impl Host<'_> {
     fn bind(&mut self, class: Class, d3d: &dxil_spv_d3d_binding) -> dxil_spv_vulkan_binding {
         let (space, register) = (d3d.register_space, d3d.register_index);
-        let here = |p: &&Placement| (p.class, p.space, p.register) == (class, space, register);
-        let content = match (self.placements.iter().find(here), class, space, register) {
-            (Some(placement), ..) => Register::Bound((placement.set, placement.binding)),
-            (_, _, u32::MAX, _) => Register::Heap,
-            (_, Class::Cbv, PUSH_CONSTANT_SPACE, 0) => Register::Host(self.pass * 2),
-            (_, Class::Cbv, RUNTIME_DATA_SPACE, 0) => Register::Host(self.pass * 2 + 1),
-            _ => Register::Bound((space, register)),
+        let content = match Content::at(self.placements, class, space, register) {
+            Content::Bound(_) if space == u32::MAX => Register::Heap,
+            Content::Bound(slot) => Register::Bound(slot),
+            Content::PushConstants => Register::Host(self.pass * 2),
+            Content::RuntimeData => Register::Host(self.pass * 2 + 1),
         };
         let binding = self.registers.len() as u32;
         let mut vulkan = dxil_spv_vulkan_binding { binding, ..Default::default() };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dxilc_harness::run::{Level, Runner, Test, compile_with_command};
+use dxilc_harness::run::{Error, Level, Route, Runner, Test, compile_with_command};
 
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Where the pictures of wrong draws go, in a folder for each test
     #[arg(long, value_name = "FOLDER")]
     pictures: Option<PathBuf>,
+    /// How the DXIL reaches a device
+    #[arg(long, default_value = "dxil-spirv")]
+    route: Route,
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
@@ -25,19 +28,22 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
         files::expand_folders(&arguments.tests, |name| files::has_extension(name, &["test"]))?;
     let program = std::env::current_exe().map_err(Failure::refused)?;
     let mut runner = Runner::new().map_err(Failure::refused)?;
+    runner.take_route(arguments.route).map_err(Failure::refused)?;
     reporter.for_each(&tests, |(path, name)| {
         if let Some(folder) = &arguments.pictures {
             runner.leave_pictures_in(folder.join(name));
         }
-        run_test(&mut runner, path, &program).map_err(|failure| failure.in_file(path))?;
-        files::print(format!("{}: passed\n", files::name_of(path)))
+        let outcome = run_test(&mut runner, path, &program).map_err(|f| f.in_file(path))?;
+        files::print(format!("{}: {outcome}\n", files::name_of(path)))
     })
 }
 
-fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<()> {
+fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<String> {
     let text = String::from_utf8(files::read(path)?).map_err(Failure::refused)?;
     let test = Test::parse(&text).map_err(Failure::refused)?;
-    runner
-        .run(&test, Level::ALL, &|request| compile_with_command(program, request))
-        .map_err(Failure::refused)
+    match runner.run(&test, Level::ALL, &|request| compile_with_command(program, request)) {
+        Ok(()) => Ok("passed".into()),
+        Err(Error::LeftOut(reason)) => Ok(format!("left out of Direct3D 12, as {reason}")),
+        Err(error) => Err(Failure::refused(error)),
+    }
 }

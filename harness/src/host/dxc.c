@@ -1,21 +1,15 @@
 // Loads DXC's library and serves requests on standard input, so that a crash in DXC ends only this process.
-// Built natively for libdxcompiler.so and with MinGW for dxil.dll. mod.rs holds the other end.
-//
-//   request: u32 kind, blob input, blob arguments (wide strings, each ending in NUL)
-//   reply:   u32 HRESULT, u64 nanoseconds of CPU time, blob output, blob messages
-//   blob:    u32 size, bytes
+// Built natively for libdxcompiler.so and with MinGW for dxil.dll. The arguments of a request are wide strings, each
+// ending in NUL.
 
-#include <stdint.h>
-#include <stdio.h>
+#include "channel.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 #include <wchar.h>
 
 #ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
 #include <windows.h>
 #else
 #include <dlfcn.h>
@@ -100,8 +94,7 @@ typedef struct {
 // Bytes of a request. They double as an IDxcBlob, since dxil.dll has no way to make one.
 typedef struct {
     Blob blob;
-    void *data;
-    uint32_t size;
+    Span span;
 } Bytes;
 
 static Status bytes_query(void *self, const Guid *id, void **out) {
@@ -109,40 +102,18 @@ static Status bytes_query(void *self, const Guid *id, void **out) {
     return *out ? 0 : NO_INTERFACE;
 }
 static uint32_t bytes_count(void *self) { return self != NULL; }
-static void *bytes_data(void *self) { return ((Bytes *)self)->data; }
-static size_t bytes_size(void *self) { return ((Bytes *)self)->size; }
+static void *bytes_data(void *self) { return (void *)((Bytes *)self)->span.data; }
+static size_t bytes_size(void *self) { return ((Bytes *)self)->span.size; }
 static const BlobMethods BYTES_METHODS = {{bytes_query, bytes_count, bytes_count}, bytes_data, bytes_size};
 
 typedef Status (*CreateInstance)(const Guid *class_id, const Guid *id, void **out);
 static CreateInstance create_instance;
-static FILE *replies;
-
-_Noreturn static void fail(const char *what) {
-    (void)fputs(what, stderr);
-    _Exit(1);
-}
 
 #ifdef _WIN32
 static void load(const char *path) {
-    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
-    _setmode(STDIN_FILENO, _O_BINARY);
-    _setmode(fileno(replies), _O_BINARY);
     HMODULE library = LoadLibraryA(path);
     if (!library) fail("the library could not be loaded");
     create_instance = (CreateInstance)(void *)GetProcAddress(library, "DxcCreateInstance");
-}
-
-static void CALLBACK time_out(void *unused, BOOLEAN fired) {
-    (void)unused;
-    (void)fired;
-    fail("timed out");
-}
-
-static void limit_time(unsigned seconds) {
-    static HANDLE timer;
-    if (timer) DeleteTimerQueueTimer(NULL, timer, NULL);
-    timer = NULL;
-    if (seconds) CreateTimerQueueTimer(&timer, NULL, time_out, NULL, seconds * 1000, 0, 0);
 }
 
 // Nothing is timed under Wine.
@@ -153,8 +124,6 @@ static void load(const char *path) {
     if (!library) fail(dlerror());
     create_instance = (CreateInstance)dlsym(library, "DxcCreateInstance");
 }
-
-static void limit_time(unsigned seconds) { alarm(seconds); }
 
 static uint64_t cpu_time(void) {
     struct timespec now;
@@ -173,22 +142,8 @@ static void release(void *object) {
     if (object) (*(const UnknownMethods **)object)->release(object);
 }
 
-static Bytes read_bytes(void) {
-    Bytes bytes = {{&BYTES_METHODS}, NULL, 0};
-    if (fread(&bytes.size, sizeof bytes.size, 1, stdin) != 1) fail("a request was cut short");
-    bytes.data = calloc((size_t)bytes.size + sizeof(wchar_t), 1);
-    if (!bytes.data || fread(bytes.data, 1, bytes.size, stdin) != bytes.size) fail("a request was cut short");
-    return bytes;
-}
-
-static void write_raw(const void *data, size_t size) {
-    if (size && fwrite(data, size, 1, replies) != 1) fail("nobody reads the reply");
-}
-
-static void write_blob(Blob *blob) {
-    uint32_t size = blob ? (uint32_t)blob->methods->size(blob) : 0;
-    write_raw(&size, sizeof size);
-    if (size) write_raw(blob->methods->data(blob), size);
+static Span span_of(Blob *blob) {
+    return blob ? (Span){blob->methods->data(blob), blob->methods->size(blob)} : (Span){0};
 }
 
 static Status validate(Bytes *container, Result **result) {
@@ -203,12 +158,12 @@ static Compiler *compiler(void) {
     return kept;
 }
 
-static Status disassemble(const Bytes *container, Result **result) {
+static Status disassemble(const Span *container, Result **result) {
     Text text = {container->data, container->size, 0};
     return compiler()->methods->disassemble(compiler(), &text, &RESULT_ID, result);
 }
 
-static Status compile(const Bytes *source, const Bytes *arguments, Result **result) {
+static Status compile(const Span *source, const Span *arguments, Result **result) {
     static void *includer;
     if (!includer) {
         Utils *utils = create(&UTILS_CLASS, &UTILS_ID);
@@ -228,53 +183,41 @@ static Status compile(const Bytes *source, const Bytes *arguments, Result **resu
     return compiler()->methods->compile(compiler(), &text, list, count, includer, &RESULT_ID, result);
 }
 
-static void serve(uint32_t kind) {
-    Bytes input = read_bytes();
-    Bytes arguments = read_bytes();
+static void serve(Request *request) {
+    Bytes input = {{&BYTES_METHODS}, request->input};
     Result *result = NULL;
     Blob *output = NULL;
     Blob *messages = NULL;
 
-    limit_time(SECONDS_PER_REQUEST);
     uint64_t start = cpu_time();
     Status status = 0;
-    switch (kind) {
+    switch (request->kind) {
     case REQUEST_VALIDATE: status = validate(&input, &result); break;
-    case REQUEST_DISASSEMBLE: status = disassemble(&input, &result); break;
-    case REQUEST_COMPILE: status = compile(&input, &arguments, &result); break;
+    case REQUEST_DISASSEMBLE: status = disassemble(&request->input, &result); break;
+    case REQUEST_COMPILE: status = compile(&request->input, &request->arguments, &result); break;
     default: fail("unknown request");
     }
     uint64_t nanoseconds = cpu_time() - start;
-    limit_time(0);
 
     if (status >= 0 && result) {
         result->methods->status(result, &status);
         result->methods->output(result, &output);
         result->methods->messages(result, &messages);
     }
-    write_raw(&status, sizeof status);
-    write_raw(&nanoseconds, sizeof nanoseconds);
-    write_blob(kind == REQUEST_VALIDATE ? &input.blob : output);
-    write_blob(messages);
-    if (fflush(replies) != 0) fail("nobody reads the reply");
+    Span answer = request->kind == REQUEST_VALIDATE ? request->input : span_of(output);
+    reply(request, status, nanoseconds, answer, span_of(messages));
 
     release(messages);
     release(output);
     release(result);
-    free(arguments.data);
-    free(input.data);
 }
 
 int main(int argc, char **argv) {
     if (argc != 2) fail("usage: host LIBRARY");
-    // What DXC prints must not be taken for a reply.
-    int descriptor = dup(STDOUT_FILENO);
-    if (descriptor < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail("no standard output");
-    replies = fdopen(descriptor, "wb");
-    if (!replies) fail("no standard output");
+    open_channel();
     load(argv[1]);
 
-    uint32_t kind = 0;
-    while (fread(&kind, sizeof kind, 1, stdin) == 1) serve(kind);
+    Request request;
+    while (next_request(&request, SECONDS_PER_REQUEST)) serve(&request);
     _Exit(0);
 }
