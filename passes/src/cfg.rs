@@ -79,6 +79,10 @@ impl<'c> Cfg<'c> {
         Self { order, ranks, parents, subtrees }
     }
 
+    pub fn reaches(&self, block: Block<'c>) -> bool {
+        self.rank(block) != UNREACHED
+    }
+
     /// Where a block stands in `order`.
     pub fn rank(&self, block: Block<'c>) -> usize {
         self.ranks[block.number()]

@@ -4,6 +4,7 @@
 //! `emit`. `pipeline.rs` has the order of all passes.
 
 mod cfg;
+mod convergence;
 mod editor;
 mod emit;
 mod import;

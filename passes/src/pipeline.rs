@@ -61,6 +61,8 @@ const KEEP_SURVEY: [&str; 4] = [
 /// Each may leave work for those after it, and none for those before it.
 const LEGALIZE: &[&Pass] = &[
     &remove_unreachable::PASS,
+    // A value that leaves a loop may get a phi here, even a pointer or a struct.
+    &repair_loops::PASS,
     &expose_results::PASS,
     &emulate_helper_lanes::PASS,
     &expand_block_copies::PASS,
@@ -69,7 +71,6 @@ const LEGALIZE: &[&Pass] = &[
     &flatten_pointers::PASS,
     &widen_integers::PASS,
     &expand_doubles::PASS,
-    &repair_loops::PASS,
     &join_fall_throughs::PASS,
     &replace_undefined::PASS,
     &remove_self_phis::PASS,
@@ -102,16 +103,16 @@ impl Pipeline {
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
         self.run(job, &[&mark_invariant::PASS])?;
-        pin_calls::pin(job.module);
-        let is_pinned = pin_joins::pin(job.module);
         // One is what an early return leaves. Past that, those that were there may hide new ones.
         let crossings = crossings::count(job.module).min(1);
-        dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
-            .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
-        pin_joins::release(job.module);
+        pin_joins::around(job.module, || {
+            pin_calls::pin(job.module);
+            dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
+        })
+        .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
         pin_calls::release(job.module);
         job.ran(pipeline)?;
-        if !is_pinned && crossings::count(job.module) > crossings {
+        if crossings::count(job.module) > crossings {
             self.run(job, &[&remove_unreachable::PASS, &repair_loops::PASS])?;
             dxilc_llvm_glue::run_pipeline(job.module, crossings::STRUCTURIZE)
                 .map_err(Error::internal)?;

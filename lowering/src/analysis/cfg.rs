@@ -23,8 +23,8 @@ pub struct Block {
 
     pub dominator: u32,
     pub is_loop_header: bool,
-    /// The header of the loop that this block is inside for SPIR-V, but not for LLVM since it never
-    /// leads back. Set only where that matters, which is for wave operations.
+    /// The header of the loop that this block is inside for SPIR-V, but not for LLVM if it never
+    /// leads back, now or once a branch has folded. Set only where that matters, which is for wave operations.
     pub leaves_loop: Option<u32>,
 }
 
@@ -161,9 +161,7 @@ fn find_loops(graph: &Graph, tree: &Tree, blocks: &mut [Block]) -> Result<()> {
             .copied()
             .filter(|&from| !graph.is_forward(from, header))
             .collect();
-        if pending.is_empty() {
-            continue;
-        }
+        let Some(&latch) = pending.first() else { continue };
         let label = blocks[header as usize].label;
         if pending.iter().any(|&latch| !tree.dominates(header, latch)) {
             return Err(Error::invalid(format!(
@@ -189,29 +187,57 @@ fn find_loops(graph: &Graph, tree: &Tree, blocks: &mut [Block]) -> Result<()> {
         blocks[header as usize].is_loop_header = true;
 
         if has_wave_operation {
-            mark_leaving(tree, blocks, header, |block| last_found_in[block] == header);
+            let repeats = |block: u32| last_found_in[block as usize] == header;
+            let leaving = may_leave(graph, tree, blocks, [header, latch], repeats);
+            mark_leaving(tree, blocks, header, &leaving);
         }
     }
     Ok(())
 }
 
-/// Sets `leaves_loop` on the blocks of a loop that have wave operations and never repeat it.
-fn mark_leaving(tree: &Tree, blocks: &mut [Block], header: u32, repeats: impl Fn(usize) -> bool) {
+/// The blocks of a loop that never repeat it, and those that would not if a branch after them folded.
+/// A block that each round passes is none of them: without its way back there is no loop.
+fn may_leave(
+    graph: &Graph,
+    tree: &Tree,
+    blocks: &[Block],
+    [header, latch]: [u32; 2],
+    repeats: impl Fn(u32) -> bool,
+) -> FxHashSet<u32> {
+    let inside = tree.construct(header, blocks[header as usize].loop_merge);
+    let leaves = |&block: &usize| {
+        !repeats(block as u32) || !blocks[block].successors.iter().all(|&to| repeats(to))
+    };
+    let mut pending: Vec<_> = inside.filter(leaves).map(|block| block as u32).collect();
+    let mut leaving = FxHashSet::default();
+    while let Some(block) = pending.pop() {
+        if !tree.dominates(block, latch) && leaving.insert(block) {
+            pending.extend(graph.predecessors[block as usize].iter().filter(|&&it| repeats(it)));
+        }
+    }
+    leaving
+}
+
+/// Sets `leaves_loop` on those of the blocks in `leaving` that have wave operations.
+fn mark_leaving(tree: &Tree, blocks: &mut [Block], header: u32, leaving: &FxHashSet<u32>) {
     let mut nested = FxHashSet::default();
-    for block in tree.construct(header, blocks[header as usize].loop_merge) {
-        if repeats(block) || nested.contains(&block) {
+    for block in tree.construct(header, blocks[header as usize].loop_merge).skip(1) {
+        if nested.contains(&block) {
             continue;
         }
+        let leaves = leaving.contains(&(block as u32));
         // An edge out of two loops at once is more than drivers can structure, so the block after an
         // inner loop stands for all of it.
         match blocks[block].loop_merge {
             Some(after) => {
                 let inner = || tree.construct(block as u32, Some(after));
                 blocks[after as usize].has_wave_operation |=
-                    inner().any(|it| blocks[it].has_wave_operation);
+                    leaves && inner().any(|it| blocks[it].has_wave_operation);
                 nested.extend(inner());
             }
-            None if blocks[block].has_wave_operation => blocks[block].leaves_loop = Some(header),
+            None if leaves && blocks[block].has_wave_operation => {
+                blocks[block].leaves_loop = Some(header)
+            }
             None => {}
         }
     }

@@ -4,9 +4,10 @@
 //! takes that, but dxil-spirv then makes invalid SPIR-V, and lanes are lost.
 //!
 //! It also fails on a switch whose cases meet before they fall into another, or are reached from other
-//! code; on one that heads a loop; and on one of 64 bits. Those become trees of branches.
+//! code; on one that heads a loop or leaves one; and on one of 64 bits. Those become trees of branches.
 
 use crate::cfg::{Cfg, merge_edges};
+use crate::loops::Loops;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, Value};
 use rustc_hash::FxHashSet;
@@ -70,12 +71,28 @@ fn is_unfit<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
         || is_entered(switch, cfg)
 }
 
+/// Whether a loop is left from a case of a switch in it.
+fn leaves_loop(cfg: &Cfg<'_>) -> bool {
+    let loops = Loops::of(cfg);
+    // By rank: the loop around the switch whose cases have not met again by this block.
+    let mut open = vec![None; cfg.order.len()];
+    cfg.order.iter().enumerate().any(|(rank, &block)| {
+        let goes_on = |&header: &usize| {
+            let mut sources = cfg.order[header].predecessors();
+            loops.contains(header, block) && !sources.any(|latch| cfg.dominates(block, latch))
+        };
+        let outer = open[cfg.rank(cfg.dominator(block))].filter(goes_on);
+        open[rank] = if ends_in_switch(&block) { loops.around(block) } else { outer };
+        open[rank].is_some_and(|it| !block.successors().all(|to| loops.contains(it, to)))
+    })
+}
+
 fn lower_tangled(unit: &mut Unit<'_, '_>) -> bool {
     let mut changed = false;
     for function in unit.module.definitions() {
         let cfg = Cfg::of(function);
         let mut switches = cfg.order.iter().copied().filter(ends_in_switch);
-        if switches.any(|switch| is_unfit(switch, &cfg)) || has_tangle(&cfg) {
+        if switches.any(|switch| is_unfit(switch, &cfg)) || has_tangle(&cfg) || leaves_loop(&cfg) {
             changed |= unit.optimizer.run(function, &[Llvm::LowerSwitch]);
         }
     }

@@ -5,9 +5,11 @@
 //! take two back edges for nested loops, and dxil-spirv fails on some. It also fails where a loop ends
 //! in a block that other code leads to, if that code is a loop or the loop has another end. Such a loop
 //! gets a block of its own on the way there. And where an inner loop holds the only way out of an outer
-//! one, each loop is left through one block, with a flag that says where to go on.
+//! one, each loop is left through one block, with a flag that says where to go on. So it is where
+//! a driver could not tell at which exit the lanes meet for a convergent operation.
 
 use crate::cfg::{Cfg, merge_edges, number_limit};
+use crate::convergence::{Convergence, convergent_blocks};
 use crate::loops::Loops;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
@@ -17,7 +19,7 @@ pub(crate) const PASS: Pass =
     Pass { name: "repair-loops", has_work: |unit| unit.survey.census.contains(Census::LOOPS), run };
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
-    let mut changed = false;
+    let (mut changed, convergent) = (false, convergent_blocks(unit.module));
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
         if !is_reducible(&cfg) {
@@ -29,7 +31,11 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         if merge_back_edges(unit, &cfg) {
             (cfg, changed) = (Cfg::of(function), true);
         }
-        if is_left_only_from_an_inner_loop(&cfg) {
+        let is_unclear =
+            |blocks: &Vec<_>| Convergence::of(&cfg, blocks).has_loop_with_several_ends();
+        if is_left_only_from_an_inner_loop(&cfg)
+            || convergent.get(&function).is_some_and(is_unclear)
+        {
             unit.optimizer.run(function, &[Llvm::LowerSwitch, Llvm::UnifyLoopExits]);
             (cfg, changed) = (Cfg::of(function), true);
             if merge_back_edges(unit, &cfg) {

@@ -1,21 +1,22 @@
 //! LLVM's own passes, each with what a shader must hold for it to be worth its time.
 
+use super::pin_joins;
 use crate::pass::Pass;
 use dxilc_llvm_glue::{Block, Census, Metadata, Pass as Llvm, TypeKind, Value};
 use dxilc_shader_ir::{Effects, GROUP_SHARED, Intrinsic};
 
-macro_rules! llvm_passes {
+/// These may change the shape of the control flow.
+macro_rules! reshaping_passes {
     ($($id:ident = $name:literal, $pass:ident, if $needs:expr;)*) => {$(
         pub(crate) const $id: Pass = Pass {
             name: $name,
             has_work: |unit| unit.survey.census.contains($needs),
-            run: |unit| unit.run_llvm(&[Llvm::$pass]),
+            run: |unit| pin_joins::around(unit.module, || unit.run_llvm(&[Llvm::$pass])),
         };
     )*};
 }
 
-llvm_passes! {
-    SROA = "sroa", Sroa, if Census::ALLOCAS;
+reshaping_passes! {
     SIMPLIFY_CFG = "simplifycfg", SimplifyCfg, if Census::BRANCHES;
     SCCP = "sccp", Sccp, if Census::BRANCHES;
     GVN = "gvn", Gvn, if Census::empty();
@@ -23,6 +24,12 @@ llvm_passes! {
     LICM = "licm", Licm, if Census::LOOPS;
     ADCE = "adce", Adce, if Census::LOOPS;
 }
+
+pub(crate) const SROA: Pass = Pass {
+    name: "sroa",
+    has_work: |unit| unit.survey.census.contains(Census::ALLOCAS),
+    run: |unit| unit.run_llvm(&[Llvm::Sroa]),
+};
 
 /// `remove-repeats` does the rest of its job.
 pub(crate) const EARLY_CSE: Pass = Pass {

@@ -11,7 +11,6 @@ pub(crate) mod mark_invariant;
 pub(crate) mod merge_buffer_accesses;
 #[cfg(feature = "pipelines")]
 pub(crate) mod pin_calls;
-#[cfg(feature = "pipelines")]
 pub(crate) mod pin_joins;
 pub(crate) mod remove_dead_code;
 pub(crate) mod remove_repeats;
