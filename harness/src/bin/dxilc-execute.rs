@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use dxilc_harness::run::{
-    self, Level, Request, Route, Runner, Test, compile_with_command, generate, random_pipeline,
+    self, Level, Request, Route, Runner, Stage, Test, compile_with_command, generate,
+    random_pipeline,
 };
 use dxilc_harness::tools;
 
@@ -59,7 +60,7 @@ enum Suite {
     },
     /// The `.frag.spv` files under a folder, drawn over made-up inputs.
     Fragments { folder: PathBuf },
-    /// Random compute shaders. The test file of each that fails is printed.
+    /// Random compute and fragment shaders. The test file of each that fails is printed.
     Generate {
         /// How many.
         count: u64,
@@ -163,16 +164,21 @@ impl Session<'_> {
     }
 }
 
-/// Compiles a compute shader in this process. glslang takes a third of a second to start, and for
+/// Compiles a shader in this process. glslang takes a third of a second to start, and for
 /// thousands of generated shaders that would be most of the cost.
-fn compile_compute_glsl(text: &str) -> std::result::Result<Vec<u32>, String> {
+fn compile_glsl(stage: Stage, text: &str) -> std::result::Result<Vec<u32>, String> {
     use glslang::*;
     let compiler = Compiler::acquire().ok_or("glslang does not start")?;
+    let stage = match stage {
+        Stage::Vertex => ShaderStage::Vertex,
+        Stage::Fragment => ShaderStage::Fragment,
+        _ => ShaderStage::Compute,
+    };
     let source = ShaderSource::from(text);
     let target =
         Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
     let options = CompilerOptions { target, ..CompilerOptions::default() };
-    ShaderInput::new::<(&str, Option<&str>)>(&source, ShaderStage::Compute, &options, None, None)
+    ShaderInput::new::<(&str, Option<&str>)>(&source, stage, &options, None, None)
         .and_then(|input| compiler.create_shader(input)?.compile())
         .map_err(|error| error.to_string())
 }
@@ -226,10 +232,13 @@ fn run(arguments: &Arguments) -> Result<bool> {
         }
         &Suite::Generate { count, seed, print: false } => {
             for seed in seed..seed.saturating_add(count) {
-                if !session.check(&format!("seed {seed}"), || {
-                    Ok(Test::generated(seed, compile_compute_glsl)?)
-                }) {
-                    println!("{}", generate(seed));
+                let text = generate(seed);
+                // As in "seed 5, fragment", so that `--only` can pick a kind.
+                let name = text.lines().find_map(|line| line.strip_prefix("# Generated from "));
+                let name = name.unwrap_or_default().trim_end_matches('.');
+                let compile = |stage, text: &str| Some(compile_glsl(stage, text));
+                if !session.check(name, || Ok(Test::parse(&text)?.compiled_by(compile)?)) {
+                    println!("{text}");
                 }
             }
         }

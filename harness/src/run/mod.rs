@@ -120,19 +120,32 @@ impl Test {
         parse::parse(text)
     }
 
-    /// The random compute test whose text is [`generate`]`(seed)`, with a GLSL compiler that
-    /// may be quicker to call than a new glslang process.
+    /// The random test whose text is [`generate`]`(seed)`, with a compiler for compute shaders in GLSL
+    /// that may be quicker to call than a new glslang process.
     pub fn generated(
         seed: u64,
         compile_glsl: impl Fn(&str) -> Result<Vec<u32>, String>,
     ) -> Result<Self, Error> {
-        let mut test = Self::parse(&generate(seed))?;
-        for source in test.sources.iter_mut().flat_map(|sources| &mut sources.shaders) {
-            if let Source::Text { text, .. } = source {
-                *source = Source::Binary(compile_glsl(text).map_err(Error::Test)?);
+        Self::parse(&generate(seed))?
+            .compiled_by(|stage, text| (stage == Stage::Compute).then(|| compile_glsl(text)))
+    }
+
+    /// Replaces the text of each shader by the SPIR-V that `compile` gives for it, if any.
+    #[doc(hidden)]
+    pub fn compiled_by(
+        mut self,
+        compile: impl Fn(Stage, &str) -> Option<Result<Vec<u32>, String>>,
+    ) -> Result<Self, Error> {
+        for (pass, sources) in self.plan.passes.iter().zip(&mut self.sources) {
+            for (shader, source) in pass.shaders.iter().zip(&mut sources.shaders) {
+                if let Source::Text { text, .. } = source
+                    && let Some(words) = compile(shader.stage, text)
+                {
+                    *source = Source::Binary(words.map_err(Error::Test)?);
+                }
             }
         }
-        Ok(test)
+        Ok(self)
     }
 
     /// Reads a compute test of LLVM's offload-test-suite. It is judged by its expected buffers.

@@ -85,10 +85,18 @@ impl Generator {
                 "layout(push_constant) uniform Push {{ uint salt; {} pushed; }};",
                 pushed.name()
             ),
-            format!("shared uint front[{GROUP_SIZE}], back[{GROUP_SIZE}], tally;"),
-            "uint id = gl_GlobalInvocationID.x, lane = gl_LocalInvocationIndex, hash = 1u;".into(),
         ] {
             self.line(&line);
+        }
+        if self.fragment {
+            self.line("uvec2 pixel = uvec2(gl_FragCoord.xy);");
+            self.line("uint id = pixel.y * 8u + pixel.x, lane = id & 15u, hash = 1u;");
+            self.line("uint quad = pixel.y / 2u * 4u + pixel.x / 2u;");
+        } else {
+            self.line(&format!("shared uint front[{GROUP_SIZE}], back[{GROUP_SIZE}], tally;"));
+            self.line(
+                "uint id = gl_GlobalInvocationID.x, lane = gl_LocalInvocationIndex, hash = 1u;",
+            );
         }
         let uint = Shape::Scalar(Ty::Uint);
         for (name, shape, writable) in [

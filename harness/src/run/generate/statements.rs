@@ -6,25 +6,26 @@ use super::{GROUP_SIZE, Generator, Place};
 
 /// What is allowed where a statement stands.
 #[derive(Clone, Copy, Default)]
-struct Context {
+pub(super) struct Context {
     /// How much deeper statements may nest.
-    depth: usize,
-    in_loop: bool,
-    in_function: bool,
+    pub depth: usize,
+    pub in_loop: bool,
+    pub in_function: bool,
+    pub may_search: bool,
 }
 
 impl Generator {
-    fn open(&mut self, header: &str) {
+    pub(super) fn open(&mut self, header: &str) {
         self.line(header);
         self.indent += 1;
     }
 
-    fn close(&mut self, footer: &str) {
+    pub(super) fn close(&mut self, footer: &str) {
         self.indent -= 1;
         self.line(footer);
     }
 
-    fn emit(&mut self, pattern: &str, depth: usize) {
+    pub(super) fn emit(&mut self, pattern: &str, depth: usize) {
         let line = self.expand(pattern, depth);
         self.line(&line);
     }
@@ -36,15 +37,15 @@ impl Generator {
     pub(super) fn function(&mut self) {
         let (name, outer) = (self.fresh("f"), self.places.len());
         // It may be called from a switch.
-        let waves = std::mem::take(&mut self.waves);
+        let (waves, quads) = (std::mem::take(&mut self.waves), std::mem::take(&mut self.quads));
         self.open(&format!("int {name}(float x, inout uint state) {{"));
         self.declare("x", Shape::Scalar(Ty::Float), true);
         self.declare("state", Shape::Scalar(Ty::Uint), true);
-        self.block(2, Context { depth: 1, in_function: true, in_loop: false });
+        self.block(2, Context { depth: 1, in_function: true, ..Context::default() });
         self.emit("return $i;", 1);
         self.close("}");
         self.places.truncate(outer);
-        self.waves = waves;
+        (self.waves, self.quads) = (waves, quads);
         self.functions.push(name);
     }
 
@@ -55,10 +56,14 @@ impl Generator {
             "void main() {"
         });
         let outer = self.places.len();
+        if self.fragment {
+            self.line("if (pixel.x >= 8u || pixel.y >= 4u) discard;");
+            self.line("atomicAdd(total, 1u);");
+        }
         self.line("uint state = (id + salt) * 2654435761u >> 7;");
         self.declare("state", Shape::Scalar(Ty::Uint), true);
         self.local();
-        let shares = self.chance(25);
+        let shares = !self.searches && self.chance(25);
         if shares {
             self.emit("front[lane] = $u; back[lane] = 0u;", 1);
             self.line("if (lane == 0u) tally = 0u;");
@@ -74,7 +79,11 @@ impl Generator {
             }
             self.block(
                 self.size / phases.len(),
-                Context { depth: self.size.min(3), ..Context::default() },
+                Context {
+                    depth: self.size.min(3),
+                    may_search: self.searches,
+                    ..Context::default()
+                },
             );
             if shares {
                 self.emit(&format!("{written}[lane] ^= hash; if ($b) atomicAdd(tally, $u);"), 1);
@@ -86,6 +95,9 @@ impl Generator {
             self.line("hash += tally + front[lane ^ 5u];");
         }
         self.leave_scope(outer);
+        if self.fragment {
+            self.discards();
+        }
         self.line("results[id] = hash;");
         self.close("}");
     }
@@ -98,7 +110,7 @@ impl Generator {
         }
     }
 
-    fn block(&mut self, statements: usize, context: Context) {
+    pub(super) fn block(&mut self, statements: usize, context: Context) {
         let outer = self.places.len();
         for _ in 0..statements {
             self.statement(context);
@@ -149,12 +161,19 @@ impl Generator {
     }
 
     fn statement(&mut self, context: Context) {
+        if context.may_search && (self.waves || self.quads) && self.chance(20 + 20 * context.depth)
+        {
+            return self.search(context);
+        }
         if context.depth > 0 && self.chance(10 + 20 * context.depth) {
-            return match self.random.below(5) {
+            let quads = std::mem::take(&mut self.quads);
+            match self.random.below(5) {
                 0 | 1 => self.branch(context),
                 2 | 3 => self.repeat(context),
                 _ => self.switch(context),
-            };
+            }
+            self.quads = quads;
+            return;
         }
         match self.random.below(10) {
             0 => self.local(),
