@@ -83,6 +83,11 @@ impl<'a> Binary<'a> {
         matches!(self.words[2] >> 16, 14 | 40)
     }
 
+    /// Whether glslang wrote it, alone or as part of shaderc.
+    pub fn is_from_glslang(&self) -> bool {
+        matches!(self.words[2] >> 16, 8 | 13)
+    }
+
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(&(capability as u32))
     }

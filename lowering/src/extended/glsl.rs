@@ -50,8 +50,10 @@ impl<'c> Lowerer<'_, 'c> {
             Degrees => self.map(inst, FIRST, |[a]| code.scale(a, 180.0 / PI)),
             Exp => self.map(inst, FIRST, |[a]| code.unary(Intrinsic::Exp2, code.scale(a, LOG2_E))),
             Log => self.map(inst, FIRST, |[a]| code.scale(code.unary(Intrinsic::Log2, a), LN_2)),
-            Pow => self
-                .map(inst, FIRST, |[base, exponent]| transcendental::power(code, base, exponent)),
+            Pow => {
+                let is_glsl = self.binary.is_from_glslang() && !self.options.hlsl;
+                self.map(inst, FIRST, |[x, y]| transcendental::power(code, x, y, is_glsl))
+            }
             Atan2 => self.map(inst, FIRST, |[y, x]| transcendental::atan2(code, y, x)),
             Asinh | Acosh | Atanh => {
                 self.map(inst, FIRST, |[a]| transcendental::inverse_hyperbolic(code, op, a))

@@ -6,15 +6,21 @@ use dxilc_shader_ir::Intrinsic;
 use rspirv::spirv::GlslStd450Op as Glsl;
 use std::f64::consts::{LN_2, PI};
 
-pub fn power<'c>(code: &Code<'_, 'c>, base: Value<'c>, exponent: Value<'c>) -> Value<'c> {
-    // A negative base is undefined, but shaders rely on what other compilers do for these exponents.
+/// A negative base is undefined, but shaders rely on what their usual compilers do. DXC gives NaN for
+/// every exponent but 2, and drivers multiply out the small ones of GLSL.
+pub fn power<'c>(
+    code: &Code<'_, 'c>,
+    base: Value<'c>,
+    exponent: Value<'c>,
+    is_glsl: bool,
+) -> Value<'c> {
     let square = || code.fmul(base, base);
     match exponent.as_float() {
         Some(0.5) => code.unary(Intrinsic::Sqrt, base),
-        Some(1.0) => base,
+        Some(1.0) if is_glsl => base,
         Some(2.0) => square(),
-        Some(3.0) => code.fmul(square(), base),
-        Some(4.0) => code.fmul(square(), square()),
+        Some(3.0) if is_glsl => code.fmul(square(), base),
+        Some(4.0) if is_glsl => code.fmul(square(), square()),
         _ => code.unary(Intrinsic::Exp2, code.fmul(code.unary(Intrinsic::Log2, base), exponent)),
     }
 }

@@ -44,6 +44,8 @@ files!(
     coherent_pointer.spvasm,
     non_uniform.frag,
     precise.vert,
+    power.spvasm,
+    folded_break.comp,
     interlock.frag,
     helper_atomics.frag,
     barycentrics.frag

@@ -97,8 +97,6 @@ impl<'c> Combiner<'_, 'c> {
             FNeg | FAdd | FSub | FMul if opcode == FNeg || a.is_constant() || b.is_constant() => {
                 self.fold_constants(instruction)
             }
-            FMul if a == b => (self.intrinsic_of(a) == Some(Intrinsic::Sqrt) && a.is_relaxed())
-                .then(|| a.operand(0)),
             FMul => None,
             _ => self
                 .cancel(instruction, opcode, a, b)
@@ -155,6 +153,12 @@ impl<'c> Combiner<'_, 'c> {
         let (mut replaced, mut dies) = (1, true);
         for _ in 0..3 {
             let Some(inner) = one_step(whole.variable) else { break };
+            // `(x - 1001) * 3` is exact where `x * 3 - 3003` is not. As in DXC, only a sum that follows
+            // a product, and so has rounded already, is multiplied out.
+            let follows_product = || with_constant(inner.variable, FMul).is_some();
+            if inner.term != 0.0 && whole.factor.abs() != 1.0 && !follows_product() {
+                break;
+            }
             dies &= whole.variable.has_one_use();
             replaced += i32::from(dies);
             let (factor, term) =
@@ -227,7 +231,8 @@ impl<'c> Combiner<'_, 'c> {
                 [(value.operand(0), value.operand(1)), (value.operand(1), value.operand(0))]
             })
         };
-        let second = parts(b, FMul)?;
+        // The sum of two halves may overflow where that of their fractions does not.
+        let second = parts(b, FMul).filter(|_| b.ty().bits() > 16)?;
         let joined = |first: Value<'c>| {
             let pairs = parts(first, FMul)?
                 .into_iter()

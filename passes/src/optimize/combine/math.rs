@@ -44,12 +44,29 @@ impl<'c> Combiner<'_, 'c> {
         }
     }
 
-    /// NaN counts as not negative, so a rule that would clear one needs the call to be relaxed.
+    /// Whether a value is NaN or has no sign.
     fn is_never_negative(&self, value: Value<'c>) -> bool {
         match value.opcode() {
             Some(Opcode::FMul) => value.is_relaxed() && value.operand(0) == value.operand(1),
             Some(Opcode::UiToFp) => true,
             _ => matches!(self.intrinsic_of(value), Some(FAbs | Saturate | Exp2)),
+        }
+    }
+
+    /// As `is_never_negative`, but -0 counts too.
+    fn is_never_below_zero(&self, value: Value<'c>, depth: u32) -> bool {
+        let holds = |at| depth > 0 && self.is_never_below_zero(value.operand(at), depth - 1);
+        let is_bound = |at| value.operand(at).as_float().is_some_and(|it| it >= 0.0);
+        match (value.opcode(), self.intrinsic_of(value)) {
+            _ if self.is_never_negative(value) => true,
+            (None, _) => value.as_float().is_some_and(|it| it >= 0.0),
+            (Some(Opcode::FSub), _) => {
+                value.operand(0).as_float().is_some_and(|it| it >= 1.0)
+                    && self.intrinsic_of(value.operand(1)) == Some(Saturate)
+            }
+            (_, Some(FMax)) => is_bound(0) || is_bound(1),
+            (Some(Opcode::FAdd | Opcode::FMul), _) | (_, Some(FMin)) => holds(0) && holds(1),
+            (_, intrinsic) => matches!(intrinsic, Some(Sqrt | Fract)),
         }
     }
 
@@ -68,15 +85,13 @@ impl<'c> Combiner<'_, 'c> {
             (FMax, Some(Saturate)) if bound <= 0.0 => Some(x),
             (FMin, Some(Saturate)) if bound >= 1.0 => Some(x),
             (FMin, Some(FMax)) if bound == 1.0 => saturate(bound_of(x).filter(|it| it.1 == 0.0)?.0),
-            // In this order a NaN would give 1.
-            (FMax, Some(FMin)) if bound == 0.0 && call.is_relaxed() => {
-                saturate(bound_of(x).filter(|it| it.1 == 1.0)?.0)
-            }
+            // In the other order a NaN gives 1, and so that is no `saturate`.
             _ if inner == Some(intrinsic) => call.simplified(),
             _ => None,
         }
     }
 
+    /// The product is never split off unless it is exact: shaders count on its not being rounded.
     fn multiply_add(&self, call: Value<'c>) -> Option<Value<'c>> {
         let [a, b, c] = [0, 1, 2].map(|at| call.operand(at));
         let (x, factor) = b.as_float().map(|it| (a, Some(it))).unwrap_or((b, a.as_float()));
@@ -84,27 +99,9 @@ impl<'c> Combiner<'_, 'c> {
             Some(0.0) => c,
             Some(1.0) => self.at(call).fadd(x, c),
             Some(-1.0) => self.at(call).fsub(c, x),
-            Some(_) if x.is_constant() => self.at(call).fadd(self.at(call).fmul(a, b), c),
             _ if c.as_float() == Some(0.0) => self.at(call).fmul(a, b),
-            // DXIL has no negation, so a subtraction is shorter. The driver fuses it again.
-            _ => {
-                let (x, y, minuend) = match (negated(a), negated(b), negated(c)) {
-                    (Some(x), ..) => (x, b, Some(c)),
-                    (_, Some(y), _) => (a, y, Some(c)),
-                    (.., Some(_)) => (a, b, None),
-                    _ => return None,
-                };
-                let editor = self.at(call);
-                let product = editor.fmul(x, y);
-                let difference = match minuend {
-                    Some(minuend) => editor.fsub(minuend, product),
-                    None => editor.fsub(product, negated(c)?),
-                };
-                if product.is_instruction() {
-                    self.visit(product);
-                }
-                difference
-            }
+            Some(factor) => self.at(call).math(FMad, &[negated(x)?, x.ty().float(-factor), c]),
+            None => self.at(call).math(FMad, &[negated(a)?, negated(b)?, c]),
         })
     }
 
@@ -174,6 +171,8 @@ impl<'c> Combiner<'_, 'c> {
         Some(match exponent {
             0.5 => editor.math(Sqrt, &[x]),
             -0.5 => editor.math(Rsqrt, &[x]),
+            // The logarithm of a negative number is NaN, which `saturate` and `max` turn into 0.
+            _ if !self.is_never_below_zero(x, 3) => return None,
             1.0 => x,
             2.0 => square(x),
             3.0 => editor.fmul(square(x), x),

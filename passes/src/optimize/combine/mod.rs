@@ -3,6 +3,7 @@
 //! It stands in for LLVM's `instcombine`, which is far slower, knows none of our intrinsics,
 //! and makes much that DXIL lacks. Every rule here leaves as many instructions or fewer. Rules that
 //! change a float's rounding, or assume that it is finite, need `contract` on all that they touch.
+//! None changes what becomes of a NaN in a minimum, a maximum or a power, or splits a multiply-add.
 
 mod constants;
 mod floats;
