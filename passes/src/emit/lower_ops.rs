@@ -69,6 +69,10 @@ pub(super) fn run<'c>(
         void: Vec::new(),
         precise: None,
     };
+    let patchable = || callees.list.iter().filter(|callee| callee.form == Form::Patchable);
+    for call in patchable().flat_map(|callee| callee.function.as_value().users()) {
+        lowering.hide_from_validator(call);
+    }
     for body in bodies {
         lowering.handles.start_function();
         lowering.store_unwritten_of_mesh(callees)?;
@@ -92,13 +96,24 @@ pub(super) fn run<'c>(
         }
         call.erase();
     }
-    for callee in callees.list.iter().filter(|callee| callee.form == Form::Patchable) {
+    for callee in patchable() {
         callee.function.as_value().set_name(PATCHABLE);
     }
     Ok(lowering.writer.experimental)
 }
 
 impl<'a, 'c> Lowering<'a, 'c> {
+    /// A patchable value is written as a constant, and the validator refuses a constant divisor of zero or
+    /// index past the end, even in code that is not reached. So only a sum uses it, which drivers fold.
+    fn hide_from_validator(&self, patchable: Value<'c>) {
+        self.writer
+            .builder
+            .position_before(patchable.next().expect("a block ends in a terminator"));
+        let sum = self.writer.builder.binary(Opcode::Add, patchable, self.word.zero());
+        patchable.replace_uses(sum);
+        sum.set_operand(0, patchable);
+    }
+
     fn lower(
         &mut self,
         call: Value<'c>,
