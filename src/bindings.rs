@@ -15,7 +15,7 @@ pub struct Bindings {
     /// The last shift that fits a resource applies.
     pub shifts: Vec<Shift>,
     /// Makes an SRV of each storage image that is declared read-only. A storage buffer so declared
-    /// always is one.
+    /// is one anyway, unless it is coherent, volatile or aliased.
     pub declared_read_only_as_srv: bool,
     /// Makes an SRV of each storage image and storage buffer that the shader never writes.
     pub inferred_read_only_as_srv: bool,

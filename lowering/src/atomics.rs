@@ -94,7 +94,7 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> Result<Cell<'c>> {
         let code = self.code;
         match variable.home {
-            Home::Buffer(buffer) if buffer.writable => {
+            Home::Buffer(buffer) if buffer.is_writable() => {
                 self.note_coherence(buffer.resource, pointer.volatile);
                 let ([resource, index, non_uniform], [x, y]) =
                     (self.handle(buffer.resource, pointer.index), buffer.address(code, pointer, 0));
@@ -175,8 +175,8 @@ impl<'c> Lowerer<'_, 'c> {
                 Home::Buffer(buffer) if buffer.addressing == Addressing::Counter => {
                     return self.step_counter(inst, buffer.resource, pointer.index, operand);
                 }
-                Home::Buffer(buffer) if !buffer.writable && inst.op == Op::AtomicLoad => {
-                    return Ok(self.load(&pointer)?[0]);
+                Home::Buffer(buffer) if !buffer.is_writable() && inst.op == Op::AtomicLoad => {
+                    return Ok(self.load(&Pointer { volatile: true, ..pointer })?[0]);
                 }
                 Home::Array(array) if array.element.bits() == 64 => bits = array.element,
                 _ if leaf.bits() == 16 && pointer.unit == Unit::Bytes => {

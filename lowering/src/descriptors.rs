@@ -278,6 +278,15 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
+    /// Whether the shader expects a storage buffer to change under it, which a shader resource view cannot.
+    fn is_watched(&self, variable: &Variable<'c>) -> bool {
+        let members = self.types.members(self.types.without_arrays(variable.ty));
+        variable.volatile
+            || members.iter().any(|member| member.coherent)
+            || self.analysis.usage(variable.id).watched
+            || self.binary.decorations.has(variable.id, Decoration::Aliased)
+    }
+
     fn has_writable_alias(&mut self, binding: Binding) -> bool {
         if self.shared.resources.written.is_none() {
             // Another entry point may give the binding another use. Those of a library share it, and
@@ -316,23 +325,22 @@ impl<'c> Lowerer<'_, 'c> {
                 (ResourceKind::Uniforms { size: self.uniform_size(variable)? }, Addressing::Rows)
             }
         };
-        // In HLSL t0 and u0 are two things; in Vulkan two buffers at one binding are one.
-        let writable = addressing != Addressing::Rows
-            && (self.is_declared_writable(variable)
-                || !self.options.hlsl && self.has_writable_alias(binding));
+        let access = match addressing {
+            Addressing::Rows => Access::ReadOnly,
+            _ if self.is_declared_writable(variable) => Access::ReadWrite,
+            // In HLSL t0 and u0 are two things; in Vulkan two buffers at one binding are one.
+            _ if self.options.hlsl => Access::ReadOnly,
+            _ if self.has_writable_alias(binding) => Access::ReadWrite,
+            _ if self.is_watched(variable) => Access::ReadOnlyStorage,
+            _ => Access::ReadOnly,
+        };
         let is_named = self.binary.decorations.on(variable.id).any(|note| {
             note.decoration.is_none() && note.operands.first().is_some_and(|&word| word != 0)
         });
         let named = if is_named { variable.id } else { self.types[variable.inner].id };
-        let resource = self.resource(
-            named,
-            binding,
-            count,
-            kind,
-            if writable { Access::ReadWrite } else { Access::ReadOnly },
-        );
+        let resource = self.resource(named, binding, count, kind, access);
         (variable.home, variable.unit) =
-            (Home::Buffer(Buffer { resource, addressing, writable }), Unit::Bytes);
+            (Home::Buffer(Buffer { resource, addressing, access }), Unit::Bytes);
         Ok(())
     }
 

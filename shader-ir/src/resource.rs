@@ -73,7 +73,8 @@ pub enum Access {
     /// Uniforms, samplers, sampled images and storage buffers declared read-only.
     #[default]
     ReadOnly,
-    /// A storage image declared read-only. It is a UAV unless the options say otherwise.
+    /// A storage image declared read-only, or such a buffer that others may write.
+    /// It is a UAV unless the options say otherwise.
     ReadOnlyStorage,
     ReadWrite,
 }

@@ -9,6 +9,7 @@ pub use cfg::Block;
 use crate::binary::{self, Instruction};
 use crate::limits;
 use crate::lowerer::{Lowerer, Val};
+use crate::memory::is_volatile;
 use crate::types::{Kind, TypeId};
 use dxilc_shader_ir::{Effects, Error, Result};
 use rspirv::spirv::{GlslStd450Op, Op};
@@ -40,6 +41,8 @@ pub struct Usage {
     /// A pointer into it is stored, selected or returned.
     pub escapes: bool,
     pub atomic: bool,
+    /// A load from it must see what others have written.
+    pub watched: bool,
     pub writes: Writes,
     /// A bit for each member of an interface block that is touched; all of them for a use of the whole.
     pub members: u32,
@@ -301,6 +304,7 @@ impl Lowerer<'_, '_> {
             outer.indexed |= inner.indexed;
             outer.reach = outer.reach.max(inner.reach);
             outer.escapes |= inner.escapes;
+            outer.watched |= inner.watched;
             outer.atomic |= inner.atomic;
         }
         Ok(())
@@ -318,7 +322,12 @@ impl Lowerer<'_, '_> {
                     self.analysis.note_escape(initializer);
                 }
             }
-            Op::Load | Op::ArrayLength => self.analysis.note_use(inst.word(3)?),
+            Op::Load | Op::ArrayLength => {
+                self.analysis.note_use(inst.word(3)?);
+                if inst.op == Op::Load && is_volatile(inst.optional(4)) {
+                    self.analysis.usage_through(inst.word(3)?).watched = true;
+                }
+            }
             Op::Store => self.read_store(inst.word(1)?, inst.word(2)?, block),
             Op::AccessChain | Op::InBoundsAccessChain => {
                 self.read_chain(inst.word(2)?, inst.word(3)?, inst.rest(4))
@@ -339,6 +348,9 @@ impl Lowerer<'_, '_> {
             Op::CopyMemory | Op::CopyMemorySized => {
                 self.analysis.note_write(block, inst.word(1)?);
                 self.analysis.note_use(inst.word(2)?);
+                if inst.op == Op::CopyMemory && is_volatile(inst.optional(3)) {
+                    self.analysis.usage_through(inst.word(2)?).watched = true;
+                }
             }
             Op::Select | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => {
                 inst.rest(3).iter().for_each(|&operand| self.analysis.note_escape(operand));
@@ -359,6 +371,7 @@ impl Lowerer<'_, '_> {
                 let pointer = inst.word(if op == Op::AtomicStore { 1 } else { 3 })?;
                 self.analysis.note_write(block, pointer);
                 self.analysis.usage_through(pointer).atomic = true;
+                self.analysis.usage_through(pointer).watched |= inst.op == Op::AtomicLoad;
             }
             op if crate::ray::is_ray(op) => self.read_ray_uses(inst, block)?,
             op if crate::subgroup::is_subgroup(op) => {

@@ -70,7 +70,7 @@ impl<'c> Lowerer<'_, 'c> {
             _ if volatile => (TexelLoadVolatile, ImageLoadVolatile),
             _ => (TexelLoad, ImageLoad),
         };
-        self.note_coherence(image.resource, volatile && image.access == Access::ReadWrite);
+        self.note_coherence(image.resource, volatile && image.access != Access::ReadOnly);
         let word = if image.texel.is_float() { image.texel } else { code.raw.i32 };
         let texel = match image.shape {
             ImageShape::Buffer => code.call_as(from_buffer, word, &[a, b, c, x]),

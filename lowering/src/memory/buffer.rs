@@ -6,7 +6,7 @@ use crate::code::{Code, Lanes};
 use crate::lowerer::{Lowerer, wrong_types};
 use crate::types::Kind;
 use dxilc_llvm_glue::{IntPredicate, Opcode, Type, Value};
-use dxilc_shader_ir::{Binding, Error, Intrinsic, ResourceKind, Result};
+use dxilc_shader_ir::{Access, Binding, Error, Intrinsic, ResourceKind, Result};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
@@ -28,10 +28,14 @@ pub enum Addressing {
 pub struct Buffer {
     pub resource: u32,
     pub addressing: Addressing,
-    pub writable: bool,
+    pub access: Access,
 }
 
 impl Buffer {
+    pub fn is_writable(&self) -> bool {
+        self.access == Access::ReadWrite
+    }
+
     /// The `position` and `within` operands for the byte `at` bytes past the pointer.
     pub fn address<'c>(
         &self,
@@ -85,11 +89,11 @@ impl<'c> Lowerer<'_, 'c> {
                 };
             }
             Addressing::Counter => return Err(counter_misused()),
-            _ if !buffer.writable => Intrinsic::BufferLoadConstant,
+            _ if buffer.access == Access::ReadOnly => Intrinsic::BufferLoadConstant,
             _ if pointer.volatile => Intrinsic::BufferLoadVolatile,
             _ => Intrinsic::BufferLoad,
         };
-        self.note_coherence(buffer.resource, pointer.volatile && buffer.writable);
+        self.note_coherence(buffer.resource, intrinsic == Intrinsic::BufferLoadVolatile);
         let mut order: SmallVec<[usize; 16]> = (0..pieces.len()).collect();
         order.sort_by_key(|&place| pieces[place].0);
         let mut lanes: Lanes<'c> = smallvec::smallvec![index; pieces.len()];
@@ -158,7 +162,7 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> Result<()> {
         match buffer.addressing {
             Addressing::Counter => return Err(counter_misused()),
-            _ if !buffer.writable => return Err(read_only()),
+            _ if !buffer.is_writable() => return Err(read_only()),
             _ => self.note_coherence(buffer.resource, pointer.volatile),
         }
         let (code, [resource, index, non_uniform]) =

@@ -26,7 +26,7 @@ use smallvec::SmallVec;
 pub type Leaves<'c> = SmallVec<[Type<'c>; 16]>;
 
 /// Under the Vulkan memory model these stand for `Coherent` and `Volatile`.
-fn is_volatile(memory_operand: Option<u32>) -> bool {
+pub fn is_volatile(memory_operand: Option<u32>) -> bool {
     let shared = MemoryAccess::VOLATILE
         | MemoryAccess::MAKE_POINTER_AVAILABLE
         | MemoryAccess::MAKE_POINTER_VISIBLE
