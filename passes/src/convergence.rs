@@ -4,7 +4,7 @@
 //! that matter comes next. Branches that meet again before the next of these do not, and may take any shape.
 
 use crate::cfg::Cfg;
-use crate::loops::Loops;
+use crate::loops::{Loop, Loops};
 use dxilc_llvm_glue::{Attributes, Block, Function, Module};
 use rustc_hash::FxHashMap;
 
@@ -57,12 +57,16 @@ impl<'a, 'c> Convergence<'a, 'c> {
     /// The blocks that no path may bypass or copy.
     pub fn meeting_places(&self) -> impl Iterator<Item = Block<'c>> {
         let is_join = |block: Block<'c>| block.predecessors().nth(1).is_some();
+        // Copies of a loop with several exits would cross on their way to where the lanes meet.
+        let mut exit_counts = vec![0; self.next.len()];
+        self.exits().filter(|exit| exit.1 != END).for_each(|exit| exit_counts[exit.0] += 1);
         self.cfg.order.iter().copied().filter(move |&block| {
             let is_held =
                 |from| self.matters(from) && self.loops.around(from) == self.loops.around(block);
             // An empty latch would go, and leave its loop with several ways back.
             let repeats = |to| self.matters(to) && self.cfg.dominates(to, block);
             match is_join(block) {
+                true if exit_counts[self.cfg.rank(block)] > 1 => true,
                 true => self.matters(block) || block.successors().any(repeats),
                 false => self.matters(block) && !block.predecessors().all(is_held),
             }
@@ -73,13 +77,16 @@ impl<'a, 'c> Convergence<'a, 'c> {
     /// at which of them the lanes wait for each other.
     pub fn has_loop_with_several_ends(&self) -> bool {
         let mut ends = vec![None; self.next.len()];
-        self.cfg.order.iter().any(|&from| {
-            from.successors().any(|to| {
-                let Some(end) = self.next[self.cfg.rank(to)] else { return false };
-                let mut left =
-                    self.loops.outward(from).take_while(|&it| !self.loops.contains(it, to));
-                left.any(|it| *ends[it].get_or_insert(end) != end)
-            })
+        self.exits().any(|(left, end)| *ends[left].get_or_insert(end) != end)
+    }
+
+    /// For each way out of each loop: the loop, and the first block after it that matters.
+    fn exits(&self) -> impl Iterator<Item = (Loop, usize)> {
+        let edges =
+            self.cfg.order.iter().flat_map(|&from| from.successors().map(move |to| (from, to)));
+        edges.flat_map(move |(from, to)| {
+            let left = self.loops.outward(from).take_while(move |&it| !self.loops.contains(it, to));
+            left.filter_map(move |left| Some((left, self.next[self.cfg.rank(to)]?)))
         })
     }
 }

@@ -44,8 +44,8 @@ dxilc_test_listing::each_run_file!(file_test);
 
 #[test]
 fn generated_shaders() {
-    // The last ones have shapes at `default<O3>` that dxil-spirv gets wrong unless they are legalized.
-    for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295]) {
+    // The last ones have shapes that dxil-spirv gets wrong unless they are legalized.
+    for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276]) {
         run(&format!("seed {seed}"), &generate(seed), Level::ALL)
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }

@@ -45,7 +45,11 @@ fn has_tangle(cfg: &Cfg<'_>) -> bool {
         };
         let is_inside =
             |from| from != switch && cfg.dominates(switch, from) && !cfg.dominates(block, from);
-        if cfg.sources(block, is_inside).into_iter().map(part_of).all(is_case) {
+        // Where cases meet for the first time, none of them may have fallen into another.
+        let is_first = |part: Block<'_>| {
+            is_case(part) && (is_case(block) || part.predecessors().all(|from| from == switch))
+        };
+        if cfg.sources(block, is_inside).into_iter().map(part_of).all(is_first) {
             return false;
         }
         // The last case may be where the switch ends.

@@ -237,6 +237,13 @@ impl<'c> Scalarizer<'_, 'c> {
                         &operands[..operands.len() - 1].concat(),
                     )?]);
                 }
+                if callee.name().starts_with("llvm.experimental.cttz.elts.") {
+                    let (ty, lanes) = (instruction.ty(), operands[0].iter().enumerate().rev());
+                    let first = lanes.fold(ty.int(operands[0].len() as u64), |later, (at, &it)| {
+                        editor.select(editor.is(it, IntPredicate::Ne, 0), ty.int(at as u64), later)
+                    });
+                    return Some(vec![first]);
+                }
                 let function = self.scalar_declaration(callee)?;
                 let arguments = |at| {
                     (0..operands.len() - 1).map(|operand| lane(operand, at)).collect::<Vec<_>>()

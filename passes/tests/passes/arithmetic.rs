@@ -181,6 +181,14 @@ fn intrinsics_on_integers() {
 }
 
 #[test]
+fn first_lane_that_is_set() {
+    let code = "%t = trunc i32 %a to i4; %u = bitcast i4 %t to <4 x i1>; \
+                %r = call i32 @llvm.experimental.cttz.elts.i32.v4i1(<4 x i1> %u, i1 false)";
+    let results = evaluate(code, "i32", "i32", &[0, 1, 6, 8].map(|it| [it; 3]), &["scalarize"]);
+    assert_eq!(results, [4, 0, 1, 3].map(Some));
+}
+
+#[test]
 fn packed_dot_products() {
     let run = |name: &str| {
         let code = format!("%r = call i32 @shader.dot.packed.{name}(i32 %a, i32 %b, i32 %c)");
