@@ -113,7 +113,8 @@ impl<'a> Derived<'a> {
         let view_id_state = match &described.view_id_state {
             _ if described.is_library() => Cow::Borrowed(&[][..]),
             Some(state) => Cow::Borrowed(&state[..]),
-            None => view_id::all_to_all(
+            None => view_id::compute(
+                module,
                 &described.entry_points[0],
                 usage.flags.contains(ShaderFlags::VIEW_ID),
             )

@@ -54,7 +54,7 @@ pub struct Program {
     pub resources: Vec<Resource>,
     /// Exactly one, unless this is a library.
     pub entry_points: Vec<EntryPoint>,
-    /// The words of `dx.viewIdState`. With `None`, every output is said to depend on every input.
+    /// The words of `dx.viewIdState`. With `None`, they are worked out from the code.
     pub view_id_state: Option<Vec<u32>>,
 }
 

@@ -90,21 +90,48 @@ fn our_metadata_reads_back() {
     });
 }
 
+/// Ours for the same code, and DXC's.
+fn view_id_states(bytes: &[u8]) -> [Vec<u32>; 2] {
+    [&*reassembled(bytes).1, bytes].map(|bytes| open(bytes).1.program.view_id_state.unwrap())
+}
+
 #[test]
-fn our_dependency_tables_cover_dxcs() {
+fn our_dependency_tables_are_dxcs() {
     for_each(|bytes| {
-        let ours = reassembled(bytes).1;
-        let [ours, theirs] = [&*ours, bytes].map(|bytes| {
-            let part = Container::read(bytes).unwrap().part(PartName::PIPELINE_STATE);
-            part.map_or(Vec::new(), |part| PipelineState::read(part.data).unwrap().dependencies)
-        });
-        same("the number of words", ours.len(), theirs.len())?;
-        same(
-            "tables",
-            ours.iter().zip(&theirs).map(|(ours, theirs)| ours & theirs).collect(),
-            theirs,
-        )
+        let [mut ours, mut theirs] = view_id_states(bytes);
+        let declared = open(bytes).1;
+        // DXC 1.8 overlooks the outputs for primitives, whose mask is the last word.
+        if declared.program.kind == ShaderKind::Mesh
+            && declared.flags.contains(ShaderFlags::VIEW_ID)
+        {
+            _ = (ours.pop(), theirs.pop());
+        }
+        same("dx.viewIdState", ours, theirs)
     });
+    let [mesh, _] = view_id_states(crate::samples::sample("ms_6_5 -E mesh"));
+    assert_eq!(mesh.last(), Some(&0b10), "the layer is the view");
+}
+
+#[test]
+fn dependence_follows_loops_branches_and_memory() {
+    let source = "RWBuffer<float> log;
+        void main(float4 a : A, int4 n : N, float2 rows[3] : R, uint view : SV_ViewID, out float4 o[3] : O) {
+            float4 ring = a;
+            [loop] for (int i = 0; i < n.x; i++) ring.xyz = ring.yzx;
+            float kept[4] = { 1, 2, 3, 4 };
+            [branch] if (view == 1) kept[n.y] = a.w;
+            float chosen = 0;
+            [branch] switch (n.z) {
+                case 1: log[0] = 1; chosen = 3; break;
+                case 2: [branch] if (a.x > 0) { log[1] = a.y; chosen = log[2]; } break;
+            }
+            o[0] = ring;
+            o[1] = float4(kept[n.w], chosen, rows[n.x].y, 1);
+            o[2] = 0;
+        }";
+    let [ours, theirs] = view_id_states(&crate::samples::compile(source, "-T vs_6_1"));
+    assert_eq!(ours, theirs);
+    assert_eq!(ours[2], 0b1_0000, "only what is loaded from the array depends on the view");
 }
 
 #[test]

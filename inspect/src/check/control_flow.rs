@@ -1,10 +1,11 @@
 //! The shape of a function's blocks: loops, phis, and whether values are defined before their use.
 
 use dxilc_bitcode::{Body, Op, Value};
+use dxilc_container::Dominators;
 
 use super::{Code, Faults, Rule};
 
-const UNREACHED: usize = usize::MAX;
+const UNREACHED: usize = Dominators::UNREACHED;
 
 struct Graph {
     /// By instruction.
@@ -36,41 +37,14 @@ impl Graph {
         for (block, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&target| predecessors[target].push(block));
         }
-        let order = reverse_postorder(&successors);
-        let mut rank = vec![UNREACHED; count];
-        order.iter().enumerate().for_each(|(place, &block)| rank[block] = place);
+        let Dominators { order, rank, parent, .. } = Dominators::of(0, &successors, &predecessors);
         let mut graph =
             Self { block_of, successors, predecessors, order, rank, subtree: vec![0..0; count] };
-        graph.number_dominator_tree();
+        graph.number_dominator_tree(&parent);
         Some(graph)
     }
 
-    /// The iterative algorithm of Cooper, Harvey and Kennedy.
-    fn immediate_dominators(&self) -> Vec<usize> {
-        let mut parent = vec![UNREACHED; self.rank.len()];
-        parent[0] = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &block in &self.order[1..] {
-                let known = self.predecessors[block]
-                    .iter()
-                    .copied()
-                    .filter(|&from| parent[from] != UNREACHED);
-                let common = known.reduce(|mut a, mut b| {
-                    while a != b {
-                        if self.rank[a] > self.rank[b] { a = parent[a] } else { b = parent[b] }
-                    }
-                    a
-                });
-                let common = common.unwrap_or(UNREACHED);
-                changed |= std::mem::replace(&mut parent[block], common) != common;
-            }
-        }
-        parent
-    }
-
-    fn number_dominator_tree(&mut self) {
-        let parent = self.immediate_dominators();
+    fn number_dominator_tree(&mut self, parent: &[usize]) {
         let mut size = vec![1; parent.len()];
         for &block in self.order[1..].iter().rev() {
             size[parent[block]] += size[block];
@@ -109,26 +83,6 @@ fn as_block(value: &Value) -> Option<usize> {
         Value::Block(block) => Some(block.index()),
         _ => None,
     }
-}
-
-fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
-    let mut visited = vec![false; successors.len()];
-    visited[0] = true;
-    let (mut order, mut path) = (Vec::new(), vec![(0, successors[0].iter())]);
-    while let Some((block, rest)) = path.last_mut() {
-        match rest.find(|&&next| !visited[next]) {
-            Some(&next) => {
-                visited[next] = true;
-                path.push((next, successors[next].iter()));
-            }
-            None => {
-                order.push(*block);
-                path.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
 }
 
 pub(super) fn check(code: Code, faults: &mut Faults) {
