@@ -1,7 +1,8 @@
 //! Compiles the stages of one graphics pipeline together.
 
+use dxilc_container::Stage::{Amplification, Mesh};
 use dxilc_llvm_glue::Context;
-use dxilc_lowering::{Outline, TessellationState};
+use dxilc_lowering::{Neighbours, Outline, TessellationState};
 use dxilc_passes::link::{self, Side};
 use dxilc_shader_ir::Stage;
 
@@ -13,6 +14,7 @@ use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSign
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Linked {
     pub is_linked: bool,
+    pub neighbours: Neighbours,
     pub tessellation: TessellationState,
     pub emulates_point_coord: bool,
 }
@@ -122,6 +124,8 @@ impl<'a> Member<'a> {
 fn share_modes(members: &mut [Member<'_>]) -> Result<()> {
     for next in 1..members.len() {
         let [producer, consumer] = members.get_disjoint_mut([next - 1, next]).expect("they differ");
+        producer.options.linked.neighbours.after = Some(consumer.outline.stage);
+        consumer.options.linked.neighbours.before = Some(producer.outline.stage);
         match consumer.outline.stage {
             Stage::Fragment => {
                 let emulates =
@@ -190,19 +194,26 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
         if link::trim(
             &mut side(producer),
             &mut side(consumer),
-            member.outline.has_transform_feedback,
+            member.outline.has_transform_feedback || member.options.stream_output,
         ) {
             member.work(session, |session| session.optimize(producer))?;
         }
     }
-    let finish = |(member, shader): (&mut Member<'_>, _)| {
-        member.work(session, |it| it.finish_optimized(shader))
-    };
-    members.iter_mut().zip(shaders).map(finish).collect()
+    let mut outputs = Vec::<Output>::new();
+    for (member, mut shader) in members.iter_mut().zip(shaders) {
+        let before = outputs.last().map(|it| &it.description.program.entry_points[0].stage);
+        // Direct3D wants one size in both stages, also of a payload that the mesh shader ignores.
+        if let (Some(&Amplification { payload_size, .. }), Some(mesh), None) =
+            (before, &mut shader.interface.entries[0].modes.mesh, &member.outline.payload)
+        {
+            mesh.payload_bytes = payload_size;
+        }
+        outputs.push(member.work(session, |it| it.finish_optimized(shader))?);
+    }
+    Ok(outputs)
 }
 
 fn check_payload(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {
-    use dxilc_container::Stage::{Amplification, Mesh};
     let ([task, mesh, ..], [sender, receiver, ..]) = (members, outputs) else { return Ok(()) };
     let stages = [sender, receiver].map(|output| &output.description.program.entry_points[0].stage);
     let (

@@ -38,12 +38,15 @@ pub struct Options {
     pub bindings: Bindings,
     /// Stores the shader's own [`RootSignature`](crate::RootSignature) in the container.
     pub embed_root_signature: bool,
+    /// The pipeline has stream output, as if the shader used transform feedback: its root signature
+    /// allows that, and linking keeps this stage's outputs.
+    pub stream_output: bool,
     /// The semantic of vertex inputs, whose index is the location. Without one it is `TEXCOORD`,
     /// unless the shader came from HLSL and has its own.
     pub vertex_semantic: Option<String>,
     /// Turns the position's y into -y.
     pub flip_y: Flip,
-    /// Turns the position's z into 1 - z.
+    /// Turns the position's z into w - z, and so a depth d into 1 - d.
     pub flip_z: Flip,
     /// Where the first vertex and the first instance of a draw come from.
     pub draw_base: DrawBase,
@@ -262,6 +265,7 @@ impl Options {
             device_address_heap: self.device_address == DeviceAddress::Heap,
             tessellation: self.linked.tessellation.or(self.tessellation.for_lowering()),
             emulate_point_coord: self.linked.emulates_point_coord,
+            neighbours: self.linked.neighbours,
             printf: self.printf.for_lowering(),
             bound: self.ops.bound(),
             lower_left_domain: self.tessellation.lower_left_origin,

@@ -5,6 +5,7 @@ use dxilc_downgrade::DataLayout;
 use dxilc_passes::Emitted;
 use dxilc_shader_ir as ir;
 
+use crate::apart;
 use crate::compiler::Session;
 use crate::shader::Shader;
 use crate::{
@@ -32,6 +33,7 @@ pub(crate) struct Description {
     pub program: dxil::Program,
     pub flags: dxil::ShaderFlags,
     pub interface: ir::Interface,
+    pub has_stream_output: bool,
     /// For each resource of the interface that is used, its index in the program.
     resource_indices: Vec<Option<usize>>,
 }
@@ -63,6 +65,7 @@ impl Output {
             .map_err(Error::unsupported)?;
         let Shader { interface, mut warnings, printf_table, .. } = shader;
         warnings.extend(late_warnings.into_iter().map(Diagnostic::from_ir));
+        warnings.extend(apart::warnings(&program, assembled.flags, session.options));
         if experimental {
             warnings.push(Diagnostic::new(
                 "the shader uses an experimental op, so it has the preview digest, and retail \
@@ -81,6 +84,8 @@ impl Output {
             description: Description {
                 program,
                 flags: assembled.flags,
+                has_stream_output: session.options.stream_output
+                    || interface.entries.iter().any(|entry| entry.modes.transform_feedback),
                 interface,
                 resource_indices: resources,
             },

@@ -1,6 +1,8 @@
 //! Root signatures that fit compiled shaders.
 
-use dxilc_container::root_signature::{self as dxil, CbvRegister, DeriveOptions, RootBinding};
+use dxilc_container::root_signature::{
+    self as dxil, CbvRegister, DeriveOptions, RootBinding, RootFlags,
+};
 use dxilc_shader_ir::Binding;
 
 use crate::{Error, Output, Register, RegisterClass, Result};
@@ -44,7 +46,9 @@ impl RootSignature {
     /// record is left to a local root signature.
     pub fn new<'a>(shaders: impl IntoIterator<Item = &'a Output>) -> Result<Self> {
         let (mut programs, mut constants, mut local) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_stream_output = false;
         for Output { description, .. } in shaders {
+            has_stream_output |= description.has_stream_output;
             programs.push((&description.program, description.flags));
             for (source, resource) in description.resources() {
                 let register = CbvRegister { space: resource.space, register: resource.register };
@@ -56,7 +60,10 @@ impl RootSignature {
             }
         }
         let options = DeriveOptions { constants: &constants, local: &local };
-        dxil::RootSignature::derive(&programs, options).map(Self).map_err(Error::unsupported)
+        let mut signature =
+            dxil::RootSignature::derive(&programs, options).map_err(Error::unsupported)?;
+        signature.flags.set(RootFlags::ALLOW_STREAM_OUTPUT, has_stream_output);
+        Ok(Self(signature))
     }
 
     /// A signed container, as `ID3D12Device::CreateRootSignature` takes it.

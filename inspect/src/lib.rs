@@ -4,7 +4,8 @@
 //! - [`listing`] gives the disassembly.
 //! - [`reflect`] tells a shader's resources, signatures and properties.
 //! - [`compare`] tells how two containers differ.
-//! - [`link_mismatches`] tells whether two stages fit together.
+//! - [`link_mismatches`] tells whether two stages fit together, and [`pipeline_mismatches`] whether
+//!   all of a pipeline does.
 
 mod check;
 mod compare;
@@ -19,7 +20,7 @@ pub use compare::{
     COMPARISON_VERSION, CompareOptions, Comparison, Difference, Pair, Thresholds, Topic,
 };
 pub use compare::{compare, mean_operations_ratio, op_counts, operations};
-pub use link::{Mismatch, link_mismatches};
+pub use link::{Mismatch, link_mismatches, pipeline_mismatches};
 pub use listing::{ListingError, listing};
 pub use reflect::{ElementReflection, EntryReflection, PartReflection, ResourceReflection};
 pub use reflect::{REFLECTION_VERSION, Reflection, reflect};

@@ -40,7 +40,7 @@ mod subgroup;
 mod types;
 
 pub use options::{
-    BoundInstruction, DrawBase, Flip, Options, Printf, SpecValue, TessellationState,
+    BoundInstruction, DrawBase, Flip, Neighbours, Options, Printf, SpecValue, TessellationState,
 };
 pub use origins::Origins;
 pub use outline::{Outline, outline};
@@ -80,6 +80,7 @@ pub fn lower<'c>(
             .try_for_each(|entry| entry::lower(&binary, options, &module, entry, &mut shared))
         {
             Ok(()) => {
+                ray::adopt_payloads(&module, &mut shared);
                 let Shared { interface, warnings, origins, printf, .. } = shared;
                 dxilc_shader_ir::mark_flushing(&module, &interface);
                 return Ok(Lowered {

@@ -50,6 +50,8 @@ pub struct Shared {
     /// The specialization constants that cannot be left patchable.
     pub fixed_specs: Vec<u32>,
     pub steps: usize,
+    /// The entry points that take a ray payload or callable data, and declare none.
+    pub without_payload: Vec<usize>,
 }
 
 pub struct Lowerer<'a, 'c> {

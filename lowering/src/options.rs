@@ -40,9 +40,18 @@ pub struct Options<'a> {
     pub lower_left_domain: bool,
     /// Passes each point's centre to the fragment shader, for `PointCoord`. Both stages must be linked.
     pub emulate_point_coord: bool,
+    pub neighbours: Neighbours,
     pub printf: Printf,
     /// These take the place of whatever the lowering would do with their instructions.
     pub bound: &'a [BoundInstruction],
+}
+
+/// The stages next to this one that are linked with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Neighbours {
+    pub before: Option<Stage>,
+    pub after: Option<Stage>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -19,6 +19,7 @@ mod pipeline;
 mod survey;
 mod workarounds;
 
+pub use emit::FIRST_SYSTEM_ROW;
 pub use job::{Emitted, Job, Observer};
 pub use options::*;
 pub use pipeline::{Level, Pipeline};

@@ -5,7 +5,8 @@
 
 use dxilc_llvm_glue::{Module, Value};
 use dxilc_shader_ir::{
-    Direction, Entry, Error, Intrinsic, Meaning, Rate, Result, Sampling, Scalar, Stage, Varying,
+    Direction, Entry, Error, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Rate, Result, Sampling,
+    Scalar, Stage, Varying,
 };
 
 /// One of the two stages.
@@ -149,8 +150,9 @@ pub fn forward_constants(producer: &Side<'_, '_>, consumer: &mut Side<'_, '_>) {
     let origins = origins(producer.entry, consumer.entry);
     for Access { call, varying, component, .. } in consumer.accesses() {
         let input = &consumer.entry.varyings[varying];
+        let is_point_size = input.semantic.as_ref().is_some_and(|it| it.0 == POINT_SIZE_SEMANTIC);
         let value = match origins[varying] {
-            Origin::Missing if !is_users(input) => Written::Never,
+            Origin::Missing if is_point_size || !is_users(input) => Written::Never,
             Origin::Output(at)
                 if misfit(&producer.entry.varyings[at], input, component).is_none() =>
             {
@@ -159,6 +161,7 @@ pub fn forward_constants(producer: &Side<'_, '_>, consumer: &mut Side<'_, '_>) {
             _ => continue,
         };
         match value {
+            Written::Never if is_point_size => call.replace(call.ty().float(1.0)),
             Written::Never => call.replace(call.ty().zero()),
             Written::Constant(bits) => call.replace(call.ty().with_bits(bits)),
             Written::Variable => {}
@@ -207,6 +210,13 @@ fn describe(varying: &Varying) -> String {
 /// Removes the outputs that are not read, unless the host may `capture` them, and declares the others alike
 /// on both sides, in as few registers as they need. Returns whether the producer lost a store.
 pub fn trim(producer: &mut Side<'_, '_>, consumer: &mut Side<'_, '_>, capture: bool) -> bool {
+    let is_rasterized = consumer.entry.stage == Stage::Fragment;
+    let position = Varying::new("Position", Direction::Output, Meaning::Position, Scalar::F32, 4);
+    let is_position =
+        |it: &Varying| (it.direction, it.meaning) == (position.direction, position.meaning);
+    if is_rasterized && !producer.entry.varyings.iter().any(is_position) {
+        producer.entry.varyings.push(position);
+    }
     let origins = origins(producer.entry, consumer.entry);
     let (read_by_consumer, mut needed) = (consumer.reads(), producer.reads());
     for (origin, read) in origins.iter().zip(&read_by_consumer) {
@@ -214,7 +224,6 @@ pub fn trim(producer: &mut Side<'_, '_>, consumer: &mut Side<'_, '_>, capture: b
             needed[at] |= read;
         }
     }
-    let is_rasterized = consumer.entry.stage == Stage::Fragment;
     let capture = capture || producer.entry.varyings.iter().any(|it| it.stream != 0);
     for (varying, needed) in producer.entry.varyings.iter_mut().zip(&mut needed) {
         let is_optional = varying.direction == Direction::Output && !capture && !is_factor(varying);
@@ -234,7 +243,7 @@ pub fn trim(producer: &mut Side<'_, '_>, consumer: &mut Side<'_, '_>, capture: b
 
     let kept: Vec<bool> = needed.iter().map(|&needed| needed != 0).collect();
     renumber(&mut producer.entry.varyings, &kept);
-    declare_inputs(consumer, &origins, &read_by_consumer, &producer.entry.varyings, &kept);
+    declare_inputs(consumer, &origins, &read_by_consumer, producer.entry, &kept);
     producer.retain(&kept);
     !stores.is_empty()
 }
@@ -265,9 +274,10 @@ fn declare_inputs(
     consumer: &mut Side<'_, '_>,
     origins: &[Origin],
     reads: &[u8],
-    outputs: &[Varying],
+    producer: &Entry,
     is_kept: &[bool],
 ) {
+    let outputs = &producer.varyings;
     let (stage, inputs) = (consumer.entry.stage, &mut consumer.entry.varyings);
     let (mut kept, mut loses_sample_rate) = (Vec::new(), false);
     let mut is_declared = vec![false; outputs.len()];
@@ -281,18 +291,25 @@ fn declare_inputs(
         loses_sample_rate |= !stays && input.sampling == Sampling::Sample;
         kept.push(stays);
     }
-    // An evaluation shader declares all that the control shader writes. And where a cull distance lies
-    // depends on how many clip distances there are.
+    // An evaluation shader declares all that the control shader writes, view instancing pairs inputs with
+    // outputs by their order, and where a cull distance lies depends on the clip distances.
     for (at, output) in outputs.iter().enumerate() {
-        let is_wanted =
-            stage == Stage::TessellationEvaluation || output.meaning == Meaning::ClipDistance;
         let exists = is_kept[at] && (output.direction, output.stream) == (Direction::Output, 0);
-        if is_wanted && exists && !is_declared[at] && !is_factor(output) {
-            inputs.push(Varying {
-                direction: Direction::Input,
-                invariant: false,
-                ..output.clone()
-            });
+        let is_wanted = producer.stage != Stage::Mesh || output.meaning == Meaning::ClipDistance;
+        if !is_wanted || !exists || is_declared[at] || is_factor(output) {
+            continue;
+        }
+        let mut input = Varying { direction: Direction::Input, invariant: false, ..output.clone() };
+        if stage == Stage::Fragment && input.meaning == Meaning::Position {
+            // The validator wants this where the depth is promised to move one way.
+            input.sampling = Sampling::Centroid;
+        }
+        let is_there = |(known, origin): (&Varying, &Origin)| {
+            *origin == Origin::Elsewhere
+                && (known.direction, known.meaning) == (input.direction, input.meaning)
+        };
+        if input.belongs_in(stage) && !inputs.iter().zip(origins).any(is_there) {
+            inputs.push(input);
         }
     }
     if loses_sample_rate && inputs.iter().all(|it| it.meaning != Meaning::SampleIndex) {

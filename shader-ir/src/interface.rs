@@ -105,6 +105,9 @@ pub struct Modes {
     pub helpers_join_waves: bool,
     /// For 32-bit floats; `None` leaves it to the driver.
     pub denormals: Option<Denormals>,
+    /// The host may capture the outputs, which Direct3D calls stream output.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub transform_feedback: bool,
     pub geometry: Option<Geometry>,
     pub tessellation: Option<Tessellation>,
     pub mesh: Option<Mesh>,

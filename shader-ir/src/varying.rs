@@ -3,6 +3,9 @@
 use crate::Stage;
 use serde::{Deserialize, Serialize};
 
+/// The semantic under which `PointSize` travels between linked stages. Where none is written, it is 1.
+pub const POINT_SIZE_SEMANTIC: &str = "DXILC_POINT_SIZE";
+
 /// One location, or one system value. An intrinsic names it by its index in [`crate::Entry::varyings`],
 /// and a scalar of it by a constant component.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

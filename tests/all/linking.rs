@@ -53,7 +53,10 @@ fn unread_outputs_go_and_constants_cross() {
         signature(&outputs[0], "Output signature"),
         ["SV_Position 0 xyzw 0", "TEXCOORD 9 xy 1"]
     );
-    assert_eq!(signature(&outputs[1], "Input signature"), ["TEXCOORD 9 xy 1"]);
+    assert_eq!(
+        signature(&outputs[1], "Input signature"),
+        ["SV_Position 0 xyzw 0", "TEXCOORD 9 xy 1"]
+    );
     assert!(outputs[0].reflection().resources.is_empty());
     assert!(listing(&outputs[1]).contains("i8 0, float 7.500000e-01)"));
 }

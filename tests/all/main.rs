@@ -13,6 +13,8 @@ mod limits;
 mod linking;
 mod op_files;
 mod patching;
+#[cfg(all(feature = "glslang", feature = "wgsl"))]
+mod pipelines;
 mod printf;
 mod rays;
 mod root_signatures;

@@ -190,12 +190,14 @@ end"#;
 fn task_and_mesh_shaders_print() {
     let text = r#"shader task glsl
 #extension GL_EXT_mesh_shader : require
-void main() { print("task"); EmitMeshTasksEXT(2, 1, 1); }
+taskPayloadSharedEXT uint first;
+void main() { print("task"); first = 0; EmitMeshTasksEXT(2, 1, 1); }
 end
 shader mesh glsl
 #extension GL_EXT_mesh_shader : require
 layout(triangles, max_vertices = 3, max_primitives = 1) out;
-void main() { print("mesh %u", gl_WorkGroupID.x); SetMeshOutputsEXT(0, 0); }
+taskPayloadSharedEXT uint first;
+void main() { print("mesh %u", first + gl_WorkGroupID.x); SetMeshOutputsEXT(0, 0); }
 end"#;
     prints(&format!("{text}\n{DRAW}\ndraw 1 targets=picture"), &["mesh 0", "mesh 1", "task"]);
 }

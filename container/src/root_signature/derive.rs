@@ -5,7 +5,7 @@
 //! table to itself, since nothing can follow it.
 
 use super::*;
-use crate::enums::{ShaderKind, SystemValue};
+use crate::enums::ShaderKind;
 use crate::flags::ShaderFlags;
 use crate::program::Program;
 
@@ -103,10 +103,8 @@ impl RootSignature {
 fn root_flags(shaders: &[(&Program, ShaderFlags)]) -> RootFlags {
     let mut root = RootFlags::empty();
     for (program, flags) in shaders {
-        let mut inputs = program.entry_points.iter().flat_map(|entry| &entry.inputs);
-        if program.kind == ShaderKind::Vertex
-            && inputs.any(|input| input.system_value == SystemValue::Arbitrary)
-        {
+        // A pipeline with an input layout needs this, even if its shader reads none of it.
+        if program.kind == ShaderKind::Vertex {
             root |= RootFlags::ALLOW_INPUT_LAYOUT;
         }
         if flags.contains(ShaderFlags::RESOURCE_HEAP_INDEXING) {

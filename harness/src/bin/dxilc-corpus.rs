@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use dxilc_harness::Result;
-use dxilc_harness::corpus::{Runner, STAGES, Verdict, find_containers, find_shaders};
+use dxilc_harness::corpus::{Linkage, Runner, STAGES, Verdict, find_containers, find_shaders};
 
 /// Compiles every .spv file below a folder and validates the results.
 ///
@@ -31,6 +31,9 @@ struct Arguments {
     /// Take the folder's .dxil files, from any compiler: sign and judge them, and compile nothing
     #[arg(long, conflicts_with_all = ["flags", "stage"])]
     containers: bool,
+    /// Instead check that the stages of each pipeline link, compiled together and apart
+    #[arg(long, conflicts_with_all = ["microsoft", "vkd3d", "containers", "keep", "list"])]
+    pipelines: bool,
     /// Only shaders of these stages
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(STAGES.map(|s| s.0)))]
     stage: Vec<String>,
@@ -77,6 +80,11 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     runner.keep = arguments.keep;
     runner.time_limit = Duration::from_secs(arguments.time_limit);
     runner.threads = arguments.jobs;
+    if arguments.pipelines {
+        let report = runner.run_pipelines(&shaders)?;
+        write!(io::stdout(), "{report}")?;
+        return Ok(ExitCode::from(u8::from(report.count(Linkage::Broken) != [0; 2])));
+    }
     let report = runner.run(&shaders)?;
 
     let mut out = io::stdout().lock();

@@ -1,9 +1,10 @@
 //! Runs the `dxilc` command over many shaders, one child process each, and judges what it writes.
 
+mod pipelines;
 mod report;
 mod shader;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use pipelines::{Linkage, PipelineOutcome, PipelineReport};
 pub use report::Report;
 pub use shader::{STAGES, Shader, find_containers, find_files, find_shaders, first_entry_point};
 
@@ -124,14 +126,19 @@ impl Runner {
         Ok(Outcome { shader: shader.clone(), verdict, message, vkd3d_lacks, time })
     }
 
-    /// The command's status and messages, or `None` if it had to be stopped.
     fn compile(&self, shader: &Shader, output: &Path) -> Result<Option<(ExitStatus, String)>> {
+        let files = [shader.path.as_os_str(), "-o".as_ref(), output.as_os_str()];
+        let sign = shader::is_container(&shader.path).then_some("sign".as_ref());
+        self.call(sign.into_iter().chain(files).chain(self.flags.iter().map(|flag| &**flag)))
+    }
+
+    /// The command's status and messages, or `None` if it had to be stopped.
+    fn call(
+        &self,
+        arguments: impl Iterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Option<(ExitStatus, String)>> {
         let mut child = Command::new(&self.command)
-            .args(shader::is_container(&shader.path).then_some("sign"))
-            .arg(&shader.path)
-            .arg("-o")
-            .arg(output)
-            .args(&self.flags)
+            .args(arguments)
             .env("RUST_BACKTRACE", "0")
             .stdin(Stdio::null())
             .stdout(Stdio::null())

@@ -18,7 +18,8 @@ use std::fmt;
 
 use dxilc_bitcode::{Body, Function, Module};
 use dxilc_container::{
-    Container, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, Stage, read_program,
+    Container, Declared, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, Stage,
+    read_program,
 };
 use dxilc_ops::OpTable;
 pub use rule::Rule;
@@ -71,6 +72,13 @@ pub fn check(bytes: &[u8], ops: &OpTable, options: CheckOptions) -> Vec<Fault> {
         }
         check_code(&shader, ops, &mut faults);
     }
+    faults.found
+}
+
+/// What keeps the root signature in one container from serving a shader in another.
+pub(crate) fn root_signature_faults(container: &Container, shader: &Declared) -> Vec<Fault> {
+    let mut faults = Faults::default();
+    root_signature::check(container, Some(shader), &mut faults);
     faults.found
 }
 

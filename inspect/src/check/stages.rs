@@ -38,7 +38,12 @@ pub(super) fn check(shader: &Shader, faults: &mut Faults) {
         ShaderKind::Mesh => 28 * 1024,
         _ => 0,
     };
-    let used = sizes.group_shared_bytes(module);
+    // The runtime counts a mesh shader's payload too.
+    let payload = match program.entry_points.first().map(|entry| &entry.stage) {
+        Some(&Stage::Mesh { payload_size, .. }) => payload_size,
+        _ => 0,
+    };
+    let used = sizes.group_shared_bytes(module).saturating_add(payload.into());
     if used > allowed {
         faults.add(
             Rule::GroupShared,

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use dxilc_bitcode::{Metadata, MetadataId, Module, Value};
 use dxilc_container::*;
 use dxilc_inspect::{
-    CheckOptions, CompareOptions, Shader, check, compare, link_mismatches, reflect,
+    CheckOptions, CompareOptions, Shader, check, compare, link_mismatches, pipeline_mismatches,
+    reflect,
 };
 use dxilc_ops::OpTable;
 
@@ -121,6 +122,7 @@ fn read_in_every_way(sound: &[u8], mut bytes: Vec<u8>) -> bool {
     let faults = check(&bytes, ops, CheckOptions::default());
     assert!(faults.iter().all(|fault| !fault.message.contains(char::is_control)));
     let _ = (link_mismatches(sound, &bytes), link_mismatches(&bytes, sound));
+    let _ = pipeline_mismatches(&[&bytes], Some(2));
     let _ = reflect(&bytes).map(|reflection| (reflection.to_string(), reflection.to_json()));
     let _ = compare(sound, &bytes, ops, CompareOptions::default().code_diff(true))
         .map(|comparison| comparison.to_string());

@@ -156,6 +156,9 @@ impl Lowerer<'_, '_> {
             }
             self.code.raw.ret(None);
         }
+        if self.stage() == Stage::Fragment {
+            self.declare_unread_inputs()?;
+        }
         if self.code.is_ill_typed() { Err(wrong_types()) } else { Ok(()) }
     }
 }

@@ -125,7 +125,10 @@ impl Lowerer<'_, '_> {
                 self.warn("RoundingModeRTZ is dropped, but for narrowing to halves: Direct3D's arithmetic rounds to nearest");
             }
             MaximallyReconvergesKHR => self.io.modes.helpers_join_waves = self.stage() == Stage::Fragment,
-            Xfb => self.warn("transform feedback is dropped: in Direct3D the pipeline declares its stream output"),
+            Xfb => {
+                self.io.modes.transform_feedback = true;
+                self.warn("transform feedback is dropped: in Direct3D the pipeline declares its stream output")
+            }
             PostDepthCoverage => self.warn("PostDepthCoverage is dropped: Direct3D's input coverage is that before the depth test"),
             // Direct3D does these anyway, or they are only hints.
             OriginUpperLeft | DepthReplacing | DepthUnchanged | DenormPreserve | RoundingModeRTE | LocalSizeHint | LocalSizeHintId
@@ -199,7 +202,7 @@ impl Lowerer<'_, '_> {
         self.entry.interface.iter().filter_map(length).max().filter(|&length| length < 32)
     }
 
-    fn interface_builtins(&self) -> impl Iterator<Item = BuiltIn> {
+    pub(crate) fn interface_builtins(&self) -> impl Iterator<Item = BuiltIn> {
         self.entry.interface.iter().filter_map(|&id| {
             BuiltIn::from_u32(self.binary.decorations.value(id, Decoration::BuiltIn)?)
         })

@@ -72,6 +72,9 @@ impl<'c> Lowerer<'_, 'c> {
                     (interpolation, sampling.unwrap_or(varying.sampling));
                 (Meaning::Barycentrics, F32, 3)
             }
+            (PointSize, direction) if self.point_size_travels(direction) => {
+                return self.point_size(varying).map(Some);
+            }
             (PointSize, Output) => {
                 self.warn("PointSize is dropped: points in Direct3D 12 are one pixel wide");
                 return Ok(None);
@@ -98,7 +101,7 @@ impl<'c> Lowerer<'_, 'c> {
         ))
     }
 
-    fn fragment_position(&mut self) -> Result<u32> {
+    pub(super) fn fragment_position(&mut self) -> Result<u32> {
         let sampling = match self.io.depth_bound {
             _ if self.io.per_sample => Sampling::Sample,
             // The validator wants this of a shader that promises which way it moves its depth.
@@ -136,16 +139,19 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    /// Also makes the shader run for each sample.
-    pub(crate) fn sample_index(&mut self) -> Result<Value<'c>> {
+    /// Makes the shader run for each sample.
+    pub(super) fn declare_sample_index(&mut self) -> Result<u32> {
         self.add_varying(Varying::new(
             "SampleId",
             Direction::Input,
             Meaning::SampleIndex,
             Scalar::U32,
             1,
-        ))?;
-        Ok(self.code.call(Intrinsic::SampleIndex, &[]))
+        ))
+    }
+
+    pub(crate) fn sample_index(&mut self) -> Result<Value<'c>> {
+        self.declare_sample_index().map(|_| self.code.call(Intrinsic::SampleIndex, &[]))
     }
 
     /// Direct3D counts vertices and instances from 0 in every draw.
@@ -189,7 +195,12 @@ impl<'c> Lowerer<'_, 'c> {
         let tessellation =
             self.io.modes.tessellation.as_ref().map(|state| (state.domain, state.input_points));
         Ok(match (builtin, stage) {
-            (PointSize, _) => code.raw.f32.float(1.0),
+            (PointSize, _) => {
+                self.warn(
+                    "the input PointSize is taken as 1: link the stages to have it passed on",
+                );
+                code.raw.f32.float(1.0)
+            }
             (PointCoord, Stage::Fragment) => self.point_coord(axis)?,
             (TessLevelOuter | TessLevelInner, _) => code.raw.f32.zero(),
             (DeviceIndex, _) => code.word(0),

@@ -1,15 +1,54 @@
 //! Reading inputs.
 
 use super::{IoVariable, Wire};
-use crate::lowerer::{Lowerer, wrong_types};
+use crate::lowerer::{Lowerer, Val, wrong_types};
 use crate::memory::{Home, Variable};
 use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::{Direction, Interpolation, Intrinsic, Meaning, Result, Scalar, Stage};
+use dxilc_shader_ir::{
+    Direction, Interpolation, Intrinsic, Meaning, Result, Sampling, Scalar, Stage, Varying,
+};
+use rspirv::spirv::{BuiltIn, Decoration, StorageClass};
 
 impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn settle_input(&mut self, variable: &mut Variable<'c>) -> Result<()> {
         variable.home =
             Home::Input(self.lay_out_interface(variable, Direction::Input, u32::MAX)?);
+        Ok(())
+    }
+
+    /// Declares what counts in a fragment shader though no code that is left reads it.
+    pub(crate) fn declare_unread_inputs(&mut self) -> Result<()> {
+        let asks_for_samples = |it: &Varying| {
+            matches!(it.meaning, Meaning::Location(_)) && it.sampling == Sampling::Sample
+        };
+        // Vulkan goes by static use, which a branch that is never taken has too.
+        if self.io.per_sample && !self.io.varyings.iter().any(asks_for_samples) {
+            self.declare_sample_index()?;
+        }
+        // View instancing pairs inputs with outputs by their order, from the position on. Any stage
+        // may be the one that uses it. HLSL declares what it wants, as with DXC.
+        if self.options.hlsl && self.interface_builtins().all(|it| it != BuiltIn::ViewIndex) {
+            return Ok(());
+        }
+        let known = self.io.varyings.len();
+        self.fragment_position()?;
+        for &id in self.entry.interface {
+            let Val::Global(number) = self.def(id).val else { continue };
+            let mut variable = self.memory.variables[number as usize];
+            if variable.class == StorageClass::Input
+                && matches!(variable.home, Home::Unsettled)
+                && !self.binary.decorations.has(id, Decoration::BuiltIn)
+            {
+                // What DXIL cannot declare is no reason to refuse a shader that does not read it.
+                _ = self.lay_out_interface(&mut variable, Direction::Input, 0);
+                self.spend(self.io.varyings.len())?;
+            }
+        }
+        for unread in
+            self.io.varyings[known..].iter_mut().filter(|it| it.sampling == Sampling::Sample)
+        {
+            unread.sampling = Sampling::Centroid;
+        }
         Ok(())
     }
 

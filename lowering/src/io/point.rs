@@ -1,12 +1,14 @@
-//! `PointCoord`, which Direct3D lacks. Its points are one pixel wide, so the coordinate follows from where
-//! in its pixel the point's centre lies. When stages are linked, that centre travels as a varying.
+//! `PointCoord` and `PointSize`, which Direct3D lacks. Its points are one pixel wide, so the coordinate
+//! follows from where in its pixel the point's centre lies. When stages are linked, that centre travels as
+//! a varying, and so does a size that a later stage may read.
 
 use super::Store;
 use crate::limits;
 use crate::lowerer::Lowerer;
 use dxilc_llvm_glue::Value;
 use dxilc_shader_ir::{
-    Direction, Interpolation, Intrinsic, Meaning, Result, Scalar, Varying, runtime_data,
+    Direction, Interpolation, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Result, Scalar, Stage,
+    Varying, runtime_data,
 };
 
 impl<'c> Lowerer<'_, 'c> {
@@ -17,6 +19,25 @@ impl<'c> Lowerer<'_, 'c> {
             semantic: Some(("POINT_CENTER".into(), 0)),
             interpolation: Interpolation::Flat,
             ..Varying::new("PointCoord", direction, location, Scalar::F32, 2)
+        })
+    }
+
+    pub(super) fn point_size_travels(&self, direction: Direction) -> bool {
+        match direction {
+            Direction::Input => self.options.neighbours.before.is_some(),
+            Direction::Output => {
+                self.options.neighbours.after.is_some_and(|it| it != Stage::Fragment)
+            }
+        }
+    }
+
+    pub(super) fn point_size(&mut self, declared: Varying) -> Result<u32> {
+        self.add_varying(Varying {
+            meaning: Meaning::Location(limits::VARYINGS as u32 + 3),
+            semantic: Some((POINT_SIZE_SEMANTIC.into(), 0)),
+            scalar: Scalar::F32,
+            components: 1,
+            ..declared
         })
     }
 

@@ -32,6 +32,7 @@ pub fn lower_library<'c>(
         });
         match lowered {
             Ok(()) => {
+                super::adopt_payloads(&module, &mut shared);
                 let Shared { interface, warnings, printf, .. } = shared;
                 dxilc_shader_ir::mark_flushing(&module, &interface);
                 let printf_table = printf.table;

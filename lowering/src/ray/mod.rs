@@ -8,6 +8,7 @@ mod query;
 
 pub use builtin::ray_input;
 pub use library::{LibraryModule, lower_library};
+pub use payload::adopt_payloads;
 pub use pipeline::{State, lower};
 
 use crate::analysis::Block;

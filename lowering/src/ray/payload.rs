@@ -7,14 +7,48 @@
 
 use crate::code::{Code, Lanes};
 use crate::convert::narrow_bits;
-use crate::lowerer::Lowerer;
+use crate::lowerer::{Lowerer, Shared};
 use crate::types::{Kind, TypeId};
-use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::{Error, Result};
+use dxilc_llvm_glue::{Module, Type, Value};
+use dxilc_shader_ir::{Diagnostic, Error, Result, Stage};
 use std::fmt::Write;
 
 /// Far more than drivers take, and little enough to copy word by word.
 const MOST_SCALARS: usize = 1 << 14;
+
+/// The intrinsics that send a payload and callable data. Their overload is its struct.
+pub const TRACE: &str = "shader.ray.trace";
+pub const CALL: &str = "shader.ray.call";
+
+/// Direct3D wants a shader to take its caller's type even if it never touches the data. One that declares
+/// none gets the type that the library sends, if that is only one.
+pub fn adopt_payloads(module: &Module<'_>, shared: &mut Shared) {
+    if shared.without_payload.is_empty() {
+        return;
+    }
+    let [traced, called] = [TRACE, CALL].map(|intrinsic| {
+        let overload = |name: &str| {
+            let name = name.strip_prefix(intrinsic)?.strip_prefix('.')?;
+            Some(module.context().named_structure(name, &[]))
+        };
+        Vec::from_iter(module.functions().filter_map(|function| overload(function.name())))
+    });
+    for entry in shared.without_payload.iter().map(|&index| &shared.interface.entries[index]) {
+        let (sent, what) = match entry.stage {
+            Stage::Callable => (&called, "callable data"),
+            _ => (&traced, "payload"),
+        };
+        match (&sent[..], module.function(&entry.name)) {
+            (&[only], Some(function)) => function.set_pointee_of_parameter(0, only),
+            _ => shared.warnings.push(Diagnostic::new(format!(
+                "the {} shader `{}` declares no {what}, and Direct3D wants it to take its caller's: declare it{}",
+                entry.stage.name(),
+                entry.name,
+                if sent.is_empty() { ", or link the stages into one library" } else { "" },
+            ))),
+        }
+    }
+}
 
 pub struct Layout<'c> {
     pub structure: Type<'c>,

@@ -1,6 +1,6 @@
 //! The shaders of a ray-tracing pipeline: their parameters, their exits, and their calls to each other.
 
-use super::payload::Layout;
+use super::payload::{CALL, Layout, TRACE};
 use crate::Options;
 use crate::analysis::{Usage, Writes};
 use crate::binary::{Binary, Instruction};
@@ -148,6 +148,9 @@ impl<'c> Lowerer<'_, 'c> {
         let Some(variable) = self.shared_variable(class)? else {
             let nothing = self.payload_layout(TypeId::default())?;
             function.set_pointee_of_parameter(index, nothing.structure);
+            if class != StorageClass::HitAttributeKHR {
+                self.shared.without_payload.push(self.shared.interface.entries.len());
+            }
             return Ok(());
         };
         let pointer = self.variable_pointer(variable)?;
@@ -211,14 +214,14 @@ impl<'c> Lowerer<'_, 'c> {
                 let ray = self.ray(inst, 7)?;
                 self.code.require(ray.iter().all(|it| it.ty() == self.code.raw.f32));
                 arguments.extend(ray);
-                self.call_shader("shader.ray.trace", inst, arguments)
+                self.call_shader(TRACE, inst, arguments)
             }
             (
                 ExecuteCallableKHR | ExecuteCallableNV,
                 RayGeneration | ClosestHit | Miss | Callable,
             ) => {
                 let record = self.index(inst.word(1)?)?;
-                self.call_shader("shader.ray.call", inst, smallvec::smallvec![record])
+                self.call_shader(CALL, inst, smallvec::smallvec![record])
             }
             (ReportIntersectionKHR, Intersection) => self.report_hit(inst),
             (IgnoreIntersectionKHR | IgnoreIntersectionNV, AnyHit) => {

@@ -106,6 +106,14 @@ impl<'c> Lowerer<'_, 'c> {
             raw.ret(None);
         }
 
+        // Its mesh shader then has no reason to declare a payload.
+        if self.options.neighbours.after.is_none() && !self.options.hlsl && !is_filled(payload) {
+            self.warn(&format!(
+                "the task shader sends nothing, and in Direct3D still has a payload of {} bytes: declare one of that size in the mesh shader, or link the stages",
+                4 * variable.map_or(1, |it| it.1)
+            ));
+        }
+
         let terminators = self.current_function().blocks().filter_map(Block::terminator);
         let returns: Vec<_> = terminators.filter(|it| it.opcode() == Some(Opcode::Ret)).collect();
         let (end, nothing, mut edges) = (code.new_block(), [code.word(0); 3], Vec::new());
@@ -130,4 +138,23 @@ impl<'c> Lowerer<'_, 'c> {
         raw.ret(None);
         Ok(())
     }
+}
+
+/// Whether anything is written to a variable but what it holds already, which DXC stores before a dispatch.
+fn is_filled<'c>(variable: Value<'c>) -> bool {
+    let mut pointers = vec![variable];
+    while let Some(pointer) = pointers.pop() {
+        let is_own =
+            |value: Value<'c>| value.opcode() == Some(Opcode::Load) && value.operand(0) == pointer;
+        for user in pointer.users() {
+            match user.opcode() {
+                Some(Opcode::Load) => {}
+                Some(Opcode::Store) if is_own(user.operand(0)) => {}
+                Some(Opcode::Gep) => pointers.push(user),
+                _ if user.is_constant() => pointers.push(user),
+                _ => return true,
+            }
+        }
+    }
+    false
 }

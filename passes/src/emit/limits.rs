@@ -19,8 +19,15 @@ pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
             shared = shared.saturating_add(module.size_of(global.global_type()));
         }
     }
-    let shared_limit = if program.kind == ShaderKind::Mesh { 28 * KIB } else { 32 * KIB };
-    at_most("bytes of workgroup memory", shared, shared_limit)?;
+    match program.entry_points[0].stage {
+        Stage::Mesh { payload_size: size @ 1.., .. } if u64::from(size) <= 16 * KIB => at_most(
+            "bytes of workgroup memory and task payload",
+            shared.saturating_add(size.into()),
+            28 * KIB,
+        )?,
+        Stage::Mesh { .. } => at_most("bytes of workgroup memory", shared, 28 * KIB)?,
+        _ => at_most("bytes of workgroup memory", shared, 32 * KIB)?,
+    }
 
     for resource in &program.resources {
         let named = |what: &str| format!("bytes in {what} `{}`", resource.name);

@@ -299,7 +299,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         Ok(())
     }
 
-    /// Stores zero to the parts of system values that the shader leaves out, before anything else.
+    /// Stores zero to the parts of outputs that the shader leaves out, before anything else.
     fn store_unwritten(&mut self, body: &Body<'_, 'c>) -> Result<()> {
         let stage = body.entry.stage;
         for unwritten in self.layout.unwritten {
@@ -336,7 +336,9 @@ impl<'a, 'c> Lowering<'a, 'c> {
             return Ok(());
         };
         for (position, side) in [Side::Outputs, Side::PatchOrPrimitive].into_iter().enumerate() {
-            let alone = || self.layout.unwritten.iter().filter(|it| it.is_alone && it.side == side);
+            let alone = || {
+                self.layout.unwritten.iter().filter(|it| it.varying.is_none() && it.side == side)
+            };
             let (alone, Some(next)) = (Vec::from_iter(alone()), counts.next()) else { continue };
             if alone.is_empty() {
                 continue;

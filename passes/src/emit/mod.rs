@@ -19,7 +19,9 @@ use crate::survey::Survey;
 use crate::{Emitted, Job};
 use dxilc_container::{Program, ShaderKind, Version};
 use dxilc_llvm_glue::{Census, Function, Module};
-use dxilc_shader_ir::{Diagnostic, Entry, Error, Result, ShaderModel};
+use dxilc_shader_ir::{Diagnostic, Entry, Error, Meaning, Result, ShaderModel};
+
+pub use signatures::FIRST_SYSTEM_ROW;
 
 pub(crate) const NAME: &str = "lower-ops";
 
@@ -46,6 +48,11 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
         job.options.keep_unread_inputs,
         &mut warnings,
     )?;
+    // A shading rate that is only declared needs its model too.
+    let declared = interface.entries[0].varyings.iter().zip(&signatures.places);
+    for ((varying, place), used) in declared.zip(&mut usage.varyings) {
+        *used |= u8::from(varying.meaning == Meaning::ShadingRate && place.is_some());
+    }
     let native_16_bit = survey.census.intersects(Census::HALF | Census::INT16);
     let model = model::choose(job, &callees, &usage, &resources, native_16_bit)?;
 

@@ -11,6 +11,11 @@
 //! | 29 | layer, viewport, shading rate |
 //! | 30, 31 | clip distances from row 30 on; cull distances from row 31 back |
 //!
+//! A location keeps its row, and a system value that finds its own taken moves.
+//!
+//! View instancing also pairs inputs with outputs by their places in the two lists. So both have one
+//! order, with what the rasterizer can make up last, and no input is left out before one that stays.
+//!
 //! Patch constants have the outer factors from row 0, the inner from row 4, and Location n in row n + 6.
 
 use super::registers::component_type;
@@ -22,7 +27,9 @@ use dxilc_shader_ir::{
 use std::borrow::Cow;
 
 const ROWS: u32 = 32;
-const GENERATED_ROW: u32 = 28;
+/// From this row on, the varyings between stages compete with system values.
+pub const FIRST_SYSTEM_ROW: u32 = 28;
+const GENERATED_ROW: u32 = FIRST_SYSTEM_ROW;
 const ROUTING_ROW: u32 = 29;
 const CLIP_ROW: u32 = 30;
 const CULL_ROW: u32 = 31;
@@ -57,15 +64,14 @@ impl Place {
     }
 }
 
-/// A component of a system value that no call writes. The validator wants a store of each.
+/// A component of an output that no call writes. The validator wants a store of each system value, and
+/// the runtime refuses to link a reader to what is never written.
 pub(super) struct Unwritten {
     pub side: Side,
-    /// The varying, if the interface has one.
+    /// In a mesh shader, the varying whose stores it joins. Without one, it is stored once.
     pub varying: Option<usize>,
     pub at: [u32; 3],
     pub is_float: bool,
-    /// No call writes any component of the varying.
-    pub is_alone: bool,
 }
 
 #[derive(Default)]
@@ -83,10 +89,7 @@ pub(super) fn pack(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Signatures> {
     let mut packed = Signatures { places: vec![None; used.len()], ..Signatures::default() };
-    let mut kept: Vec<usize> = (0..used.len())
-        .filter(|&at| is_kept(entry.stage, &entry.varyings[at], used[at], keep_unread))
-        .collect();
-    kept.sort_by_key(|&at| (entry.varyings[at].stream, rank(entry.varyings[at].meaning)));
+    let kept = kept_varyings(entry, used, keep_unread);
 
     // Both tessellation stages must declare the factors of their domain, used or not.
     let domain = entry.modes.tessellation.as_ref().map(|mode| mode.domain);
@@ -143,6 +146,31 @@ pub(super) fn pack(
     Ok(packed)
 }
 
+/// In the order of their elements.
+fn kept_varyings(entry: &Entry, used: &[u8], keep_unread: bool) -> Vec<usize> {
+    let (stage, varyings) = (entry.stage, &entry.varyings);
+    let stays = |at: usize| is_kept(stage, &varyings[at], used[at], keep_unread);
+    let is_paired = |varying: &Varying| {
+        let is_certain = matches!(varying.meaning, Meaning::Location(_) | Meaning::Position);
+        // GLSL declares a vertex's distances whether the stage before has them or not.
+        varying.direction == Direction::Input
+            && rank(varying.meaning) < UNPACKED
+            && (stage == Stage::Fragment || is_certain && stage != Stage::Vertex)
+    };
+    let paired = (0..used.len()).filter(|&at| is_paired(&varyings[at]) && stays(at));
+    let last = paired.map(|at| match varyings[at].meaning {
+        // System values may have to make way for it, and then do so alike in both stages.
+        Meaning::Location(number) if number >= FIRST_SYSTEM_ROW - 1 => UNPACKED,
+        meaning => rank(meaning),
+    });
+    let last = last.max();
+    let leads = |varying: &Varying| is_paired(varying) && Some(rank(varying.meaning)) < last;
+    let mut kept: Vec<_> =
+        (0..used.len()).filter(|&at| stays(at) || leads(&varyings[at])).collect();
+    kept.sort_by_key(|&at| (varyings[at].stream, rank(varyings[at].meaning)));
+    kept
+}
+
 fn is_kept(stage: Stage, varying: &Varying, used: u8, keep_unread: bool) -> bool {
     use Meaning::*;
     match (varying.meaning, varying.direction) {
@@ -162,19 +190,22 @@ fn is_kept(stage: Stage, varying: &Varying, used: u8, keep_unread: bool) -> bool
     }
 }
 
-/// The order of elements, which is that of their rows.
+/// The rank of what has no register between stages.
+const UNPACKED: (u8, u32) = (5, 0);
+
+/// The order of elements.
 fn rank(meaning: Meaning) -> (u8, u32) {
     match meaning {
         Meaning::Position => (0, 0),
         Meaning::Location(number) | Meaning::Target(number) => (1, number),
-        Meaning::PrimitiveId => (2, 0),
-        Meaning::FrontFacing => (2, 1),
+        Meaning::ClipDistance => (2, 0),
+        Meaning::CullDistance => (2, 1),
         Meaning::Layer => (3, 0),
         Meaning::Viewport => (3, 1),
         Meaning::ShadingRate => (3, 2),
-        Meaning::ClipDistance => (4, 0),
-        Meaning::CullDistance => (4, 1),
-        _ => (5, 0),
+        Meaning::PrimitiveId => (4, 0),
+        Meaning::FrontFacing => (4, 1),
+        _ => UNPACKED,
     }
 }
 
@@ -215,17 +246,17 @@ impl Signatures {
         }
 
         let must_write = varying.direction == Direction::Output
-            && !matches!(varying.meaning, Meaning::Location(_) | Meaning::Target(_));
+            && !matches!(varying.meaning, Meaning::Target(_));
+        let joins_stores = used != 0 && !matches!(varying.meaning, Meaning::Location(_));
         for component in
             (0..components).filter(|component| must_write && used >> component & 1 == 0)
         {
             let at = place.of(component).expect("the component is in range");
             self.unwritten.push(Unwritten {
                 side,
-                varying: index,
+                varying: index.filter(|_| joins_stores),
                 at,
                 is_float: varying.scalar == Scalar::F32,
-                is_alone: used == 0,
             });
         }
         let used = if must_write { u8::MAX } else { used };
@@ -382,36 +413,50 @@ fn pack_densely(elements: &mut [Element]) {
 
 /// Moves each element whose row is taken, or past the last, to a free one.
 fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) -> Result<()> {
-    let mut taken = [0u32; 4];
+    let is_users = |element: &Element| element.system_value == SystemValue::Arbitrary;
+    let (mut taken, mut of_users) = ([0u32; 4], [0u32; 4]);
     let mut displaced = Vec::new();
-    for is_user_value in [false, true] {
+    for is_user_value in [true, false] {
         for (at, element) in elements.iter().enumerate() {
-            let Some(row) = element.row else { continue };
-            if is_user_value != (element.system_value == SystemValue::Arbitrary) {
+            let Some(row) = element.row.filter(|_| is_user_value == is_users(element)) else {
                 continue;
-            }
+            };
+            let stream = usize::from(element.stream);
             let taken = taken
-                .get_mut(usize::from(element.stream))
+                .get_mut(stream)
                 .ok_or_else(|| Error::limit("Direct3D has 4 geometry streams"))?;
-            if row >= ROWS || (is_user_value && *taken >> row & 1 != 0) {
+            if row >= ROWS || of_users[stream] >> row & 1 != 0 {
                 displaced.push(at);
             } else {
                 *taken |= ((1 << element.rows()) - 1) << row;
+                of_users[stream] |= u32::from(is_user_value) << row;
             }
         }
     }
+    // System values that would have shared a row still do.
+    let mut moved = [[None; (ROWS - FIRST_SYSTEM_ROW) as usize]; 4];
     for at in displaced {
         let element = &mut elements[at];
-        let taken = &mut taken[usize::from(element.stream)];
-        let row = taken.trailing_ones();
-        if row == ROWS {
+        let stream = usize::from(element.stream);
+        let wanted = element.row.and_then(|row| row.checked_sub(FIRST_SYSTEM_ROW));
+        let shared = wanted
+            .filter(|_| !is_users(element))
+            .and_then(|row| moved[stream].get_mut(row as usize));
+        let row = match shared {
+            // From the end, where a stage that lacks some locations most likely has none either.
+            Some(shared) => {
+                *shared.get_or_insert((ROWS - 1).wrapping_sub(taken[stream].leading_ones()))
+            }
+            None => taken[stream].trailing_ones(),
+        };
+        if row >= ROWS {
             return Err(too_many());
         }
-        *taken |= 1 << row;
+        taken[stream] |= 1 << row;
         element.row = Some(row);
-        if let Some(warnings) = &mut warnings {
+        if let Some(warnings) = warnings.as_mut().filter(|_| is_users(element)) {
             warnings.push(Diagnostic::new(format!(
-                "{}{} has no register of its own and moves to register {row}: it links only to a stage with the same varyings",
+                "{}{} has no register of its own and moves to register {row}: declare the same varyings in the neighbouring stage, or link the stages",
                 element.semantic, element.indices[0]
             )));
         }

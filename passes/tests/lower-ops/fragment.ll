@@ -10,12 +10,13 @@
 ; INTERFACE:   {'binding': {'descriptor': {'set': 1, 'binding': 2}}, 'kind': {'sampler': {'compare': false}}},
 ; INTERFACE:   {'binding': 'push_constants', 'kind': {'uniforms': {'size': 20}}}]}
 
-; Constant handles come first, the unused buffer and input take no ID, and a dynamic handle is made once.
+; Constant handles come first, the unused buffer takes no ID, and a dynamic handle is made once.
+; The unread input keeps its place before the one that is read.
 ; CHECK: model 6.0
 ; CHECK: entry:
 ; CHECK-NEXT: [[PUSH:%.*]] = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
 ; CHECK-NEXT: [[SAMPLER:%.*]] = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 3, i32 0, i32 2, i1 false)
-; CHECK-NEXT: @dx.op.loadInput.f32(i32 4, i32 0, i32 0, i8 1, i32 undef)
+; CHECK-NEXT: @dx.op.loadInput.f32(i32 4, i32 1, i32 0, i8 1, i32 undef)
 ; CHECK: @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle [[PUSH]], i32 1)
 ; CHECK-NOT: cbufferLoadLegacy
 ; CHECK: [[REGISTER:%.*]] = add i32 %{{.*}}, 2

@@ -149,22 +149,22 @@ fn a_varying_has_its_register_whatever_else_is_there() {
     let all = [
         ("'position'", 4),
         ("{'location': 5}", 2),
-        ("'primitive_id'", 1),
-        ("'front_facing'", 1),
-        ("'layer'", 1),
-        ("'viewport'", 1),
         ("'clip_distance'", 2),
         ("'cull_distance'", 2),
+        ("'layer'", 1),
+        ("'viewport'", 1),
+        ("'primitive_id'", 1),
+        ("'front_facing'", 1),
     ];
     let expected = [
         "SV_Position0 0.0",
         "TEXCOORD5 6.0",
-        "SV_PrimitiveID0 28.0",
-        "SV_IsFrontFace0 28.1",
-        "SV_RenderTargetArrayIndex0 29.0",
-        "SV_ViewportArrayIndex0 29.1",
         "SV_ClipDistance0 30.0",
         "SV_CullDistance0 31.0",
+        "SV_RenderTargetArrayIndex0 29.0",
+        "SV_ViewportArrayIndex0 29.1",
+        "SV_PrimitiveID0 28.0",
+        "SV_IsFrontFace0 28.1",
     ];
     assert_eq!(inputs(&all), (expected.map(String::from).to_vec(), 0));
     for (varying, expected) in all.into_iter().zip(expected) {
@@ -188,7 +188,7 @@ fn a_location_without_a_row_moves_with_a_warning() {
     ]);
     assert_eq!(
         places,
-        ["SV_Position0 0.0", "TEXCOORD27 1.0", "TEXCOORD40 2.0", "SV_IsFrontFace0 28.1"]
+        ["SV_Position0 0.0", "TEXCOORD27 28.0", "TEXCOORD40 1.0", "SV_IsFrontFace0 31.1"]
     );
-    assert_eq!(warnings, 2);
+    assert_eq!(warnings, 1);
 }

@@ -61,6 +61,9 @@ struct TargetFlags {
     /// Stores a root signature that fits the shader in its container
     #[arg(long)]
     embed_root_signature: bool,
+    /// Allows stream output in the root signature, and keeps unread outputs when linking
+    #[arg(long)]
+    stream_output: bool,
 }
 
 #[derive(Args)]
@@ -104,7 +107,7 @@ struct VulkanFlags {
     #[arg(long, value_name = "WHEN", value_parser = values::flip)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
     flip_y: Option<Flip>,
-    /// Turns the position's z into 1 - z, likewise
+    /// Turns the position's z into w - z, likewise
     #[arg(long, value_name = "WHEN", value_parser = values::flip)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
     flip_z: Option<Flip>,
@@ -238,6 +241,7 @@ impl TargetFlags {
             PrintfMode::Op => Printf::Op,
         };
         options.embed_root_signature = self.embed_root_signature;
+        options.stream_output = self.stream_output;
         Ok(())
     }
 }

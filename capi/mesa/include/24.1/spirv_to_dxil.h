@@ -95,7 +95,7 @@ struct dxil_spirv_vertex_runtime_data {
   float depth_bias;
 };
 
-/* A flip turns the position's y into -y, or its z into 1 - z. An unconditional one takes its
+/* A flip turns the position's y into -y, or its z into w - z. An unconditional one takes its
  * viewports from the conf, and a conditional one from the runtime data. */
 enum dxil_spirv_yz_flip_mode {
   DXIL_SPIRV_YZ_FLIP_NONE = 0,

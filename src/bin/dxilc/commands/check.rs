@@ -1,8 +1,9 @@
 //! `dxilc check FILE...`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
+use dxilc_container::{Container, PartName};
 use dxilc_inspect::CheckOptions;
 use dxilc_ops::OpTable;
 
@@ -17,6 +18,12 @@ pub struct Arguments {
     /// Containers from any compiler, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Also asks whether Direct3D 12 would link them as one pipeline; a root signature may be among them
+    #[arg(long)]
+    pipeline: bool,
+    /// The pipeline's view instances, or 0 [default: 2 if a shader reads the view's index]
+    #[arg(long, value_name = "COUNT", requires = "pipeline", value_parser = clap::value_parser!(u32).range(..=4))]
+    views: Option<u32>,
     /// Takes the digest of experimental shaders in place of the real one
     #[arg(long)]
     accept_preview_digest: bool,
@@ -33,24 +40,42 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let containers = files::expand_folders(&arguments.files, files::is_container)?;
     let table = arguments.op_files.to_table()?;
+    // Standard input can be read only once.
+    let mut pipeline = Vec::new();
     reporter.for_each(&containers, |(path, _)| {
-        arguments.check(path, &table).map_err(|failure| failure.in_file(path))
-    })
+        let container = files::read(path).map_err(|failure| failure.in_file(path))?;
+        arguments.check(&container, &table).map_err(|failure| failure.in_file(path))?;
+        pipeline.extend(arguments.pipeline.then_some(container));
+        Ok(())
+    })?;
+    let pipeline: Vec<_> = pipeline.iter().map(Vec::as_slice).collect();
+    let mismatches = dxilc_inspect::pipeline_mismatches(&pipeline, arguments.views)
+        .map_err(|(index, error)| Failure::refused(error).in_file(&containers[index].0))?;
+    let messages = mismatches.iter().map(|mismatch| {
+        Message::new(format_args!("pipeline: {mismatch}"))
+            .in_file(&containers[mismatch.container].0)
+    });
+    match messages.collect::<Vec<_>>() {
+        messages if messages.is_empty() => Ok(()),
+        messages => Err(Failure { status: Status::Refused, messages }),
+    }
 }
 
 impl Arguments {
-    fn check(&self, path: &Path, table: &OpTable) -> Result<()> {
-        let container = files::read(path)?;
+    fn check(&self, container: &[u8], table: &OpTable) -> Result<()> {
         let options = CheckOptions::default().accept_preview_digest(self.accept_preview_digest);
-        let faults = dxilc_inspect::check(&container, table, options);
+        let faults = dxilc_inspect::check(container, table, options);
         if !faults.is_empty() {
             return Err(Failure {
                 status: Status::Refused,
                 messages: faults.iter().map(Message::new).collect(),
             });
         }
-        if self.validate {
-            validator::validate(&container, self.dxc.as_deref(), Status::Refused)?;
+        // The validator takes a root signature only with a shader.
+        let has_code =
+            Container::read(container).is_ok_and(|it| it.part(PartName::PROGRAM).is_some());
+        if self.validate && has_code {
+            validator::validate(container, self.dxc.as_deref(), Status::Refused)?;
         }
         Ok(())
     }

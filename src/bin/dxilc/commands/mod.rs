@@ -39,7 +39,7 @@ pub enum Command {
     Dis(dis::Arguments),
     /// Prints a container's resources, signatures and flags
     Reflect(reflect::Arguments),
-    /// Finds faults in containers, also some that DXC's validator lets through
+    /// Finds faults in containers, also some that DXC's validator lets through, and between stages
     Check(check::Arguments),
     /// Shows how two containers differ, or DXC's and dxilc's for one HLSL file
     Compare(Box<compare::Arguments>),

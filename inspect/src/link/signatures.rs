@@ -1,44 +1,32 @@
-//! Whether Direct3D 12 would link two shaders, judged by their signature parts alone.
+//! Whether one stage may follow another, judged by their signature parts and PSV0.
 
-use std::fmt;
+use std::collections::BTreeSet;
 
 use dxilc_container::{
     Container, PartName, PipelineState, ProgramHeader, ReadError, ShaderKind, SignatureRow,
     read_signature,
 };
 
-use crate::text::{columns, escaped};
+use super::Mismatch;
+use crate::text::columns;
 
 /// In the numbering of signature parts: primitive ID, front face, sample index, barycentrics and
 /// shading rate. The rasterizer supplies them when no shader does.
 const SUPPLIED_TO_PIXELS: [u32; 5] = [7, 9, 10, 23, 24];
 
-/// One reason why two shaders do not link.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// The input at fault, such as `TEXCOORD2`; `None` when it is about the stages as a whole.
-    pub semantic: Option<String>,
-    pub problem: String,
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match &self.semantic {
-            Some(semantic) => write!(formatter, "{} {}", escaped(semantic), self.problem),
-            None => formatter.write_str(&self.problem),
-        }
-    }
-}
+const POSITION: u32 = 1;
+/// The consumer is the second of the two containers.
+const CONSUMER: usize = 1;
 
 /// What keeps `consumer` from following `producer` in a pipeline; nothing if they link.
 ///
 /// Each input needs an output with the same semantic, index, type and register, which covers its
-/// columns. After a mesh shader, registers need not agree. Stream 0 of a geometry shader is used.
+/// columns and writes those that are read. After a mesh shader, registers need not agree. Stream 0 of
+/// a geometry shader is used. A domain shader declares exactly what the hull shader does.
 pub fn link_mismatches(producer: &[u8], consumer: &[u8]) -> Result<Vec<Mismatch>, ReadError> {
     use ShaderKind::{Amplification, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
     let (producer, consumer) = (Container::read(producer)?, Container::read(consumer)?);
-    let whole = |problem| Ok(vec![Mismatch { semantic: None, problem }]);
+    let whole = |problem| Ok(vec![Mismatch::new(CONSUMER, problem)]);
     let stages = (kind(&producer)?, kind(&consumer)?);
     match stages {
         (Vertex, Hull | Geometry | Pixel)
@@ -47,8 +35,8 @@ pub fn link_mismatches(producer: &[u8], consumer: &[u8]) -> Result<Vec<Mismatch>
         | (Geometry | Mesh, Pixel) => {}
         (Amplification, Mesh) => {
             let (sent, taken) = (stage_words(&producer)?[0], stage_words(&consumer)?[2]);
-            return if taken > sent {
-                whole(format!("{taken} bytes of payload are read, and {sent} written"))
+            return if taken != sent {
+                whole(format!("the payload has {taken} bytes, and the task shader sends {sent}"))
             } else {
                 Ok(Vec::new())
             };
@@ -63,15 +51,50 @@ pub fn link_mismatches(producer: &[u8], consumer: &[u8]) -> Result<Vec<Mismatch>
     if stages.0 == Mesh {
         outputs.append(&mut third);
     }
-    let mut mismatches = unmatched(&outputs, &rows(&consumer, PartName::INPUTS)?, stages);
+    let inputs = rows(&consumer, PartName::INPUTS)?;
+    let mut mismatches = unmatched(&outputs, &inputs, stages);
+    let is_position = |row: &SignatureRow| (row.stream, row.system_value) == (0, POSITION);
+    if stages.1 == Pixel && !outputs.iter().chain(&inputs).any(is_position) {
+        mismatches
+            .push(Mismatch::new(CONSUMER, "the stage before gives the rasterizer no position"));
+    }
     if stages.0 == Hull {
-        mismatches.extend(unmatched(
-            &third,
-            &rows(&consumer, PartName::PATCH_OR_PRIMITIVE)?,
-            stages,
-        ));
+        let constants = rows(&consumer, PartName::PATCH_OR_PRIMITIVE)?;
+        mismatches.extend(unmatched(&third, &constants, stages));
+        mismatches.extend(undeclared(&outputs, &inputs).chain(undeclared(&third, &constants)));
+        let ([_, written, domain, _], [read, _, own, _]) =
+            (stage_words(&producer)?, stage_words(&consumer)?);
+        if written != read {
+            mismatches.push(Mismatch::new(
+                CONSUMER,
+                format!("{read} control points are read, and {written} written"),
+            ));
+        }
+        if domain != own {
+            mismatches.push(Mismatch::new(CONSUMER, "the hull shader has another domain"));
+        }
     }
     Ok(mismatches)
+}
+
+fn key(row: &SignatureRow) -> (String, u32) {
+    (row.semantic.to_ascii_uppercase(), row.index)
+}
+
+fn about(row: &SignatureRow, problem: String) -> Mismatch {
+    Mismatch {
+        semantic: Some(format!("{}{}", row.semantic, row.index)),
+        problem,
+        container: CONSUMER,
+    }
+}
+
+/// The outputs of a hull shader that the domain shader leaves out.
+fn undeclared(outputs: &[SignatureRow], inputs: &[SignatureRow]) -> impl Iterator<Item = Mismatch> {
+    let declared: BTreeSet<_> = inputs.iter().map(key).collect();
+    let missing = outputs.iter().filter(move |row| !declared.contains(&key(row)));
+    missing
+        .map(|row| about(row, "is an output of the hull shader, and is not declared here".into()))
 }
 
 fn kind(container: &Container) -> Result<ShaderKind, ReadError> {
@@ -94,7 +117,6 @@ fn unmatched(
     inputs: &[SignatureRow],
     (first, second): (ShaderKind, ShaderKind),
 ) -> Vec<Mismatch> {
-    let key = |row: &SignatureRow| (row.semantic.to_ascii_uppercase(), row.index);
     let outputs: std::collections::BTreeMap<_, _> =
         outputs.iter().filter(|row| row.stream == 0).map(|row| (key(row), row)).collect();
     let mismatch = |input: &SignatureRow| {
@@ -105,12 +127,9 @@ fn unmatched(
                 None
             }
             None => Some("is not an output of the stage before".to_owned()),
-            Some(output) => disagreement(output, input, first == ShaderKind::Mesh),
+            Some(output) => disagreement(output, input, first),
         };
-        Some(Mismatch {
-            semantic: Some(format!("{}{}", input.semantic, input.index)),
-            problem: problem?,
-        })
+        Some(about(input, problem?))
     };
     inputs.iter().filter(|input| input.register.is_some()).filter_map(mismatch).collect()
 }
@@ -118,22 +137,26 @@ fn unmatched(
 fn disagreement(
     output: &SignatureRow,
     input: &SignatureRow,
-    by_name_alone: bool,
+    producer: ShaderKind,
 ) -> Option<String> {
-    let [written, read] = [output, input].map(|row| {
-        if by_name_alone { row.mask >> (row.mask.trailing_zeros() % 8) } else { row.mask }
+    let by_name_alone = producer == ShaderKind::Mesh;
+    let [(written, never_written), (read, always_read)] = [output, input].map(|row| {
+        let start = if by_name_alone { row.mask.trailing_zeros() % 8 } else { 0 };
+        (row.mask >> start, (row.access_mask & row.mask) >> start)
     });
     let register = |row: &SignatureRow| {
         row.register.map_or("no register".into(), |number| format!("register {number}"))
     };
     if output.register != input.register && !by_name_alone {
         Some(format!("is written to {} and read from {}", register(output), register(input)))
-    } else if read & !written != 0 {
+    } else if read & !written != 0 || producer == ShaderKind::Hull && read != written {
         Some(format!("is written as {} and read as {}", columns(written), columns(read)))
     } else if (output.component_type, output.min_precision)
         != (input.component_type, input.min_precision)
     {
         Some("is written and read as different types".into())
+    } else if never_written & always_read != 0 {
+        Some(format!("is read in {}, which is never written", columns(never_written & always_read)))
     } else {
         None
     }
