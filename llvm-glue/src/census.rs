@@ -15,7 +15,7 @@ bitflags::bitflags! {
         const ALLOCAS = 1 << 4;
         /// A vector, array or struct value, other than a call's result that only `extractvalue` reads.
         const COMPOSITES = 1 << 5;
-        /// An integer that has not 1, 16, 32 or 64 bits, or arithmetic on booleans.
+        /// An integer that has not 1, 16, 32 or 64 bits, arithmetic on booleans, or a `trunc` to one.
         const ODD_INTEGERS = 1 << 6;
         const INT16 = 1 << 7;
         const HALF = 1 << 8;

@@ -118,6 +118,8 @@ impl<'c> Widener<'_, 'c> {
             {
                 true
             }
+            // DXC tests the bit, and vkd3d makes invalid SPIR-V of the cast.
+            Some(Trunc) if instruction.ty() == self.editor.i1 => true,
             Some(ICmp) if on_booleans() => {
                 !matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne)
             }

@@ -85,7 +85,10 @@ fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
         let is_atomic = matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
         let address = instruction.operand(position);
         let is_shared = address.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED);
+        let is_lone_scalar =
+            address.opcode() == Some(Opcode::Alloca) && address.allocated_type() == ty;
         return is_storable(ty, keeps_16_bits)
+            && !is_lone_scalar
             && element_at(address) == Some(ty)
             && (!is_atomic || (ty.is_int() && is_shared));
     }

@@ -23,7 +23,7 @@ pub(super) enum Storage<'c> {
 
 pub(super) struct Flat<'c> {
     pub object: Value<'c>,
-    /// An array of `element`, or one `element` alone.
+    /// An array of `element`, or a global of one `element` alone.
     pub ty: Type<'c>,
     /// It stands for `unit` bytes of the old objects, and may be wider.
     pub element: Type<'c>,
@@ -82,7 +82,9 @@ impl<'c> Storage<'c> {
         let element = element.unwrap_or(editor.context.int(8 * unit as u32));
         let element = if is_storable(element, keeps_16_bits) { element } else { editor.i32 };
         let length = bytes / unit;
-        let ty = if length == 1 && declared == element { element } else { element.array(length) };
+        // DXC's local variables are all arrays, and vkd3d reads no other.
+        let is_lone = length == 1 && declared == element && !first.is_instruction();
+        let ty = if is_lone { element } else { element.array(length) };
         let mut flat = Flat { object: first, ty, element, unit, length, starts };
 
         let is_in_entry = !first.is_instruction() || first.block().predecessors().next().is_none();
