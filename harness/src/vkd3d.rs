@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use dxilc_container::{Features, ShaderKind};
+use dxilc_container::{Features, ShaderKind, Stage};
 use dxilc_inspect::{Shader, op_counts};
 use dxilc_ops::OpTable;
 
@@ -94,19 +94,22 @@ impl Vkd3d {
 /// The first thing that a shader needs and vkd3d's reader does not have.
 pub(crate) fn lack(shader: &Shader) -> Option<String> {
     let program = &shader.declared.program;
-    let missing_op = || {
-        let ops = OpTable::standard();
-        let is_later = |name: &str| {
-            let op = ops.op_named(name);
-            op.is_some_and(|op| op.available.iter().all(|since| since.model.minor > 0))
-        };
-        op_counts(&shader.module, ops).into_keys().find(|name| {
-            MISSING_OPS.contains(&&**name) || (is_later(name) && !LATER_OPS.contains(&&**name))
-        })
+    let ops = OpTable::standard();
+    let used = op_counts(&shader.module, ops);
+    let is_later = |name: &String| {
+        let op = ops.op_named(name).filter(|_| !LATER_OPS.contains(&name.as_str()));
+        op.is_some_and(|op| op.available.iter().all(|since| since.model.minor > 0))
     };
+    let has_streams = |stage: &Stage| matches!(stage, Stage::Geometry { stream_mask: 2.., .. });
+    let mut stages = program.entry_points.iter().map(|entry| &entry.stage);
+    let missing_op = MISSING_OPS.iter().find(|&&name| used.contains_key(name));
     later_stage(program.kind)
         .or_else(|| first_name(shader.declared.flags.features() - FEATURES))
-        .or_else(|| missing_op().map(|name| format!("the op {name}")))
+        .or_else(|| {
+            used.keys().any(is_later).then(|| format!("shader model {}", program.shader_model))
+        })
+        .or_else(|| missing_op.map(|name| format!("the op {name}")))
+        .or_else(|| stages.any(has_streams).then(|| "geometry streams".into()))
 }
 
 /// The name of a kind of shader that came after model 6.0.

@@ -1,15 +1,22 @@
-//! Runs every file under `tests/run`, and some generated shaders, at all levels.
+//! Runs every file under `tests/run`, and some generated shaders, at all levels. The files also run
+//! through Direct3D 12.
 //! `docs/running-shaders.md` describes the files.
 
 use std::path::Path;
 use std::sync::Mutex;
 
-use dxilc_harness::run::{Error, Level, Request, Runner, Test, compile_with_command, generate};
+use dxilc_harness::run::{
+    Error, Level, Request, Route, Runner, Test, compile_with_command, generate,
+};
 
 /// Runners that no test is using. Starting one costs as much as a test.
 static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
 
-fn run(name: &str, text: &str, levels: &[Level]) -> Result<(), Error> {
+/// What a test's own statements show to be beyond vkd3d.
+const PLAIN_LACKS: [&str; 3] =
+    ["vkd3d lacks mesh shaders", "vkd3d lacks ray tracing", "vkd3d lacks view instancing"];
+
+fn run(name: &str, text: &str, levels: &[Level], route: Route) -> Result<(), Error> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let idle = IDLE.lock().unwrap().pop();
     let mut runner =
@@ -21,22 +28,32 @@ fn run(name: &str, text: &str, levels: &[Level]) -> Result<(), Error> {
         compiled.iter().for_each(|shader| crate::support::check(&shader.container));
         Ok(compiled)
     };
-    let outcome = Test::parse(text).and_then(|test| runner.run(&test, levels, &compile));
+    let outcome =
+        Test::parse(text).and_then(|test| runner.take_route(route)?.run(&test, levels, &compile));
     IDLE.lock().unwrap().push(runner);
     outcome
 }
 
-fn run_file(name: &str, levels: &[Level]) {
+fn run_file(name: &str, levels: &[Level], route: Route) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run").join(name);
-    run(name, &std::fs::read_to_string(path).unwrap(), levels)
-        .unwrap_or_else(|error| panic!("{name}: {error}"));
+    let text = std::fs::read_to_string(path).unwrap();
+    match run(name, &text, levels, route) {
+        // A compiler that came to need more than vkd3d has would otherwise lose a judge unseen.
+        Err(Error::LeftOut(reason)) if reason.starts_with("vkd3d lacks") => assert!(
+            PLAIN_LACKS.contains(&&*reason) || text.contains(&format!("# {reason}.")),
+            "{name}: if the shader must need that, say so in the file: `# {reason}.`"
+        ),
+        Ok(()) | Err(Error::LeftOut(_)) => {}
+        Err(error) => panic!("{name}: {error}"),
+    }
 }
 
 macro_rules! file_test {
     ($name:ident, $path:literal) => {
         #[test]
         fn $name() {
-            crate::run_files::run_file($path, dxilc_harness::run::Level::ALL);
+            use dxilc_harness::run::{Level, Route};
+            crate::run_files::run_file($path, Level::ALL, Route::Both);
         }
     };
 }
@@ -46,7 +63,7 @@ dxilc_test_listing::each_run_file!(file_test);
 fn generated_shaders() {
     // The last ones have shapes that dxil-spirv gets wrong unless they are legalized.
     for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276]) {
-        run(&format!("seed {seed}"), &generate(seed), Level::ALL)
+        run(&format!("seed {seed}"), &generate(seed), Level::ALL, Route::DxilSpirv)
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
 }
@@ -60,6 +77,6 @@ fn other_pipelines() {
         "rays/several_queries.test",
         "stages/barrier_in_loop.test",
     ] {
-        run_file(name, &levels);
+        run_file(name, &levels, Route::DxilSpirv);
     }
 }

@@ -1,5 +1,7 @@
 //! Installs the C libraries as a user would, and runs the programs in `c/` against them.
 
+mod direct3d;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};

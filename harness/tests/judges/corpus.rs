@@ -8,11 +8,13 @@ use dxilc_harness::{Dxc, Wine, tools};
 use tempfile::TempDir;
 
 use crate::validators::{invalid_container, valid_container};
+use crate::vkd3d::{SNAPPED, signed};
 
 /// Acts as the shader's name says. Written by a child, since a file that this process has open
 /// for writing cannot be run while another test's fork still holds it.
 const COMPILER: &str = r#"#!/bin/sh
 case $1 in
+    sign) cp "$2" "$4" ;;
     */refused*) echo "error: $1: %$$ is not supported" >&2; exit 1 ;;
     */crashed*) exit 70 ;;
     */hung*) exec sleep 60 ;;
@@ -86,4 +88,21 @@ fn microsoft_also_judges_the_digest() {
 
     let (_, report) = run(folder.path(), &["--microsoft"]);
     assert!(report.contains("all 2 1 0 1 0") && report.contains("the digest is not"), "{report}");
+}
+
+#[test]
+fn vkd3d_counts_containers_by_what_it_lacks() {
+    let folder = corpus();
+    let mut plain = signed("float main() : SV_Target { return 1; }", "ps_6_0");
+    fs::write(folder.path().join("plain.dxil"), &plain).unwrap();
+    fs::write(folder.path().join("snapped.dxil"), signed(SNAPPED, "ps_6_0")).unwrap();
+    let (status, report) = run(folder.path(), &["--vkd3d", "--containers"]);
+    assert_eq!(status, 0);
+    assert!(report.contains("vkd3d converts 1 vkd3d lacks the op EvalSnapped: 1"), "{report}");
+
+    plain[4] ^= 1;
+    add(folder.path(), "missigned", "frag", &plain);
+    let (status, report) = run(folder.path(), &["--vkd3d"]);
+    assert_eq!(status, 1);
+    assert!(report.contains("invalid 1 vkd3d:") && report.contains("converts 0"), "{report}");
 }

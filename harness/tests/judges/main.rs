@@ -8,3 +8,4 @@ mod radv;
 mod run;
 mod spirv_tools;
 mod validators;
+mod vkd3d;

@@ -2,7 +2,7 @@
 //! what the DXIL does apart from its SPIR-V.
 
 use dxilc_harness::Dxc;
-use dxilc_harness::run::{Compiled, Error, Level, Request, Runner, Test, generate};
+use dxilc_harness::run::{Compiled, Error, Level, Request, Route, Runner, Test, generate};
 
 fn compute(body: &str) -> String {
     format!(
@@ -131,9 +131,40 @@ DescriptorSets:
         )
     };
     let mut runner = Runner::new().unwrap();
-    let mut run = |expected| runner.run_with_dxc(&Test::from_offload_suite(&suite_test(expected))?);
-    run("1.5").unwrap();
-    assert!(matches!(run("1.501"), Err(Error::Wrong(_))));
+    for route in [Route::DxilSpirv, Route::Direct3d] {
+        runner.take_route(route).unwrap();
+        let mut run =
+            |expected| runner.run_with_dxc(&Test::from_offload_suite(&suite_test(expected))?);
+        run("1.5").unwrap();
+        assert!(matches!(run("1.501"), Err(Error::Wrong(_))));
+    }
+}
+
+#[test]
+fn direct3d_tells_a_wrong_value_from_a_refusal_and_from_a_lack() {
+    let signed = |body: &str, profile| {
+        [Compiled { container: crate::vkd3d::signed(&compute(body), profile), placements: vec![] }]
+    };
+    let (right, wrong) = ("data.Store(0, 7);", "data.Store(0, 8);");
+    let test = compute_test(right, "");
+    let mut runner = Runner::new().unwrap();
+    runner.take_route(Route::Direct3d).unwrap();
+    let mut outcome = |test: &Test, dxil: [Compiled; 1]| {
+        run_as(&mut runner, test, &dxil).map_or_else(|error| error.to_string(), |()| "right".into())
+    };
+    let mut says = |test: &Test, dxil, start: &str| {
+        let outcome = outcome(test, dxil);
+        assert!(outcome.starts_with(start), "{outcome}");
+    };
+    says(&test, signed(wrong, "cs_6_0"), "wrong results at the default level, on vkd3d");
+    // Only a runtime looks at the digest.
+    says(&test, [compiled(&compute(right), "cs_6_0")], "not run at the default level, on vkd3d");
+    says(&test, signed(right, "cs_6_0"), "right");
+    says(&test, signed(right, "cs_6_6"), "vkd3d lacks shader model 6.6");
+    let heap = "RWByteAddressBuffer any = ResourceDescriptorHeap[1]; any.Store(0, 7);";
+    says(&test, signed(heap, "cs_6_6"), "vkd3d lacks the feature RESOURCE_HEAP_INDEXING");
+    let excused = compute_test(right, "vkd3d-fault it adds one");
+    says(&excused, signed(wrong, "cs_6_0"), "vkd3d is at fault: it adds one");
 }
 
 #[test]

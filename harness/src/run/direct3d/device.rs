@@ -2,10 +2,11 @@
 
 use std::io;
 
-use dxilc_container::Features;
+use dxilc_container::{Features, ResourceClass, ResourceKind};
 
 use super::Opened;
-use crate::run::plan::{Action, Plan};
+use crate::run::format::Format;
+use crate::run::plan::{Action, PATCH_LIST, Plan};
 use crate::{tools, vkd3d};
 
 const JOB_VERSION: u32 = 1;
@@ -38,6 +39,7 @@ pub(super) struct Device {
     /// As `D3D_SHADER_MODEL` has it: 0x62 is 6.2.
     highest_model: u32,
     inverts_viewports: bool,
+    is_vkd3d: bool,
     /// One that this back end cannot set up, such as a heap to index, is never among them.
     features: Features,
 }
@@ -53,7 +55,7 @@ impl Device {
         let features = supported.fold(GRANTED, |all, (feature, _)| all | feature);
         // vkd3d does more than it says: it takes any model whose ops it reads, and any viewport.
         let highest_model = if is_vkd3d { u32::MAX } else { model };
-        Ok(Self { highest_model, inverts_viewports: is_vkd3d || inverts != 0, features })
+        Ok(Self { highest_model, inverts_viewports: is_vkd3d || inverts != 0, is_vkd3d, features })
     }
 
     /// The first thing that these passes need and this device does not have.
@@ -75,5 +77,21 @@ impl Device {
             .or_else(|| plan.passes.iter().find_map(|pass| state(&pass.action)))
             .or_else(|| vkd3d::first_name(needed - self.features))
             .or_else(model)
+            .or_else(|| lack_of_vkd3d(plan, passes).filter(|_| self.is_vkd3d).map(Into::into))
+    }
+}
+
+/// What Direct3D requires of every device, so that none can be asked, and vkd3d 2.1 does not have.
+fn lack_of_vkd3d(plan: &Plan, passes: &[Vec<Opened>]) -> Option<&'static str> {
+    let programs = passes.iter().flatten().map(|opened| &opened.shader.declared.program);
+    let mut uavs = programs.flat_map(|program| program.resources_of(ResourceClass::Uav));
+    let mut textures = (0..plan.resources.len()).filter_map(|index| plan.texture(index));
+    let has_adjacency = |action: &Action| matches!(action, Action::Draw(draw) if (6..PATCH_LIST).contains(&draw.topology));
+    if uavs.any(|uav| uav.kind == ResourceKind::Texture1DArray) {
+        Some("UAVs of 1D arrays")
+    } else if plan.passes.iter().any(|pass| has_adjacency(&pass.action)) {
+        Some("topologies with adjacency")
+    } else {
+        textures.any(|texture| texture.format == Format::STENCIL).then_some("copies of stencil")
     }
 }

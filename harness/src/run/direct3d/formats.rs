@@ -10,36 +10,39 @@ pub(super) const R32_TYPELESS: u32 = 39;
 const D32_FLOAT: u32 = 40;
 const D32_FLOAT_S8X24_UINT: u32 = 20;
 
-/// A `DXGI_FORMAT`. DXIL reads a 64-bit channel as two unsigned ones of 32 bits.
+/// The `DXGI_FORMAT`s of each channel width and count: FLOAT, UNORM, UINT, SNORM and SINT.
+const FORMATS: [(u32, usize, [u32; 5]); 10] = [
+    (8, 1, [UNKNOWN, 61, 62, 63, 64]),
+    (8, 2, [UNKNOWN, 49, 50, 51, 52]),
+    (8, 4, [UNKNOWN, 28, 30, 31, 32]),
+    (16, 1, [54, 56, 57, 58, 59]),
+    (16, 2, [34, 35, 36, 37, 38]),
+    (16, 4, [10, 11, 12, 13, 14]),
+    (32, 1, [41, UNKNOWN, 42, UNKNOWN, 43]),
+    (32, 2, [16, UNKNOWN, 17, UNKNOWN, 18]),
+    (32, 3, [6, UNKNOWN, 7, UNKNOWN, 8]),
+    (32, 4, [2, UNKNOWN, 3, UNKNOWN, 4]),
+];
+
 pub(super) fn dxgi_format(format: Format) -> Result<u32, Failure> {
     let Format { scalar, channels, numbers } = format;
-    // The UINT format of each size. The other kinds of number lie around it.
-    let unsigned = match (scalar.bits(), channels) {
-        (8, 1) => 62,
-        (8, 2) => 50,
-        (8, 4) => 30,
-        (16, 1) => 57,
-        (16, 2) => 36,
-        (16, 4) => 12,
-        (32, 1) => 42,
-        (32, 2) | (64, 1) => 17,
-        (32, 3) => 7,
-        (32, 4) | (64, 2) => 3,
-        (bits, _) => {
-            return Err(Failure::Lacks(format!("formats of {channels} {bits}-bit channels")));
+    let bits = scalar.bits();
+    let column = match (numbers, scalar) {
+        (Numbers::Depth, _) => return Ok(D32_FLOAT),
+        (Numbers::Stencil, _) => return Ok(D32_FLOAT_S8X24_UINT),
+        // DXIL reads a 64-bit channel as two of 32 bits.
+        _ if bits == 64 => {
+            return dxgi_format(Format { scalar: Unsigned(32), channels: channels * 2, numbers });
         }
+        (_, Float(_)) => 0,
+        (Numbers::Normalized, Unsigned(_)) => 1,
+        (Numbers::Plain, Unsigned(_)) => 2,
+        (Numbers::Normalized, Signed(_)) => 3,
+        (Numbers::Plain, Signed(_)) => 4,
     };
-    Ok(match (numbers, scalar) {
-        (Numbers::Depth, _) => D32_FLOAT,
-        (Numbers::Stencil, _) => D32_FLOAT_S8X24_UINT,
-        (Numbers::Normalized, Signed(_)) => unsigned + 1,
-        (Numbers::Normalized, _) | (_, Float(32)) => unsigned - 1,
-        (_, Unsigned(_) | Signed(64) | Float(64)) => unsigned,
-        (_, Signed(32)) => unsigned + 1,
-        (_, Signed(_)) => unsigned + 2,
-        // The depth format D16_UNORM stands among those of one channel.
-        (_, Float(_)) => unsigned - if channels == 1 { 3 } else { 2 },
-    })
+    let row = FORMATS.iter().find(|row| (row.0, row.1) == (bits, channels));
+    let lack = || Failure::Lacks(format!("formats of {channels} {bits}-bit channels"));
+    row.map(|row| row.2[column]).ok_or_else(lack)
 }
 
 /// A `D3D12_PRIMITIVE_TOPOLOGY_TYPE` and a `D3D_PRIMITIVE_TOPOLOGY`.
