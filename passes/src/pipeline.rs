@@ -74,6 +74,7 @@ const LEGALIZE: &[&Pass] = &[
     &join_fall_throughs::PASS,
     &replace_undefined::PASS,
     &remove_self_phis::PASS,
+    &protect_loop_phis::PASS,
     &swap_negated_branches::PASS,
     &hide_break_conditions::PASS,
 ];

@@ -1,4 +1,5 @@
 //! Passes that rewrite valid DXIL because some reader of it has a fault. Each names that reader.
 
+pub(crate) mod protect_loop_phis;
 pub(crate) mod remove_self_phis;
 pub(crate) mod swap_negated_branches;
