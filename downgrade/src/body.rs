@@ -8,7 +8,8 @@ use crate::constants::alignment;
 use crate::pointers::Typed;
 use crate::{Downgrade, Error, Refusal, refuse};
 
-/// How many constants a small shader has.
+/// How many instructions and constants a small shader has.
+const INSTRUCTIONS_ROOM: usize = 120;
 const CONSTANTS_ROOM: usize = 48;
 
 pub(crate) fn translate<'c>(
@@ -20,7 +21,8 @@ pub(crate) fn translate<'c>(
     module.values.extend(arguments.map(|(parameter, index)| (parameter, Value::Argument(index))));
     let (order, block_ids) = order_blocks(function);
     // One quick walk costs less than growing the tables.
-    let instructions: Vec<_> = order.into_iter().flat_map(llvm::Block::instructions).collect();
+    let mut instructions = Vec::with_capacity(INSTRUCTIONS_ROOM);
+    order.into_iter().for_each(|block| instructions.extend(block.instructions()));
     module.values.reserve(instructions.len() + CONSTANTS_ROOM);
     let mut translator = Translator {
         module,

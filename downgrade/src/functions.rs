@@ -39,7 +39,7 @@ impl<'c> Downgrade<'c> {
             }
             _ => self.ty(signature.result())?,
         };
-        let parameters = signature.parameters().into_iter().enumerate().map(|(index, ty)| {
+        let parameters = signature.parameters().iter().copied().enumerate().map(|(index, ty)| {
             let TypeKind::Pointer(space) = ty.kind() else { return self.ty(ty) };
             match (function.pointee_of_parameter(index), arguments.get(index)) {
                 (None, Some(&passed)) => Ok(passed),

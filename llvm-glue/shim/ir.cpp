@@ -126,6 +126,16 @@ int32_t dxilc_scalar_width(LLVMTypeRef type) {
   }
 }
 
+// The C API copies them. Null for what is no function type.
+Type *const *dxilc_parameters(LLVMTypeRef type, size_t *count) {
+  auto *signature = dyn_cast<FunctionType>(unwrap(type));
+  if (signature == nullptr) {
+    return nullptr;
+  }
+  *count = signature->getNumParams();
+  return signature->param_begin();
+}
+
 bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
   auto *C = dyn_cast<ConstantInt>(unwrap(value));
   if (C == nullptr || C->getType()->isVectorTy() || C->getValue().getActiveBits() > 64) {

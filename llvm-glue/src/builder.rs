@@ -94,7 +94,8 @@ impl<'c> Builder<'c> {
             function
                 .signature()
                 .parameters()
-                .into_iter()
+                .iter()
+                .copied()
                 .eq(arguments.iter().map(|argument| argument.ty())),
             "{function:?} called with {arguments:?}"
         );

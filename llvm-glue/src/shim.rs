@@ -30,6 +30,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn dxilc_callee(value: LLVMValueRef) -> LLVMValueRef;
     pub fn dxilc_scalar_width(ty: LLVMTypeRef) -> i32;
+    pub fn dxilc_parameters(ty: LLVMTypeRef, count: &mut usize) -> *const LLVMTypeRef;
     pub fn dxilc_is_relaxed(value: LLVMValueRef) -> bool;
     pub fn dxilc_census(module: LLVMModuleRef) -> u32;
     pub fn dxilc_drop_dead_constant_users(constant: LLVMValueRef);

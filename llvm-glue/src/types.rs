@@ -128,13 +128,13 @@ impl<'c> Type<'c> {
     }
 
     /// The parameters of a function type.
-    pub fn parameters(self) -> smallvec::SmallVec<[Self; 16]> {
-        assert_eq!(self.kind(), TypeKind::Function);
-        let mut parameters =
-            smallvec::smallvec![self; llvm!(LLVMCountParamTypes(self.raw())) as usize];
-        let slots: &mut [Self] = &mut parameters;
-        llvm!(LLVMGetParamTypes(self.raw(), slots.as_mut_ptr().cast()));
-        parameters
+    #[inline]
+    pub fn parameters(self) -> &'c [Self] {
+        let mut count = 0;
+        let first = llvm!(shim::dxilc_parameters(self.raw(), &mut count));
+        assert!(!first.is_null(), "{self:?} is no function type");
+        // SAFETY: a type and its list of parts last as long as their context, and `Type` is one pointer.
+        unsafe { std::slice::from_raw_parts(first.cast(), count) }
     }
 
     /// The integer constant with these low bits.

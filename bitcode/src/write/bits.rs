@@ -18,6 +18,14 @@ pub fn is_char6(text: &[u8]) -> bool {
     text.iter().all(|&byte| CHAR6_CODES[usize::from(byte)] != NOT_CHAR6)
 }
 
+/// The bits and width of a value below 1024. Operands mix one and two chunks at random, so that
+/// choice is made without a branch.
+#[inline(always)]
+fn short_vbr6(value: u64) -> (u64, u32) {
+    let long = u64::from(value >= 32);
+    (value & 31 | long << 5 | (value >> 5) << 6, 6 + 6 * long as u32)
+}
+
 /// What [`BitWriter::end_block`] needs to return to the enclosing block.
 #[must_use]
 pub struct OpenBlock {
@@ -71,10 +79,16 @@ impl BitWriter {
         self.pending |= value << self.used;
         self.used += width;
         if self.used >= 64 {
-            self.bytes.extend_from_slice(&self.pending.to_le_bytes());
-            self.used -= 64;
-            self.pending = value >> (width - self.used);
+            self.spill(value, width);
         }
+    }
+
+    /// Out of line, so that `fixed` and `vbr6` are small enough to inline.
+    #[inline(never)]
+    fn spill(&mut self, last_value: u64, last_width: u32) {
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.used -= 64;
+        self.pending = last_value >> (last_width - self.used);
     }
 
     #[inline]
@@ -87,16 +101,24 @@ impl BitWriter {
         self.fixed(value, width);
     }
 
-    /// The commonest field. Operands mix one and two chunks at random, so that choice is made
-    /// without a branch.
-    #[inline]
+    /// The commonest field.
+    #[inline(always)]
     pub fn vbr6(&mut self, value: u64) {
-        if value < 1 << 10 {
-            let long = u64::from(value >= 32);
-            self.fixed(value & 31 | long << 5 | (value >> 5) << 6, 6 + 6 * long as u32);
-        } else {
-            self.vbr(value, 6);
+        let (bits, width) = match value {
+            ..1024 => short_vbr6(value),
+            _ => self.start_long_vbr6(value),
+        };
+        self.fixed(bits, width);
+    }
+
+    /// Writes all but the last two chunks, and gives those.
+    #[inline(never)]
+    fn start_long_vbr6(&mut self, mut value: u64) -> (u64, u32) {
+        while value >= 1024 {
+            self.fixed(value & 31 | 32, 6);
+            value >>= 5;
         }
+        short_vbr6(value)
     }
 
     /// Pads with zeros to a multiple of 32 bits, and leaves nothing pending.
@@ -224,7 +246,7 @@ impl BitWriter {
     }
 
     /// Opens a record without an abbreviation. Its `count` operands follow as [`Self::vbr6`].
-    #[inline]
+    #[inline(always)]
     pub fn start_record(&mut self, code: u32, count: usize) {
         self.id(entry::RECORD);
         self.vbr6(code.into());
@@ -232,6 +254,7 @@ impl BitWriter {
     }
 
     /// Writes a record without an abbreviation.
+    #[inline]
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         self.start_record(code, operands.len());
         for &operand in operands {
@@ -242,9 +265,15 @@ impl BitWriter {
     /// Writes a record without an abbreviation: some operands, then one for each byte of text.
     pub fn text_record(&mut self, code: u32, prefix: &[u64], text: &[u8]) {
         self.start_record(code, prefix.len() + text.len());
-        for operand in prefix.iter().copied().chain(text.iter().map(|&byte| byte.into())) {
-            self.vbr6(operand);
+        prefix.iter().for_each(|&operand| self.vbr6(operand));
+        let (chunks, rest) = text.as_chunks::<5>();
+        for chunk in chunks {
+            let fields = chunk.map(|byte| short_vbr6(byte.into()));
+            let (bits, width) =
+                fields.into_iter().fold((0, 0), |all, one| (all.0 | one.0 << all.1, all.1 + one.1));
+            self.fixed(bits, width);
         }
+        rest.iter().for_each(|&byte| self.vbr6(byte.into()));
     }
 
     #[inline]

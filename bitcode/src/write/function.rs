@@ -143,7 +143,7 @@ impl FunctionWriter<'_, '_> {
                 let Writer { out, numbers, .. } = self.writer;
                 out.start_record(code::CALL, 4 + operands.len());
                 out.vbr6(0);
-                out.vbr6(code::CALL_HAS_TYPE);
+                out.vbr(code::CALL_HAS_TYPE, 6);
                 out.vbr6(numbers.ty(ty));
                 out.vbr6(callee);
                 for &argument in operands {

@@ -247,7 +247,9 @@ impl<'m> Numbering<'m> {
                     node => {
                         self.metadata[id.index()] = OPEN;
                         self.stack.push((id, true));
-                        self.stack.extend(node.references().rev().map(|id| (id, false)));
+                        let new =
+                            node.references().filter(|id| self.metadata[id.index()] == UNUSED);
+                        new.rev().for_each(|id| self.stack.push((id, false)));
                         continue;
                     }
                 }

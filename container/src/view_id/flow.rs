@@ -28,8 +28,8 @@ enum Role {
 
 impl Role {
     fn of(name: &str) -> Self {
-        let class = name.strip_prefix("dx.op.").and_then(|rest| rest.split('.').next());
-        match class.unwrap_or_default() {
+        let rest = name.strip_prefix("dx.op.").unwrap_or_default();
+        match &rest[..rest.bytes().position(|byte| byte == b'.').unwrap_or(rest.len())] {
             "viewID" => Self::ViewId,
             "loadInput" => Self::LoadInput,
             "loadPatchConstant" => Self::LoadPatchConstant,

@@ -70,8 +70,9 @@ impl<'a> Instruction<'a> {
 
 /// The literal string that `words` starts with.
 pub fn string(words: &[u32]) -> String {
-    let bytes =
-        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    let words = &words[..words.len() - after_string(words).len()];
+    let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -231,7 +231,11 @@ impl<'m, 'c> Code<'m, 'c> {
         let function = self.raw.declaration(intrinsic, overload);
         let signature = function.signature();
         if !self.require(
-            signature.parameters().into_iter().eq(arguments.iter().map(|argument| argument.ty())),
+            signature
+                .parameters()
+                .iter()
+                .copied()
+                .eq(arguments.iter().map(|argument| argument.ty())),
         ) {
             return if signature.result() == self.raw.context.void() {
                 self.word(0)

@@ -117,8 +117,11 @@ impl<'t, 'c> Callee<'t, 'c> {
         };
 
         let ty = function.signature();
-        let mut signature =
-            Signature { parameters: ty.parameters(), result: ty.result(), structure };
+        let mut signature = Signature {
+            parameters: Types::from_slice(ty.parameters()),
+            result: ty.result(),
+            structure,
+        };
         let word = job.module.context().int(32);
         match form {
             Form::Buffer => signature.parameters.push(word),

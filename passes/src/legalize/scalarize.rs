@@ -313,7 +313,7 @@ impl<'c> Scalarizer<'_, 'c> {
         });
         let name = pieces.collect::<Vec<_>>().join(".");
         let scalar = |ty: Type<'c>| ty.element().unwrap_or(ty);
-        let parameters: Vec<_> = signature.parameters().into_iter().map(scalar).collect();
+        let parameters: Vec<_> = signature.parameters().iter().copied().map(scalar).collect();
         let ty = scalar(signature.result()).function(&parameters);
         let module = self.editor.module;
         let found = module.function(&name).unwrap_or_else(|| {

@@ -46,7 +46,8 @@ pub(super) fn keeps_16_bits(unit: &Unit<'_, '_>) -> bool {
                 let signature = function.signature();
                 signature
                     .parameters()
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .chain([signature.result()])
                     .any(|ty| ty.bits() == 16)
             }

@@ -36,7 +36,7 @@ pub(super) fn check_declaration<'c>(
     has_rule: &dyn Fn(&str) -> bool,
 ) -> Result<()> {
     let (name, signature) = (function.name(), function.signature());
-    let types = || signature.parameters().into_iter().chain([signature.result()]);
+    let types = || signature.parameters().iter().copied().chain([signature.result()]);
     if types().any(is_bound_pointer) && !name.starts_with("llvm.mem") {
         return Err(Error::unsupported(format!(
             "`{function:?}` has no body, so it cannot take or give a pointer to a buffer, input or output"
