@@ -3,7 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
-# The harness looks in the same place (harness/src/tools.rs).
+# The harness looks in the same place (tests/harness/src/tools.rs).
 tools=${DXILC_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/dxilc}
 mkdir -p "$tools"
 

@@ -1,1 +1,0 @@
-../dxil-ops.td
