@@ -7,9 +7,9 @@ use dxilc_llvm_glue::{Context, Module};
 use dxilc_passes::{self as passes, Job, Level};
 use dxilc_shader_ir as ir;
 
-use crate::error::catching_panics;
+use crate::compilation::Compilation;
 use crate::hook;
-use crate::shader::Shader;
+use crate::panics::catching_panics;
 use crate::timing::Stopwatch;
 use crate::{Error, ErrorKind, Optimization, Options, Output, Result};
 
@@ -108,8 +108,8 @@ impl Session<'_> {
         &mut self,
         context: &'c Context,
         spirv: &'s [u32],
-    ) -> Result<Shader<'s, 'c>> {
-        let shader = Shader::from_spirv(context, spirv, self.options)?;
+    ) -> Result<Compilation<'s, 'c>> {
+        let shader = Compilation::from_spirv(context, spirv, self.options)?;
         self.stopwatch.lap("lower");
         verify_in_debug_builds(&shader.module, "lower")?;
         hook::print(&self.options.hooks, "lower", &shader.module, &shader.interface);
@@ -117,18 +117,18 @@ impl Session<'_> {
     }
 
     /// Takes shader IR the rest of the way.
-    pub fn finish(&mut self, mut shader: Shader<'_, '_>) -> Result<Output> {
+    pub fn finish(&mut self, mut shader: Compilation<'_, '_>) -> Result<Output> {
         self.optimize(&mut shader)?;
         self.finish_optimized(shader)
     }
 
-    pub fn finish_optimized(&mut self, mut shader: Shader<'_, '_>) -> Result<Output> {
+    pub fn finish_optimized(&mut self, mut shader: Compilation<'_, '_>) -> Result<Output> {
         self.legalize(&mut shader)?;
         let emitted = self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
         Output::assemble(self, shader, emitted)
     }
 
-    pub fn print(&mut self, mut shader: Shader<'_, '_>, form: Form) -> Result<String> {
+    pub fn print(&mut self, mut shader: Compilation<'_, '_>, form: Form) -> Result<String> {
         if form == Form::Dxil {
             return self.finish(shader)?.listing();
         }
@@ -142,7 +142,7 @@ impl Session<'_> {
         Ok(shader.module.to_string())
     }
 
-    pub fn optimize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+    pub fn optimize(&mut self, shader: &mut Compilation<'_, '_>) -> Result<()> {
         #[cfg(feature = "extension")]
         self.run_callers_passes(shader, hook::Moment::BeforeOptimizing)?;
         let optimization = &self.options.optimization;
@@ -164,7 +164,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub fn legalize(&mut self, shader: &mut Shader<'_, '_>) -> Result<()> {
+    pub fn legalize(&mut self, shader: &mut Compilation<'_, '_>) -> Result<()> {
         self.run_stage("legalize", shader, passes::Pipeline::legalize)
     }
 
@@ -172,15 +172,15 @@ impl Session<'_> {
     pub fn run_stage<'c, T>(
         &mut self,
         stage: &str,
-        shader: &mut Shader<'_, 'c>,
-        work: impl FnOnce(&mut passes::Pipeline, &mut Job<'_, 'c>) -> ir::Result<T>,
+        shader: &mut Compilation<'_, 'c>,
+        work: impl FnOnce(&mut passes::Pipeline, &mut Job<'_, 'c>) -> Result<T>,
     ) -> Result<T> {
         let Self { passes, options, stopwatch } = self;
         let hooks = &options.hooks;
         let result = options.bindings.with_registers(|registers| {
             let table = options.ops.table();
             let options = passes::Options {
-                model: options.shader_model.map(|model| ir::ShaderModel(model.0)),
+                model: options.shader_model,
                 validator: Version::validator(options.validator_version.0),
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,

@@ -97,7 +97,7 @@ pub(crate) fn print(hooks: &[Hook], pass: &str, module: &Module<'_>, interface: 
 impl crate::compiler::Session<'_> {
     pub(crate) fn run_callers_passes(
         &mut self,
-        shader: &mut crate::shader::Shader<'_, '_>,
+        shader: &mut crate::compilation::Compilation<'_, '_>,
         now: Moment,
     ) -> Result<()> {
         for Hook(action) in &self.options.hooks {
@@ -106,7 +106,7 @@ impl crate::compiler::Session<'_> {
             {
                 pass(shader.module.inkwell()).map_err(Error::unsupported)?;
                 shader.module.verify().map_err(|problem| {
-                    Error::input(format!("a custom pass left broken IR: {}", problem.trim_end()))
+                    Error::invalid(format!("a custom pass left broken IR: {}", problem.trim_end()))
                 })?;
                 self.run_stage("import", shader, dxilc_passes::Pipeline::import)?;
             }

@@ -4,8 +4,8 @@ use dxilc_llvm_glue::{Context, Module};
 use dxilc_passes as passes;
 use dxilc_shader_ir as ir;
 
+use crate::compilation::Compilation;
 use crate::compiler::Session;
-use crate::shader::Shader;
 use crate::{Compiler, Diagnostic, Error, ErrorKind, Flip, Form, Options, Output, Result, Stage};
 
 impl Compiler {
@@ -28,7 +28,7 @@ impl Compiler {
         module: &crate::inkwell::module::Module<'_>,
         options: &Options,
     ) -> Result<Output> {
-        module.verify().map_err(|problem| Error::input(problem.to_string().trim_end()))?;
+        module.verify().map_err(|problem| Error::invalid(problem.to_string().trim_end()))?;
         self.compile_ir(&dxilc_llvm_glue::bitcode_of(module), options)
     }
 
@@ -59,7 +59,7 @@ impl Compiler {
         &mut self,
         ir: &[u8],
         options: &Options,
-        work: impl FnOnce(&mut Session<'_>, Shader<'_, '_>) -> Result<T>,
+        work: impl FnOnce(&mut Session<'_>, Compilation<'_, '_>) -> Result<T>,
     ) -> Result<T> {
         self.session(options, |session, _| {
             // Not the compiler's own context, where a foreign module's types would outlive it.
@@ -71,17 +71,21 @@ impl Compiler {
 }
 
 impl Session<'_> {
-    fn import<'c>(&mut self, context: &'c Context, bytes: &[u8]) -> Result<Shader<'static, 'c>> {
+    fn import<'c>(
+        &mut self,
+        context: &'c Context,
+        bytes: &[u8],
+    ) -> Result<Compilation<'static, 'c>> {
         let module = Module::read_foreign(context, bytes).map_err(|error| {
-            let place = ir::Place { line: error.line, column: error.column, ..Default::default() };
-            Error::from_ir(ir::Error::invalid(error.message.trim_end()).at(|| place))
+            Error::invalid(error.message.trim_end())
+                .at(|| ir::Location::in_file("", error.line, error.column))
         })?;
         context.discard_value_names(true);
-        let mut interface = ir::natural::stated_interface(&module).map_err(Error::from_ir)?;
+        let mut interface = ir::natural::stated_interface(&module)?;
         choose_entry(&mut interface, self.options)?;
         let warnings = ignored_options(self.options);
         let printf_table = Default::default();
-        let mut shader = Shader { module, interface, warnings, printf_table, origin: None };
+        let mut shader = Compilation { module, interface, warnings, printf_table, origin: None };
         self.run_stage("import", &mut shader, passes::Pipeline::import)?;
         if let Some(semantic) = &self.options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
@@ -90,7 +94,7 @@ impl Session<'_> {
     }
 
     #[cfg(feature = "pipelines")]
-    fn run_named(&mut self, shader: &mut Shader<'_, '_>, name: &str) -> Result<()> {
+    fn run_named(&mut self, shader: &mut Compilation<'_, '_>, name: &str) -> Result<()> {
         match name {
             "optimize" => self.optimize(shader),
             "legalize" => self.legalize(shader),
@@ -116,7 +120,7 @@ fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> 
     let names: Vec<_> = interface.entries.iter().map(|entry| format!("`{}`", entry.name)).collect();
     interface.entries.retain(|entry| {
         options.entry_point.as_ref().is_none_or(|name| *name == entry.name)
-            && options.stage.is_none_or(|stage: Stage| stage.to_ir() == entry.stage)
+            && options.stage.is_none_or(|stage: Stage| stage == entry.stage)
     });
     let problem = match &interface.entries[..] {
         [] => "no entry point has that name and stage",
@@ -125,7 +129,7 @@ fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> 
         _ => "the module has several entry points",
     };
     let message = format!("{problem}: choose one of {} with -E", names.join(", "));
-    Err(Error::new(ErrorKind::InvalidInput, message))
+    Err(Error::invalid(message))
 }
 
 /// Warns of the options that are applied while SPIR-V becomes shader IR.

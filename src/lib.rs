@@ -18,8 +18,8 @@
 
 mod apart;
 mod bindings;
+mod compilation;
 mod compiler;
-mod error;
 mod hook;
 mod ir_input;
 mod library;
@@ -28,37 +28,36 @@ mod op_table;
 mod ops;
 mod options;
 mod output;
+mod panics;
 mod patch;
 #[cfg(feature = "pipelines")]
 mod pipeline;
 mod printf;
 mod reflection;
 mod root_signature;
-mod shader;
+
 mod spirv;
-mod stage;
 mod timing;
-mod version;
 
 pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};
 pub use compiler::{Compiler, Form};
+pub use dxilc_core::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use dxilc_core::{ScalarKind as Scalar, ShaderModel, Stage, ValidatorVersion};
 /// The inkwell that [`Compiler::compile_module`] and [`Hook::before_optimizing`] speak.
 #[cfg(feature = "extension")]
 pub use dxilc_llvm_glue::inkwell;
-pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use dxilc_lowering::{DrawBase, Flip, SpecValue};
+pub use dxilc_shader_ir::{Domain, Spacing};
 pub use hook::Hook;
 pub use ops::Ops;
-pub use options::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options};
-pub use options::{Spacing, SpecValue, Tessellation};
+pub use options::{DeviceAddress, Optimization, Options, Tessellation};
 pub use output::Output;
 pub use patch::PatchTable;
 #[cfg(feature = "pipelines")]
 pub use pipeline::Pipeline;
 pub use printf::{Printf, PrintfLog, PrintfMessage, PrintfTable};
 pub use reflection::{EntryPoint, Origin, Reflection, Resource, ResourceKind};
-pub use reflection::{Scalar, SignatureElement, SpecConstant};
+pub use reflection::{SignatureElement, SpecConstant};
 pub use root_signature::{DescriptorRange, RootParameter, RootSignature};
 pub use spirv::spirv_words;
-pub use stage::Stage;
 pub use timing::Timing;
-pub use version::{ShaderModel, ValidatorVersion};

@@ -2,7 +2,7 @@
 
 use dxilc_lowering::{LibraryModule, lower_library};
 
-use crate::shader::Shader;
+use crate::compilation::Compilation;
 use crate::{Compiler, Error, Options, Output, Result, hook};
 
 impl Compiler {
@@ -13,27 +13,20 @@ impl Compiler {
     /// `specializations`, `patchable`, `hlsl_conventions` and `device_address`. All else is the first's.
     pub fn library(&mut self, modules: &[(&str, &[u32], &Options)]) -> Result<Output> {
         let &(_, _, first) =
-            modules.first().ok_or_else(|| Error::input("a library needs at least one module"))?;
-        let specializations: Vec<_> =
-            modules.iter().map(|module| module.2.lowering_specializations()).collect();
-        let dxilc_lowering::Options { model, printf, bound, .. } = first.for_lowering(&[]);
-        let sources =
-            modules.iter().zip(&specializations).map(|(&(name, words, options), values)| {
-                let options = dxilc_lowering::Options {
-                    model,
-                    printf,
-                    bound,
-                    ..options.for_lowering(values)
-                };
-                LibraryModule { name, words, options }
-            });
+            modules.first().ok_or_else(|| Error::invalid("a library needs at least one module"))?;
+        let dxilc_lowering::Options { model, printf, bound, .. } = first.for_lowering();
+        let sources = modules.iter().map(|&(name, words, options)| {
+            let options =
+                dxilc_lowering::Options { model, printf, bound, ..options.for_lowering() };
+            LibraryModule { name, words, options }
+        });
         let sources: Vec<_> = sources.collect();
         let result = self.session(first, |session, context| {
-            let lowered = lower_library(context, &sources)
-                .map_err(|(index, error)| Error::from_ir(error).in_stage(index))?;
+            let lowered =
+                lower_library(context, &sources).map_err(|(index, error)| error.in_stage(index))?;
             session.stopwatch.lap("lower");
             hook::print(&first.hooks, "lower", &lowered.module, &lowered.interface);
-            session.finish(Shader::from_lowered(lowered, None))
+            session.finish(Compilation::from_lowered(lowered, None))
         });
         result.map_err(|error| match error.stage_index() {
             Some(_) => error,
@@ -45,9 +38,8 @@ impl Compiler {
     fn blame(&mut self, options: &Options, sources: &[LibraryModule<'_>], error: Error) -> Error {
         let alone = sources.iter().enumerate().find_map(|(index, source)| {
             let result = self.session(options, |session, context| {
-                let lowered = dxilc_lowering::lower(context, source.words, &source.options)
-                    .map_err(Error::from_ir)?;
-                session.finish(Shader::from_lowered(lowered, Some(source.words)))
+                let lowered = dxilc_lowering::lower(context, source.words, &source.options)?;
+                session.finish(Compilation::from_lowered(lowered, Some(source.words)))
             });
             Some(result.err()?.in_stage(index))
         });

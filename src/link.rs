@@ -6,8 +6,8 @@ use dxilc_lowering::{Neighbours, Outline, TessellationState};
 use dxilc_passes::link::{self, Side};
 use dxilc_shader_ir::Stage;
 
+use crate::compilation::Compilation;
 use crate::compiler::Session;
-use crate::shader::Shader;
 use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSignature, Timing};
 
 /// What a stage learns from the others before it is lowered.
@@ -67,11 +67,10 @@ impl<'a> Member<'a> {
         for (index, &(spirv, options)) in stages.iter().enumerate() {
             let read = || {
                 options.check()?;
-                let outline = dxilc_lowering::outline(spirv, &options.for_lowering(&[]))
-                    .map_err(Error::from_ir)?;
+                let outline = dxilc_lowering::outline(spirv, &options.for_lowering())?;
                 if !ORDER.contains(&outline.stage) {
                     let shader = outline.stage.a_shader();
-                    return Err(Error::input(format_args!(
+                    return Err(Error::invalid(format_args!(
                         "{shader} is no stage of a graphics pipeline"
                     )));
                 }
@@ -100,7 +99,7 @@ impl<'a> Member<'a> {
                 (first, second) => {
                     let (first, second) = (first.name(), second.name());
                     let message = format!("a {second} shader cannot follow a {first} shader");
-                    return Err(Error::input(message).in_stage(pair[1].index));
+                    return Err(Error::invalid(message).in_stage(pair[1].index));
                 }
             }
         }
@@ -146,13 +145,13 @@ fn share_modes(members: &mut [Member<'_>]) -> Result<()> {
             if shape(by_control) != shape(by_evaluation) {
                 let message =
                     "the tessellation stages declare different domains or numbers of points";
-                return Err(Error::input(message).in_stage(consumer.index));
+                return Err(Error::invalid(message).in_stage(consumer.index));
             }
             // Slang gives every evaluation shader a spacing, whatever the control shader says.
             consumer.warning = (by_control != by_evaluation).then_some(
                 "the control shader declares another spacing or winding, which is the one used",
             );
-            let given = [&producer, &consumer].map(|it| it.options.for_lowering(&[]).tessellation);
+            let given = [&producer, &consumer].map(|it| it.options.for_lowering().tessellation);
             let shared = by_control.or(given[0]).or(given[1]);
             (producer.options.linked.tessellation, consumer.options.linked.tessellation) =
                 (shared, shared);
@@ -161,14 +160,14 @@ fn share_modes(members: &mut [Member<'_>]) -> Result<()> {
     Ok(())
 }
 
-fn side<'a, 'c>(shader: &'a mut Shader<'_, 'c>) -> Side<'a, 'c> {
+fn side<'a, 'c>(shader: &'a mut Compilation<'_, 'c>) -> Side<'a, 'c> {
     Side { module: &shader.module, entry: &mut shader.interface.entries[0] }
 }
 
 fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<Output>> {
     // A context knows structs by their names, and two stages may use one name for different structs.
     let contexts: Vec<_> = members.iter().map(|_| Context::default()).collect();
-    let mut shaders = Vec::<Shader<'_, '_>>::new();
+    let mut shaders = Vec::<Compilation<'_, '_>>::new();
     for (member, context) in members.iter_mut().zip(&contexts) {
         context.discard_value_names(true);
         let spirv = member.spirv;
@@ -179,10 +178,7 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
                 .iter()
                 .for_each(|producer| link::forward_constants(producer, &mut side(&mut shader)));
             session.optimize(&mut shader)?;
-            producer
-                .iter()
-                .try_for_each(|it| link::check(it, &side(&mut shader)))
-                .map_err(Error::from_ir)?;
+            producer.iter().try_for_each(|it| link::check(it, &side(&mut shader)))?;
             Ok(shader)
         })?;
         shader.warnings.extend(member.warning.map(Diagnostic::new));
@@ -230,5 +226,5 @@ fn check_payload(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {
     let message = format!(
         "the mesh shader's payload `{name}` has {taken} bytes, and the task shader sends {sent}"
     );
-    Err(Error::input(message).in_stage(mesh.index))
+    Err(Error::invalid(message).in_stage(mesh.index))
 }

@@ -25,12 +25,8 @@ impl Ops {
     /// error, nothing has changed.
     pub fn add(&mut self, name: &str, text: &str) -> Result<()> {
         let table = self.table().extended(name, text).map_err(|error| {
-            Error::input(error.message).at(Location {
-                file: Some(error.file),
-                line: error.line.try_into().ok(),
-                column: error.column.try_into().ok(),
-                instruction: None,
-            })
+            let [line, column] = [error.line, error.column].map(|it| it.try_into().unwrap_or(0));
+            Error::invalid(error.message).at(|| Location::in_file(&error.file, line, column))
         })?;
         let bound = table.spirv_bindings.iter().map(|binding| bind(&table, binding)).collect();
         self.0 = Some(Arc::new(Extended { table, bound }));

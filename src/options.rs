@@ -1,9 +1,11 @@
 //! What a caller can choose about a compile, and the same in the words of the crates that do the work.
 
 use dxilc_lowering as lowering;
-use dxilc_shader_ir as ir;
 
-use crate::{Bindings, Error, Ops, Printf, Result, ShaderModel, Stage, ValidatorVersion};
+use crate::{
+    Bindings, Domain, DrawBase, Error, Flip, Ops, Printf, Result, ShaderModel, Spacing, SpecValue,
+    Stage, ValidatorVersion,
+};
 
 /// How to compile. Start from the default and set fields.
 ///
@@ -93,62 +95,6 @@ pub enum Optimization {
     Pipeline(crate::Pipeline),
 }
 
-/// The value of a specialization constant. A number that does not fit the constant's type is refused.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum SpecValue {
-    /// The bit pattern, as Vulkan passes it, cut to the constant's width.
-    Bits(u64),
-    /// For a boolean.
-    Bool(bool),
-    /// For an integer of either sign, or a float.
-    Int(i128),
-    /// For a float.
-    Float(f64),
-}
-
-macro_rules! spec_value_from {
-    ($($variant:ident: $($number:ty)+;)+) => {$($(
-        impl From<$number> for SpecValue {
-            fn from(value: $number) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )+)+};
-}
-
-spec_value_from! { Bool: bool; Int: i32 u32 i64 u64; Float: f32 f64; }
-
-/// When a stage that writes the position flips one of its axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Flip {
-    /// The default.
-    #[default]
-    Never,
-    /// For every viewport.
-    Always,
-    /// For the viewports whose bits are set here.
-    Viewports(u16),
-    /// For the viewports whose bits are set in the runtime data.
-    RuntimeData,
-}
-
-/// Vulkan's vertex and instance indices count from the draw's first, and Direct3D's from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DrawBase {
-    /// `Zero` for HLSL, `Native` if the shader model is fixed at 6.8, and else `RuntimeData`.
-    #[default]
-    Automatic,
-    /// Nothing is added.
-    Zero,
-    /// The host stores both in the runtime data.
-    RuntimeData,
-    /// The system values of shader model 6.8.
-    Native,
-}
-
 /// Direct3D 12 has no raw addresses, so a host that uses them must hand out its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -180,26 +126,6 @@ pub struct Tessellation {
     pub lower_left_origin: bool,
 }
 
-/// A tessellation domain, as SPIR-V names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Domain {
-    Isolines,
-    Triangles,
-    Quads,
-}
-
-/// A tessellation spacing, as SPIR-V names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Spacing {
-    Equal,
-    FractionalEven,
-    FractionalOdd,
-}
-
 impl Options {
     /// Finds what is wrong whatever the input.
     pub(crate) fn check(&self) -> Result<()> {
@@ -227,37 +153,19 @@ impl Options {
         }
     }
 
-    pub(crate) fn lowering_specializations(&self) -> Vec<(u32, lowering::SpecValue)> {
-        let convert = |value| match value {
-            SpecValue::Bits(bits) => lowering::SpecValue::Bits(bits),
-            SpecValue::Bool(value) => lowering::SpecValue::Bool(value),
-            SpecValue::Int(value) => lowering::SpecValue::Int(value),
-            SpecValue::Float(value) => lowering::SpecValue::Float(value),
-        };
-        self.specializations.iter().map(|&(id, value)| (id, convert(value))).collect()
-    }
-
-    pub(crate) fn for_lowering<'a>(
-        &'a self,
-        specializations: &'a [(u32, lowering::SpecValue)],
-    ) -> lowering::Options<'a> {
+    pub(crate) fn for_lowering(&self) -> lowering::Options<'_> {
         lowering::Options {
             entry: self.entry_point.as_deref(),
-            stage: self.stage.map(Stage::to_ir),
-            model: self.shader_model.map(|model| ir::ShaderModel(model.0)),
-            specializations,
+            stage: self.stage,
+            model: self.shader_model,
+            specializations: &self.specializations,
             patchable: self.patchable,
             hlsl: self.hlsl_conventions,
-            draw_base: match self.draw_base {
-                DrawBase::Automatic => lowering::DrawBase::Automatic,
-                DrawBase::Zero => lowering::DrawBase::Zero,
-                DrawBase::RuntimeData => lowering::DrawBase::RuntimeData,
-                DrawBase::Native => lowering::DrawBase::Native,
-            },
+            draw_base: self.draw_base,
             zero_draw_index: self.zero_draw_index,
             base_group: self.dispatch_base,
-            flip_y: self.flip_y.for_lowering(),
-            flip_z: self.flip_z.for_lowering(),
+            flip_y: self.flip_y,
+            flip_z: self.flip_z,
             force_sample_rate: self.force_sample_rate,
             view_index_from_runtime_data: self.view_index_from_runtime_data,
             view_index_to_layer: self.view_index_to_layer,
@@ -282,30 +190,11 @@ fn is_user_semantic(name: &str) -> bool {
         && !name.to_ascii_uppercase().starts_with("SV_")
 }
 
-impl Flip {
-    fn for_lowering(self) -> lowering::Flip {
-        match self {
-            Self::Never => lowering::Flip::Never,
-            Self::Always => lowering::Flip::Always,
-            Self::Viewports(mask) => lowering::Flip::Viewports(mask),
-            Self::RuntimeData => lowering::Flip::RuntimeData,
-        }
-    }
-}
-
 impl Tessellation {
     fn for_lowering(self) -> lowering::TessellationState {
         lowering::TessellationState {
-            domain: self.domain.map(|domain| match domain {
-                Domain::Isolines => ir::Domain::Isolines,
-                Domain::Triangles => ir::Domain::Triangles,
-                Domain::Quads => ir::Domain::Quads,
-            }),
-            spacing: self.spacing.map(|spacing| match spacing {
-                Spacing::Equal => ir::Spacing::Equal,
-                Spacing::FractionalEven => ir::Spacing::FractionalEven,
-                Spacing::FractionalOdd => ir::Spacing::FractionalOdd,
-            }),
+            domain: self.domain,
+            spacing: self.spacing,
             clockwise: self.clockwise,
             point_mode: self.point_mode,
             input_points: self.input_points,

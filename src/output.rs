@@ -6,8 +6,8 @@ use dxilc_passes::Emitted;
 use dxilc_shader_ir as ir;
 
 use crate::apart;
+use crate::compilation::Compilation;
 use crate::compiler::Session;
-use crate::shader::Shader;
 use crate::{
     Diagnostic, Error, Ops, PatchTable, PrintfTable, Reflection, Result, RootSignature,
     SpecConstant, Timing,
@@ -49,7 +49,7 @@ impl Output {
     /// Downgrades a module of `dx.op` calls, and writes and signs its container.
     pub(crate) fn assemble(
         session: &mut Session<'_>,
-        shader: Shader<'_, '_>,
+        shader: Compilation<'_, '_>,
         emitted: Emitted,
     ) -> Result<Self> {
         let Emitted { program, resources, warnings: late_warnings, experimental } = emitted;
@@ -63,8 +63,8 @@ impl Output {
         let options = AssembleOptions { digest, root_signature: None };
         let assembled = dxil::assemble(&mut module, &program, session.options.ops.table(), options)
             .map_err(Error::unsupported)?;
-        let Shader { interface, mut warnings, printf_table, .. } = shader;
-        warnings.extend(late_warnings.into_iter().map(Diagnostic::from_ir));
+        let Compilation { interface, mut warnings, printf_table, .. } = shader;
+        warnings.extend(late_warnings);
         warnings.extend(apart::warnings(&program, assembled.flags, session.options));
         if experimental {
             warnings.push(Diagnostic::new(

@@ -34,20 +34,10 @@ struct Entry {
 struct StoredConstant {
     id: u32,
     name: String,
-    #[serde(with = "StoredScalar")]
     scalar: Scalar,
     bits: u32,
     value: u64,
     patchable: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Scalar", rename_all = "snake_case")]
-enum StoredScalar {
-    Bool,
-    Int,
-    Uint,
-    Float,
 }
 
 impl PatchTable {
@@ -66,7 +56,7 @@ impl PatchTable {
     /// If the container has another size or no constant where the table says, a value does not fit its
     /// constant, or a constant that is not patchable would change. The container is then as it was.
     pub fn apply(&self, container: &mut [u8], values: &[(u32, SpecValue)]) -> Result<()> {
-        let foreign = || Error::input("the patch table was made for another container");
+        let foreign = || Error::invalid("the patch table was made for another container");
         if container.len() != self.0.container_size {
             return Err(foreign());
         }
@@ -90,7 +80,7 @@ impl PatchTable {
                 }
             }
         }
-        dxilc_container::sign(&mut patched).map_err(Error::input)?;
+        dxilc_container::sign(&mut patched).map_err(Error::invalid)?;
         container.copy_from_slice(&patched);
         Ok(())
     }
@@ -106,7 +96,7 @@ impl PatchTable {
         struct Header {
             version: u32,
         }
-        let malformed = |error| Error::input(format_args!("this is not a patch table: {error}"));
+        let malformed = |error| Error::invalid(format_args!("this is not a patch table: {error}"));
         match serde_json::from_str::<Header>(json).map_err(malformed)?.version {
             JSON_VERSION => serde_json::from_str(json).map(Self).map_err(malformed),
             version => Err(Error::unsupported(format_args!(

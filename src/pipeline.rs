@@ -8,7 +8,7 @@ pub struct Pipeline {
     text: String,
     /// Reached only through [`Pipeline::new`], so that a program which never calls that does not
     /// link every pass that LLVM has, even where cargo turns the feature on for another package.
-    run: fn(&mut passes::Pipeline, &mut passes::Job<'_, '_>, &str) -> dxilc_shader_ir::Result<()>,
+    run: fn(&mut passes::Pipeline, &mut passes::Job<'_, '_>, &str) -> crate::Result<()>,
 }
 
 impl Pipeline {
@@ -21,7 +21,7 @@ impl Pipeline {
         &self,
         passes: &mut passes::Pipeline,
         job: &mut passes::Job<'_, '_>,
-    ) -> dxilc_shader_ir::Result<()> {
+    ) -> crate::Result<()> {
         (self.run)(passes, job, &self.text)
     }
 }

@@ -47,7 +47,7 @@ pub struct PrintfTable(pub(crate) dxilc_printf::Table);
 impl PrintfTable {
     /// Adds the formats of another table.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        self.0.merge(&other.0).map_err(Error::input)
+        self.0.merge(&other.0).map_err(Error::invalid)
     }
 
     /// The stored form, which has a version.
@@ -57,12 +57,12 @@ impl PrintfTable {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self> {
-        dxilc_printf::Table::from_json(json).map(Self).map_err(Error::input)
+        dxilc_printf::Table::from_json(json).map(Self).map_err(Error::invalid)
     }
 
     /// Reads a printf buffer that has been copied back from the GPU.
     pub fn decode<'a>(&'a self, buffer: &'a [u8]) -> Result<PrintfLog<'a>> {
-        dxilc_printf::Log::new(&self.0, buffer).map(PrintfLog).map_err(Error::input)
+        dxilc_printf::Log::new(&self.0, buffer).map(PrintfLog).map_err(Error::invalid)
     }
 }
 
@@ -87,6 +87,6 @@ impl Iterator for PrintfLog<'_> {
     type Item = Result<PrintfMessage>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map_err(Error::input))
+        Some(self.0.next()?.map_err(Error::invalid))
     }
 }

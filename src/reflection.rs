@@ -5,7 +5,7 @@ use dxilc_shader_ir as ir;
 use serde::Serialize;
 
 use crate::output::Description;
-use crate::{Output, RegisterClass, ShaderModel, Stage, ValidatorVersion};
+use crate::{Output, RegisterClass, Scalar, ShaderModel, Stage, ValidatorVersion};
 
 /// The `version` of [`Reflection::to_json`]. Fields may be added without a new version.
 const JSON_VERSION: u32 = 1;
@@ -68,18 +68,6 @@ pub struct SignatureElement {
     pub scalar: Scalar,
     /// The geometry stream.
     pub stream: u32,
-}
-
-/// The kind of a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Scalar {
-    Bool,
-    Int,
-    Uint,
-    Float,
 }
 
 /// One range of registers.
@@ -221,7 +209,7 @@ impl EntryPoint {
         };
         Self {
             name: entry.name.clone(),
-            stage: Stage::from_ir(source.stage),
+            stage: source.stage,
             workgroup_size: entry.stage.threads(),
             inputs: signature(&entry.inputs, Some(ir::Direction::Input)),
             outputs: signature(&entry.outputs, Some(ir::Direction::Output)),
@@ -329,12 +317,7 @@ impl SpecConstant {
         Self {
             id: constant.id,
             name: constant.name.clone(),
-            scalar: match constant.kind {
-                ir::SpecKind::Bool => Scalar::Bool,
-                ir::SpecKind::Signed => Scalar::Int,
-                ir::SpecKind::Unsigned => Scalar::Uint,
-                ir::SpecKind::Float => Scalar::Float,
-            },
+            scalar: constant.kind,
             bits: constant.bits.into(),
             value: constant.value,
             patchable: constant.patchable,

@@ -11,13 +11,13 @@ pub fn spirv_words(bytes: &[u8]) -> Result<Vec<u32>> {
         Some(&first) if u32::from_le_bytes(first) == SPIRV_MAGIC => u32::from_le_bytes,
         Some(&first) if u32::from_be_bytes(first) == SPIRV_MAGIC => u32::from_be_bytes,
         _ => {
-            return Err(Error::input(
+            return Err(Error::invalid(
                 "this is not SPIR-V: it does not start with the magic number",
             ));
         }
     };
     if !rest.is_empty() {
-        return Err(Error::input("this SPIR-V is cut short: its size is not a multiple of 4"));
+        return Err(Error::invalid("this SPIR-V is cut short: its size is not a multiple of 4"));
     }
     Ok(words.iter().copied().map(read).collect())
 }

@@ -12,7 +12,7 @@ use dxilc::{Compiler, Form, PatchTable};
 
 use boundary::{Blob, Out, Status, array, create, guard, invalid, required, text};
 use options::{RawOptions, Specialization};
-use shader::Shader;
+use shader::ShaderHandle;
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_version() -> *const c_char {
@@ -33,14 +33,14 @@ unsafe extern "C" fn dxilc_compile(
     spirv: *const u32,
     word_count: usize,
     options: *const RawOptions<'_>,
-    out: Out<'_, Shader>,
+    out: Out<'_, ShaderHandle>,
     error: Out<'_, Blob>,
 ) -> Status {
     create(out, error, || {
         // SAFETY: the header asks that both be null or valid during the call.
         let (spirv, options) =
             unsafe { (array(spirv, word_count, "the SPIR-V")?, options::read(options)?) };
-        Ok(Shader::new(required(compiler, "the compiler")?.compile(spirv, &options)?))
+        Ok(ShaderHandle::new(required(compiler, "the compiler")?.compile(spirv, &options)?))
     })
 }
 
@@ -56,7 +56,7 @@ unsafe extern "C" fn dxilc_link(
     compiler: Option<&mut Compiler>,
     stages: *const LinkStage<'_>,
     count: usize,
-    out: *mut MaybeUninit<Option<Box<Shader>>>,
+    out: *mut MaybeUninit<Option<Box<ShaderHandle>>>,
     error: Out<'_, Blob>,
 ) -> Status {
     guard(error, || {
@@ -76,7 +76,7 @@ unsafe extern "C" fn dxilc_link(
         for (slot, output) in
             slots.into_iter().zip(required(compiler, "the compiler")?.link(&inputs)?)
         {
-            *slot = Some(Box::new(Shader::new(output)));
+            *slot = Some(Box::new(ShaderHandle::new(output)));
         }
         Ok(())
     })

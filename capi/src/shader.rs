@@ -9,7 +9,7 @@ use dxilc::{Origin, Output, Reflection, RootSignature};
 use crate::boundary::{Blob, Out, Status, array, create, guard, invalid, required, write_sized};
 use crate::options::{CLASSES, Register, STAGES, number_of};
 
-pub struct Shader {
+pub struct ShaderHandle {
     output: Output,
     details: OnceLock<Details>,
 }
@@ -21,7 +21,7 @@ struct Details {
     warnings: Blob,
 }
 
-impl Shader {
+impl ShaderHandle {
     pub fn new(output: Output) -> Self {
         Self { output, details: OnceLock::new() }
     }
@@ -71,11 +71,11 @@ const _: () =
     assert!(size_of::<Info>() == 64 && size_of::<Resource>() == 48, "see `boundary::extra_bytes`");
 
 #[unsafe(no_mangle)]
-extern "C" fn dxilc_shader_destroy(_shader: Option<Box<Shader>>) {}
+extern "C" fn dxilc_shader_destroy(_shader: Option<Box<ShaderHandle>>) {}
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dxilc_shader_get_info(
-    shader: Option<&Shader>,
+    shader: Option<&ShaderHandle>,
     out: *mut Info,
     error: Out<'_, Blob>,
 ) -> Status {
@@ -101,7 +101,7 @@ unsafe extern "C" fn dxilc_shader_get_info(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dxilc_shader_get_resource(
-    shader: Option<&Shader>,
+    shader: Option<&ShaderHandle>,
     index: usize,
     out: *mut Resource,
     error: Out<'_, Blob>,
@@ -136,7 +136,7 @@ unsafe extern "C" fn dxilc_shader_get_resource(
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_reflect(
-    shader: Option<&Shader>,
+    shader: Option<&ShaderHandle>,
     json: Out<'_, Blob>,
     error: Out<'_, Blob>,
 ) -> Status {
@@ -147,7 +147,7 @@ extern "C" fn dxilc_shader_reflect(
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_patch_table(
-    shader: Option<&Shader>,
+    shader: Option<&ShaderHandle>,
     json: Out<'_, Blob>,
     error: Out<'_, Blob>,
 ) -> Status {
@@ -158,7 +158,7 @@ extern "C" fn dxilc_shader_patch_table(
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_printf_table(
-    shader: Option<&Shader>,
+    shader: Option<&ShaderHandle>,
     json: Out<'_, Blob>,
     error: Out<'_, Blob>,
 ) -> Status {
@@ -169,7 +169,7 @@ extern "C" fn dxilc_shader_printf_table(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dxilc_root_signature(
-    shaders: *const Option<NonNull<Shader>>,
+    shaders: *const Option<NonNull<ShaderHandle>>,
     count: usize,
     embed: u32,
     out: Out<'_, Blob>,

@@ -13,7 +13,7 @@ pub enum Severity {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Diagnostic {
+pub struct SourceDiagnostic {
     pub severity: Severity,
     pub message: String,
     pub file: PathBuf,
@@ -44,10 +44,10 @@ pub enum ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     /// At least one of them is an error.
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<SourceDiagnostic>,
 }
 
-impl Diagnostic {
+impl SourceDiagnostic {
     pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
@@ -72,7 +72,7 @@ impl Diagnostic {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, diagnostics: vec![Diagnostic::new(Severity::Error, message)] }
+        Self { kind, diagnostics: vec![SourceDiagnostic::new(Severity::Error, message)] }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -80,10 +80,10 @@ impl Error {
     }
 
     /// The failure of a front end that printed `log`, of which `diagnostics` could be read.
-    pub(crate) fn from_log(mut diagnostics: Vec<Diagnostic>, log: &str) -> Self {
+    pub(crate) fn from_log(mut diagnostics: Vec<SourceDiagnostic>, log: &str) -> Self {
         if !diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             let message = format!("the front end failed: {}", log.trim());
-            diagnostics.push(Diagnostic::new(Severity::Error, message));
+            diagnostics.push(SourceDiagnostic::new(Severity::Error, message));
         }
         Self { kind: ErrorKind::Invalid, diagnostics }
     }
@@ -94,8 +94,8 @@ impl Error {
     }
 }
 
-impl From<Diagnostic> for Error {
-    fn from(diagnostic: Diagnostic) -> Self {
+impl From<SourceDiagnostic> for Error {
+    fn from(diagnostic: SourceDiagnostic) -> Self {
         Self { kind: ErrorKind::Invalid, diagnostics: vec![diagnostic] }
     }
 }
@@ -111,7 +111,7 @@ pub(crate) fn split_place(place: &str) -> Option<(&str, u32, u32)> {
 }
 
 /// `file:line:column: error: message`, without the parts that are not known.
-impl fmt::Display for Diagnostic {
+impl fmt::Display for SourceDiagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.file.as_os_str().is_empty() {
             write!(f, "{}:", self.file.display())?;
@@ -126,7 +126,7 @@ impl fmt::Display for Diagnostic {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+        let lines: Vec<String> = self.diagnostics.iter().map(SourceDiagnostic::to_string).collect();
         f.write_str(&lines.join("\n"))
     }
 }

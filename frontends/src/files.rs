@@ -1,6 +1,6 @@
 //! The files of one translation: the main one, and those that it includes.
 
-use crate::{Diagnostic, decode};
+use crate::{SourceDiagnostic, decode};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -83,7 +83,7 @@ impl<'a> Files<'a> {
 
     /// Gives a diagnostic its file's proper name, its line's text and its true column.
     /// No name means the main file.
-    pub fn complete(&self, diagnostic: &mut Diagnostic) {
+    pub fn complete(&self, diagnostic: &mut SourceDiagnostic) {
         let unnamed = diagnostic.file.as_os_str().is_empty();
         let Some(index) = unnamed.then_some(0).or_else(|| self.index_of(&diagnostic.file)) else {
             return;

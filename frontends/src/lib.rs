@@ -26,9 +26,11 @@ mod wgsl;
 
 pub use decode::decode;
 pub use detect::{Format, Language, detect};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
+pub use diagnostic::SourceDiagnostic as Diagnostic;
+pub use diagnostic::{Error, ErrorKind, Severity, SourceDiagnostic};
+pub use dxilc_core::ShaderKind as Stage;
 pub use options::{HlslFrontend, Options};
-pub use stage::{Profile, Stage};
+pub use stage::Profile;
 
 use files::Files;
 use std::path::{Path, PathBuf};
@@ -50,7 +52,7 @@ pub struct Translation {
     pub language: Option<Language>,
     /// The included files, each once, in the order in which they were first read.
     pub dependencies: Vec<PathBuf>,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<SourceDiagnostic>,
 }
 
 /// Translates any number of files, on any number of threads. It starts a front end on first use.
@@ -65,7 +67,7 @@ struct Job<'a> {
     options: &'a Options,
     stage: Option<Stage>,
     files: Files<'a>,
-    warnings: Vec<Diagnostic>,
+    warnings: Vec<SourceDiagnostic>,
 }
 
 impl Translator {
@@ -164,7 +166,7 @@ impl Job<'_> {
         bytes: &[u8],
         options: &Options,
         work: impl FnOnce(&mut Job<'_>) -> Result<T> + Send,
-    ) -> Result<(T, Vec<PathBuf>, Vec<Diagnostic>)> {
+    ) -> Result<(T, Vec<PathBuf>, Vec<SourceDiagnostic>)> {
         options.check()?;
         let text = decode(bytes).map_err(|error| error.in_file(path))?;
         let stage = options.stage.or_else(|| stage::from_pragma(&text)).or(Stage::from_path(path));

@@ -1,71 +1,16 @@
-//! Stages, and the names, profiles and pragmas that tell them.
+//! The pragmas and profiles that tell a source's stage.
 
-use crate::{Error, ErrorKind};
-use std::path::Path;
+use crate::{Error, ErrorKind, Stage};
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stage {
-    Vertex,
-    Hull,
-    Domain,
-    Geometry,
-    Pixel,
-    Compute,
-    Amplification,
-    Mesh,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-    /// Every function of an HLSL file that has a `shader` attribute.
-    Library,
-}
-
-/// Each stage with the prefix of its profile, glslang's file extension, and its other names.
-const NAMES: &[(Stage, &str, &str, &[&str])] = &[
-    (Stage::Library, "lib", "lib", &["library"]),
-    (Stage::Vertex, "vs", "vert", &["vs", "vsh", "vertex"]),
-    (Stage::Hull, "hs", "tesc", &["hs", "hull", "tesscontrol", "tess-ctrl"]),
-    (Stage::Domain, "ds", "tese", &["ds", "domain", "tesseval", "tess-eval"]),
-    (Stage::Geometry, "gs", "geom", &["gs", "gsh", "geometry"]),
-    (Stage::Pixel, "ps", "frag", &["ps", "fs", "psh", "fsh", "pixel", "fragment"]),
-    (Stage::Compute, "cs", "comp", &["cs", "csh", "compute"]),
-    (Stage::Amplification, "as", "task", &["as", "amplification"]),
-    (Stage::Mesh, "ms", "mesh", &["ms"]),
-    (Stage::RayGeneration, "lib", "rgen", &["raygen", "raygeneration"]),
-    (Stage::Intersection, "lib", "rint", &["intersect", "intersection"]),
-    (Stage::AnyHit, "lib", "rahit", &["anyhit"]),
-    (Stage::ClosestHit, "lib", "rchit", &["closest", "closesthit"]),
-    (Stage::Miss, "lib", "rmiss", &["miss"]),
-    (Stage::Callable, "lib", "rcall", &["callable"]),
-];
-
-impl Stage {
-    /// Takes Direct3D's and Vulkan's names and the usual short ones, in any case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let name = &*name.to_ascii_lowercase();
-        NAMES.iter().find(|row| row.2 == name || row.3.contains(&name)).map(|row| row.0)
-    }
-
-    /// From one of the last two extensions: `a.frag`, `a.frag.glsl`, `A.PS.HLSL`.
-    pub fn from_path(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_string_lossy();
-        name.split_once('.')?.1.rsplit('.').take(2).find_map(Self::from_name)
-    }
-
-    /// The `ps` of `ps_6_0`.
-    pub(crate) fn profile_prefix(self) -> &'static str {
-        NAMES.iter().find(|row| row.0 == self).map_or("lib", |row| row.1)
-    }
+/// The `ps` of `ps_6_0`.
+pub(crate) fn profile_prefix(stage: Stage) -> &'static str {
+    stage.profile().unwrap_or("lib")
 }
 
 /// Whether this is one of glslang's extensions, such as `frag`.
 pub(crate) fn is_glslang_extension(extension: &str) -> bool {
-    NAMES[1..].iter().any(|row| row.2 == extension)
+    Stage::ALL.iter().any(|stage| stage.glslang_extension() == Some(extension))
 }
 
 /// glslc's `#pragma shader_stage(vertex)`, unless several of them disagree.
@@ -74,7 +19,7 @@ pub(crate) fn from_pragma(text: &str) -> Option<Stage> {
         let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("pragma")?;
         let rest =
             rest.trim_start().strip_prefix("shader_stage")?.trim_start().strip_prefix('(')?;
-        Stage::from_name(rest.split_once(')')?.0.trim())
+        Stage::from_name(rest.split_once(')')?.0.trim()).filter(|&stage| stage != Stage::Node)
     });
     stages.next().filter(|&first| stages.all(|stage| stage == first))
 }
@@ -97,7 +42,7 @@ impl FromStr for Profile {
             let [prefix, major, minor] = text.split('_').collect::<Vec<_>>()[..] else {
                 return None;
             };
-            let stage = NAMES.iter().find(|row| row.1 == prefix)?.0;
+            let stage = *Stage::ALL.iter().find(|stage| stage.profile() == Some(prefix))?;
             match (major.parse().ok()?, minor.parse().ok()?) {
                 (4u8 | 5, 0 | 1) => Some(Self { stage, model: (6, 0) }),
                 model @ (6, 0..16) => Some(Self { stage, model }),

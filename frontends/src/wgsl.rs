@@ -1,6 +1,6 @@
 //! WGSL through naga.
 
-use crate::{Diagnostic, Error, ErrorKind, Job, Result, Severity, Stage};
+use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, Stage};
 use naga::back::{PipelineConstants, pipeline_constants, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -11,7 +11,7 @@ pub(crate) fn translate(job: &Job<'_>) -> Result<Vec<u32>> {
     let main = job.files.main();
     let text = &main.text;
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
-        let notes = error.notes().map(|note| Diagnostic::new(Severity::Note, note));
+        let notes = error.notes().map(|note| SourceDiagnostic::new(Severity::Note, note));
         let first = located(error.message(), error.labels().next().map(|label| label.0), text);
         Error { kind: ErrorKind::Invalid, diagnostics: iter::once(first).chain(notes).collect() }
     })?;
@@ -58,8 +58,8 @@ fn with_causes(error: &dyn std::error::Error) -> String {
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
-fn located(message: &str, span: Option<Span>, text: &str) -> Diagnostic {
-    let diagnostic = Diagnostic::new(Severity::Error, message);
+fn located(message: &str, span: Option<Span>, text: &str) -> SourceDiagnostic {
+    let diagnostic = SourceDiagnostic::new(Severity::Error, message);
     let Some(before) = span.and_then(Span::to_range).and_then(|range| text.get(..range.start))
     else {
         return diagnostic;

@@ -7,7 +7,7 @@ use crate::binary::Instruction;
 use crate::lowerer::{Lowerer, wrong_types};
 use crate::types::Kind;
 use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::{Error, Intrinsic, Result, SpecConstant, SpecKind};
+use dxilc_shader_ir::{Error, Intrinsic, Result, ScalarKind, SpecConstant};
 use rspirv::spirv::{Decoration, Op};
 use rustc_hash::FxHashSet;
 
@@ -49,10 +49,10 @@ impl<'c> Lowerer<'_, 'c> {
     fn specialize(&mut self, inst: Instruction<'_>) -> Result<()> {
         let (code, leaf) = (self.code, self.result_leaf(inst)?);
         let kind = match self.types[self.result_type(inst)?].kind {
-            Kind::Bool => SpecKind::Bool,
-            Kind::Int { signed: true, .. } => SpecKind::Signed,
-            Kind::Int { .. } => SpecKind::Unsigned,
-            Kind::Float { .. } => SpecKind::Float,
+            Kind::Bool => ScalarKind::Bool,
+            Kind::Int { signed: true, .. } => ScalarKind::Int,
+            Kind::Int { .. } => ScalarKind::Uint,
+            Kind::Float { .. } => ScalarKind::Float,
             _ => return Err(wrong_types()),
         };
         let default = literal_bits(inst)?;
@@ -76,7 +76,7 @@ impl<'c> Lowerer<'_, 'c> {
             None => {
                 let (name, width) = (
                     self.binary.decorations.name(inst.word(2)?),
-                    if kind == SpecKind::Bool { 32 } else { leaf.bits() },
+                    if kind == ScalarKind::Bool { 32 } else { leaf.bits() },
                 );
                 listed.push(SpecConstant {
                     id,
@@ -92,7 +92,7 @@ impl<'c> Lowerer<'_, 'c> {
             .then(|| code.call(Intrinsic::SpecConstant, &[code.word(id), code.word(bits as u32)]))
         {
             None => leaf.with_bits(bits),
-            Some(word) if kind == SpecKind::Bool => code.is_nonzero(word),
+            Some(word) if kind == ScalarKind::Bool => code.is_nonzero(word),
             Some(word) => code.bitcast(code.resize(word, code.int_type(leaf.bits()), false), leaf),
         };
         self.define(inst, &[value])
@@ -139,25 +139,25 @@ fn literal_bits(inst: Instruction<'_>) -> Result<u64> {
     })
 }
 
-fn convert(id: u32, value: SpecValue, kind: SpecKind, leaf: Type<'_>) -> Result<u64> {
+fn convert(id: u32, value: SpecValue, kind: ScalarKind, leaf: Type<'_>) -> Result<u64> {
     let float = |number: f64| leaf.float(number).as_float_bits();
     let bits = match (kind, value) {
-        (SpecKind::Bool, SpecValue::Bits(bits)) => Some(u64::from(bits as u32 != 0)),
+        (ScalarKind::Bool, SpecValue::Bits(bits)) => Some(u64::from(bits as u32 != 0)),
         (_, SpecValue::Bits(bits)) => Some(bits),
-        (SpecKind::Bool, SpecValue::Bool(flag)) => Some(flag.into()),
-        (SpecKind::Bool, SpecValue::Int(number @ (0 | 1))) => Some(number as u64),
+        (ScalarKind::Bool, SpecValue::Bool(flag)) => Some(flag.into()),
+        (ScalarKind::Bool, SpecValue::Int(number @ (0 | 1))) => Some(number as u64),
         // Front ends disagree on signedness, so either reading of the bits will do.
-        (SpecKind::Signed | SpecKind::Unsigned, SpecValue::Int(number)) => {
+        (ScalarKind::Int | ScalarKind::Uint, SpecValue::Int(number)) => {
             (-(1 << (leaf.bits() - 1))..1 << leaf.bits()).contains(&number).then_some(number as u64)
         }
-        (SpecKind::Float, SpecValue::Int(number)) => float(number as f64),
-        (SpecKind::Float, SpecValue::Float(number)) => float(number),
+        (ScalarKind::Float, SpecValue::Int(number)) => float(number as f64),
+        (ScalarKind::Float, SpecValue::Float(number)) => float(number),
         _ => None,
     };
     bits.ok_or_else(|| {
         let ty = match kind {
-            SpecKind::Bool => "a boolean".to_owned(),
-            SpecKind::Float => "a float".to_owned(),
+            ScalarKind::Bool => "a boolean".to_owned(),
+            ScalarKind::Float => "a float".to_owned(),
             _ => format!("an integer of {} bits", leaf.bits()),
         };
         Error::invalid(format!(

@@ -139,7 +139,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     /// An instruction that uses a refused declaration seems invalid, since that id has no definition.
     fn refusal_behind(&self, error: &Error, at: usize) -> Option<Error> {
-        let is_fresh = error.kind() == ErrorKind::Invalid && error.diagnostic().place.is_none();
+        let is_fresh = error.kind() == ErrorKind::InvalidInput && !error.is_located();
         let inst = Instruction::read(self.binary.words, at).filter(|_| is_fresh)?;
         inst.rest(1).iter().find_map(|word| self.refused.get(word)).cloned()
     }

@@ -76,36 +76,60 @@ pub struct BoundInstruction {
     pub returns_struct: bool,
 }
 
-/// A number is converted to the type of the constant that it is given for, and refused if it does not fit.
+/// The value of a specialization constant. A number that does not fit the constant's type is refused.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum SpecValue {
-    /// The bit pattern, cut to the constant's width. A boolean is true if its low 32 bits are not 0.
+    /// The bit pattern, as Vulkan passes it, cut to the constant's width.
     Bits(u64),
+    /// For a boolean.
     Bool(bool),
+    /// For an integer of either sign, or a float.
     Int(i128),
+    /// For a float.
     Float(f64),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DrawBase {
-    /// `Zero` for HLSL, `Native` if the model is fixed at 6.8, else `RuntimeData`.
-    #[default]
-    Automatic,
-    Zero,
-    RuntimeData,
-    Native,
+macro_rules! spec_value_from {
+    ($($variant:ident: $($number:ty)+;)+) => {$($(
+        impl From<$number> for SpecValue {
+            fn from(value: $number) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)+};
 }
 
-/// Whether a stage that writes `Position` mirrors y, or turns depth d into 1 - d.
+spec_value_from! { Bool: bool; Int: i32 u32 i64 u64; Float: f32 f64; }
+
+/// When a stage that writes the position flips one of its axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Flip {
+    /// The default.
     #[default]
     Never,
+    /// For every viewport.
     Always,
     /// For the viewports whose bits are set here.
     Viewports(u16),
     /// For the viewports whose bits are set in the runtime data.
     RuntimeData,
+}
+
+/// Vulkan's vertex and instance indices count from the draw's first, and Direct3D's from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawBase {
+    /// `Zero` for HLSL, `Native` if the shader model is fixed at 6.8, and else `RuntimeData`.
+    #[default]
+    Automatic,
+    /// Nothing is added.
+    Zero,
+    /// The host stores both in the runtime data.
+    RuntimeData,
+    /// The system values of shader model 6.8.
+    Native,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

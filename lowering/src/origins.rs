@@ -1,7 +1,7 @@
 //! From a place in the SPIR-V to a place in the source, worked out only when there is something to report.
 
 use crate::binary::{self, HEADER_WORDS, Instruction};
-use dxilc_shader_ir::{Intrinsic, Place};
+use dxilc_shader_ir::{Intrinsic, Location};
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ pub struct Origins(pub(crate) Vec<(Intrinsic, usize)>, pub(crate) Vec<(String, u
 
 impl Origins {
     /// `words` is the module that was lowered, and `intrinsic` a name without overload.
-    pub fn place_of(&self, words: &[u32], intrinsic: &str) -> Option<Place> {
+    pub fn place_of(&self, words: &[u32], intrinsic: &str) -> Option<Location> {
         let built_in = self.0.iter().map(|(known, at)| (known.name(), *at));
         let added = self.1.iter().map(|(name, at)| (&**name, *at));
         let (_, at) = built_in.chain(added).find(|&(name, _)| name == intrinsic)?;
@@ -77,19 +77,13 @@ impl Lines {
 }
 
 /// Describes the instruction at word `at`, with the line that `OpLine` or `DebugLine` gives it.
-pub(crate) fn place_at(words: &[u32], at: usize) -> Place {
+pub(crate) fn place_at(words: &[u32], at: usize) -> Location {
     let before = || binary::instructions(words, HEADER_WORDS..at.min(words.len()));
     let mut lines = Lines::default();
     before().for_each(|instruction| lines.read(instruction));
     let Position { file, line, column } = lines.position;
     let name = before().find(|it| it.op == Op::String && it.optional(1) == Some(file));
-    Place {
-        instruction: Instruction::read(words, at)
-            .filter(|_| at >= HEADER_WORDS)
-            .map(Instruction::describe)
-            .unwrap_or_default(),
-        file: name.map(|name| binary::string(name.rest(2))).unwrap_or_default(),
-        line,
-        column,
-    }
+    let file = name.map(|name| binary::string(name.rest(2))).unwrap_or_default();
+    let instruction = Instruction::read(words, at).filter(|_| at >= HEADER_WORDS);
+    Location::in_file(&file, line, column).of_instruction(instruction.map(Instruction::describe))
 }

@@ -5,8 +5,8 @@
 
 use dxilc_llvm_glue::{Module, Value};
 use dxilc_shader_ir::{
-    Direction, Entry, Error, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Rate, Result, Sampling,
-    Scalar, Stage, Varying,
+    Component, Direction, Entry, Error, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Rate, Result,
+    Sampling, Stage, Varying,
 };
 
 /// One of the two stages.
@@ -126,7 +126,7 @@ fn origins(producer: &Entry, consumer: &Entry) -> Vec<Origin> {
 /// Why an output cannot give an input this component.
 fn misfit(output: &Varying, input: &Varying, component: usize) -> Option<String> {
     let kind = |varying: &Varying| {
-        if varying.scalar == Scalar::F32 { "floats" } else { "integers or doubles" }
+        if varying.scalar == Component::F32 { "floats" } else { "integers or doubles" }
     };
     if kind(output) != kind(input) {
         Some(format!("holds {}, not {}", kind(output), kind(input)))
@@ -211,7 +211,8 @@ fn describe(varying: &Varying) -> String {
 /// on both sides, in as few registers as they need. Returns whether the producer lost a store.
 pub fn trim(producer: &mut Side<'_, '_>, consumer: &mut Side<'_, '_>, capture: bool) -> bool {
     let is_rasterized = consumer.entry.stage == Stage::Fragment;
-    let position = Varying::new("Position", Direction::Output, Meaning::Position, Scalar::F32, 4);
+    let position =
+        Varying::new("Position", Direction::Output, Meaning::Position, Component::F32, 4);
     let is_position =
         |it: &Varying| (it.direction, it.meaning) == (position.direction, position.meaning);
     if is_rasterized && !producer.entry.varyings.iter().any(is_position) {
@@ -317,7 +318,7 @@ fn declare_inputs(
             "SampleId",
             Direction::Input,
             Meaning::SampleIndex,
-            Scalar::U32,
+            Component::U32,
             1,
         ));
     }

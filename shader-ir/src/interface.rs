@@ -1,6 +1,6 @@
 //! Everything about a shader that is not code: its entry points, their modes, and its resources.
 
-use crate::{Resource, Varying};
+use crate::{Resource, ScalarKind, Stage, Varying};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,62 +34,6 @@ impl Entry {
         [&*self.name]
             .into_iter()
             .chain(tessellation.and_then(|mode| mode.patch_function.as_deref()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    Vertex,
-    TessellationControl,
-    TessellationEvaluation,
-    Geometry,
-    Fragment,
-    Compute,
-    Task,
-    Mesh,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-}
-
-impl Stage {
-    pub fn has_workgroups(self) -> bool {
-        matches!(self, Self::Compute | Self::Task | Self::Mesh)
-    }
-
-    pub fn is_ray_tracing(self) -> bool {
-        use Stage::*;
-        matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
-    }
-
-    /// Such as "an any-hit shader".
-    pub fn a_shader(self) -> String {
-        let article = if matches!(self, Self::AnyHit | Self::Intersection) { "an" } else { "a" };
-        format!("{article} {} shader", self.name())
-    }
-
-    /// As in "a tessellation control shader".
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Vertex => "vertex",
-            Self::TessellationControl => "tessellation control",
-            Self::TessellationEvaluation => "tessellation evaluation",
-            Self::Geometry => "geometry",
-            Self::Fragment => "fragment",
-            Self::Compute => "compute",
-            Self::Task => "task",
-            Self::Mesh => "mesh",
-            Self::RayGeneration => "ray generation",
-            Self::Intersection => "intersection",
-            Self::AnyHit => "any-hit",
-            Self::ClosestHit => "closest-hit",
-            Self::Miss => "miss",
-            Self::Callable => "callable",
-        }
     }
 }
 
@@ -140,16 +84,20 @@ pub struct Geometry {
     pub instances: u32,
 }
 
+/// A tessellation domain, as SPIR-V names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Domain {
     Isolines,
     Triangles,
     Quads,
 }
 
+/// A tessellation spacing, as SPIR-V names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Spacing {
     Equal,
     FractionalEven,
@@ -187,7 +135,8 @@ pub struct Mesh {
 pub struct SpecConstant {
     pub id: u32,
     pub name: String,
-    pub kind: SpecKind,
+    #[serde(with = "StoredKind")]
+    pub kind: ScalarKind,
     /// 32 for a boolean.
     pub bits: u8,
     /// The bit pattern that was compiled in: the module's default, or the caller's value.
@@ -196,11 +145,15 @@ pub struct SpecConstant {
     pub patchable: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SpecKind {
+/// How the text of shader IR spells a [`ScalarKind`].
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ScalarKind", rename_all = "snake_case")]
+#[non_exhaustive]
+enum StoredKind {
     Bool,
-    Signed,
-    Unsigned,
+    #[serde(rename = "signed")]
+    Int,
+    #[serde(rename = "unsigned")]
+    Uint,
     Float,
 }

@@ -7,22 +7,21 @@
 //! - Memory is an `alloca`, a constant global, or a global in [`GROUP_SHARED`].
 //! - `undef` stands only for an operand that an intrinsic does not use.
 
-mod diagnostic;
 mod emitter;
 mod interface;
 mod intrinsic;
-mod model;
 pub mod natural;
 mod resource;
 mod text;
 mod varying;
 mod verify;
 
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result};
+pub use dxilc_core::{
+    Diagnostic, Error, ErrorKind, Location, Result, ScalarKind, ShaderModel, Stage,
+};
 pub use emitter::Emitter;
 pub use interface::*;
 pub use intrinsic::{Barrier, Effects, Intrinsic, Operand, Returns};
-pub use model::ShaderModel;
 pub use resource::*;
 pub use text::{FORMAT_VERSION, read_interface, write_interface};
 pub use varying::*;

@@ -248,9 +248,9 @@ fn varyings<'c>(
     for (&(start, ty), row) in found.iter().zip(0u32..) {
         let (element, count) = lanes(ty);
         let scalar = match element.kind() {
-            TypeKind::Float(32) if (1..=8).contains(&count) => Scalar::F32,
-            TypeKind::Int(32) if count <= 4 && is_signed => Scalar::I32,
-            TypeKind::Int(32) if count <= 4 => Scalar::U32,
+            TypeKind::Float(32) if (1..=8).contains(&count) => Component::F32,
+            TypeKind::Int(32) if count <= 4 && is_signed => Component::I32,
+            TypeKind::Int(32) if count <= 4 => Component::U32,
             _ => return Err(wrong_type("made of up to four of `float` or `i32` at a time")),
         };
         let meaning = match first {
@@ -263,7 +263,7 @@ fn varyings<'c>(
         varying.sampling = sampling.unwrap_or_default();
         varying.interpolation = match meaning {
             _ if !is_interpolated => Interpolation::default(),
-            _ if scalar != Scalar::F32 => Interpolation::Flat,
+            _ if scalar != Component::F32 => Interpolation::Flat,
             Meaning::Position => Interpolation::NoPerspective,
             _ => interpolation.unwrap_or_default(),
         };
@@ -283,8 +283,8 @@ fn suits(varying: &Varying, is_fragment: bool) -> bool {
     use Meaning::*;
     let (is_input, count) = (varying.direction == Direction::Input, varying.components);
     let is_rasterized = is_input == is_fragment;
-    let is_word = varying.scalar == Scalar::U32 && count == 1;
-    let is_float = varying.scalar == Scalar::F32;
+    let is_word = varying.scalar == Component::U32 && count == 1;
+    let is_float = varying.scalar == Component::F32;
     match varying.meaning {
         Location(_) | Target(_) => (1..=4).contains(&count),
         Position => is_rasterized && is_float && count == 4,

@@ -1,6 +1,6 @@
 //! The resources of a shader, as the source declared them. Registers are assigned later.
 
-use crate::Scalar;
+use crate::Component;
 use serde::{Deserialize, Serialize};
 
 /// An intrinsic names a resource by its index in [`crate::Interface::resources`].
@@ -95,7 +95,7 @@ pub enum ResourceKind {
     /// `channels` is 1 to 4.
     Image {
         shape: ImageShape,
-        texel: Scalar,
+        texel: Component,
         channels: u8,
         range: TexelRange,
     },

@@ -21,7 +21,7 @@ pub struct Varying {
     #[serde(default)]
     pub semantic: Option<(String, u32)>,
     /// `F32`, `I32` or `U32`; `Bool` for [`Meaning::CullPrimitive`].
-    pub scalar: Scalar,
+    pub scalar: Component,
     /// Counted from x. Up to 4; up to 8 for clip and cull distances.
     pub components: u8,
     #[serde(default)]
@@ -41,7 +41,7 @@ impl Varying {
         name: impl Into<String>,
         direction: Direction,
         meaning: Meaning,
-        scalar: Scalar,
+        scalar: Component,
         components: u8,
     ) -> Self {
         Self {
@@ -160,9 +160,10 @@ pub enum Meaning {
     CullPrimitive,
 }
 
+/// What each component of a varying or a texel is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Scalar {
+pub enum Component {
     Bool,
     I32,
     U32,

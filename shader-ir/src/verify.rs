@@ -10,7 +10,7 @@ mod types;
 mod varyings;
 
 use crate::natural::is_bound_pointer;
-use crate::{Error, GROUP_SHARED, Interface, Place, Result};
+use crate::{Error, GROUP_SHARED, Interface, Location, Result};
 use dxilc_llvm_glue::{Function, Module, Opcode, TypeKind, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use types::Types;
@@ -23,12 +23,12 @@ const MAX_INSTRUCTIONS: u64 = 1 << 21;
 const MAX_DEPTH: u32 = 128;
 
 /// An instruction, with its source line if the module has debug information.
-pub fn place_of(instruction: Value<'_>) -> Place {
+pub fn place_of(instruction: Value<'_>) -> Location {
     let (file, line, column) = instruction.source_location().unwrap_or_default();
     let text = format!("{instruction:?}");
     let text: String = text.split(", !").next().unwrap_or("").chars().take(200).collect();
     let function = instruction.block().function();
-    Place { instruction: format!("`{text}` in {function:?}"), file: file.into(), line, column }
+    Location::in_file(file, line, column).of_instruction(format!("`{text}` in {function:?}"))
 }
 
 /// Checks all that the entry points reach. `has_rule` tells the intrinsics of the op table by name.

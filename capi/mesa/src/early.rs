@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_uint};
 
 use dxilc::{Compiler, ErrorKind, ValidatorVersion};
 
-use crate::{Cbv, Object, Shader, Specialization, deliver, draw_base};
+use crate::{Cbv, Object, Source, Specialization, deliver, draw_base};
 
 #[repr(C)]
 struct Conf {
@@ -24,7 +24,7 @@ unsafe extern "C" fn spirv_to_dxil(
     out: *mut Object,
 ) -> bool {
     let shader =
-        Shader { words, word_count, specializations, specialization_count, stage, entry_point };
+        Source { words, word_count, specializations, specialization_count, stage, entry_point };
     let compile = || {
         // SAFETY: the header asks that each pointer be null or valid during the call.
         let ((words, mut options), conf) = unsafe { (shader.read()?, conf.as_ref()) };

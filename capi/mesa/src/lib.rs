@@ -50,7 +50,7 @@ struct Object {
 const NO_OBJECT: Object = Object { requires_runtime_data: false, buffer: ptr::null_mut(), size: 0 };
 
 /// The first six arguments, which every revision has.
-struct Shader {
+struct Source {
     words: *const u32,
     word_count: usize,
     specializations: *const Specialization,
@@ -59,7 +59,7 @@ struct Shader {
     entry_point: *const c_char,
 }
 
-impl Shader {
+impl Source {
     /// The module, and the options that do not depend on the revision.
     ///
     /// # Safety

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 
 use dxilc::{Compiler, Flip, Form, Options, ShaderModel, ValidatorVersion};
 
-use crate::{Cbv, Object, Shader, Specialization, deliver, draw_base};
+use crate::{Cbv, Object, Source, Specialization, deliver, draw_base};
 
 const FLIP_Y: u32 = 1;
 const FLIP_Z: u32 = 2;
@@ -91,7 +91,7 @@ unsafe extern "C" fn spirv_to_dxil(
     out: *mut Object,
 ) -> bool {
     let shader =
-        Shader { words, word_count, specializations, specialization_count, stage, entry_point };
+        Source { words, word_count, specializations, specialization_count, stage, entry_point };
     // SAFETY: the header asks that each pointer be null or valid during the call.
     let (debug_options, conf, logger) =
         unsafe { (debug_options.as_ref(), conf.as_ref(), logger.as_ref()) };

@@ -1,59 +1,9 @@
 //! DXIL's enumerations, with the numbers that metadata and container parts store.
 
+pub use dxilc_core::ShaderKind;
 use serde::{Deserialize, Serialize};
 
-macro_rules! enumerations {
-    ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $value:literal,)+ })+) => {
-        $(
-            $(#[$doc])*
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-            #[repr(u8)]
-            pub enum $name { $($(#[$note])* $variant = $value,)+ }
-
-            impl $name {
-                pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-                /// The member stored as `number`.
-                pub fn from_number(number: u32) -> Option<Self> {
-                    match number { $($value => Some(Self::$variant),)+ _ => None }
-                }
-
-                pub fn name(self) -> &'static str {
-                    match self { $(Self::$variant => stringify!($variant),)+ }
-                }
-            }
-
-            impl std::fmt::Display for $name {
-                fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                    formatter.pad(self.name())
-                }
-            }
-        )+
-    };
-}
-
-enumerations! {
-    /// A stage. A whole program may also be a `Library`; ray-tracing stages exist only inside one.
-    ShaderKind {
-        Pixel = 0,
-        Vertex = 1,
-        Geometry = 2,
-        Hull = 3,
-        Domain = 4,
-        #[default]
-        Compute = 5,
-        Library = 6,
-        RayGeneration = 7,
-        Intersection = 8,
-        AnyHit = 9,
-        ClosestHit = 10,
-        Miss = 11,
-        Callable = 12,
-        Mesh = 13,
-        Amplification = 14,
-        Node = 15,
-    }
-
+dxilc_core::enumerations! {
     /// The register file of a resource: `t`, `u`, `b` or `s`.
     ResourceClass {
         #[default]
@@ -265,28 +215,6 @@ impl InputPrimitive {
             8..=39 => Self::Patch(number as u8 - 7),
             _ => return None,
         })
-    }
-}
-
-impl ShaderKind {
-    /// The prefix of the profile name (`ps` in `ps_6_0`), for the kinds that a whole program can be.
-    pub fn profile(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Pixel => "ps",
-            Self::Vertex => "vs",
-            Self::Geometry => "gs",
-            Self::Hull => "hs",
-            Self::Domain => "ds",
-            Self::Compute => "cs",
-            Self::Library => "lib",
-            Self::Mesh => "ms",
-            Self::Amplification => "as",
-            _ => return None,
-        })
-    }
-
-    pub fn is_ray_tracing(self) -> bool {
-        (Self::RayGeneration..=Self::Callable).contains(&self)
     }
 }
 

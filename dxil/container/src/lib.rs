@@ -35,7 +35,10 @@ pub use metadata::{
 };
 pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
 pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};
-pub use program::{Element, EntryPoint, Program, Stage, Version, WaveSize, registers_used};
+pub use program::StageProperties as Stage;
+pub use program::{
+    Element, EntryPoint, Program, StageProperties, Version, WaveSize, registers_used,
+};
 pub use resource::Resource;
 pub use root_signature::RootSignature;
 pub use type_sizes::TypeSizes;

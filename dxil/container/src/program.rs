@@ -2,41 +2,12 @@
 //! from a [`Program`].
 
 use std::borrow::Cow;
-use std::fmt;
 
+pub use dxilc_core::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::enums::*;
 use crate::resource::Resource;
-
-/// A shader model (6.x) or a validator version (1.x).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Version {
-    pub major: u8,
-    pub minor: u8,
-}
-
-impl Version {
-    pub const fn new(major: u8, minor: u8) -> Self {
-        Self { major, minor }
-    }
-
-    /// Shader model 6.`minor`.
-    pub const fn model(minor: u8) -> Self {
-        Self::new(6, minor)
-    }
-
-    /// Validator version 1.`minor`.
-    pub const fn validator(minor: u8) -> Self {
-        Self::new(1, minor)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}.{}", self.major, self.minor)
-    }
-}
 
 /// One shader or library.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,7 +73,7 @@ pub struct EntryPoint {
     pub name: String,
     /// The name of the function in the module.
     pub function: String,
-    pub stage: Stage,
+    pub stage: StageProperties,
     /// An element's ID, which `loadInput` and the like take, is its index in its signature.
     pub inputs: Vec<Element>,
     pub outputs: Vec<Element>,
@@ -112,7 +83,7 @@ pub struct EntryPoint {
 
 impl EntryPoint {
     /// An entry point with empty signatures, whose function has the same name.
-    pub fn new(name: impl Into<String>, stage: Stage) -> Self {
+    pub fn new(name: impl Into<String>, stage: StageProperties) -> Self {
         let name = name.into();
         Self {
             function: name.clone(),
@@ -132,7 +103,7 @@ impl EntryPoint {
 
 /// A stage with the properties that belong to it. Sizes are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stage {
+pub enum StageProperties {
     Vertex,
     Pixel {
         early_depth_stencil: bool,
@@ -194,7 +165,7 @@ pub enum Stage {
     },
 }
 
-impl Stage {
+impl StageProperties {
     pub fn kind(&self) -> ShaderKind {
         match self {
             Self::Vertex => ShaderKind::Vertex,

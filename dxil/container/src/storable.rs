@@ -2,7 +2,7 @@
 
 use crate::enums::ShaderKind;
 use crate::error::WriteError;
-use crate::program::{Element, EntryPoint, Program, Stage, Version};
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version};
 use crate::usage::unmangled;
 
 const MOST_REGISTERS: u32 = 32;
@@ -61,7 +61,7 @@ fn check_entry(program: &Program, entry: &EntryPoint) -> Result<(), WriteError> 
             entry.function
         )
     })?;
-    if let Stage::Compute { wave_size: Some(size), .. } = entry.stage {
+    if let StageProperties::Compute { wave_size: Some(size), .. } = entry.stage {
         require(size.max == 0 || program.shader_model >= Version::model(8), || {
             "a range of wave sizes needs shader model 6.8".into()
         })?;

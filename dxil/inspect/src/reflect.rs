@@ -7,7 +7,7 @@ use dxilc_container::{
     Container, Element, EntryPoint, PartName, ProgramHeader, Resource, ResourceClass,
 };
 use dxilc_container::{
-    ResourceKind, RootSignature, ShaderFlags, ShaderKind, Stage, read_resources,
+    ResourceKind, RootSignature, ShaderFlags, ShaderKind, StageProperties, read_resources,
 };
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -217,7 +217,7 @@ impl EntryReflection {
 }
 
 /// The fields of the stage's variant, which serde wraps in an object named after it.
-fn stage_properties(stage: &Stage) -> Map<String, Value> {
+fn stage_properties(stage: &StageProperties) -> Map<String, Value> {
     match json!(stage).get_mut(stage.kind().name()).map(Value::take) {
         Some(Value::Object(fields)) => fields,
         _ => Map::new(),

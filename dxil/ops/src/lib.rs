@@ -22,12 +22,13 @@ mod table;
 mod tablegen;
 mod types;
 
+pub use dxilc_core::{Scalar, ShaderKind as Stage, Version as ShaderModel};
 pub use error::Error;
 pub use grammar::{GRAMMAR_SCHEMA, GRAMMAR_VERSION};
-pub use op::{Attribute, Memory, Op, ShaderModel, Since, Stage, StructOverload, Trait};
+pub use op::{Attribute, Memory, Op, Since, StructOverload, Trait};
 pub use rule::{Argument, Call, Rule, SpirvBinding};
 pub use table::{OpFile, OpTable, ShaderFlag};
-pub use types::{Declaration, Operand, Overload, Scalar, Struct, Type, ValueType};
+pub use types::{Declaration, Operand, Overload, Struct, Type, ValueType};
 
 /// A string that is constant data in a generated table, and owned in one read at run time.
 pub type Text = std::borrow::Cow<'static, str>;

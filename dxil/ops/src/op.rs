@@ -1,28 +1,6 @@
 //! One DXIL operation: its signature, its effects and where it may be used.
 
-use crate::{List, Operand, Overload, Scalar, Text, Type};
-use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ShaderModel {
-    pub major: u8,
-    pub minor: u8,
-}
-
-impl ShaderModel {
-    /// The first model with vector overloads.
-    pub const VECTORS: Self = Self::new(6, 9);
-
-    pub const fn new(major: u8, minor: u8) -> Self {
-        Self { major, minor }
-    }
-}
-
-impl fmt::Display for ShaderModel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
+use crate::{List, Operand, Overload, Scalar, ShaderModel, Stage, Text, Type};
 
 /// Declares an enum whose variants op files spell by name.
 macro_rules! named_enum {
@@ -44,29 +22,6 @@ macro_rules! named_enum {
             }
         }
     };
-}
-
-named_enum! {
-    /// A kind of shader. `stage as u32` is DXIL's number for it.
-    Stage {
-        Pixel,
-        Vertex,
-        Geometry,
-        Hull,
-        Domain,
-        Compute,
-        /// A library function that is not an entry point.
-        Library,
-        RayGeneration,
-        Intersection,
-        AnyHit,
-        ClosestHit,
-        Miss,
-        Callable,
-        Mesh,
-        Amplification,
-        Node,
-    }
 }
 
 named_enum! {

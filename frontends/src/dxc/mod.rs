@@ -13,7 +13,7 @@ use crate::diagnostic::split_place;
 use crate::files::Files;
 use crate::hlsl::{self, Rewritten};
 use crate::module::{self, Module};
-use crate::{Diagnostic, Error, ErrorKind, Job, Result, Severity, nesting};
+use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, nesting};
 
 use std::path::PathBuf;
 
@@ -59,7 +59,7 @@ impl Dxc {
     fn preprocess(&self, job: &mut Job<'_>) -> Result<Preprocessed> {
         let (stage, options) = (job.required_stage()?, job.options);
         let (major, minor) = options.shader_model();
-        let profile = &format!("{}_{major}_{minor}", stage.profile_prefix());
+        let profile = &format!("{}_{major}_{minor}", crate::stage::profile_prefix(stage));
         let entry =
             &if profile.starts_with("lib") { String::new() } else { job.entry().to_owned() };
         let mut shared = vec![];
@@ -118,7 +118,7 @@ impl Dxc {
             Error::new(ErrorKind::Unavailable, format!("cannot run DXC: {reason}"))
         })?;
         let with_next = log.lines().zip(log.lines().skip(1).chain([""]));
-        let mut diagnostics: Vec<Diagnostic> =
+        let mut diagnostics: Vec<SourceDiagnostic> =
             with_next.filter_map(|(line, next)| read_diagnostic(line, next)).collect();
         let Some(product) = product else { return Err(Error::from_log(diagnostics, &log)) };
         job.warnings.append(&mut diagnostics);
@@ -127,7 +127,7 @@ impl Dxc {
 }
 
 /// Reads `file:line:column: error: message`, or `error: message`. The `next` line quotes the source.
-fn read_diagnostic(line: &str, next: &str) -> Option<Diagnostic> {
+fn read_diagnostic(line: &str, next: &str) -> Option<SourceDiagnostic> {
     const LABELS: [(&str, Severity); 4] = [
         ("fatal error: ", Severity::Error),
         ("error: ", Severity::Error),
@@ -136,7 +136,7 @@ fn read_diagnostic(line: &str, next: &str) -> Option<Diagnostic> {
     ];
     LABELS.into_iter().find_map(|(label, severity)| {
         let (before, message) = line.split_once(label)?;
-        let diagnostic = Diagnostic::new(severity, message);
+        let diagnostic = SourceDiagnostic::new(severity, message);
         if before.is_empty() {
             return Some(diagnostic);
         }

@@ -28,7 +28,7 @@ pub(super) struct Glslang {
 }
 
 /// Owns a shader and the strings that it points to.
-struct Shader {
+struct GlslangShader {
     raw: *mut sys::glslang_shader_t,
     input: Box<sys::glslang_input_t>,
     text: CString,
@@ -73,7 +73,7 @@ impl Glslang {
             Stage::ClosestHit => Theirs::ClosestHit,
             Stage::Miss => Theirs::Miss,
             Stage::Callable => Theirs::Callable,
-            Stage::Library => {
+            Stage::Library | Stage::Node => {
                 let message = "a GLSL file holds one stage: name it, as in `shader.rgen`";
                 return Err(Error::new(ErrorKind::Usage, message));
             }
@@ -95,7 +95,7 @@ impl Glslang {
         Ok(Self { stage, hlsl, messages })
     }
 
-    fn shader(&self, preamble: &str, text: &str) -> Shader {
+    fn shader(&self, preamble: &str, text: &str) -> GlslangShader {
         use sys::{glslang_source_t as Source, glslang_target_language_version_t as Spirv};
         let (text, preamble) = (c_string(text), c_string(preamble));
         let mut input = Box::new(sys::glslang_input_t {
@@ -130,7 +130,7 @@ impl Glslang {
         };
         // The field gave the `VULKAN` macro its value. From here on it stands in for `#version`.
         input.default_version = 450;
-        Shader { raw, input, text, _preamble: preamble }
+        GlslangShader { raw, input, text, _preamble: preamble }
     }
 
     pub fn preprocess(
@@ -204,14 +204,14 @@ impl Glslang {
     }
 }
 
-impl Shader {
+impl GlslangShader {
     fn log(&self) -> String {
         // SAFETY: the shader is live, and its log is a C string.
         unsafe { owned(sys::glslang_shader_get_info_log(self.raw)) }
     }
 }
 
-impl Drop for Shader {
+impl Drop for GlslangShader {
     fn drop(&mut self) {
         // SAFETY: this is the shader's only owner.
         unsafe { sys::glslang_shader_delete(self.raw) }

@@ -3,13 +3,13 @@
 use super::includes::path_of;
 use crate::diagnostic::split_place;
 use crate::files::Files;
-use crate::{Diagnostic, Severity};
+use crate::{Severity, SourceDiagnostic};
 
 /// Lines that only sum up the others.
 const SUMMARIES: &[&str] =
     &["compilation terminated", "compilation errors.", "HLSL parsing failed"];
 
-pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<Diagnostic> {
+pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<SourceDiagnostic> {
     let mut diagnostics = vec![];
     for line in log.lines().filter(|line| !SUMMARIES.iter().any(|summary| line.contains(summary))) {
         let (severity, rest) = match line.split_once(": ") {
@@ -19,10 +19,11 @@ pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<Diagnostic> {
             _ => continue,
         };
         let diagnostic = located(severity, rest, files)
-            .unwrap_or_else(|| Diagnostic::new(severity, rest.trim()));
+            .unwrap_or_else(|| SourceDiagnostic::new(severity, rest.trim()));
         // After an error, each rule of the HLSL grammar that was under way says what it expected.
-        let follows_error =
-            diagnostics.iter().any(|earlier: &Diagnostic| earlier.severity == Severity::Error);
+        let follows_error = diagnostics
+            .iter()
+            .any(|earlier: &SourceDiagnostic| earlier.severity == Severity::Error);
         let is_echo = follows_error && diagnostic.message.starts_with("expected ");
         if !is_echo && !diagnostics.contains(&diagnostic) {
             diagnostics.push(diagnostic);
@@ -32,7 +33,7 @@ pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<Diagnostic> {
 }
 
 /// Reads `file:line:column: 'token' : message`.
-fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<Diagnostic> {
+fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<SourceDiagnostic> {
     let (place, message) = text.split_once(": ")?;
     let (file, line, column) = split_place(place)?;
     let (token, message) = message
@@ -46,5 +47,9 @@ fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<Diagnost
         message if token.is_empty() => message.to_owned(),
         message => format!("`{token}`: {message}"),
     };
-    Some(Diagnostic::new(severity, message).at(path_of(file, files), line, column).on_token(token))
+    Some(
+        SourceDiagnostic::new(severity, message)
+            .at(path_of(file, files), line, column)
+            .on_token(token),
+    )
 }

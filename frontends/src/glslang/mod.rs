@@ -8,7 +8,7 @@ mod repair;
 use crate::files::without_pragma_once;
 use crate::hlsl::{self, Program, Rewritten};
 use crate::module::Module;
-use crate::{Diagnostic, Error, Job, Result, Severity, Stage, nesting};
+use crate::{Error, Job, Result, Severity, SourceDiagnostic, Stage, nesting};
 use ffi::{Glslang, Outcome};
 use includes::{Includes, path_of};
 
@@ -54,12 +54,12 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     let text = preprocess(&glslang, &macros, job).map_err(|mut error| {
         if error.diagnostics.iter().any(|found| found.message == "`#define`: bad argument") {
             let advice = "macros with `...` need `--frontend dxc`";
-            error.diagnostics.push(Diagnostic::new(Severity::Note, advice));
+            error.diagnostics.push(SourceDiagnostic::new(Severity::Note, advice));
         }
         error
     })?;
 
-    let name_files = |diagnostics: &mut [Diagnostic], job: &Job<'_>| {
+    let name_files = |diagnostics: &mut [SourceDiagnostic], job: &Job<'_>| {
         for diagnostic in diagnostics {
             diagnostic.file = path_of(&diagnostic.file.to_string_lossy(), &job.files);
         }
@@ -77,8 +77,8 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     name_files(program.thin_matrix.as_mut_slice(), job);
     let mut module = compile(&glslang, &(prelude + order), &text, job).map_err(|mut error| {
         error.diagnostics.push(match program.thin_matrix.clone() {
-            Some(matrix) => Diagnostic { severity: Severity::Note, ..matrix },
-            None => Diagnostic::new(Severity::Note, TRY_DXC),
+            Some(matrix) => SourceDiagnostic { severity: Severity::Note, ..matrix },
+            None => SourceDiagnostic::new(Severity::Note, TRY_DXC),
         });
         error
     })?;

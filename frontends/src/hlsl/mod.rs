@@ -26,7 +26,7 @@ pub(crate) use respell::THIN_MATRICES;
 pub(crate) use rewrite::{Rewritten, rewrite};
 pub(crate) use tokens::line_directive;
 
-use crate::Diagnostic;
+use crate::SourceDiagnostic;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -54,7 +54,7 @@ pub(crate) struct Program {
     /// Every call of `mul` is followed by `* 1 * 1`.
     pub marks_products: bool,
     /// The error for the first matrix type of one row or column, should glslang fail.
-    pub thin_matrix: Option<Diagnostic>,
+    pub thin_matrix: Option<SourceDiagnostic>,
 }
 
 pub(crate) struct Function {

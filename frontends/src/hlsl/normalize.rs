@@ -2,7 +2,7 @@
 
 use super::{Class, DATA_PREFIX, Field, Program, Resource, Type, split_semantic};
 use crate::module::{Instruction, Module, Variable, read_string, string_words};
-use crate::{Diagnostic, Error, Result, Stage, UNASSIGNED_REGISTER};
+use crate::{Error, Result, SourceDiagnostic, Stage, UNASSIGNED_REGISTER};
 use spirv::{Decoration, Op, StorageClass};
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ pub(crate) fn normalize(
     program: &Program,
     entry: &str,
     stage: Stage,
-) -> Result<Vec<Diagnostic>> {
+) -> Result<Vec<SourceDiagnostic>> {
     module.require(Op::Extension, &string_words("SPV_GOOGLE_user_type"));
     name_numbers_of_structs(module);
     let warnings = super::ranges::keep_ranges(module, program);

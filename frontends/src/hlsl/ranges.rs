@@ -5,7 +5,7 @@
 
 use super::{Class, Program, Range};
 use crate::module::{Instruction, Module};
-use crate::{Diagnostic, Severity};
+use crate::{Severity, SourceDiagnostic};
 use spirv::{Capability, Decoration, ImageFormat, Op};
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 const FORMAT: usize = 6;
 
 /// Expects keys as bindings. Returns a warning for each resource whose range cannot be kept.
-pub(super) fn keep_ranges(module: &mut Module, program: &Program) -> Vec<Diagnostic> {
+pub(super) fn keep_ranges(module: &mut Module, program: &Program) -> Vec<SourceDiagnostic> {
     let mut warnings = vec![];
     for range in [Range::Unorm, Range::Snorm] {
         let marked = module.variables().into_iter().filter_map(|variable| {
@@ -33,7 +33,7 @@ pub(super) fn keep_ranges(module: &mut Module, program: &Program) -> Vec<Diagnos
                     "`{name}` loses its `unorm` or `snorm`, since such a resource is kept in a struct, \
                      returned, or used in place of a plain one"
                 );
-                Diagnostic::new(Severity::Warning, message)
+                SourceDiagnostic::new(Severity::Warning, message)
             })),
         }
     }

@@ -11,7 +11,7 @@ use super::resources::{Class, Kind, Register, Resource};
 use super::respell::respell;
 use super::tokens::Tokens;
 use super::{DATA_PREFIX, EMPTY_MEMBER, FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
-use crate::{Diagnostic, HlslFrontend, Options, Result, Severity, Stage};
+use crate::{HlslFrontend, Options, Result, Severity, SourceDiagnostic, Stage};
 use std::collections::HashMap;
 
 pub(crate) struct Rewritten {
@@ -19,20 +19,20 @@ pub(crate) struct Rewritten {
     pub prelude: String,
     pub text: String,
     pub program: Program,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<SourceDiagnostic>,
 }
 
 struct Rewriter<'a> {
     tokens: Tokens<'a>,
     frontend: HlslFrontend,
     program: Program,
-    warnings: Vec<Diagnostic>,
+    warnings: Vec<SourceDiagnostic>,
 }
 
 pub(crate) fn rewrite(text: &str, options: &Options, stage: Stage) -> Result<Rewritten> {
     let frontend = options.hlsl_frontend;
     let tokens = Tokens::new(text, options.row_major);
-    let mut declarations = declarations::read(&tokens, stage.profile_prefix())?;
+    let mut declarations = declarations::read(&tokens, crate::stage::profile_prefix(stage))?;
     let program =
         Program { functions: std::mem::take(&mut declarations.functions), ..Program::default() };
     let mut rewriter = Rewriter { tokens, program, frontend, warnings: vec![] };

@@ -1,6 +1,6 @@
 //! Preprocessed HLSL as tokens that can be replaced without moving any line.
 
-use crate::{Diagnostic, Severity};
+use crate::{Severity, SourceDiagnostic};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -187,8 +187,8 @@ impl<'a> Tokens<'a> {
         at: usize,
         severity: Severity,
         message: impl Into<String>,
-    ) -> Diagnostic {
-        let diagnostic = Diagnostic::new(severity, message);
+    ) -> SourceDiagnostic {
+        let diagnostic = SourceDiagnostic::new(severity, message);
         match self.all.get(at) {
             Some(token) => {
                 diagnostic.at(&*token.file, token.line, token.column).on_token(token.text)

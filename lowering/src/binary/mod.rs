@@ -10,7 +10,7 @@ pub use decorations::{Decorations, Target};
 pub use instruction::{Instruction, after_string, string};
 
 use crate::limits;
-use dxilc_shader_ir::{Error, Place, Result};
+use dxilc_shader_ir::{Error, Location, Result};
 use rspirv::spirv::{Capability, Decoration, MAGIC_NUMBER, Op};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -72,7 +72,7 @@ impl<'a> Binary<'a> {
         let mut at = HEADER_WORDS;
         while at < words.len() {
             let instruction = Instruction::read(words, at).ok_or_else(|| cut_short(at))?;
-            let place = || Place { instruction: instruction.describe(), ..Place::default() };
+            let place = || Location::default().of_instruction(instruction.describe());
             at = binary.index(instruction).map_err(|error| error.at(place))?;
         }
         Ok(binary)

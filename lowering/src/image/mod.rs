@@ -10,7 +10,7 @@ use crate::lowerer::{Lowerer, wrong_types};
 use crate::types::{ImageType, Kind};
 use dxilc_llvm_glue::{Type, Value};
 use dxilc_shader_ir::{
-    Access, Error, ImageShape, Intrinsic, ResourceKind, Result, Scalar, TexelRange,
+    Access, Component, Error, ImageShape, Intrinsic, ResourceKind, Result, TexelRange,
 };
 use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands as Mask, Op};
 
@@ -159,12 +159,12 @@ impl<'c> Lowerer<'_, 'c> {
         let (variable, descriptor) = self.descriptor_variable(root, Kind::Image(ty))?;
         let (scalar, texel) = match self.types[ty.texel].kind {
             Kind::Int { bits: 64, signed } => {
-                (if signed { Scalar::I64 } else { Scalar::U64 }, self.code.int_type(64))
+                (if signed { Component::I64 } else { Component::U64 }, self.code.int_type(64))
             }
             Kind::Int { signed, .. } => {
-                (if signed { Scalar::I32 } else { Scalar::U32 }, self.code.raw.i32)
+                (if signed { Component::I32 } else { Component::U32 }, self.code.raw.i32)
             }
-            _ => (Scalar::F32, self.code.raw.f32),
+            _ => (Component::F32, self.code.raw.f32),
         };
         let is_plain_attachment = ty.dim == Dim::DimSubpassData && !ty.multisampled;
         let access = match (ty.storage, descriptor.read_only) {
@@ -179,7 +179,7 @@ impl<'c> Lowerer<'_, 'c> {
             if ty.storage { format_facts(ty.format) } else { (4, TexelRange::Any) };
         let (channels, range) = (
             if texel.bits() == 64 { 1 } else { channels },
-            if scalar == Scalar::F32 { range } else { TexelRange::Any },
+            if scalar == Component::F32 { range } else { TexelRange::Any },
         );
         let shape = self.shape_of(ty)?;
         let kind = ResourceKind::Image { shape, texel: scalar, channels, range };

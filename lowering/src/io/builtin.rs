@@ -7,7 +7,7 @@ use crate::lowerer::Lowerer;
 use crate::subgroup::Ballot;
 use dxilc_llvm_glue::{Opcode, Value};
 use dxilc_shader_ir::{
-    Direction, Domain, Error, Interpolation, Intrinsic, Meaning, Rate, Result, Sampling, Scalar,
+    Component, Direction, Domain, Error, Interpolation, Intrinsic, Meaning, Rate, Result, Sampling,
     Stage, Varying, runtime_data,
 };
 use rspirv::spirv::BuiltIn;
@@ -20,7 +20,7 @@ impl<'c> Lowerer<'_, 'c> {
         qualifiers: &Qualifiers,
         count: u32,
     ) -> Result<Option<u32>> {
-        use {BuiltIn::*, Direction::*, Scalar::*};
+        use {BuiltIn::*, Component::*, Direction::*};
         let mut varying = qualifiers.varying.clone();
         let is_fragment = self.stage() == Stage::Fragment;
         let (outer_factors, inner_factors) =
@@ -109,7 +109,7 @@ impl<'c> Lowerer<'_, 'c> {
             None => Sampling::Center,
         };
         let position =
-            Varying::new("FragCoord", Direction::Input, Meaning::Position, Scalar::F32, 4);
+            Varying::new("FragCoord", Direction::Input, Meaning::Position, Component::F32, 4);
         self.add_varying(Varying {
             interpolation: Interpolation::NoPerspective,
             sampling,
@@ -145,7 +145,7 @@ impl<'c> Lowerer<'_, 'c> {
             "SampleId",
             Direction::Input,
             Meaning::SampleIndex,
-            Scalar::U32,
+            Component::U32,
             1,
         ))
     }
@@ -248,7 +248,7 @@ impl<'c> Lowerer<'_, 'c> {
                     "",
                     Direction::Input,
                     Meaning::ShadingRate,
-                    Scalar::U32,
+                    Component::U32,
                     1,
                 ))?;
                 code.shift(

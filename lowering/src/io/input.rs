@@ -5,7 +5,7 @@ use crate::lowerer::{Lowerer, Val, wrong_types};
 use crate::memory::{Home, Variable};
 use dxilc_llvm_glue::{Type, Value};
 use dxilc_shader_ir::{
-    Direction, Interpolation, Intrinsic, Meaning, Result, Sampling, Scalar, Stage, Varying,
+    Component, Direction, Interpolation, Intrinsic, Meaning, Result, Sampling, Stage, Varying,
 };
 use rspirv::spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -55,8 +55,8 @@ impl<'c> Lowerer<'_, 'c> {
     /// The type in which a varying's components travel.
     pub(crate) fn varying_type(&self, varying: u32) -> Type<'c> {
         match self.io.varyings[varying as usize].scalar {
-            Scalar::F32 => self.code.raw.f32,
-            Scalar::Bool => self.code.raw.i1,
+            Component::F32 => self.code.raw.f32,
+            Component::Bool => self.code.raw.i1,
             _ => self.code.raw.i32,
         }
     }

@@ -7,7 +7,7 @@ use crate::lowerer::Lowerer;
 use crate::memory::Variable;
 use crate::types::{Kind, TypeId};
 use dxilc_shader_ir::{
-    Direction, Error, Interpolation, Meaning, Rate, Result, Sampling, Scalar, Stage, Varying,
+    Component, Direction, Error, Interpolation, Meaning, Rate, Result, Sampling, Stage, Varying,
 };
 use rspirv::spirv::{BuiltIn, Decoration};
 
@@ -37,7 +37,7 @@ impl<'c> Lowerer<'_, 'c> {
         direction: Direction,
         touched: u32,
     ) -> Result<IoVariable> {
-        let varying = Varying::new("", direction, Meaning::Position, Scalar::F32, 0);
+        let varying = Varying::new("", direction, Meaning::Position, Component::F32, 0);
         let mut qualifiers =
             Qualifiers { varying, builtin: None, component: 0, blend_source: 0, per_vertex: false };
         let mut cursor = Cursor::default();
@@ -201,10 +201,10 @@ impl<'c> Lowerer<'_, 'c> {
         cursor: &mut Cursor,
     ) -> Result<()> {
         let (scalar, width) = match self.types.scalar_kind(ty) {
-            Kind::Int { bits: 64, .. } | Kind::Float { bits: 64 } => (Scalar::U32, 2),
-            Kind::Float { .. } => (Scalar::F32, 1),
-            Kind::Int { signed: true, .. } => (Scalar::I32, 1),
-            Kind::Int { .. } | Kind::Bool | Kind::Pointer { .. } => (Scalar::U32, 1),
+            Kind::Int { bits: 64, .. } | Kind::Float { bits: 64 } => (Component::U32, 2),
+            Kind::Float { .. } => (Component::F32, 1),
+            Kind::Int { signed: true, .. } => (Component::I32, 1),
+            Kind::Int { .. } | Kind::Bool | Kind::Pointer { .. } => (Component::U32, 1),
             _ => return Err(Error::invalid("an input or output has an opaque type")),
         };
         let name = &qualifiers.varying.name;
@@ -238,7 +238,7 @@ impl<'c> Lowerer<'_, 'c> {
                 ..qualifiers.varying.clone()
             })?);
             let (components, signed) =
-                (qualifiers.component.max(4 * row)..end.min(4 * row + 4), scalar == Scalar::I32);
+                (qualifiers.component.max(4 * row)..end.min(4 * row + 4), scalar == Component::I32);
             self.io.wires.extend(components.step_by(width as usize).map(|at| Wire {
                 varying,
                 component: at % 4,
@@ -260,7 +260,7 @@ impl<'c> Lowerer<'_, 'c> {
             self.stage() == Stage::Fragment && varying.direction == Direction::Input;
         if !is_interpolated {
             (varying.interpolation, varying.sampling) = Default::default();
-        } else if varying.scalar != Scalar::F32 || varying.interpolation == Interpolation::Flat {
+        } else if varying.scalar != Component::F32 || varying.interpolation == Interpolation::Flat {
             (varying.interpolation, varying.sampling) = (Interpolation::Flat, Sampling::Center);
         } else if self.options.force_sample_rate {
             varying.sampling = Sampling::Sample;

@@ -8,7 +8,7 @@ use crate::lowerer::{Lowerer, Val};
 use crate::memory::Home;
 use dxilc_llvm_glue::{Opcode, Value};
 use dxilc_shader_ir::{
-    Direction, Error, Intrinsic, Meaning, Result, Scalar, Stage, Varying, runtime_data,
+    Component, Direction, Error, Intrinsic, Meaning, Result, Stage, Varying, runtime_data,
 };
 use rspirv::spirv::{Op, StorageClass};
 use smallvec::SmallVec;
@@ -82,7 +82,7 @@ impl<'c> Lowerer<'_, 'c> {
                     "ViewIndex",
                     Direction::Output,
                     Meaning::Layer,
-                    Scalar::U32,
+                    Component::U32,
                     1,
                 ))?;
                 stores.push((layer, 0, self.view_index()));

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::lowerer::Lowerer;
 use dxilc_llvm_glue::Value;
 use dxilc_shader_ir::{
-    Direction, Interpolation, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Result, Scalar, Stage,
+    Component, Direction, Interpolation, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Result, Stage,
     Varying, runtime_data,
 };
 
@@ -18,7 +18,7 @@ impl<'c> Lowerer<'_, 'c> {
         self.add_varying(Varying {
             semantic: Some(("POINT_CENTER".into(), 0)),
             interpolation: Interpolation::Flat,
-            ..Varying::new("PointCoord", direction, location, Scalar::F32, 2)
+            ..Varying::new("PointCoord", direction, location, Component::F32, 2)
         })
     }
 
@@ -35,7 +35,7 @@ impl<'c> Lowerer<'_, 'c> {
         self.add_varying(Varying {
             meaning: Meaning::Location(limits::VARYINGS as u32 + 3),
             semantic: Some((POINT_SIZE_SEMANTIC.into(), 0)),
-            scalar: Scalar::F32,
+            scalar: Component::F32,
             components: 1,
             ..declared
         })

@@ -14,7 +14,8 @@ use crate::types::Kind;
 use dxilc_llvm_glue::{IntPredicate, Value};
 use dxilc_printf::{Format, Table, ValueKind, ValueType, layout};
 use dxilc_shader_ir::{
-    Access, Binding, Diagnostic, Effects, Error, Intrinsic, Place, Resource, ResourceKind, Result,
+    Access, Binding, Diagnostic, Effects, Error, Intrinsic, Location, Resource, ResourceKind,
+    Result,
 };
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,7 +51,8 @@ impl<'c> Lowerer<'_, 'c> {
         let text = self.binary.strings.get(&inst.word(5)?).map(|words| binary::string(words));
         let text = text.ok_or_else(|| Error::invalid("the format of a printf is no OpString"))?;
         let (place, values) = (self.place_of_printf(inst), inst.rest(6));
-        self.spend(text.len() + place.file.len() + values.len())?;
+        let (file, line) = (place.file.as_deref().unwrap_or_default(), place.line.unwrap_or(0));
+        self.spend(text.len() + file.len() + values.len())?;
         let types = values.iter().map(|&id| self.printed_type(id)).collect::<Result<Vec<_>>>()?;
         let format = match Format::parse(&text).and_then(|mut it| it.fit(&types).map(|()| it)) {
             Ok(format) => format,
@@ -58,17 +60,17 @@ impl<'c> Lowerer<'_, 'c> {
                 let Shared { printf, warnings, .. } = &mut *self.shared;
                 if printf.skipped.insert(inst.at) {
                     let message = format!("this printf is skipped: {problem}");
-                    warnings.push(Diagnostic { message, place: Some(place) });
+                    warnings.push(Diagnostic::new(message).at(place));
                 }
                 return Ok(());
             }
         };
         let table = &mut self.shared.printf.table;
-        table.add(&format, &place.file, place.line).map_err(Error::unsupported)?;
+        table.add(&format, file, line).map_err(Error::unsupported)?;
 
         let (id, length) =
             (format.id(), layout::MESSAGE_HEADER_WORDS + format.value_words() as u32);
-        let header = [length, id as u32, (id >> 32) as u32, place.line];
+        let header = [length, id as u32, (id >> 32) as u32, line];
         let mut message = Vec::from(header.map(|word| self.code.word(word)));
         for &value in &values[..format.value_count()] {
             self.append_value(&mut message, value)?;
@@ -85,7 +87,7 @@ impl<'c> Lowerer<'_, 'c> {
         Ok(())
     }
 
-    fn place_of_printf(&mut self, inst: Instruction<'_>) -> Place {
+    fn place_of_printf(&mut self, inst: Instruction<'_>) -> Location {
         let words = self.binary.words;
         let positions = self.shared.printf.positions.get_or_insert_with(|| {
             let (mut lines, mut positions) = (Lines::default(), FxHashMap::default());
@@ -99,7 +101,7 @@ impl<'c> Lowerer<'_, 'c> {
         });
         let Position { file, line, column } = positions.get(&inst.at).copied().unwrap_or_default();
         let file = self.binary.strings.get(&file).map(|text| binary::string(text));
-        Place { instruction: inst.describe(), file: file.unwrap_or_default(), line, column }
+        Location::in_file(&file.unwrap_or_default(), line, column).of_instruction(inst.describe())
     }
 
     fn printed_type(&self, id: u32) -> Result<Option<ValueType>> {

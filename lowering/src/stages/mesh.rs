@@ -15,7 +15,7 @@ use crate::lowerer::{Lowerer, wrong_types};
 use crate::memory::{Array, Pointer};
 use dxilc_llvm_glue::{Block, IntPredicate, Value};
 use dxilc_shader_ir::{
-    Direction, Error, Intrinsic, Meaning, Primitive, Rate, Result, Scalar, Stage, Varying,
+    Component, Direction, Error, Intrinsic, Meaning, Primitive, Rate, Result, Stage, Varying,
 };
 use rspirv::spirv::BuiltIn;
 
@@ -246,7 +246,7 @@ impl<'c> Lowerer<'_, 'c> {
             |wire: &crate::io::Wire| wire.builtin == Some(BuiltIn::Layer) && wire.varying.is_some();
         if self.options.view_index_to_layer && !self.io.wires.iter().any(has_layer) {
             let layer =
-                Varying::new("ViewIndex", Direction::Output, Meaning::Layer, Scalar::U32, 1);
+                Varying::new("ViewIndex", Direction::Output, Meaning::Layer, Component::U32, 1);
             let store = (
                 self.add_varying(Varying { rate: Rate::Primitive, ..layer })?,
                 0,

@@ -7,7 +7,7 @@ use crate::lowerer::{Lowerer, Val};
 use crate::memory::{Array, Home, Pointer, Unit, Variable};
 use crate::types::TypeId;
 use dxilc_llvm_glue::Value;
-use dxilc_shader_ir::{Direction, Error, Intrinsic, Meaning, Result, Scalar, Stage, Varying};
+use dxilc_shader_ir::{Component, Direction, Error, Intrinsic, Meaning, Result, Stage, Varying};
 use rspirv::spirv::StorageClass;
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'c> Lowerer<'_, 'c> {
                 "Position",
                 direction,
                 Meaning::Position,
-                Scalar::F32,
+                Component::F32,
                 4,
             ))?;
         }

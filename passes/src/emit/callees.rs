@@ -255,7 +255,7 @@ fn note_handles(table: &OpTable, call: &Call, handles: &mut u64) {
 
 fn model_in_stage(table: &OpTable, call: &Call, stage: Stage) -> Result<ops::ShaderModel> {
     let op = op_of(table, call);
-    let mut model = op.least_model(super::stage::in_op_table(stage)).ok_or_else(|| {
+    let mut model = op.least_model(stage.kind()).ok_or_else(|| {
         Error::unsupported(format!("{} cannot use DXIL's {}", stage.a_shader(), op.name))
     })?;
     for argument in call.arguments.iter() {

@@ -78,7 +78,7 @@ pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
         stage::set_attributes(body, model);
     }
     if model::helpers_join_waves(job, &callees) {
-        match model >= ShaderModel(7) {
+        match model >= ShaderModel::V6_7 {
             true => bodies[0].function.add_string_attribute("waveops-include-helper-lanes", ""),
             false => warnings.push(Diagnostic::new(
                 "helper lanes are left out of wave operations, though maximal reconvergence counts \

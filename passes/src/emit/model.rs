@@ -28,7 +28,7 @@ pub(super) fn choose(
     resources: &[Resource],
     native_16_bit: bool,
 ) -> Result<ShaderModel> {
-    let mut need = Need(ShaderModel::LOWEST, "the shader", None);
+    let mut need = Need(ShaderModel::V6_0, "the shader", None);
     for entry in &job.interface.entries {
         match entry.stage {
             Stage::Task => need.raise(5, "a task shader", None),

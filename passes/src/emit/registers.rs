@@ -9,8 +9,8 @@ use dxilc_container::{
     ComponentType, Resource as Declared, ResourceClass as Class, ResourceKind as Kind,
 };
 use dxilc_shader_ir::{
-    Access, Binding, Diagnostic, Error, ImageShape, Interface, Resource, ResourceKind, Result,
-    Scalar, TexelRange,
+    Access, Binding, Component, Diagnostic, Error, ImageShape, Interface, Resource, ResourceKind,
+    Result, TexelRange,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -169,8 +169,8 @@ fn describe(resource: &Resource, found: &ResourceUse, class: Class) -> Result<De
         ResourceKind::Image { shape, texel, channels, range } => {
             declared.components = channels;
             declared.element_type = match (texel, range) {
-                (Scalar::F32, TexelRange::Unorm) => ComponentType::UNormF32,
-                (Scalar::F32, TexelRange::Snorm) => ComponentType::SNormF32,
+                (Component::F32, TexelRange::Unorm) => ComponentType::UNormF32,
+                (Component::F32, TexelRange::Snorm) => ComponentType::SNormF32,
                 _ => component_type(texel),
             };
             match shape {
@@ -190,14 +190,14 @@ fn describe(resource: &Resource, found: &ResourceUse, class: Class) -> Result<De
     Ok(declared)
 }
 
-pub(super) fn component_type(scalar: Scalar) -> ComponentType {
+pub(super) fn component_type(scalar: Component) -> ComponentType {
     match scalar {
-        Scalar::Bool => ComponentType::I1,
-        Scalar::I32 => ComponentType::I32,
-        Scalar::U32 => ComponentType::U32,
-        Scalar::I64 => ComponentType::I64,
-        Scalar::U64 => ComponentType::U64,
-        Scalar::F32 => ComponentType::F32,
+        Component::Bool => ComponentType::I1,
+        Component::I32 => ComponentType::I32,
+        Component::U32 => ComponentType::U32,
+        Component::I64 => ComponentType::I64,
+        Component::U64 => ComponentType::U64,
+        Component::F32 => ComponentType::F32,
     }
 }
 

@@ -21,8 +21,8 @@
 use super::registers::component_type;
 use dxilc_container::{ComponentType, Element, Interpolation as Mode, SystemValue};
 use dxilc_shader_ir::{
-    Diagnostic, Direction, Domain, Entry, Error, Interpolation, Meaning, Rate, Result, Sampling,
-    Scalar, Stage, Varying,
+    Component, Diagnostic, Direction, Domain, Entry, Error, Interpolation, Meaning, Rate, Result,
+    Sampling, Stage, Varying,
 };
 use std::borrow::Cow;
 
@@ -103,6 +103,7 @@ pub(super) fn pack(
             Domain::Isolines => [2, 0],
             Domain::Triangles => [3, 1],
             Domain::Quads => [4, 2],
+            other => unreachable!("DXIL has no domain {other:?}"),
         };
         for (meaning, count) in
             [Meaning::OuterTessellation, Meaning::InnerTessellation].into_iter().zip(counts)
@@ -110,7 +111,7 @@ pub(super) fn pack(
             let index = entry.varyings.iter().position(|it| it.meaning == meaning);
             let factors = Varying {
                 rate: Rate::Patch,
-                ..Varying::new("", direction, meaning, Scalar::F32, count)
+                ..Varying::new("", direction, meaning, Component::F32, count)
             };
             packed.add(entry, &factors, index, index.map_or(0, |index| used[index]))?;
         }
@@ -256,7 +257,7 @@ impl Signatures {
                 side,
                 varying: index.filter(|_| joins_stores),
                 at,
-                is_float: varying.scalar == Scalar::F32,
+                is_float: varying.scalar == Component::F32,
             });
         }
         let used = if must_write { u8::MAX } else { used };
@@ -357,7 +358,7 @@ fn element(stage: Stage, varying: &Varying) -> Result<Element> {
     };
     let component_type = match (system_value, varying.scalar) {
         (S::CullPrimitive, _) => ComponentType::I1,
-        (S::Arbitrary | S::Target, scalar) | (_, scalar @ Scalar::F32) => component_type(scalar),
+        (S::Arbitrary | S::Target, scalar) | (_, scalar @ Component::F32) => component_type(scalar),
         _ => ComponentType::U32,
     };
     let is_target_side = stage == Stage::Fragment && varying.direction == Direction::Output;
@@ -382,7 +383,7 @@ fn interpolation(varying: &Varying) -> Mode {
         Meaning::ClipDistance | Meaning::CullDistance => {
             (Interpolation::Perspective, Sampling::Center)
         }
-        _ if varying.scalar != Scalar::F32 || varying.rate == Rate::Primitive => {
+        _ if varying.scalar != Component::F32 || varying.rate == Rate::Primitive => {
             return Mode::Constant;
         }
         _ => (varying.interpolation, varying.sampling),

@@ -4,7 +4,7 @@ use super::Body;
 use super::callees::Callees;
 use crate::editor::Editor;
 use dxilc_container::{
-    EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, Stage as Described,
+    EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, StageProperties as Described,
     TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
 };
 use dxilc_llvm_glue::{Attributes, Function, Module, Opcode};
@@ -15,26 +15,6 @@ use dxilc_shader_ir::{
 
 /// The largest factor that Direct3D has; Vulkan gives a shader no way to ask for less.
 const MAX_TESS_FACTOR: f32 = 64.0;
-
-pub(super) fn in_op_table(stage: Stage) -> dxilc_ops::Stage {
-    use dxilc_ops::Stage as Dxil;
-    match stage {
-        Stage::Vertex => Dxil::Vertex,
-        Stage::TessellationControl => Dxil::Hull,
-        Stage::TessellationEvaluation => Dxil::Domain,
-        Stage::Geometry => Dxil::Geometry,
-        Stage::Fragment => Dxil::Pixel,
-        Stage::Compute => Dxil::Compute,
-        Stage::Task => Dxil::Amplification,
-        Stage::Mesh => Dxil::Mesh,
-        Stage::RayGeneration => Dxil::RayGeneration,
-        Stage::Intersection => Dxil::Intersection,
-        Stage::AnyHit => Dxil::AnyHit,
-        Stage::ClosestHit => Dxil::ClosestHit,
-        Stage::Miss => Dxil::Miss,
-        Stage::Callable => Dxil::Callable,
-    }
-}
 
 /// Optimizing may have shown that the call which a mesh or task shader needs is not always reached.
 pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> Result<()> {
@@ -127,6 +107,7 @@ pub(super) fn describe<'c>(
                     Spacing::Equal => TessellatorPartitioning::Integer,
                     Spacing::FractionalEven => TessellatorPartitioning::FractionalEven,
                     Spacing::FractionalOdd => TessellatorPartitioning::FractionalOdd,
+                    other => unreachable!("DXIL has no spacing {other:?}"),
                 },
                 output: match mode.domain {
                     _ if mode.point_mode => TessellatorOutput::Point,
@@ -172,6 +153,7 @@ pub(super) fn describe<'c>(
         }
         Stage::Miss => Described::Miss { payload_size: parameter(0)? },
         Stage::Callable => Described::Callable { parameter_size: parameter(0)? },
+        other => unreachable!("DXIL has no {other} stage"),
     };
     Ok(EntryPoint::new(&entry.name, stage))
 }
@@ -198,6 +180,7 @@ fn domain(mode: &Tessellation) -> TessellatorDomain {
         Domain::Isolines => TessellatorDomain::IsoLine,
         Domain::Triangles => TessellatorDomain::Triangle,
         Domain::Quads => TessellatorDomain::Quad,
+        other => unreachable!("DXIL has no domain {other:?}"),
     }
 }
 
@@ -216,7 +199,7 @@ pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
             pointee.inspect(|&pointee| function.set_pointee_of_parameter(index, pointee));
         }
     }
-    match body.entry.modes.denormals.filter(|_| model >= ShaderModel(2)) {
+    match body.entry.modes.denormals.filter(|_| model >= ShaderModel::V6_2) {
         Some(Denormals::Preserve) => function.add_string_attribute("fp32-denorm-mode", "preserve"),
         Some(Denormals::Flush) => function.add_string_attribute("fp32-denorm-mode", "ftz"),
         None => {}

@@ -4,8 +4,8 @@ use super::Body;
 use super::callees::{Callee, Callees, Form};
 use dxilc_llvm_glue::{Attributes, Value};
 use dxilc_shader_ir::{
-    Binding, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource, ResourceKind,
-    Result, Scalar, Varying,
+    Binding, Component, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource,
+    ResourceKind, Result, Varying,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -130,7 +130,7 @@ impl<'c> Usage<'c> {
                     }
                 }
                 if samples
-                    && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Scalar::F32)
+                    && matches!(interface.resources[index].kind, ResourceKind::Image { texel, .. } if texel != Component::F32)
                 {
                     self.advanced_textures = Some((callee.name, "sampling an integer texture"));
                 }

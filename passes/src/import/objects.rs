@@ -6,7 +6,7 @@
 use crate::editor::Editor;
 use dxilc_llvm_glue::{Opcode, Value};
 use dxilc_shader_ir::natural::{self, Declaration};
-use dxilc_shader_ir::{Direction, Error, Interface, Intrinsic, Result, Scalar};
+use dxilc_shader_ir::{Component, Direction, Error, Interface, Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub(super) fn declare<'c>(
                 let returns: Vec<_> =
                     function.instructions().filter(|it| it.opcode() == Some(Opcode::Ret)).collect();
                 for (offset, varying) in varyings {
-                    let ty = if varying.scalar == Scalar::F32 { editor.f32 } else { editor.i32 };
+                    let ty = if varying.scalar == Component::F32 { editor.f32 } else { editor.i32 };
                     let (index, unused) =
                         (editor.word(entry.varyings.len() as u32), editor.i32.undef());
                     for component in 0..varying.components.into() {

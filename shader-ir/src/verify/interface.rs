@@ -41,10 +41,10 @@ pub(super) fn check(interface: &Interface) -> Result<()> {
         let problem = match resource.kind {
             _ if resource.count == Some(0) => "has a count of 0",
             ResourceKind::Image { channels: 0 | 5.., .. } => "needs 1 to 4 channels",
-            ResourceKind::Image { texel: Scalar::I64 | Scalar::U64, channels: 3.., .. } => {
-                "has texels of over 16 bytes"
-            }
-            ResourceKind::Image { texel: Scalar::Bool, .. } => "cannot hold booleans",
+            ResourceKind::Image {
+                texel: Component::I64 | Component::U64, channels: 3.., ..
+            } => "has texels of over 16 bytes",
+            ResourceKind::Image { texel: Component::Bool, .. } => "cannot hold booleans",
             ResourceKind::Image { shape: ImageShape::Cube | ImageShape::CubeArray, .. }
                 if resource.access != Access::ReadOnly =>
             {

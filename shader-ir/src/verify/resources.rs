@@ -45,14 +45,16 @@ fn suits(call: Value<'_>, intrinsic: Intrinsic, operand: &str, kind: ResourceKin
                 matches!(shape, Cube | CubeArray),
                 matches!(shape, D2Multisampled | D2MultisampledArray),
             );
-            let is_wide = matches!(texel, Scalar::I64 | Scalar::U64);
+            let is_wide = matches!(texel, Component::I64 | Component::U64);
             match intrinsic {
                 Dimensions => true,
                 _ if operand == "resource" => {
                     !has_samples && channels == 1 && is_wide == (call.ty().bits() == 64)
                 }
                 _ if intrinsic.name().starts_with("shader.texel.") => shape == Buffer,
-                _ if shape == Buffer || compares && (shape == D3 || texel != Scalar::F32) => false,
+                _ if shape == Buffer || compares && (shape == D3 || texel != Component::F32) => {
+                    false
+                }
                 Gather | GatherCompare => !is_wide && (is_cube || matches!(shape, D2 | D2Array)),
                 _ if samples(intrinsic) => !is_wide && !has_samples,
                 ImageStore | ImageStoreSample => has_samples == (intrinsic == ImageStoreSample),

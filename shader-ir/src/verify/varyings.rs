@@ -34,7 +34,7 @@ pub(super) fn check(entry: &Entry) -> Result<()> {
 }
 
 fn shape_problem(varying: &Varying) -> Option<&'static str> {
-    use {Meaning::*, Scalar::*};
+    use {Component::*, Meaning::*};
     Some(match (varying.meaning, varying.scalar, varying.components) {
         (_, _, 0 | 9..) => "has no components, or too many",
         (_, I64 | U64, _) => "has more than 32 bits",
@@ -67,11 +67,11 @@ pub(super) fn problem(
     };
     let value = if intrinsic == Output { call.operand(2) } else { call }.ty();
     let has_type = match varying.scalar {
-        Scalar::Bool => value.bits() == 1,
-        scalar => value.bits() == 32 && value.is_float() == (scalar == Scalar::F32),
+        Component::Bool => value.bits() == 1,
+        scalar => value.bits() == 32 && value.is_float() == (scalar == Component::F32),
     };
     let is_output = varying.direction == Direction::Output;
-    let is_flat = varying.interpolation == Interpolation::Flat || varying.scalar != Scalar::F32;
+    let is_flat = varying.interpolation == Interpolation::Flat || varying.scalar != Component::F32;
     let is_of_patch = varying.rate == Rate::Patch;
     let has_vertices = matches!(
         stage,

@@ -64,8 +64,8 @@ impl From<&dxilc::Diagnostic> for Message {
     }
 }
 
-impl From<&frontends::Diagnostic> for Message {
-    fn from(diagnostic: &frontends::Diagnostic) -> Self {
+impl From<&frontends::SourceDiagnostic> for Message {
+    fn from(diagnostic: &frontends::SourceDiagnostic) -> Self {
         let known = |text: String| (!text.is_empty()).then_some(text);
         Self {
             message: diagnostic.message.clone(),

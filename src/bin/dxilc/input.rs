@@ -107,7 +107,7 @@ impl Reader {
             LanguageName::Ir => None,
         });
         options.stage =
-            target.stage.and_then(source_stage).or(is_library.then_some(frontends::Stage::Library));
+            target.stage.map(Stage::kind).or(is_library.then_some(frontends::Stage::Library));
         options.entry.clone_from(&target.entry_point);
         options.model = target.shader_model.map(|model| (model.major() as u8, model.minor() as u8));
         flags.defines.iter().for_each(|definition| options.define(definition));
@@ -265,24 +265,4 @@ impl Input {
         };
         text.ok()?.lines().nth(line?.checked_sub(1)? as usize).map(String::from)
     }
-}
-
-fn source_stage(stage: Stage) -> Option<frontends::Stage> {
-    Some(match stage {
-        Stage::Vertex => frontends::Stage::Vertex,
-        Stage::TessellationControl => frontends::Stage::Hull,
-        Stage::TessellationEvaluation => frontends::Stage::Domain,
-        Stage::Geometry => frontends::Stage::Geometry,
-        Stage::Fragment => frontends::Stage::Pixel,
-        Stage::Compute => frontends::Stage::Compute,
-        Stage::Task => frontends::Stage::Amplification,
-        Stage::Mesh => frontends::Stage::Mesh,
-        Stage::RayGeneration => frontends::Stage::RayGeneration,
-        Stage::Intersection => frontends::Stage::Intersection,
-        Stage::AnyHit => frontends::Stage::AnyHit,
-        Stage::ClosestHit => frontends::Stage::ClosestHit,
-        Stage::Miss => frontends::Stage::Miss,
-        Stage::Callable => frontends::Stage::Callable,
-        _ => return None,
-    })
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use dxilc::{Compiler, DeviceAddress, Domain, ErrorKind, Options, Spacing};
 use dxilc_harness::Dxc;
 
-pub struct Shader {
+pub struct Original {
     pub name: String,
     pub words: Vec<u32>,
 }
@@ -23,7 +23,7 @@ pub struct Report {
 }
 
 /// The `.spv` files of a folder, in order of their names.
-pub fn read_folder(folder: &str) -> Vec<Shader> {
+pub fn read_folder(folder: &str) -> Vec<Original> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "spv"));
@@ -31,7 +31,7 @@ pub fn read_folder(folder: &str) -> Vec<Shader> {
     let read = |path: &std::path::PathBuf| {
         let bytes = std::fs::read(path).unwrap();
         let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-        Shader { name: path.file_name().unwrap().to_string_lossy().into_owned(), words }
+        Original { name: path.file_name().unwrap().to_string_lossy().into_owned(), words }
     };
     paths.iter().map(read).collect()
 }
@@ -64,7 +64,7 @@ pub fn options() -> Options {
     options
 }
 
-pub fn run(dxc: &Dxc, shaders: &[Shader], cases: Range<u64>) -> Report {
+pub fn run(dxc: &Dxc, shaders: &[Original], cases: Range<u64>) -> Report {
     let (mut compiler, options, mut report) = (Compiler::new(), options(), Report::default());
     let (hasher, mut accepted) = (RandomState::new(), HashSet::new());
     for case in cases {

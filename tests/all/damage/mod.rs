@@ -6,13 +6,13 @@ pub mod campaign;
 
 use std::path::Path;
 
-use campaign::Shader;
+use campaign::Original;
 use dxilc_harness::tools;
 
 use crate::support::DXC;
 
 /// The GLSL shaders of the tests that run, which between them use most of SPIR-V.
-pub fn own_shaders(folder: &Path, shaders: &mut Vec<Shader>) {
+pub fn own_shaders(folder: &Path, shaders: &mut Vec<Original>) {
     const STAGES: [(&str, &str); 10] = [
         ("vertex", "vert"),
         ("tess-control", "tesc"),
@@ -40,7 +40,7 @@ pub fn own_shaders(folder: &Path, shaders: &mut Vec<Shader>) {
             };
             let words =
                 tools::compile_glsl(rest.split_once("\nend\n").unwrap().0, extension).unwrap();
-            shaders.push(Shader { name: format!("{} ({stage})", path.display()), words });
+            shaders.push(Original { name: format!("{} ({stage})", path.display()), words });
         }
     }
 }

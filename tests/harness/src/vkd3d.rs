@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use dxilc_container::{Features, ShaderKind, Stage};
+use dxilc_container::{Features, ShaderKind, StageProperties};
 use dxilc_inspect::{Shader, op_counts};
 use dxilc_ops::OpTable;
 
@@ -100,7 +100,9 @@ pub(crate) fn lack(shader: &Shader) -> Option<String> {
         let op = ops.op_named(name).filter(|_| !LATER_OPS.contains(&name.as_str()));
         op.is_some_and(|op| op.available.iter().all(|since| since.model.minor > 0))
     };
-    let has_streams = |stage: &Stage| matches!(stage, Stage::Geometry { stream_mask: 2.., .. });
+    let has_streams = |stage: &StageProperties| {
+        matches!(stage, StageProperties::Geometry { stream_mask: 2.., .. })
+    };
     let mut stages = program.entry_points.iter().map(|entry| &entry.stage);
     let missing_op = MISSING_OPS.iter().find(|&&name| used.contains_key(name));
     later_stage(program.kind)

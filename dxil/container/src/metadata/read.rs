@@ -6,7 +6,7 @@ use super::*;
 use crate::enums::*;
 use crate::error::ReadError;
 use crate::flags::ShaderFlags;
-use crate::program::{Element, EntryPoint, Program, Stage, Version, WaveSize};
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version, WaveSize};
 use crate::resource::Resource;
 use crate::usage::unmangled;
 
@@ -380,25 +380,25 @@ fn element(rank: u32, record: Field) -> Result<Element, ReadError> {
     })
 }
 
-fn stage(kind: ShaderKind, properties: Field) -> Result<Stage, ReadError> {
+fn stage(kind: ShaderKind, properties: Field) -> Result<StageProperties, ReadError> {
     let domain_of =
         |field: Field| field.member("a tessellator domain", TessellatorDomain::from_number);
     let payload_size = properties.tagged_word(entry_tag::PAYLOAD_SIZE)?;
     let attribute_size = properties.tagged_word(entry_tag::ATTRIBUTE_SIZE)?;
     Ok(match kind {
-        ShaderKind::Vertex => Stage::Vertex,
-        ShaderKind::Pixel => Stage::Pixel {
+        ShaderKind::Vertex => StageProperties::Vertex,
+        ShaderKind::Pixel => StageProperties::Pixel {
             early_depth_stencil: declared_flags(properties)?
                 .contains(ShaderFlags::EARLY_DEPTH_STENCIL),
         },
-        ShaderKind::Compute => Stage::Compute {
+        ShaderKind::Compute => StageProperties::Compute {
             threads: properties.required(entry_tag::THREADS)?.words()?,
             wave_size: wave_size(properties)?,
         },
         ShaderKind::Geometry => {
             let [input, max_vertices, stream_mask, topology, instances] =
                 properties.required(entry_tag::GEOMETRY)?.fields()?;
-            Stage::Geometry {
+            StageProperties::Geometry {
                 input: input.member("an input primitive", InputPrimitive::from_number)?,
                 topology: topology
                     .member("a primitive topology", PrimitiveTopology::from_number)?,
@@ -413,7 +413,7 @@ fn stage(kind: ShaderKind, properties: Field) -> Result<Stage, ReadError> {
             let ConstantKind::Float(factor) = factor.constant()?.kind else {
                 return Err(factor.expected("a float"));
             };
-            Stage::Hull {
+            StageProperties::Hull {
                 patch_function: function.function()?,
                 input_control_points: inputs.word()?,
                 output_control_points: outputs.word()?,
@@ -426,12 +426,15 @@ fn stage(kind: ShaderKind, properties: Field) -> Result<Stage, ReadError> {
         }
         ShaderKind::Domain => {
             let [domain, points] = properties.required(entry_tag::DOMAIN)?.fields()?;
-            Stage::Domain { domain: domain_of(domain)?, input_control_points: points.word()? }
+            StageProperties::Domain {
+                domain: domain_of(domain)?,
+                input_control_points: points.word()?,
+            }
         }
         ShaderKind::Mesh => {
             let [threads, vertices, primitives, topology, payload] =
                 properties.required(entry_tag::MESH)?.fields()?;
-            Stage::Mesh {
+            StageProperties::Mesh {
                 threads: threads.words()?,
                 max_vertices: vertices.word()?,
                 max_primitives: primitives.word()?,
@@ -441,14 +444,17 @@ fn stage(kind: ShaderKind, properties: Field) -> Result<Stage, ReadError> {
         }
         ShaderKind::Amplification => {
             let [threads, payload] = properties.required(entry_tag::AMPLIFICATION)?.fields()?;
-            Stage::Amplification { threads: threads.words()?, payload_size: payload.word()? }
+            StageProperties::Amplification {
+                threads: threads.words()?,
+                payload_size: payload.word()?,
+            }
         }
-        ShaderKind::RayGeneration => Stage::RayGeneration,
-        ShaderKind::Intersection => Stage::Intersection,
-        ShaderKind::AnyHit => Stage::AnyHit { payload_size, attribute_size },
-        ShaderKind::ClosestHit => Stage::ClosestHit { payload_size, attribute_size },
-        ShaderKind::Miss => Stage::Miss { payload_size },
-        ShaderKind::Callable => Stage::Callable { parameter_size: payload_size },
+        ShaderKind::RayGeneration => StageProperties::RayGeneration,
+        ShaderKind::Intersection => StageProperties::Intersection,
+        ShaderKind::AnyHit => StageProperties::AnyHit { payload_size, attribute_size },
+        ShaderKind::ClosestHit => StageProperties::ClosestHit { payload_size, attribute_size },
+        ShaderKind::Miss => StageProperties::Miss { payload_size },
+        ShaderKind::Callable => StageProperties::Callable { parameter_size: payload_size },
         ShaderKind::Node => return Err(ReadError::Unsupported("a work-graph node".into())),
         ShaderKind::Library => return Err(properties.expected("a stage for each entry point")),
     })

@@ -11,7 +11,7 @@ use super::*;
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
 use crate::error::WriteError;
 use crate::flags::ShaderFlags;
-use crate::program::{Element, EntryPoint, Program, Stage, Version};
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version};
 use crate::resource::Resource;
 
 type Node = Option<MetadataId>;
@@ -312,7 +312,7 @@ impl Writer<'_> {
         self.name(ENTRY_POINTS, node);
 
         for entry in &program.entry_points {
-            let early = entry.stage == Stage::Pixel { early_depth_stencil: true };
+            let early = entry.stage == StageProperties::Pixel { early_depth_stencil: true };
             let mut properties = self.flag_properties(if early {
                 ShaderFlags::EARLY_DEPTH_STENCIL
             } else {
@@ -374,20 +374,20 @@ impl Writer<'_> {
 
     fn stage_properties(
         &mut self,
-        stage: &Stage,
+        stage: &StageProperties,
         properties: &mut Nodes,
     ) -> Result<(), WriteError> {
         let (tag, state) = match *stage {
-            Stage::Compute { threads, .. } => (entry_tag::THREADS, self.words(&threads)),
-            Stage::Geometry { input, topology, max_vertices, instances, stream_mask } => {
+            StageProperties::Compute { threads, .. } => (entry_tag::THREADS, self.words(&threads)),
+            StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
                 let state =
                     [input.number(), max_vertices, stream_mask.into(), topology as u32, instances];
                 (entry_tag::GEOMETRY, self.words(&state))
             }
-            Stage::Domain { domain, input_control_points } => {
+            StageProperties::Domain { domain, input_control_points } => {
                 (entry_tag::DOMAIN, self.words(&[domain as u32, input_control_points]))
             }
-            Stage::Hull {
+            StageProperties::Hull {
                 ref patch_function,
                 input_control_points,
                 output_control_points,
@@ -409,7 +409,13 @@ impl Writer<'_> {
                 fields.push(Some(self.module.md_f32(max_tess_factor)));
                 (entry_tag::HULL, self.tuple(&fields))
             }
-            Stage::Mesh { threads, max_vertices, max_primitives, topology, payload_size } => {
+            StageProperties::Mesh {
+                threads,
+                max_vertices,
+                max_primitives,
+                topology,
+                payload_size,
+            } => {
                 let mut fields = Nodes::from_slice(&[self.words(&threads)]);
                 fields.extend(
                     [max_vertices, max_primitives, topology as u32, payload_size]
@@ -417,7 +423,7 @@ impl Writer<'_> {
                 );
                 (entry_tag::MESH, self.tuple(&fields))
             }
-            Stage::Amplification { threads, payload_size } => {
+            StageProperties::Amplification { threads, payload_size } => {
                 let fields = [self.words(&threads), self.word(payload_size)];
                 (entry_tag::AMPLIFICATION, self.tuple(&fields))
             }
@@ -435,7 +441,7 @@ impl Writer<'_> {
         };
         properties.extend([self.word(tag), state]);
 
-        if let Stage::Compute { wave_size: Some(size), .. } = *stage {
+        if let StageProperties::Compute { wave_size: Some(size), .. } = *stage {
             properties.extend(if self.program.shader_model >= Version::model(8) {
                 [
                     self.word(entry_tag::WAVE_SIZE_RANGE),

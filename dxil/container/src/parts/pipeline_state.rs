@@ -6,7 +6,7 @@ use super::signature::component_type_number;
 use crate::bytes::Put;
 use crate::enums::{ResourceClass, ResourceKind, ShaderKind, SystemValue};
 use crate::flags::ShaderFlags;
-use crate::program::{Element, EntryPoint, Program, Stage, Version, registers_used};
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version, registers_used};
 use crate::resource::Resource;
 use crate::view_id::Tables;
 
@@ -33,14 +33,16 @@ pub(crate) fn write_pipeline_state(
     out.put_word(INFO_SIZES[version]);
     out.put_words(&stage_words(entry, group_shared_bytes));
     out.put_words(&match entry.stage {
-        Stage::Compute { wave_size: Some(size), .. } => [size.min, size.max.max(size.min)],
+        StageProperties::Compute { wave_size: Some(size), .. } => {
+            [size.min, size.max.max(size.min)]
+        }
         _ => [0, u32::MAX],
     });
     if version >= 1 {
         out.extend_from_slice(&[program.kind as u8, uses_view_id.into()]);
         out.extend_from_slice(&match entry.stage {
-            Stage::Geometry { max_vertices, .. } => (max_vertices as u16).to_le_bytes(),
-            Stage::Mesh { topology, .. } => [registers.third, topology as u8],
+            StageProperties::Geometry { max_vertices, .. } => (max_vertices as u16).to_le_bytes(),
+            StageProperties::Mesh { topology, .. } => [registers.third, topology as u8],
             _ => [registers.third, 0],
         });
         out.extend(entry.signatures().map(|signature| signature.len() as u8));
@@ -67,17 +69,21 @@ fn stage_words(entry: &EntryPoint, group_shared_bytes: u32) -> [u32; 4] {
     let position =
         entry.outputs.iter().any(|element| element.system_value == SystemValue::Position).into();
     match entry.stage {
-        Stage::Vertex => [position, 0, 0, 0],
-        Stage::Hull { input_control_points, output_control_points, domain, output, .. } => {
-            [input_control_points, output_control_points, domain as u32, output as u32]
-        }
-        Stage::Domain { domain, input_control_points } => {
+        StageProperties::Vertex => [position, 0, 0, 0],
+        StageProperties::Hull {
+            input_control_points,
+            output_control_points,
+            domain,
+            output,
+            ..
+        } => [input_control_points, output_control_points, domain as u32, output as u32],
+        StageProperties::Domain { domain, input_control_points } => {
             [input_control_points, position, domain as u32, 0]
         }
-        Stage::Geometry { input, topology, stream_mask, .. } => {
+        StageProperties::Geometry { input, topology, stream_mask, .. } => {
             [input.number(), topology as u32, stream_mask.max(1).into(), position]
         }
-        Stage::Pixel { .. } => {
+        StageProperties::Pixel { .. } => {
             let depth = entry.outputs.iter().any(|element| element.system_value.is_depth());
             let per_sample = entry.inputs.iter().any(|element| {
                 element.interpolation.is_per_sample()
@@ -85,10 +91,10 @@ fn stage_words(entry: &EntryPoint, group_shared_bytes: u32) -> [u32; 4] {
             });
             [u32::from(depth) | u32::from(per_sample) << 8, 0, 0, 0]
         }
-        Stage::Mesh { max_vertices, max_primitives, payload_size, .. } => {
+        StageProperties::Mesh { max_vertices, max_primitives, payload_size, .. } => {
             [group_shared_bytes, 0, payload_size, max_vertices & 0xffff | max_primitives << 16]
         }
-        Stage::Amplification { payload_size, .. } => [payload_size, 0, 0, 0],
+        StageProperties::Amplification { payload_size, .. } => [payload_size, 0, 0, 0],
         _ => [0; 4],
     }
 }

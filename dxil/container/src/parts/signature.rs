@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::bytes::{Cursor, Put};
 use crate::enums::{ComponentType, SystemValue, TessellatorDomain};
 use crate::error::ReadError;
-use crate::program::{Element, Program, Stage, Version};
+use crate::program::{Element, Program, StageProperties, Version};
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
@@ -55,7 +55,7 @@ pub fn read_signature(part: &[u8]) -> Result<Vec<SignatureRow<'_>>, ReadError> {
 
 pub(crate) fn write_signature(
     program: &Program,
-    stage: &Stage,
+    stage: &StageProperties,
     elements: &[Element],
     input: bool,
     out: &mut Vec<u8>,
@@ -64,7 +64,7 @@ pub(crate) fn write_signature(
     let count: u32 = elements.iter().map(Element::rows).sum();
     let shares_names = program.validator >= Version::validator(7);
     let domain = match *stage {
-        Stage::Hull { domain, .. } | Stage::Domain { domain, .. } => domain,
+        StageProperties::Hull { domain, .. } | StageProperties::Domain { domain, .. } => domain,
         _ => TessellatorDomain::Undefined,
     };
 

@@ -8,7 +8,7 @@ use super::{Usage, is_mesh_stage};
 use crate::enums::ShaderKind;
 use crate::flags::ShaderFlags;
 use crate::parts::RuntimeFunction;
-use crate::program::{Program, Stage, Version};
+use crate::program::{Program, StageProperties, Version};
 
 /// The name in a symbol that is mangled as DXC does it, `\x01?name@@...`; any other symbol itself.
 pub(crate) fn unmangled(symbol: &str) -> &str {
@@ -78,13 +78,13 @@ pub(crate) fn describe_functions<'a>(
         all_imports.extend_from_slice(&imports);
 
         let stage = function.entry.map(|entry| &program.entry_points[entry].stage);
-        let (payload_size, attribute_size) = stage.map_or((None, None), Stage::ray_sizes);
+        let (payload_size, attribute_size) = stage.map_or((None, None), StageProperties::ray_sizes);
         records.push(RuntimeFunction {
             name: name_of(function.id),
             unmangled_name: unmangled(name_of(function.id)),
             resources,
             dependencies: imports.into_iter().map(name_of).collect(),
-            kind: stage.map_or(ShaderKind::Library, Stage::kind),
+            kind: stage.map_or(ShaderKind::Library, StageProperties::kind),
             payload_size: payload_size.unwrap_or(0),
             attribute_size: attribute_size.unwrap_or(0),
             features: function.flags.features(),
@@ -92,7 +92,7 @@ pub(crate) fn describe_functions<'a>(
                 & stage.map_or(known_stages(program.validator), |stage| 1 << stage.kind() as u32),
             least_model: Version::model(least_model(function, stage, program.validator)),
             wave_sizes: match stage {
-                Some(Stage::Compute { wave_size: Some(size), .. })
+                Some(StageProperties::Compute { wave_size: Some(size), .. })
                     if program.validator >= Version::validator(8) =>
                 {
                     [size.min as u8, size.max.max(size.min) as u8]
@@ -136,7 +136,11 @@ fn known_stages(validator: Version) -> u32 {
     (2 << last as u32) - 1
 }
 
-fn least_model(function: &FunctionUsage, stage: Option<&Stage>, validator: Version) -> u8 {
+fn least_model(
+    function: &FunctionUsage,
+    stage: Option<&StageProperties>,
+    validator: Version,
+) -> u8 {
     if validator < Version::validator(8) {
         let noticed = ShaderFlags::LOW_PRECISION
             | ShaderFlags::NATIVE_16_BIT
@@ -145,8 +149,8 @@ fn least_model(function: &FunctionUsage, stage: Option<&Stage>, validator: Versi
         return function.least_model.max((function.flags & noticed).least_model());
     }
     let for_stage = match stage {
-        Some(Stage::Compute { wave_size: Some(size), .. }) if size.max != 0 => 8,
-        Some(Stage::Compute { wave_size: Some(_), .. }) => 6,
+        Some(StageProperties::Compute { wave_size: Some(size), .. }) if size.max != 0 => 8,
+        Some(StageProperties::Compute { wave_size: Some(_), .. }) => 6,
         Some(stage)
             if stage.threads().is_some()
                 && function.flags.contains(ShaderFlags::USES_DERIVATIVES) =>

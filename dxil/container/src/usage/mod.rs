@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use crate::enums::{ResourceClass, ResourceKind, ShaderKind, SystemValue};
 use crate::flags::ShaderFlags;
-use crate::program::{EntryPoint, Program, Stage, Version};
+use crate::program::{EntryPoint, Program, StageProperties, Version};
 use function::{FunctionUsage, Scanner};
 pub(crate) use library::{describe_functions, unmangled};
 
@@ -59,8 +59,9 @@ impl Usage {
         if program.is_library() {
             library::inherit_from_callees(&mut functions, program);
             flags = functions.iter().fold(flags, |all, usage| all | usage.flags);
-        } else if let [EntryPoint { stage: Stage::Pixel { early_depth_stencil: true }, .. }] =
-            program.entry_points[..]
+        } else if let [
+            EntryPoint { stage: StageProperties::Pixel { early_depth_stencil: true }, .. },
+        ] = program.entry_points[..]
         {
             flags |= ShaderFlags::EARLY_DEPTH_STENCIL;
         }

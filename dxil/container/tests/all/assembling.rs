@@ -17,9 +17,10 @@ fn empty_module() -> Module {
 
 fn compute_program() -> Program {
     let mut program = Program::new(ShaderKind::Compute, Version::model(0));
-    program
-        .entry_points
-        .push(EntryPoint::new("main", Stage::Compute { threads: [1; 3], wave_size: None }));
+    program.entry_points.push(EntryPoint::new(
+        "main",
+        StageProperties::Compute { threads: [1; 3], wave_size: None },
+    ));
     program
 }
 

@@ -95,7 +95,7 @@ fn check_declaration(
         fault(Rule::OpAttributes, format!("{name} {problem}"));
     }
 
-    let stage = dxilc_ops::Stage::ALL[code.stage as usize];
+    let stage = code.stage;
     let for_stage = if code.stage == ShaderKind::Library {
         Some(op.first_model())
     } else {

@@ -18,7 +18,7 @@ use std::fmt;
 
 use dxilc_bitcode::{Body, Function, Module};
 use dxilc_container::{
-    Container, Declared, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, Stage,
+    Container, Declared, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, StageProperties,
     read_program,
 };
 use dxilc_ops::OpTable;
@@ -104,7 +104,7 @@ fn check_code(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     let mut entries = BTreeMap::new();
     for entry in &program.entry_points {
         entries.insert(&*entry.function, entry);
-        if let Stage::Hull { patch_function, .. } = &entry.stage {
+        if let StageProperties::Hull { patch_function, .. } = &entry.stage {
             entries.insert(patch_function, entry);
         }
     }

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use dxilc_bitcode::{Function, Module, Type, TypeId};
 use dxilc_container::{
-    Element, EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, ShaderKind, Stage,
+    Element, EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, ShaderKind,
+    StageProperties,
 };
 use dxilc_container::{
     SystemValue, TessellatorDomain, TessellatorOutput, TessellatorPartitioning, TypeSizes,
@@ -40,7 +41,7 @@ pub(super) fn check(shader: &Shader, faults: &mut Faults) {
     };
     // The runtime counts a mesh shader's payload too.
     let payload = match program.entry_points.first().map(|entry| &entry.stage) {
-        Some(&Stage::Mesh { payload_size, .. }) => payload_size,
+        Some(&StageProperties::Mesh { payload_size, .. }) => payload_size,
         _ => 0,
     };
     let used = sizes.group_shared_bytes(module).saturating_add(payload.into());
@@ -56,7 +57,7 @@ fn type_problem(
     module: &Module,
     sizes: &TypeSizes,
     function: &Function,
-    stage: &Stage,
+    stage: &StageProperties,
 ) -> Option<&'static str> {
     let (result, parameters) = module.signature(function.ty)?;
     let (payload, attributes) = stage.ray_sizes();
@@ -125,14 +126,14 @@ impl Limits<'_> {
     fn check(&mut self, model: Version) {
         let entry = self.entry;
         match entry.stage {
-            Stage::Compute { threads, wave_size } => {
+            StageProperties::Compute { threads, wave_size } => {
                 self.threads(threads, 1024);
                 self.within("threads along z", threads[2], 0..=64);
                 if let Some(size) = wave_size {
                     self.wave_size(size, model);
                 }
             }
-            Stage::Geometry { input, topology, max_vertices, instances, stream_mask } => {
+            StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
                 use PrimitiveTopology::{LineStrip, PointList, TriangleStrip};
                 self.require(input != InputPrimitive::Undefined, "has no input primitive");
                 self.require(
@@ -151,7 +152,7 @@ impl Limits<'_> {
                     0..=1024,
                 );
             }
-            Stage::Hull {
+            StageProperties::Hull {
                 input_control_points,
                 output_control_points,
                 domain,
@@ -183,10 +184,16 @@ impl Limits<'_> {
                 };
                 self.require(fits, "has an output primitive that its domain cannot make");
             }
-            Stage::Domain { input_control_points, .. } => {
+            StageProperties::Domain { input_control_points, .. } => {
                 self.within("control points", input_control_points, 0..=32)
             }
-            Stage::Mesh { threads, max_vertices, max_primitives, topology, payload_size } => {
+            StageProperties::Mesh {
+                threads,
+                max_vertices,
+                max_primitives,
+                topology,
+                payload_size,
+            } => {
                 self.threads(threads, 128);
                 self.within("output vertices", max_vertices, 0..=256);
                 self.within("output primitives", max_primitives, 0..=256);
@@ -207,7 +214,7 @@ impl Limits<'_> {
                     0..=47 * 1024,
                 );
             }
-            Stage::Amplification { threads, payload_size } => {
+            StageProperties::Amplification { threads, payload_size } => {
                 self.threads(threads, 128);
                 self.within("bytes of payload", payload_size, 0..=LARGEST_PAYLOAD);
             }
@@ -217,7 +224,11 @@ impl Limits<'_> {
 }
 
 fn check_tess_factors(entry: &EntryPoint, faults: &mut Faults) {
-    let (Stage::Hull { domain, .. } | Stage::Domain { domain, .. }) = entry.stage else { return };
+    let (StageProperties::Hull { domain, .. } | StageProperties::Domain { domain, .. }) =
+        entry.stage
+    else {
+        return;
+    };
     let (edges, insides) = match domain {
         TessellatorDomain::IsoLine => (2, 0),
         TessellatorDomain::Triangle => (3, 1),

@@ -46,7 +46,8 @@ pub(super) fn mismatches(members: &[Member], views: u32) -> Result<Vec<Mismatch>
         let part = member.shader.container.required_part(PartName::PIPELINE_STATE);
         let state = part.and_then(|part| PipelineState::read(part.data));
         let state = state.map_err(|error| (member.index, error.into()))?;
-        let mut stage = Stage { state: &state, kind: member.kind(), views, problems: Vec::new() };
+        let mut stage =
+            StageProperties { state: &state, kind: member.kind(), views, problems: Vec::new() };
         before = stage.pass_on(before, at + 1 == members.len());
         mismatches.extend(stage.problems.into_iter().map(|(semantic, problem)| Mismatch {
             semantic,
@@ -57,14 +58,14 @@ pub(super) fn mismatches(members: &[Member], views: u32) -> Result<Vec<Mismatch>
     Ok(mismatches)
 }
 
-struct Stage<'s, 'a> {
+struct StageProperties<'s, 'a> {
     state: &'s PipelineState<'a>,
     kind: ShaderKind,
     views: u32,
     problems: Vec<(Option<String>, String)>,
 }
 
-impl<'a> Stage<'_, 'a> {
+impl<'a> StageProperties<'_, 'a> {
     /// From the vertices and patch constants that the stage is given, to those that it gives.
     fn pass_on(
         &mut self,

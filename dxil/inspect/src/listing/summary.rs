@@ -4,7 +4,9 @@ use std::fmt::{self, Write};
 
 use dxilc_bitcode::Module;
 use dxilc_container::{Container, Element, EntryPoint, Interpolation, PartName, Program};
-use dxilc_container::{ProgramHeader, Resource, ResourceClass, ResourceKind, ShaderKind, Stage};
+use dxilc_container::{
+    ProgramHeader, Resource, ResourceClass, ResourceKind, ShaderKind, StageProperties,
+};
 use dxilc_container::{SystemValue, read_program};
 
 pub fn write(out: &mut impl Write, container: Option<&Container>, module: &Module) -> fmt::Result {
@@ -62,19 +64,25 @@ fn entry_point(out: &mut impl Write, entry: &EntryPoint) -> fmt::Result {
     Ok(())
 }
 
-fn properties(stage: &Stage) -> Vec<String> {
+fn properties(stage: &StageProperties) -> Vec<String> {
     let mut lines = match stage {
-        Stage::Pixel { early_depth_stencil: true } => vec!["early depth and stencil".into()],
-        Stage::Compute { wave_size: Some(size), .. } if size.max > size.min => {
+        StageProperties::Pixel { early_depth_stencil: true } => {
+            vec!["early depth and stencil".into()]
+        }
+        StageProperties::Compute { wave_size: Some(size), .. } if size.max > size.min => {
             vec![format!("wave size: {} to {}, preferred {}", size.min, size.max, size.preferred)]
         }
-        Stage::Compute { wave_size: Some(size), .. } => vec![format!("wave size: {}", size.min)],
-        Stage::Geometry { input, topology, max_vertices, instances, stream_mask } => vec![
-            format!("input: {input:?}, instances: {instances}"),
-            format!("output: {topology}, at most {max_vertices} vertices"),
-            format!("streams: {stream_mask:#06b}"),
-        ],
-        Stage::Hull {
+        StageProperties::Compute { wave_size: Some(size), .. } => {
+            vec![format!("wave size: {}", size.min)]
+        }
+        StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
+            vec![
+                format!("input: {input:?}, instances: {instances}"),
+                format!("output: {topology}, at most {max_vertices} vertices"),
+                format!("streams: {stream_mask:#06b}"),
+            ]
+        }
+        StageProperties::Hull {
             patch_function,
             input_control_points,
             output_control_points,
@@ -88,14 +96,16 @@ fn properties(stage: &Stage) -> Vec<String> {
             format!("domain: {domain}, partitioning: {partitioning}, output: {output}"),
             format!("largest factor: {max_tess_factor}"),
         ],
-        Stage::Domain { domain, input_control_points } => {
+        StageProperties::Domain { domain, input_control_points } => {
             vec![format!("domain: {domain}, control points: {input_control_points}")]
         }
-        Stage::Mesh { max_vertices, max_primitives, topology, payload_size, .. } => vec![
+        StageProperties::Mesh { max_vertices, max_primitives, topology, payload_size, .. } => vec![
             format!("output: {topology}, {max_vertices} vertices, {max_primitives} primitives"),
             format!("payload: {payload_size} bytes"),
         ],
-        Stage::Amplification { payload_size, .. } => vec![format!("payload: {payload_size} bytes")],
+        StageProperties::Amplification { payload_size, .. } => {
+            vec![format!("payload: {payload_size} bytes")]
+        }
         _ => Vec::new(),
     };
     let (payload, attributes) = stage.ray_sizes();

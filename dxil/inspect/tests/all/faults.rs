@@ -157,7 +157,7 @@ cases! {
     mesh_shader_before_6_5: Version = rebuilt(&shader_of(|_| ()), |_, program| {
         program.kind = ShaderKind::Mesh;
         program.entry_points[0].stage =
-            Stage::Mesh { threads: [1; 3], max_vertices: 0, max_primitives: 0, topology: MeshTopology::Line, payload_size: 0 };
+            StageProperties::Mesh { threads: [1; 3], max_vertices: 0, max_primitives: 0, topology: MeshTopology::Line, payload_size: 0 };
     });
     flags_that_the_code_does_not_need: ShaderFlags = {
         let doubled = shader_of(|code| {
@@ -173,13 +173,13 @@ cases! {
     llvm_intrinsic: ForeignFunction = with_module(&sine(), |module| declaration(module, "dx.op.unary.f32").name = "llvm.powi.f32".into());
     payload_larger_than_declared: EntryFunction = rebuilt(sample("lib_6_6"), |_, program| {
         let miss = program.entry_points.iter_mut().find(|entry| entry.name == "sky").unwrap();
-        miss.stage = Stage::Miss { payload_size: 4 };
+        miss.stage = StageProperties::Miss { payload_size: 4 };
     });
     recursion: Recursion = shader_of(|code| _ = code.push(Op::call(FunctionId(0)), TypeId::VOID, &[]));
 
     huge_constant_buffer: ResourceShape = rebuilt(vertex(), |_, program| program.resources.last_mut().unwrap().cbuffer_size = 65552);
     overlapping_ranges: ResourceOverlap = rebuilt(pixel(), |_, program| program.resources[0].count = Some(6));
-    too_many_threads: StageLimit = with_entry(compute(), |entry| entry.stage = Stage::Compute { threads: [33, 32, 1], wave_size: None });
+    too_many_threads: StageLimit = with_entry(compute(), |entry| entry.stage = StageProperties::Compute { threads: [33, 32, 1], wave_size: None });
     too_much_group_shared_memory: GroupShared = rebuilt(compute(), |module, _| {
         let ty = module.array_type(TypeId::FLOAT, 8193);
         let global = module.add_global(Global { address_space: 3, ..Global::new("big", ty) });
@@ -197,7 +197,7 @@ cases! {
     interpolated_integer: Interpolation = with_entry(pixel(), |entry| entry.inputs[0].component_type = ComponentType::I32);
     two_modes_in_a_register: Interpolation = with_entry(pixel(), |entry| entry.inputs[0].interpolation = Interpolation::LinearCentroid);
     factors_of_another_domain: TessFactors = with_entry(sample(r#"evaluate -DSHAPE="tri" -DOUTPUT="triangle_cw" -DEDGES=3 -DINSIDES=1"#), |entry| {
-        entry.stage = Stage::Domain { domain: TessellatorDomain::Quad, input_control_points: 3 };
+        entry.stage = StageProperties::Domain { domain: TessellatorDomain::Quad, input_control_points: 3 };
     });
 
     unknown_opcode: OpUnknown = with_argument(&sine(), "Sin", 0, word(5000));

@@ -100,7 +100,8 @@ fn read_model(def: Def<'_>) -> Result<ShaderModel> {
 
 fn read_since(node: Node<'_>) -> Result<Since> {
     let def = node.def()?;
-    let stages = def.get("stages")?.list(|stage| named(stage, Stage::from_name))?;
+    let exactly = |name: &str| Stage::from_name(name).filter(|stage| stage.name() == name);
+    let stages = def.get("stages")?.list(|stage| named(stage, exactly))?;
     Ok(Since { model: read_model(def)?, stages: stages.into() })
 }
 

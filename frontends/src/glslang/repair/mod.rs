@@ -9,7 +9,7 @@ pub(super) use dimensions::mend_buffer_dimensions;
 
 use crate::hlsl::{Program, is_resource};
 use crate::module::Module;
-use crate::{Diagnostic, Result, Stage};
+use crate::{Result, SourceDiagnostic, Stage};
 use spirv::{Capability, Decoration, Op};
 use std::collections::HashSet;
 
@@ -19,7 +19,7 @@ pub(super) fn repair(
     program: &Program,
     entry: &str,
     stage: Stage,
-) -> Result<Option<Diagnostic>> {
+) -> Result<Option<SourceDiagnostic>> {
     operations::mend(module, program)?;
     textures::merge_comparison_variants(module);
 

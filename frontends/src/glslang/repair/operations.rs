@@ -2,7 +2,7 @@
 
 use crate::hlsl::{Program, THIN_MATRICES};
 use crate::module::{Instruction, Module};
-use crate::{Diagnostic, Error, Result, Severity};
+use crate::{Error, Result, Severity, SourceDiagnostic};
 use spirv::{GlslStd450Op as Glsl, GroupOperation, ImageOperands, Op};
 use std::collections::{HashMap, HashSet};
 
@@ -134,7 +134,7 @@ fn by_columns(
 }
 
 /// glslang has `min`, `max` and `clamp` only for floats, and narrows doubles to fit.
-pub(super) fn warn_of_narrowing(module: &Module) -> Option<Diagnostic> {
+pub(super) fn warn_of_narrowing(module: &Module) -> Option<SourceDiagnostic> {
     const FUNCTIONS: [Glsl; 6] =
         [Glsl::FMin, Glsl::FMax, Glsl::FClamp, Glsl::NMin, Glsl::NMax, Glsl::NClamp];
     let types = module.value_types();
@@ -151,5 +151,5 @@ pub(super) fn warn_of_narrowing(module: &Module) -> Option<Diagnostic> {
     });
     let message = "`min`, `max`, `clamp` and `saturate` of doubles have the precision of floats, \
                    except with `--frontend dxc`";
-    found.then(|| Diagnostic::new(Severity::Warning, message))
+    found.then(|| SourceDiagnostic::new(Severity::Warning, message))
 }

@@ -43,7 +43,7 @@ fn lacks_op(unit: &Unit<'_, '_>, function: Function<'_>, intrinsic: Option<Intri
         Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide) => true,
         Some(IsNan | IsInf) => function.signature().parameters()[0].bits() != 32,
         Some(DotPackedSigned | DotPackedUnsigned) => {
-            unit.options.model.is_none_or(|model| model < ShaderModel(4))
+            unit.options.model.is_none_or(|model| model < ShaderModel::V6_4)
         }
         Some(_) => false,
         None => {

@@ -41,7 +41,7 @@ struct Arguments {
     files: Vec<PathBuf>,
 }
 
-struct Shader<'a> {
+struct Conversion<'a> {
     input: &'a PathBuf,
     output: Option<&'a PathBuf>,
     options: Options,
@@ -59,7 +59,7 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
     files::refuse_clashes(arguments.files.iter().map(AsRef::as_ref), outputs.map(AsRef::as_ref))?;
 
     let read =
-        |shader: &Shader| -> Result<_> { Ok(dxilc::spirv_words(&files::read(shader.input)?)?) };
+        |shader: &Conversion| -> Result<_> { Ok(dxilc::spirv_words(&files::read(shader.input)?)?) };
     let modules = shaders.iter().map(|shader| read(shader).map_err(|it| it.in_file(shader.input)));
     let modules = modules.collect::<Result<Vec<_>>>()?;
     let stages: Vec<_> =
@@ -73,7 +73,7 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
         let input = shaders[error.stage_index().unwrap_or(0)].input;
         Failure::from(error).in_file(input)
     })?;
-    for ((Shader { input, output, options }, spirv), compiled) in
+    for ((Conversion { input, output, options }, spirv), compiled) in
         shaders.iter().zip(&modules).zip(outputs)
     {
         // The IR is that of the stage by itself, which some tessellation shaders lack the modes for.
@@ -97,7 +97,7 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
 }
 
 impl Arguments {
-    fn shaders(&self, matches: &ArgMatches) -> Result<Vec<Shader<'_>>> {
+    fn shaders(&self, matches: &ArgMatches) -> Result<Vec<Conversion<'_>>> {
         let mut shared = Options::default();
         shared.validator_version = ValidatorVersion::new(1, self.validatorver)?;
         shared.shader_model = Some(ShaderModel::new(6, self.shadermodel.min(self.validatorver))?);
@@ -129,7 +129,7 @@ impl Arguments {
                 Some(latest("stage").map_or(Stage::Fragment, |index| self.stage[index].into()));
             options.entry_point =
                 Some(latest("entry").map_or("main", |index| &self.entry[index]).into());
-            Shader { input, output: latest("output").map(|index| &self.output[index]), options }
+            Conversion { input, output: latest("output").map(|index| &self.output[index]), options }
         });
         Ok(shaders.collect())
     }

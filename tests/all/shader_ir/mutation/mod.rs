@@ -24,7 +24,7 @@ fn own_modules() -> Vec<String> {
     let (mut shaders, mut compiler) = (Vec::new(), Compiler::new());
     own_shaders(&Path::new(ROOT).join("tests/run"), &mut shaders);
     let options = campaign::options();
-    let dump = |shader: &campaign::Shader| compiler.emit(&shader.words, &options, Form::ShaderIr);
+    let dump = |shader: &campaign::Original| compiler.emit(&shader.words, &options, Form::ShaderIr);
     let mut modules: Vec<_> = shaders.iter().flat_map(dump).collect();
     modules.retain(|module| module.len() <= LONGEST_MODULE);
 

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use pipelines::{Linkage, PipelineOutcome, PipelineReport};
 pub use report::Report;
-pub use shader::{STAGES, Shader, find_containers, find_files, find_shaders, first_entry_point};
+pub use shader::{Input, STAGES, find_containers, find_files, find_shaders, first_entry_point};
 
 use crate::{Conversion, Dxc, Error, Result, Vkd3d, Wine};
 
@@ -35,7 +35,7 @@ pub enum Verdict {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    pub shader: Shader,
+    pub shader: Input,
     pub verdict: Verdict,
     /// What the command or the validator said against the shader.
     pub message: String,
@@ -79,7 +79,7 @@ impl Runner {
         }
     }
 
-    pub fn run(&self, shaders: &[Shader]) -> Result<Report> {
+    pub fn run(&self, shaders: &[Input]) -> Result<Report> {
         let judges = Judges {
             dxc: Dxc::new()?,
             wine: self.microsoft.then(Wine::new).transpose()?,
@@ -103,7 +103,7 @@ impl Runner {
         Ok(Report { asked_vkd3d: self.vkd3d, outcomes })
     }
 
-    fn judge(&self, shader: &Shader, judges: &Judges) -> Result<Outcome> {
+    fn judge(&self, shader: &Input, judges: &Judges) -> Result<Outcome> {
         let scratch = tempfile::tempdir()?;
         let path = scratch.path().join("output.dxil");
         let start = Instant::now();
@@ -126,7 +126,7 @@ impl Runner {
         Ok(Outcome { shader: shader.clone(), verdict, message, vkd3d_lacks, time })
     }
 
-    fn compile(&self, shader: &Shader, output: &Path) -> Result<Option<(ExitStatus, String)>> {
+    fn compile(&self, shader: &Input, output: &Path) -> Result<Option<(ExitStatus, String)>> {
         let files = [shader.path.as_os_str(), "-o".as_ref(), output.as_os_str()];
         let sign = shader::is_container(&shader.path).then_some("sign".as_ref());
         self.call(sign.into_iter().chain(files).chain(self.flags.iter().map(|flag| &**flag)))
@@ -162,7 +162,7 @@ impl Runner {
         Ok(said.map(|said| (status, String::from_utf8_lossy(&said).trim().to_owned())))
     }
 
-    fn keep(&self, shader: &Shader, output: Option<&[u8]>) -> io::Result<()> {
+    fn keep(&self, shader: &Input, output: Option<&[u8]>) -> io::Result<()> {
         let Some(folder) = &self.keep else { return Ok(()) };
         let path = folder.join(&shader.name).with_extension("dxil");
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-use super::{Runner, Shader, find_files};
+use super::{Input, Runner, find_files};
 use crate::Result;
 
 /// How a message of dxilc's points to `dxilc link` or `dxilc library`.
@@ -46,7 +46,7 @@ impl Runner {
     /// A pipeline is the graphics stages whose names differ only in their last extension before `.spv`,
     /// or all ray-tracing shaders of one folder. Stages that fail by themselves are tried with each
     /// group of tessellation or geometry shaders in their folder, which may belong between them.
-    pub fn run_pipelines(&self, shaders: &[Shader]) -> Result<PipelineReport> {
+    pub fn run_pipelines(&self, shaders: &[Input]) -> Result<PipelineReport> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for shader in shaders.iter().filter(|it| !matches!(it.stage, "compute" | "unknown")) {
             let (name, traces) = (Path::new(&shader.name), RAY_STAGES.contains(&shader.stage));
@@ -57,7 +57,7 @@ impl Runner {
             groups.entry((name, traces)).or_default().push(shader);
         }
         let lies_between =
-            |group: &[&Shader]| group.iter().all(|it| MIDDLE_STAGES.contains(&it.stage));
+            |group: &[&Input]| group.iter().all(|it| MIDDLE_STAGES.contains(&it.stage));
         let mut outcomes = Vec::new();
         for ((name, traces), group) in groups.iter().filter(|group| group.1.len() > 1) {
             let outcome = self.try_both_ways(name.display().to_string(), *traces, group)?;
@@ -91,7 +91,7 @@ impl Runner {
         &self,
         name: String,
         traces: bool,
-        group: &[&Shader],
+        group: &[&Input],
     ) -> Result<PipelineOutcome> {
         let files: Vec<_> = group.iter().map(|shader| shader.path.as_os_str()).collect();
         let together = OsStr::new(if traces { "library" } else { "link" });

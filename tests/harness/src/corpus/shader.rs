@@ -26,7 +26,7 @@ pub const STAGES: [(&str, &[u32]); 14] = [
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Shader {
+pub struct Input {
     pub path: PathBuf,
     /// The path below the folder that was searched.
     pub name: String,
@@ -35,24 +35,24 @@ pub struct Shader {
 }
 
 /// Every `.spv` file below a folder, ordered by name.
-pub fn find_shaders(folder: &Path) -> Result<Vec<Shader>> {
+pub fn find_shaders(folder: &Path) -> Result<Vec<Input>> {
     let mut shaders = Vec::new();
     for path in find_files(folder)? {
         if path.extension().is_some_and(|extension| extension == "spv") {
             let words = tools::words(&fs::read(&path)?).unwrap_or_default();
             let name = name_below(folder, &path);
             let stage = first_entry_point(&words).map_or("unknown", |(stage, _)| stage);
-            shaders.push(Shader { path, name, stage });
+            shaders.push(Input { path, name, stage });
         }
     }
     Ok(shaders)
 }
 
 /// Every `.dxil` file below a folder, ordered by name. Their stage is `container`.
-pub fn find_containers(folder: &Path) -> Result<Vec<Shader>> {
+pub fn find_containers(folder: &Path) -> Result<Vec<Input>> {
     let paths = find_files(folder)?.into_iter().filter(|path| is_container(path));
     Ok(paths
-        .map(|path| Shader { name: name_below(folder, &path), path, stage: "container" })
+        .map(|path| Input { name: name_below(folder, &path), path, stage: "container" })
         .collect())
 }
 

@@ -2,7 +2,7 @@
 
 use super::Test;
 use super::plan::Plan;
-use super::values::Scalar;
+use super::values::Encoding;
 
 /// The bytes of each resource after a run; empty for those that hold none.
 pub type Contents = Vec<Vec<u8>>;
@@ -20,7 +20,7 @@ pub(super) struct Tolerance {
 }
 
 impl Tolerance {
-    pub fn accepts(&self, scalar: Scalar, wanted: u64, got: u64) -> bool {
+    pub fn accepts(&self, scalar: Encoding, wanted: u64, got: u64) -> bool {
         if wanted == got {
             return true;
         }
@@ -33,7 +33,7 @@ impl Tolerance {
         }
         let sign = 1 << (scalar.bits() - 1);
         let rank = |bits: u64| i128::from(bits & !sign) * if bits & sign == 0 { 1 } else { -1 };
-        let denormal = a.is_subnormal() || (scalar == Scalar::F32 && (a as f32).is_subnormal());
+        let denormal = a.is_subnormal() || (scalar == Encoding::F32 && (a as f32).is_subnormal());
         let margin = self.absolute + self.relative * a.abs();
         self.ulps.is_some_and(|ulps| (rank(wanted) - rank(got)).abs() <= ulps.into())
             || (margin > 0.0 && (a - b).abs() <= margin)
@@ -46,7 +46,7 @@ pub(super) struct Expectation {
     pub resource: usize,
     pub offset: usize,
     /// `None` takes any value.
-    pub values: Vec<(Scalar, Option<u64>)>,
+    pub values: Vec<(Encoding, Option<u64>)>,
     pub tolerance: Tolerance,
 }
 
@@ -54,7 +54,7 @@ pub(super) struct Expectation {
 #[derive(Debug)]
 pub(super) struct Likeness {
     pub resource: usize,
-    pub scalar: Scalar,
+    pub scalar: Encoding,
     pub tolerance: Tolerance,
 }
 
@@ -115,7 +115,7 @@ impl Differences {
                 Some(likeness) => (likeness.scalar, likeness.tolerance),
                 None => {
                     let texture = test.plan.texture(resource);
-                    (texture.map_or(Scalar::U32, |t| t.format.scalar), Tolerance::default())
+                    (texture.map_or(Encoding::U32, |t| t.format.scalar), Tolerance::default())
                 }
             };
             for offset in (0..ours.len()).step_by(scalar.size()) {
@@ -149,7 +149,7 @@ mod tests {
     use super::*;
 
     fn accepts(tolerance: Tolerance, wanted: f32, got: f32) -> bool {
-        tolerance.accepts(Scalar::F32, wanted.to_bits().into(), got.to_bits().into())
+        tolerance.accepts(Encoding::F32, wanted.to_bits().into(), got.to_bits().into())
     }
 
     #[test]

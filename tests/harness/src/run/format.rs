@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::values::Scalar::{self, Float, Signed, Unsigned};
+use super::values::Encoding::{self, Float, Signed, Unsigned};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Format {
     /// The type of a channel in memory.
-    pub scalar: Scalar,
+    pub scalar: Encoding,
     pub channels: usize,
     pub numbers: Numbers,
 }
@@ -45,7 +45,7 @@ impl Format {
         Some(Self { scalar, channels, numbers })
     }
 
-    pub fn plain(scalar: Scalar, channels: usize) -> Option<Self> {
+    pub fn plain(scalar: Encoding, channels: usize) -> Option<Self> {
         (1..=4).contains(&channels).then_some(Self { scalar, channels, numbers: Numbers::Plain })
     }
 

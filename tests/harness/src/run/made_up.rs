@@ -11,7 +11,7 @@ use super::plan::*;
 use super::reflect::{Image, Member, Type, Variable, reflect};
 use super::request::Stage;
 use super::source::Source;
-use super::values::{Random, Scalar};
+use super::values::{Encoding, Random};
 use super::{Sources, Test};
 
 /// The side of the picture, and of every texture.
@@ -60,7 +60,7 @@ pub(super) fn fragment_test(spirv: Vec<u32>) -> Result<Test, String> {
 struct Element {
     location: u32,
     component: u32,
-    scalar: Scalar,
+    scalar: Encoding,
     count: u32,
 }
 
@@ -92,9 +92,9 @@ fn vertex_shader(inputs: &[Element]) -> String {
     let (mut declarations, mut stores) = (String::new(), String::new());
     for (index, &Element { location, component, scalar, count }) in inputs.iter().enumerate() {
         let (name, letter) = match scalar {
-            Scalar::Unsigned(_) => ("uint", 'u'),
-            Scalar::Signed(_) => ("int", 'i'),
-            Scalar::Float(_) => ("float", 'f'),
+            Encoding::Unsigned(_) => ("uint", 'u'),
+            Encoding::Signed(_) => ("int", 'i'),
+            Encoding::Float(_) => ("float", 'f'),
         };
         let bits = scalar.bits();
         let ty = if count == 1 {
@@ -139,14 +139,14 @@ impl Maker {
     }
 
     /// Floats from 0.1 to 1, and integers that make short loops and safe indices.
-    fn number(&mut self, scalar: Scalar) -> u64 {
+    fn number(&mut self, scalar: Encoding) -> u64 {
         match scalar {
-            Scalar::Float(_) => scalar.encode(0.1 + 0.9 * self.random.unit()),
+            Encoding::Float(_) => scalar.encode(0.1 + 0.9 * self.random.unit()),
             _ => 1 + self.random.below(2) as u64,
         }
     }
 
-    fn numbers(&mut self, scalar: Scalar, size: usize) -> Vec<u8> {
+    fn numbers(&mut self, scalar: Encoding, size: usize) -> Vec<u8> {
         let mut bytes = Vec::new();
         while bytes.len() < size {
             scalar.append(self.number(scalar), &mut bytes);

@@ -9,7 +9,7 @@ use super::format::Format;
 use super::plan::{Action, Data, Kind, Pass, Resource, Sampler, Texture};
 use super::request::{Class, Placement, Stage};
 use super::source::{Language, Source};
-use super::values::Scalar;
+use super::values::Encoding;
 use super::{Sources, Test};
 
 type Result<T> = std::result::Result<T, String>;
@@ -19,7 +19,7 @@ const LARGEST_BUFFER: u32 = 1 << 28;
 /// An entry of `Buffers`.
 struct Buffer<'a> {
     yaml: &'a Yaml,
-    scalar: Scalar,
+    scalar: Encoding,
     /// One for each element of a resource array.
     elements: Vec<Vec<u8>>,
     /// The first of its resources in the plan, if it is bound.
@@ -128,13 +128,13 @@ fn number(yaml: &Yaml, default: u32) -> u32 {
     yaml.as_i64().and_then(|number| number.try_into().ok()).unwrap_or(default)
 }
 
-fn scalar(format: &Yaml) -> Result<Scalar> {
+fn scalar(format: &Yaml) -> Result<Encoding> {
     let format = name(format)?;
     let prefixes = [("Float", "f"), ("Depth", "f"), ("UInt", "u"), ("Hex", "u"), ("Int", "i")];
-    let short = prefixes
-        .iter()
-        .find_map(|(long, short)| Scalar::named(&format!("{short}{}", format.strip_prefix(long)?)));
-    let boolean = (format == "Bool").then_some(Scalar::U32);
+    let short = prefixes.iter().find_map(|(long, short)| {
+        Encoding::named(&format!("{short}{}", format.strip_prefix(long)?))
+    });
+    let boolean = (format == "Bool").then_some(Encoding::U32);
     short.or(boolean).ok_or_else(|| format!("unknown format {format}"))
 }
 
@@ -148,9 +148,9 @@ fn hex_float(text: &str) -> Option<f64> {
     Some(sign * mantissa * 2f64.powi(exponent.parse::<i16>().ok()?.into()))
 }
 
-fn bits(scalar: Scalar, yaml: &Yaml) -> Result<u64> {
+fn bits(scalar: Encoding, yaml: &Yaml) -> Result<u64> {
     // The suite gives halves as their bits.
-    let scalar = if scalar == Scalar::Float(16) { Scalar::Unsigned(16) } else { scalar };
+    let scalar = if scalar == Encoding::Float(16) { Encoding::Unsigned(16) } else { scalar };
     let bits = match yaml {
         Yaml::Integer(value) if scalar.is_float() => Some(scalar.encode(*value as f64)),
         Yaml::Integer(value) => scalar.parse(&value.to_string()),
@@ -163,7 +163,7 @@ fn bits(scalar: Scalar, yaml: &Yaml) -> Result<u64> {
     bits.ok_or_else(|| format!("{yaml:?} is not a {scalar:?}"))
 }
 
-fn bytes(scalar: Scalar, list: &Yaml) -> Result<Vec<u8>> {
+fn bytes(scalar: Encoding, list: &Yaml) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for item in items(list) {
         scalar.append(bits(scalar, item)?, &mut bytes);
@@ -289,7 +289,7 @@ fn expectations(result: &Yaml, buffers: &HashMap<&str, Buffer>) -> Result<Vec<Ex
     let near =
         Tolerance { ulps: Some(number(&result["ULPT"], 0).into()), flush, ..Default::default() };
     let (scalar, tolerance) = match name(&result["Rule"])? {
-        "BufferExact" => (Scalar::Unsigned(actual.scalar.bits() as u8), Tolerance::default()),
+        "BufferExact" => (Encoding::Unsigned(actual.scalar.bits() as u8), Tolerance::default()),
         "BufferFloatULP" => (actual.scalar, near),
         "BufferFloatEpsilon" => (actual.scalar, Tolerance { absolute: real("Epsilon"), ..near }),
         rule => return Err(format!("unknown rule {rule}")),
@@ -307,7 +307,7 @@ fn expectations(result: &Yaml, buffers: &HashMap<&str, Buffer>) -> Result<Vec<Ex
 
 /// Tests without `Results` match the printed buffers: `CHECK: Name: x`, then its numbers in order.
 fn checked_values(text: &str, buffers: &HashMap<&str, Buffer>) -> Result<Vec<Expectation>> {
-    let mut expectations: Vec<(Scalar, Expectation)> = Vec::new();
+    let mut expectations: Vec<(Encoding, Expectation)> = Vec::new();
     for (_, check) in text.lines().filter_map(|line| line.split_once("# CHECK: ")) {
         if let Some(name) = check.strip_prefix("Name: ") {
             let buffer = find(buffers, name.trim())?;

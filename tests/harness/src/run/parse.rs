@@ -6,7 +6,7 @@ use super::plan::*;
 use super::request::{Constant, Stage};
 use super::source::{Language, Source};
 use super::statement::{self, Statement};
-use super::values::{Scalar, Value, parse_values};
+use super::values::{Encoding, Value, parse_values};
 use super::{Error, Sources, Test};
 
 const LARGEST_RESOURCE: usize = 1 << 28;
@@ -69,12 +69,12 @@ struct Parser<'a> {
     /// Every resource's name, so that an address may name one that comes later.
     names: Vec<&'a str>,
     // What the next dispatch, draw or trace takes.
-    shaders: Vec<(Shader, Source)>,
+    shaders: Vec<(PlannedShader, Source)>,
     attributes: Vec<Attribute>,
     indices: Vec<u8>,
     // These two stay until they are set again.
     push: Data,
-    constants: Vec<(Scalar, Constant)>,
+    constants: Vec<(Encoding, Constant)>,
 }
 
 impl Parser<'_> {
@@ -94,14 +94,14 @@ impl Parser<'_> {
             }
             "shader" => self.shader(s)?,
             "record" => {
-                let record = self.data(s, Scalar::U32)?;
+                let record = self.data(s, Encoding::U32)?;
                 self.shaders.last_mut().ok_or("`record` follows its shader")?.0.record = record;
             }
             "buffer" | "texture" | "sampler" | "triangles" | "boxes" | "scene" => {
                 self.resource(s)?
             }
             "instance" => self.instance(s)?,
-            "push" => self.push = self.data(s, Scalar::U32)?,
+            "push" => self.push = self.data(s, Encoding::U32)?,
             "constant" => self.constant(s)?,
             "vertices" => {
                 let location = s.number("a location")?;
@@ -110,7 +110,7 @@ impl Parser<'_> {
                 let bytes = self.data(s, format.scalar)?.bytes;
                 self.attributes.push(Attribute { location, format, per_instance, bytes });
             }
-            "indices" => self.indices = self.data(s, Scalar::U32)?.bytes,
+            "indices" => self.indices = self.data(s, Encoding::U32)?.bytes,
             "dispatch" => {
                 let base = padded(&s.list("base", ',')?, 0)?;
                 self.pass(Action::Dispatch { groups: s.counts()?, base })?;
@@ -124,8 +124,8 @@ impl Parser<'_> {
             "tolerance" => {
                 let (resource, scalar) = self.readable(s)?;
                 let tolerance = tolerance(s)?;
-                let named = s.words.pop_if(|word| Scalar::named(word).is_some());
-                let scalar = named.and_then(Scalar::named).or(scalar).unwrap_or(Scalar::F32);
+                let named = s.words.pop_if(|word| Encoding::named(word).is_some());
+                let scalar = named.and_then(Encoding::named).or(scalar).unwrap_or(Encoding::F32);
                 self.test.likenesses.push(Likeness { resource, scalar, tolerance });
             }
             other => return Err(format!("`{other}` is not a statement")),
@@ -151,7 +151,7 @@ impl Parser<'_> {
         index.ok_or_else(|| format!("no `{name}` is declared above"))
     }
 
-    fn data(&self, s: &mut Statement, scalar: Scalar) -> Result<Data, String> {
+    fn data(&self, s: &mut Statement, scalar: Encoding) -> Result<Data, String> {
         let mut data = Data::default();
         for value in parse_values(&s.rest()?, scalar)? {
             match value {
@@ -180,15 +180,15 @@ impl Parser<'_> {
         };
         let arguments = s.words.drain(..).map(String::from).collect();
         let source = Source::Text { language, arguments, text: std::mem::take(&mut s.body) };
-        self.shaders.push((Shader { hit_group, ..stage.into() }, source));
+        self.shaders.push((PlannedShader { hit_group, ..stage.into() }, source));
         Ok(())
     }
 
     fn constant(&mut self, s: &mut Statement) -> Result<(), String> {
         let id = s.number("an id")?;
         let (kind, text) = (s.word("a type")?, s.word("a value")?);
-        let (scalar, bits) = match (kind, Scalar::named(kind)) {
-            ("bool", _) => (Scalar::U32, text.parse::<bool>().ok().map(u64::from)),
+        let (scalar, bits) = match (kind, Encoding::named(kind)) {
+            ("bool", _) => (Encoding::U32, text.parse::<bool>().ok().map(u64::from)),
             (_, Some(scalar)) => (scalar, scalar.parse(text)),
             _ => return Err(format!("`{kind}` is not a type")),
         };
@@ -212,7 +212,8 @@ impl Parser<'_> {
         let kind = match s.keyword {
             "buffer" => {
                 let (format, size) = (format(s)?, s.option("size", 0)?);
-                let mut data = self.data(s, format.map_or(Scalar::U32, |format| format.scalar))?;
+                let mut data =
+                    self.data(s, format.map_or(Encoding::U32, |format| format.scalar))?;
                 let size = if size == 0 { data.bytes.len() } else { size };
                 if !(data.bytes.len().max(1)..=LARGEST_RESOURCE).contains(&size) {
                     return Err("a buffer needs values, or a `size` that holds them".into());
@@ -235,7 +236,7 @@ impl Parser<'_> {
             "scene" => Kind::Scene(Vec::new()),
             _ => {
                 let (boxes, opaque) = (s.keyword == "boxes", s.option("opaque", true)?);
-                let floats = self.data(s, Scalar::F32)?.bytes;
+                let floats = self.data(s, Encoding::F32)?.bytes;
                 if floats.is_empty() || floats.len() % if boxes { 24 } else { 36 } != 0 {
                     return Err("a triangle has nine numbers, and a box six".into());
                 }
@@ -342,7 +343,7 @@ impl Parser<'_> {
     }
 
     fn pass(&mut self, action: Action) -> Result<(), String> {
-        let (shaders, sources): (Vec<Shader>, _) = self.shaders.drain(..).unzip();
+        let (shaders, sources): (Vec<PlannedShader>, _) = self.shaders.drain(..).unzip();
         let stages: Vec<_> = shaders.iter().map(|shader| shader.stage).collect();
         let suits = match action {
             Action::Dispatch { .. } => stages == [Stage::Compute],
@@ -357,7 +358,7 @@ impl Parser<'_> {
         if !suits {
             return Err("the shaders above do not form a pipeline for this".into());
         }
-        let bytes = |(scalar, constant): &(Scalar, Constant)| {
+        let bytes = |(scalar, constant): &(Encoding, Constant)| {
             (constant.id, constant.bits.to_le_bytes()[..scalar.size()].to_vec())
         };
         let constants = self.constants.iter().map(bytes).collect();
@@ -368,7 +369,7 @@ impl Parser<'_> {
     }
 
     /// Takes the name of a buffer or texture; gives it with the type of its channels.
-    fn readable(&self, s: &mut Statement) -> Result<(usize, Option<Scalar>), String> {
+    fn readable(&self, s: &mut Statement) -> Result<(usize, Option<Encoding>), String> {
         let name = s.word("a buffer or texture")?;
         let resource = self.declared(name)?;
         match &self.test.plan.resources[resource].kind {
@@ -399,7 +400,7 @@ impl Parser<'_> {
             Value::Any(scalar) => Ok((scalar, None)),
             Value::Address(..) => Err("an address cannot be expected"),
         };
-        let values = parse_values(&s.rest()?, scalar.unwrap_or(Scalar::U32))?;
+        let values = parse_values(&s.rest()?, scalar.unwrap_or(Encoding::U32))?;
         let values: Vec<_> = values.into_iter().map(number).collect::<Result<_, _>>()?;
         if values.is_empty() {
             return Err("`expect` needs values".into());

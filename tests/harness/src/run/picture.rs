@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::compare::Contents;
 use super::plan::{Plan, Texture};
-use super::values::Scalar;
+use super::values::Encoding;
 
 /// Writes PNG files for each texture that differs, and gives their paths.
 /// With no original, writes ours alone, for each texture that changed.
@@ -48,7 +48,7 @@ pub(super) fn write_all(
 /// The first mip level, with its layers below each other.
 fn colours(texture: &Texture, bytes: &[u8]) -> Vec<[f64; 4]> {
     let scalar = texture.format.scalar;
-    let white = if matches!(scalar, Scalar::Float(_)) { 1.0 } else { 255.0 };
+    let white = if matches!(scalar, Encoding::Float(_)) { 1.0 } else { 255.0 };
     let colour = |texel: &[u8]| {
         let mut channels = texel.chunks(scalar.size());
         [(); 4].map(|()| channels.next().map_or(0.0, |c| scalar.decode(scalar.read(c)) / white))

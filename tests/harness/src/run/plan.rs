@@ -115,7 +115,7 @@ pub struct Instance {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pass {
-    pub shaders: Vec<Shader>,
+    pub shaders: Vec<PlannedShader>,
     pub push: Data,
     /// Specialization constants: the id, and the value's bytes.
     pub constants: Vec<(u32, Vec<u8>)>,
@@ -123,14 +123,14 @@ pub struct Pass {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Shader {
+pub struct PlannedShader {
     pub stage: Stage,
     pub hit_group: u32,
     /// The shader record buffer.
     pub record: Data,
 }
 
-impl From<Stage> for Shader {
+impl From<Stage> for PlannedShader {
     fn from(stage: Stage) -> Self {
         Self { stage, hit_group: 0, record: Data::default() }
     }

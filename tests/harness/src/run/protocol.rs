@@ -13,7 +13,7 @@ pub use super::format::{Format, Numbers};
 pub use super::plan::*;
 pub use super::reflect::{Image, Type, Variable, reflect};
 use super::request::Compiled;
-pub use super::values::Scalar;
+pub use super::values::Encoding;
 
 /// The worker's one argument. It refuses another, since messages do not describe themselves.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");

@@ -8,14 +8,14 @@ use spirv::{Decoration, Dim, Op, StorageClass};
 
 use super::plan::Slot;
 use super::request::Stage;
-use super::values::Scalar;
+use super::values::Encoding;
 
 #[derive(Debug)]
 pub enum Type {
-    Scalar(Scalar),
-    Vector(Scalar, u32),
+    Scalar(Encoding),
+    Vector(Encoding, u32),
     Matrix {
-        scalar: Scalar,
+        scalar: Encoding,
         rows: u32,
         columns: u32,
     },
@@ -47,7 +47,7 @@ pub struct Member {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Image {
-    pub scalar: Scalar,
+    pub scalar: Encoding,
     pub dim: Dim,
     pub depth: bool,
     pub arrayed: bool,
@@ -174,15 +174,15 @@ impl Tables {
         self.types.get(&id).cloned().unwrap_or_else(|| Rc::new(Type::Other))
     }
 
-    fn scalar(&self, id: u32) -> Option<Scalar> {
+    fn scalar(&self, id: u32) -> Option<Encoding> {
         if let Type::Scalar(scalar) = *self.ty(id) { Some(scalar) } else { None }
     }
 
     fn define(&self, op: Op, id: u32, operands: &[u32]) -> Option<Type> {
         Some(match (op, operands) {
-            (Op::TypeInt, &[bits @ 8..=64, 0]) => Type::Scalar(Scalar::Unsigned(bits as u8)),
-            (Op::TypeInt, &[bits @ 8..=64, _]) => Type::Scalar(Scalar::Signed(bits as u8)),
-            (Op::TypeFloat, &[bits @ 16..=64]) => Type::Scalar(Scalar::Float(bits as u8)),
+            (Op::TypeInt, &[bits @ 8..=64, 0]) => Type::Scalar(Encoding::Unsigned(bits as u8)),
+            (Op::TypeInt, &[bits @ 8..=64, _]) => Type::Scalar(Encoding::Signed(bits as u8)),
+            (Op::TypeFloat, &[bits @ 16..=64]) => Type::Scalar(Encoding::Float(bits as u8)),
             (Op::TypeVector, &[element, count @ 2..=4]) => {
                 Type::Vector(self.scalar(element)?, count)
             }

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 /// The type of one number in a buffer or a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Scalar {
+pub enum Encoding {
     Unsigned(u8),
     Signed(u8),
     Float(u8),
 }
 
-impl Scalar {
+impl Encoding {
     pub const U32: Self = Self::Unsigned(32);
     pub const F32: Self = Self::Float(32);
 
@@ -124,9 +124,9 @@ impl Random {
 /// One item of a list of values.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
-    Number(Scalar, u64),
+    Number(Encoding, u64),
     /// `_`: zero in data, anything in an expectation.
-    Any(Scalar),
+    Any(Encoding),
     /// `@name+offset`: the 64-bit address of a buffer or a scene.
     Address(String, u32),
 }
@@ -135,11 +135,11 @@ pub(super) enum Value {
 const MOST_VALUES: usize = 1 << 22;
 
 /// Reads a list such as `f32 1.5 0*3 u32 0..8 random*4 @table+16`.
-pub(super) fn parse_values(words: &[&str], mut scalar: Scalar) -> Result<Vec<Value>, String> {
+pub(super) fn parse_values(words: &[&str], mut scalar: Encoding) -> Result<Vec<Value>, String> {
     let mut values = Vec::new();
     let mut random = Random(words.len() as u64);
     for &word in words {
-        if let Some(named) = Scalar::named(word) {
+        if let Some(named) = Encoding::named(word) {
             scalar = named;
             continue;
         }

@@ -5,7 +5,9 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 
 use dxil_spirv_sys::*;
-use dxilc_harness::run::protocol::{Action, Blend, Data, Kind, Pass, Plan, Resource, Shader, Slot};
+use dxilc_harness::run::protocol::{
+    Action, Blend, Data, Kind, Pass, Plan, PlannedShader, Resource, Slot,
+};
 use dxilc_harness::run::protocol::{Content, SHADER_RECORD_SPACE, runtime_data};
 use dxilc_harness::run::{Class, Compiled, Placement, Stage};
 
@@ -203,7 +205,12 @@ unsafe fn describe_device(c: dxil_spv_converter, pass: &Pass, samples: u32) {
     }
 }
 
-fn convert(dxil: &[u8], shader: &Shader, pass: &Pass, host: &mut Host) -> Result<Vec<u32>, String> {
+fn convert(
+    dxil: &[u8],
+    shader: &PlannedShader,
+    pass: &Pass,
+    host: &mut Host,
+) -> Result<Vec<u32>, String> {
     let mut log = String::new();
     let mut words = None;
     let after_mesh = pass.shaders.iter().any(|shader| shader.stage == Stage::Mesh);

@@ -3,7 +3,7 @@
 use super::Failure;
 use crate::run::format::{Format, Numbers};
 use crate::run::plan::{Draw, PATCH_LIST};
-use crate::run::values::Scalar::{Float, Signed, Unsigned};
+use crate::run::values::Encoding::{Float, Signed, Unsigned};
 
 pub(super) const UNKNOWN: u32 = 0;
 pub(super) const R32_TYPELESS: u32 = 39;

@@ -2,7 +2,7 @@
 
 use ash::vk;
 use dxilc_harness::run::Stage;
-use dxilc_harness::run::protocol::{Data, Geometry, Instance, Shader};
+use dxilc_harness::run::protocol::{Data, Geometry, Instance, PlannedShader};
 
 use super::resources::Object;
 use super::{Program, Result, Run};
@@ -10,7 +10,7 @@ use super::{Program, Result, Run};
 type Group<'a> = (vk::RayTracingShaderGroupCreateInfoKHR<'static>, Option<&'a Data>);
 
 /// The groups of the four shader tables: ray generation, miss, hit and callable.
-fn groups(shaders: &[Shader]) -> [Vec<Group<'_>>; 4] {
+fn groups(shaders: &[PlannedShader]) -> [Vec<Group<'_>>; 4] {
     use vk::RayTracingShaderGroupTypeKHR as T;
     let none = vk::SHADER_UNUSED_KHR;
     let empty = vk::RayTracingShaderGroupCreateInfoKHR::default()

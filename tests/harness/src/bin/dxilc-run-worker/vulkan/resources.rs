@@ -2,7 +2,7 @@
 
 use ash::vk;
 use dxilc_harness::run::protocol::{
-    Contents, Data, Format, Kind, Numbers, Sampler, Scalar, Texture,
+    Contents, Data, Encoding, Format, Kind, Numbers, Sampler, Texture,
 };
 
 use super::{Result, Run, create};
@@ -48,11 +48,11 @@ pub(super) fn vulkan_format(format: Format) -> vk::Format {
     let distance = match (format.numbers, format.scalar) {
         (Numbers::Depth, _) => return F::D32_SFLOAT,
         (Numbers::Stencil, _) => return F::S8_UINT,
-        (Numbers::Normalized, Scalar::Signed(_)) => -3,
+        (Numbers::Normalized, Encoding::Signed(_)) => -3,
         (Numbers::Normalized, _) => -4,
-        (Numbers::Plain, Scalar::Unsigned(_)) => 0,
-        (Numbers::Plain, Scalar::Signed(_)) => 1,
-        (Numbers::Plain, Scalar::Float(_)) => 2,
+        (Numbers::Plain, Encoding::Unsigned(_)) => 0,
+        (Numbers::Plain, Encoding::Signed(_)) => 1,
+        (Numbers::Plain, Encoding::Float(_)) => 2,
     };
     F::from_raw(unsigned[format.channels - 1].as_raw() + distance)
 }

@@ -4,9 +4,9 @@ use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
-use crate::{Diagnostic, Error, Options, PrintfTable, Result};
+use crate::{Diagnostic, Error, Options, PrintfTable, Result, Stage};
 
-pub(crate) struct Shader<'s, 'c> {
+pub(crate) struct Compilation<'s, 'c> {
     pub module: Module<'c>,
     pub interface: ir::Interface,
     pub warnings: Vec<Diagnostic>,
@@ -15,12 +15,9 @@ pub(crate) struct Shader<'s, 'c> {
     pub origin: Option<(&'s [u32], Origins)>,
 }
 
-impl<'s, 'c> Shader<'s, 'c> {
+impl<'s, 'c> Compilation<'s, 'c> {
     pub fn from_spirv(context: &'c Context, spirv: &'s [u32], options: &Options) -> Result<Self> {
-        let specializations = options.lowering_specializations();
-        let lowered =
-            dxilc_lowering::lower(context, spirv, &options.for_lowering(&specializations))
-                .map_err(Error::from_ir)?;
+        let lowered = dxilc_lowering::lower(context, spirv, &options.for_lowering())?;
         let mut shader = Self::from_lowered(lowered, Some(spirv));
         if let Some(semantic) = &options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
@@ -33,7 +30,7 @@ impl<'s, 'c> Shader<'s, 'c> {
         Self {
             module: lowered.module,
             interface: lowered.interface,
-            warnings: lowered.warnings.into_iter().map(Diagnostic::from_ir).collect(),
+            warnings: lowered.warnings,
             printf_table: PrintfTable(lowered.printf_table),
             origin: spirv.map(|spirv| (spirv, lowered.origins)),
         }
@@ -41,7 +38,7 @@ impl<'s, 'c> Shader<'s, 'c> {
 
     pub fn name_vertex_inputs(&mut self, semantic: &str) {
         let entries = self.interface.entries.iter_mut();
-        let vertex_shaders = entries.filter(|entry| entry.stage == ir::Stage::Vertex);
+        let vertex_shaders = entries.filter(|entry| entry.stage == Stage::Vertex);
         for varying in vertex_shaders.flat_map(|entry| &mut entry.varyings) {
             if let (Direction::Input, Meaning::Location(location)) =
                 (varying.direction, varying.meaning)
@@ -52,11 +49,11 @@ impl<'s, 'c> Shader<'s, 'c> {
     }
 
     /// Gives the error of a pass, which can only blame an intrinsic, its place in the input.
-    pub fn locate(&self, error: ir::Error) -> Error {
-        let origin = self.origin.as_ref().zip(error.cause());
+    pub fn locate(&self, error: Error) -> Error {
+        let origin = self.origin.as_ref().zip(error.blamed_intrinsic());
         match origin.and_then(|((spirv, origins), cause)| origins.place_of(spirv, cause)) {
-            Some(place) => Error::from_ir(error.at(|| place)),
-            None => Error::from_ir(error),
+            Some(place) => error.at(|| place),
+            None => error,
         }
     }
 }

@@ -3,13 +3,47 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, Result};
+
+/// The numbers of any shader model (6.x) or validator version (1.x), as files state them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Version {
+    pub major: u8,
+    pub minor: u8,
+}
+
+impl Version {
+    /// The first model with vector overloads.
+    pub const VECTORS: Self = Self::model(9);
+
+    pub const fn new(major: u8, minor: u8) -> Self {
+        Self { major, minor }
+    }
+
+    /// Shader model 6.`minor`.
+    pub const fn model(minor: u8) -> Self {
+        Self::new(6, minor)
+    }
+
+    /// Validator version 1.`minor`.
+    pub const fn validator(minor: u8) -> Self {
+        Self::new(1, minor)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
 
 macro_rules! version {
     ($(#[$doc:meta])* $name:ident, $what:literal, $major:literal, $range:expr, $($constant:ident = $minor:literal)+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub(crate) u8);
+        pub struct $name(#[doc(hidden)] pub u8);
 
         impl $name {
             $(
@@ -59,7 +93,7 @@ macro_rules! version {
             }
         }
 
-        impl serde::Serialize for $name {
+        impl Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
@@ -68,7 +102,7 @@ macro_rules! version {
 }
 
 version! {
-    /// A shader model, 6.0 to 6.8.
+    /// A shader model that dxilc can write, 6.0 to 6.8.
     ShaderModel, "shader model", 6, 0..=8u8,
     V6_0 = 0 V6_1 = 1 V6_2 = 2 V6_3 = 3 V6_4 = 4 V6_5 = 5 V6_6 = 6 V6_7 = 7 V6_8 = 8
 }

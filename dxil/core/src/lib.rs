@@ -1,0 +1,15 @@
+//! The words that all of dxilc's crates use, each defined once.
+//!
+//! Programs take them from `dxilc` or from the crate that they work with. What is hidden from the
+//! documentation serves those crates, and may change.
+
+mod enumerations;
+mod error;
+mod scalar;
+mod stage;
+mod version;
+
+pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use scalar::{Scalar, ScalarKind};
+pub use stage::{ShaderKind, Stage};
+pub use version::{ShaderModel, ValidatorVersion, Version};
