@@ -1,35 +1,13 @@
 //! Accesses of 16 or 32 bits to uniform and storage buffers.
 
-use super::{Home, Pointer, read_only};
-use crate::binary::Instruction;
-use crate::code::{Code, Lanes};
-use crate::lowerer::{Lowerer, wrong_types};
-use crate::types::Kind;
-use dxilc_llvm_glue::{IntPredicate, Opcode, Type, Value};
-use dxilc_shader_ir::{Access, Binding, Error, Intrinsic, ResourceKind, Result};
-use rspirv::spirv::Op;
+use super::read_only;
+use crate::state::{Addressing, Buffer, Code, Lanes, Lowerer, Pointer, Result, Stop};
+use dxilc_llvm_glue::{Opcode, Type, Value};
+use dxilc_shader_ir::{Access, Binding, Intrinsic, ResourceKind};
 use smallvec::SmallVec;
 
 /// All that a root signature holds.
 const ROOT_BYTES: u32 = 256;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Addressing {
-    /// A uniform buffer, read 16 bytes at a time.
-    Rows,
-    Bytes,
-    /// A structured buffer with this stride.
-    Elements(u32),
-    /// The hidden counter of a structured buffer.
-    Counter,
-}
-
-#[derive(Clone, Copy)]
-pub struct Buffer {
-    pub resource: u32,
-    pub addressing: Addressing,
-    pub access: Access,
-}
 
 impl Buffer {
     pub fn is_writable(&self) -> bool {
@@ -194,49 +172,6 @@ impl<'c> Lowerer<'_, 'c> {
         }
         Ok(())
     }
-
-    pub(crate) fn array_length(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let (code, first) = (self.code, if inst.op == Op::ArrayLength { 3 } else { 4 });
-        let mut pointer = self.pointer(inst.word(first)?)?;
-        if inst.op == Op::UntypedArrayLengthKHR {
-            self.retype(&mut pointer, self.ty(inst.word(3)?)?)?;
-        }
-        self.step(&mut pointer, code.word(inst.word(first + 1)?))?;
-        let (Home::Buffer(buffer), Kind::Array { stride: Some(stride @ 1..), .. }) =
-            (self.target_of(&pointer)?.home, self.types[pointer.ty].kind)
-        else {
-            return Err(wrong_types());
-        };
-        let [resource, index, non_uniform] = self.handle(buffer.resource, pointer.index);
-        let size = || {
-            code.extract(
-                code.call(
-                    Intrinsic::Dimensions,
-                    &[resource, index, non_uniform, code.raw.i32.undef()],
-                ),
-                0,
-            )
-        };
-        let length = match buffer.addressing {
-            Addressing::Elements(_) => size(),
-            Addressing::Bytes => {
-                let (size, start) = (size(), pointer.offset.total(code));
-                let bytes = match start.as_int() {
-                    Some(0) => size,
-                    _ => code.select(
-                        code.compare(IntPredicate::Ugt, size, start),
-                        code.sub(size, start),
-                        code.word(0),
-                    ),
-                };
-                code.divide(Opcode::UDiv, bytes, code.word(stride))
-            }
-            _ => {
-                return Err(Error::unsupported("DXIL cannot ask for the size of a uniform buffer"));
-            }
-        };
-        self.define(inst, &[code.resize(length, self.result_leaf(inst)?, false)])
-    }
 }
 
 fn load_uniforms<'c>(
@@ -270,6 +205,6 @@ fn load_uniforms<'c>(
     pieces.iter().map(read).collect()
 }
 
-pub fn counter_misused() -> Error {
-    Error::unsupported("a structured buffer's counter can only be stepped by 1 or -1")
+pub fn counter_misused() -> Stop {
+    Stop::unsupported("a structured buffer's counter can only be stepped by 1 or -1")
 }

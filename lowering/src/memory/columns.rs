@@ -6,28 +6,9 @@
 //! struct { vec2 place; int tags[3]; } joints[8];      [8 x float], [8 x float], [24 x i32]
 //! ```
 
-use super::array::decode;
-use super::{Array, Pointer, Unit};
-use crate::analysis::{Reach, Usage};
-use crate::code::Lanes;
-use crate::lowerer::Lowerer;
-use crate::types::{Kind, TypeId, Types};
-use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::Result;
-
-#[derive(Default)]
-pub struct Columns<'c> {
-    /// For each scalar of the variable, its column and its index there.
-    places: Vec<(u32, u32)>,
-    columns: Vec<Column<'c>>,
-}
-
-struct Column<'c> {
-    leaf: Type<'c>,
-    length: u32,
-    /// Made when it is first used.
-    array: Option<Array<'c>>,
-}
+use crate::read::{Kind, Reach, TypeId, Types, Usage};
+use crate::state::{Array, Column, Columns, Lanes, Lowerer, Pointer, Result, Unit, decode};
+use dxilc_llvm_glue::Value;
 
 impl<'c> Columns<'c> {
     /// Places the scalars of a value, from the column `first` on. Gives the column after its last.

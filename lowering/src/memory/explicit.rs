@@ -1,13 +1,13 @@
 //! Memory with an explicit layout: from a type's decorations to accesses of 16 or 32 bits.
 
 use super::pointer::{missing_layout, stored_bytes};
-use super::{Addressing, Home, Pointer, Variable};
-use crate::code::{Code, Lanes};
-use crate::convert::narrow_bits;
-use crate::lowerer::Lowerer;
-use crate::types::{Kind, MatrixLayout, TypeId};
+use super::read_only;
+use crate::read::{Kind, MatrixLayout, TypeId};
+use crate::state::{
+    Addressing, Cell, Code, Home, Lanes, Lowerer, Pointer, Result, Stop, Term, Unit, Variable,
+    narrow_bits,
+};
 use dxilc_llvm_glue::{AtomicOp, Opcode, Type, Value};
-use dxilc_shader_ir::{Error, Result};
 use smallvec::SmallVec;
 
 /// A scalar's byte offset from the pointer, and its type.
@@ -52,7 +52,7 @@ impl<'c> Lowerer<'_, 'c> {
                 }));
                 Ok(())
             }
-            _ => Err(Error::invalid("a buffer holds an image, a sampler or another opaque type")),
+            _ => Err(Stop::invalid("a buffer holds an image, a sampler or another opaque type")),
         }
     }
 
@@ -63,7 +63,7 @@ impl<'c> Lowerer<'_, 'c> {
             !at.wrapping_add(pointer.offset.constant).is_multiple_of(stored_bytes(leaf).min(4))
         };
         if pieces.iter().any(misaligned) {
-            Err(Error::invalid("a scalar in a buffer is not aligned to its size"))
+            Err(Stop::invalid("a scalar in a buffer is not aligned to its size"))
         } else {
             Ok(pieces)
         }
@@ -119,7 +119,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// `OpCopyMemorySized`, in words as far as they go.
-    pub(super) fn copy_bytes(
+    pub(crate) fn copy_bytes(
         &mut self,
         target: &Pointer<'c>,
         source: &Pointer<'c>,
@@ -257,6 +257,41 @@ impl<'c> Lowerer<'_, 'c> {
             _ => Err(missing_layout()),
         }
     }
+
+    /// `ty` is the integer type of 32 or 64 bits that is accessed.
+    pub(crate) fn atomic_cell(
+        &mut self,
+        pointer: &Pointer<'c>,
+        variable: &Variable<'c>,
+        ty: Type<'c>,
+    ) -> Result<Cell<'c>> {
+        let code = self.code;
+        match variable.home {
+            Home::Buffer(buffer) if buffer.is_writable() => {
+                self.note_coherence(buffer.resource, pointer.volatile);
+                let ([resource, index, non_uniform], [x, y]) =
+                    (self.handle(buffer.resource, pointer.index), buffer.address(code, pointer, 0));
+                Ok(Cell::Resource([resource, index, non_uniform, x, y, code.raw.i32.undef()]))
+            }
+            Home::Array(array)
+                if array.is_shared()
+                    && array.element.bits() >= ty.bits()
+                    && array.element.is_int() =>
+            {
+                let index = if pointer.unit == Unit::Bytes {
+                    word_index(code, pointer, 0)
+                } else {
+                    pointer.offset.total(code)
+                };
+                Ok(Cell::Shared(array.address(code, index)))
+            }
+            Home::Array(array) if array.is_shared() => Err(Stop::unsupported(
+                "DXIL has no 64-bit atomics on workgroup memory that is also viewed as words",
+            )),
+            Home::Buffer(_) => Err(read_only()),
+            _ => Err(Stop::invalid("atomics work on buffers, images and workgroup memory only")),
+        }
+    }
 }
 
 /// Which word of its memory lies `at` bytes past the pointer.
@@ -285,6 +320,6 @@ pub fn word_around<'c>(
     }
     let byte = code.plus(pointer.offset.total(code), at);
     word.offset = Default::default();
-    word.offset.terms.push(super::Term { index: code.mask(byte, !3), stride: 1, length: None });
+    word.offset.terms.push(Term { index: code.mask(byte, !3), stride: 1, length: None });
     (word, code.shl_by(code.mask(byte, 3), 3))
 }

@@ -1,76 +1,30 @@
-//! Loads and stores, sent on by where the variable lives.
+//! Where each variable lives, and loads and stores, which are sent on by that.
 
 mod array;
 mod buffer;
 mod columns;
+mod descriptors;
 mod explicit;
+mod io;
 mod pointer;
 mod variable;
 
-pub use array::Array;
-pub use buffer::{Addressing, Buffer, counter_misused};
+pub use buffer::counter_misused;
+pub use descriptors::HEAP_DESCRIPTOR_BYTES;
 pub use explicit::{word_around, word_index};
-pub use pointer::{Pointer, Term, Unit};
-pub use variable::{ADDRESSES, HEAP_UNIFORMS, Home, Memory, Variable};
+pub use io::ray::selectors;
+pub use pointer::stored_bytes;
 
-use crate::binary::Instruction;
-use crate::code::Lanes;
-use crate::lowerer::{Lowerer, wrong_types};
-use crate::slots::State;
-use crate::types::Kind;
+use crate::read::Kind;
+use crate::state::{
+    Home, Lanes, Lowerer, Pointer, Result, Slot, Stages, Stop, Unit, Variable, wrong_types,
+};
 use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::{Error, Result};
-use rspirv::spirv::{MemoryAccess, Op};
 use smallvec::SmallVec;
 
 pub type Leaves<'c> = SmallVec<[Type<'c>; 16]>;
 
-/// Under the Vulkan memory model these stand for `Coherent` and `Volatile`.
-pub fn is_volatile(memory_operand: Option<u32>) -> bool {
-    let shared = MemoryAccess::VOLATILE
-        | MemoryAccess::MAKE_POINTER_AVAILABLE
-        | MemoryAccess::MAKE_POINTER_VISIBLE
-        | MemoryAccess::NON_PRIVATE_POINTER;
-    memory_operand.is_some_and(|bits| MemoryAccess::from_bits_retain(bits).intersects(shared))
-}
-
 impl<'c> Lowerer<'_, 'c> {
-    pub(crate) fn load_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let (mut pointer, ty) = (self.pointer(inst.word(3)?)?, self.result_type(inst)?);
-        if pointer.ty != ty {
-            self.retype(&mut pointer, ty)?;
-        }
-        pointer.volatile |= is_volatile(inst.optional(4));
-        let lanes = self.load(&pointer)?;
-        self.define_id(inst.word(2)?, ty, &lanes)
-    }
-
-    pub(crate) fn store_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let (mut pointer, lanes) = (self.pointer(inst.word(1)?)?, self.lanes(inst.word(2)?)?);
-        if self.types.pointee(self.def(inst.word(1)?).ty).is_none() {
-            self.retype(&mut pointer, self.def(inst.word(2)?).ty)?;
-        }
-        pointer.volatile |= is_volatile(inst.optional(3));
-        self.store(&pointer, &lanes)
-    }
-
-    pub(crate) fn copy_memory(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let (mut target, mut source) = (self.pointer(inst.word(1)?)?, self.pointer(inst.word(2)?)?);
-        if inst.op == Op::CopyMemorySized {
-            return self.copy_bytes(&target, &source, inst.word(3)?);
-        }
-        match [1, 2].map(|operand| self.types.pointee(self.def(inst.words[operand]).ty)) {
-            [None, Some(ty)] => self.retype(&mut target, ty)?,
-            [Some(ty), None] => self.retype(&mut source, ty)?,
-            _ => {}
-        }
-        // A second set of memory operands is for the source. Taking it as volatile is always safe.
-        let volatile = is_volatile(inst.optional(3)) || inst.words.len() > 5;
-        (target.volatile, source.volatile) =
-            (target.volatile || volatile, source.volatile || volatile);
-        self.load(&source).and_then(|lanes| self.store(&target, &lanes))
-    }
-
     /// The variable that a pointer leads into, with its home settled.
     pub(crate) fn target_of(&mut self, pointer: &Pointer<'c>) -> Result<Variable<'c>> {
         self.target_for(pointer, false)
@@ -93,7 +47,7 @@ impl<'c> Lowerer<'_, 'c> {
         if agrees {
             Ok(variable)
         } else {
-            Err(Error::invalid(
+            Err(Stop::invalid(
                 "a pointer that went through a variable or a phi leads into memory that allows neither",
             ))
         }
@@ -195,7 +149,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn store(&mut self, pointer: &Pointer<'c>, lanes: &[Value<'c>]) -> Result<()> {
         self.check_lanes(pointer.ty, lanes)?;
         if self.types[pointer.ty].kind == Kind::RayQuery {
-            return Err(Error::invalid("a ray query cannot be copied"));
+            return Err(Stop::invalid("a ray query cannot be copied"));
         }
         if pointer.outer_levels > 0 {
             let elements = self.outer_elements(pointer)?;
@@ -242,20 +196,20 @@ impl<'c> Lowerer<'_, 'c> {
             lanes
                 .iter()
                 .zip(first + pointer.offset.constant..)
-                .for_each(|(&lane, slot)| self.slots.write(slot, State::Known(lane)));
+                .for_each(|(&lane, slot)| self.slots.write(slot, Slot::Known(lane)));
             return Ok(());
         }
         for (condition, start) in pointer.offset.candidates(self.code, starts) {
             self.spend(lanes.len())?;
             for (&lane, slot) in lanes.iter().zip(first + start..) {
                 let before = self.slots.read(slot, lane.ty()).ok_or_else(wrong_types)?;
-                self.slots.write(slot, State::Known(self.code.select(condition, lane, before)));
+                self.slots.write(slot, Slot::Known(self.code.select(condition, lane, before)));
             }
         }
         Ok(())
     }
 }
 
-pub fn read_only() -> Error {
-    Error::invalid("the instruction writes to memory that is read-only")
+pub fn read_only() -> Stop {
+    Stop::invalid("the instruction writes to memory that is read-only")
 }

@@ -1,125 +1,10 @@
-//! Variables, and the choice of where each lives.
+//! The choice of where each variable lives.
 
-use super::columns::Columns;
-use super::{Array, Buffer, Pointer, Unit};
-use crate::analysis::{Usage, Writes};
-use crate::binary::Instruction;
-use crate::code::Lanes;
-use crate::descriptors::Descriptor;
-use crate::io::IoVariable;
-use crate::lowerer::{Lowerer, Val, wrong_types};
-use crate::types::{Kind, TypeId};
+use crate::read::{Instruction, Kind, TypeId, Usage, Writes};
+use crate::state::{Home, Lanes, Lowerer, Pointer, Result, Stop, Unit, Val, Variable, wrong_types};
 use dxilc_llvm_glue::Value;
-use dxilc_shader_ir::{Error, Result};
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
-
-/// The variable that every buffer device address, and every storage buffer from the heap, points into.
-pub const ADDRESSES: u32 = 1;
-/// The variable that every uniform buffer from the heap points into.
-pub const HEAP_UNIFORMS: u32 = 2;
-
-#[derive(Clone, Copy)]
-pub enum Home<'c> {
-    /// One of the module's that nothing has used yet.
-    Unsettled,
-    /// Variable 0, where a null pointer leads.
-    Null,
-    /// SSA values, from this slot on.
-    Slots(u32),
-    /// Never written: its initializer's place among the scalars, or zeros.
-    Constant(Option<u32>),
-    Array(Array<'c>),
-    /// An array for each scalar of its elements, by their number in [`Memory::columns`].
-    Columns(u32),
-    Buffer(Buffer),
-    Descriptor(Descriptor),
-    Input(IoVariable),
-    /// An output of a control or mesh shader, by its place among them.
-    SharedOutput(u32),
-}
-
-#[derive(Clone, Copy)]
-pub struct Variable<'c> {
-    pub id: u32,
-    pub class: StorageClass,
-    pub ty: TypeId,
-    /// `ty` without the levels of array that select a descriptor or a vertex.
-    pub inner: TypeId,
-    pub outer_levels: u8,
-    pub initializer: Option<u32>,
-    pub home: Home<'c>,
-    pub unit: Unit,
-    pub volatile: bool,
-}
-
-impl Variable<'_> {
-    fn new(id: u32, class: StorageClass, ty: TypeId, initializer: Option<u32>) -> Self {
-        Self {
-            id,
-            class,
-            ty,
-            inner: ty,
-            outer_levels: 0,
-            initializer,
-            home: Home::Unsettled,
-            unit: Unit::Scalars,
-            volatile: false,
-        }
-    }
-}
-
-pub struct Memory<'c> {
-    /// The module's, then those of the functions being inlined.
-    pub variables: Vec<Variable<'c>>,
-    /// By variable id. All inlined copies of a function share their arrays, since no two run at once.
-    pub(super) local_arrays: FxHashMap<u32, Array<'c>>,
-    pub(super) local_columns: FxHashMap<u32, u32>,
-    pub(super) columns: Vec<Columns<'c>>,
-    /// By the place of their values among the scalars.
-    pub(super) tables: FxHashMap<(u32, TypeId), Array<'c>>,
-    /// What all workgroup blocks with an explicit layout alias.
-    pub(super) shared_blocks: Option<Array<'c>>,
-    /// By variable id and offset: a ray query's token, and the flags that all its rays have.
-    pub queries: FxHashMap<(u32, u32), (Value<'c>, u64)>,
-}
-
-impl Memory<'_> {
-    pub fn new() -> Self {
-        let special = |class| Variable {
-            unit: Unit::Bytes,
-            ..Variable::new(0, class, TypeId::default(), None)
-        };
-        let mut variables = Vec::with_capacity(32);
-        variables.push(Variable { home: Home::Null, ..special(StorageClass::Generic) });
-        variables.extend([StorageClass::PhysicalStorageBuffer, StorageClass::Uniform].map(special));
-        Self {
-            variables,
-            local_arrays: FxHashMap::default(),
-            local_columns: FxHashMap::default(),
-            columns: Vec::new(),
-            tables: FxHashMap::default(),
-            shared_blocks: None,
-            queries: FxHashMap::default(),
-        }
-    }
-
-    pub fn variable_count(&self) -> u32 {
-        self.variables.len() as u32
-    }
-
-    /// Gives the functions new arrays, for an invocation that runs beside the earlier ones.
-    pub fn forget_local_arrays(&mut self) {
-        self.local_arrays.clear();
-        self.local_columns.clear();
-        self.queries.clear();
-    }
-
-    pub fn end_locals(&mut self, first: u32) {
-        self.variables.truncate(first as usize);
-    }
-}
 
 impl<'c> Lowerer<'_, 'c> {
     fn read_variable(&self, inst: Instruction<'_>) -> Result<Variable<'c>> {
@@ -149,7 +34,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn local_variable(&mut self, inst: Instruction<'_>) -> Result<()> {
         let (variable, number) = (self.read_variable(inst)?, self.memory.variable_count());
         if variable.class != StorageClass::Function || self.code.scope() != self.frame_scope {
-            return Err(Error::invalid(
+            return Err(Stop::invalid(
                 "a function's variables have the class Function and stand in its first block",
             ));
         }
@@ -157,29 +42,6 @@ impl<'c> Lowerer<'_, 'c> {
         self.give_private_home(number, self.analysis.usage(variable.id))?;
         let pointer = self.variable_pointer(number)?;
         self.define_pointer(variable.id, self.result_type(inst)?, pointer)
-    }
-
-    /// Settles the variables that need slots or code at the top of the entry point.
-    pub(crate) fn settle_globals(&mut self) -> Result<()> {
-        let mut has_cleared_shared = false;
-        for number in HEAP_UNIFORMS + 1..self.memory.variable_count() {
-            let variable = self.memory.variables[number as usize];
-            let usage = self.analysis.usage(variable.id);
-            match variable.class {
-                StorageClass::Private if usage.reached => self.give_private_home(number, usage)?,
-                StorageClass::Workgroup if usage.reached && variable.initializer.is_some() => {
-                    if let Home::Array(array) = self.settled(number)?.home {
-                        self.clear_shared(array);
-                        has_cleared_shared = true;
-                    }
-                }
-                _ => {}
-            }
-        }
-        if has_cleared_shared {
-            self.shared_memory_barrier();
-        }
-        Ok(())
     }
 
     /// For a variable that only its own invocation sees. Runs its initializer.
@@ -264,13 +126,13 @@ impl<'c> Lowerer<'_, 'c> {
                 (variable.home, variable.unit) = (Home::Array(array), array.unit);
             }
             Private | Output => {
-                return Err(Error::invalid(format!(
+                return Err(Stop::invalid(format!(
                     "%{} is not in the entry point's interface, or is used as no pointer may be",
                     variable.id
                 )));
             }
             class => {
-                return Err(Error::unsupported(format!(
+                return Err(Stop::unsupported(format!(
                     "{} in DXIL has no memory of the class {class:?}",
                     self.stage().a_shader()
                 )));

@@ -8,23 +8,19 @@
 
 use super::Source;
 use super::effects::{self, Calls};
-use super::outputs::Output;
 use super::phases::{self, Cut, Invocation, Phases};
+use super::shared_outputs::Output;
 use super::slice::Slice;
-use crate::analysis::Function;
-use crate::code::Lanes;
-use crate::lowerer::Lowerer;
-use crate::memory::{Pointer, Variable};
+use crate::read::{Function, Instruction};
+use crate::state::{Lanes, Lowerer, Pointer, Result, Stop, Variable};
 use dxilc_llvm_glue::{Block, Value};
-use dxilc_shader_ir::{Direction, Error, Intrinsic, Result};
+use dxilc_shader_ir::{Direction, Intrinsic};
 use rspirv::spirv::Scope;
 
 const MOST_POINTS: u32 = 32;
 
 #[derive(Default)]
 pub struct State<'c> {
-    /// The id of the invocation being lowered.
-    pub invocation: Option<Value<'c>>,
     /// Whether there is memory for the vertices of all invocations, or for one.
     has_all_vertices: bool,
     is_patch_function: bool,
@@ -67,8 +63,8 @@ pub(super) fn lower(source: &mut Source<'_, '_>, name: &str) -> Result<()> {
     Ok(())
 }
 
-fn cannot_divide() -> Error {
-    Error::unsupported(
+fn cannot_divide() -> Stop {
+    Stop::unsupported(
         "Direct3D computes each control point apart and the patch after them, and here more than one of these depends on what the shader writes to a buffer or image",
     )
 }
@@ -77,7 +73,7 @@ impl<'c> Lowerer<'_, 'c> {
     fn output_points(&self) -> Result<u32> {
         match self.io.modes.tessellation.as_ref().map_or(0, |state| state.output_points) {
             points @ 1..=MOST_POINTS => Ok(points),
-            points => Err(Error::unsupported(format!(
+            points => Err(Stop::unsupported(format!(
                 "the patch has {points} points, and Direct3D takes 1 to {MOST_POINTS}"
             ))),
         }
@@ -91,7 +87,7 @@ impl<'c> Lowerer<'_, 'c> {
             self.give_memory(index, if output.io.arrayed { vertices } else { 1 }, false)?;
             let Some(lanes) = self.initial_value(&output)? else { continue };
             let parts: Vec<_> = lanes.chunks(output.scalars.max(1) as usize).collect();
-            let lanes: Lanes<'c> = match self.staged.control.invocation {
+            let lanes: Lanes<'c> = match self.io.invocation {
                 Some(id) if !parts.is_empty() => (0..parts[0].len())
                     .map(|at| self.code.pick(&Vec::from_iter(parts.iter().map(|it| it[at])), id))
                     .collect(),
@@ -105,7 +101,7 @@ impl<'c> Lowerer<'_, 'c> {
     fn run_invocation(&mut self, body: &Function, id: Value<'c>) -> Result<Invocation<'c>> {
         // Once they are interleaved, no invocation dominates another, so they can share no value.
         let (start, outer) = (Cut::here(self.code), self.code.enter_scope());
-        self.staged.control.invocation = Some(id);
+        self.io.invocation = Some(id);
         self.memory.forget_local_arrays();
         self.invoke(body)?;
         self.code.leave_scope(outer);
@@ -143,7 +139,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn lone_point_function(&mut self, body: &Function) -> Result<Division> {
         let id = self.code.call(Intrinsic::ControlPoint, &[]);
-        self.staged.control.invocation = Some(id);
+        self.io.invocation = Some(id);
         self.prepare_outputs()?;
         let invocation = self.run_invocation(body, id)?;
         self.store_outputs_and_return(Some(self.code.word(0)))?;
@@ -222,17 +218,19 @@ impl<'c> Lowerer<'_, 'c> {
         Ok(())
     }
 
-    pub(crate) fn control_barrier(&mut self, execution_scope: u32) {
-        if !matches!(Scope::from_u32(execution_scope), Some(Scope::Subgroup | Scope::Invocation)) {
+    pub(super) fn control_barrier(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let scope = Scope::from_u32(self.constant_word(inst.word(1)?)?);
+        if !matches!(scope, Some(Scope::Subgroup | Scope::Invocation)) {
             self.staged.control.barriers.push(Cut::here(self.code));
         }
+        Ok(())
     }
 
     /// Where a pointer's vertex is in memory, and whether it is surely the invocation's own.
     fn vertex_of(&self, pointer: &Pointer<'c>) -> (Value<'c>, bool) {
         let state = &self.staged.control;
         let place = if state.has_all_vertices { pointer.index } else { self.code.word(0) };
-        (place, Some(pointer.index) == state.invocation)
+        (place, Some(pointer.index) == self.io.invocation)
     }
 
     pub(super) fn load_control_output(

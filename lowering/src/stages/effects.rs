@@ -1,9 +1,9 @@
 //! The calls of a control shader's function that matter beyond their results.
 
 use super::graph;
-use crate::lowerer::Lowerer;
+use crate::state::{Lowerer, Result};
 use dxilc_llvm_glue::{Block, Function, Opcode, Value};
-use dxilc_shader_ir::{Effects, Intrinsic, Operand, Result};
+use dxilc_shader_ir::{Effects, Intrinsic, Operand};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

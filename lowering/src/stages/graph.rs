@@ -1,6 +1,6 @@
 //! Walking and rearranging the blocks of a function that has been lowered.
 
-use crate::code::Code;
+use crate::state::Code;
 use dxilc_llvm_glue::{Block, Function, Opcode, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 

@@ -4,19 +4,13 @@
 //! A first try stores straight to the outputs and notes which of them that does not suit. Those get
 //! workgroup memory on the next.
 
-use super::Source;
-use super::graph;
-use super::outputs::Output;
+use super::shared_outputs::Output;
+use super::{Source, graph};
 use crate::Flip;
-use crate::analysis::Function;
-use crate::binary::Instruction;
-use crate::code::Lanes;
-use crate::lowerer::{Lowerer, wrong_types};
-use crate::memory::{Array, Pointer};
+use crate::read::{Function, Instruction};
+use crate::state::{Array, Lanes, Lowerer, Pointer, Result, Stop, Wire, wrong_types};
 use dxilc_llvm_glue::{Block, IntPredicate, Value};
-use dxilc_shader_ir::{
-    Component, Direction, Error, Intrinsic, Meaning, Primitive, Rate, Result, Stage, Varying,
-};
+use dxilc_shader_ir::{Component, Direction, Intrinsic, Meaning, Primitive, Rate, Stage, Varying};
 use rspirv::spirv::BuiltIn;
 
 /// How an output variable is stored.
@@ -143,7 +137,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     pub(crate) fn set_mesh_outputs(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.stage() != Stage::Mesh {
-            return Err(Error::invalid("only a mesh shader counts its outputs"));
+            return Err(Stop::invalid("only a mesh shader counts its outputs"));
         }
         let counts = [self.index(inst.word(1)?)?, self.index(inst.word(2)?)?];
         self.share_counts(counts);
@@ -220,7 +214,7 @@ impl<'c> Lowerer<'_, 'c> {
         if flips.iter().any(|flip| matches!(flip, Flip::Viewports(_) | Flip::RuntimeData))
             && self.find_store(&stores, Meaning::Viewport, 0).is_some()
         {
-            return Err(Error::unsupported(
+            return Err(Stop::unsupported(
                 "a mesh's primitives share vertices, which cannot be flipped for some viewports only",
             ));
         }
@@ -235,7 +229,7 @@ impl<'c> Lowerer<'_, 'c> {
             (Some(Primitive::Triangles), &[a, b, c]) => [a, b, c],
             (Some(Primitive::Lines), &[a, b]) => [a, b, code.raw.i32.undef()],
             (Some(Primitive::Points), _) => {
-                return Err(Error::unsupported(
+                return Err(Stop::unsupported(
                     "Direct3D's mesh shaders make only lines and triangles",
                 ));
             }
@@ -243,7 +237,7 @@ impl<'c> Lowerer<'_, 'c> {
         };
         code.call(Intrinsic::MeshIndices, &[primitive, a, b, c]);
         let has_layer =
-            |wire: &crate::io::Wire| wire.builtin == Some(BuiltIn::Layer) && wire.varying.is_some();
+            |wire: &Wire| wire.builtin == Some(BuiltIn::Layer) && wire.varying.is_some();
         if self.options.view_index_to_layer && !self.io.wires.iter().any(has_layer) {
             let layer =
                 Varying::new("ViewIndex", Direction::Output, Meaning::Layer, Component::U32, 1);

@@ -1,222 +1,192 @@
-//! Output variables that all invocations share, and the memory that holds them where DXIL's outputs cannot.
+//! Writing outputs, at the end of the shader or at each vertex that a geometry shader emits. Until then
+//! they are ordinary variables, since SPIR-V may read an output back and DXIL may not.
 
-use crate::analysis::Writes;
-use crate::code::Lanes;
-use crate::io::{IoVariable, Store};
-use crate::lowerer::{Lowerer, Val};
-use crate::memory::{Array, Home, Pointer, Unit, Variable};
-use crate::types::TypeId;
-use dxilc_llvm_glue::Value;
-use dxilc_shader_ir::{Component, Direction, Error, Intrinsic, Meaning, Result, Stage, Varying};
-use rspirv::spirv::StorageClass;
+use crate::Flip;
+use crate::read::{Instruction, Usage, Writes};
+use crate::state::{Home, Lowerer, Result, Stop, Val, Wire};
+use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_shader_ir::{Component, Direction, Intrinsic, Meaning, Stage, Varying, runtime_data};
+use rspirv::spirv::{Op, StorageClass};
+use smallvec::SmallVec;
 
-#[derive(Clone, Copy)]
-pub struct Output<'c> {
-    /// The variable's number.
-    pub number: u32,
-    pub io: IoVariable,
-    pub is_written: bool,
-    /// What one vertex, primitive or patch has of it.
-    element: TypeId,
-    pub scalars: u32,
-    pub memory: Option<Array<'c>>,
-}
+/// A varying, a component, and what goes there.
+pub type Store<'c> = (u32, u32, Value<'c>);
+type Stores<'c> = SmallVec<[Store<'c>; 32]>;
 
 impl<'c> Lowerer<'_, 'c> {
-    /// The numbers of the interface's variables of one class.
-    pub(super) fn interface_variables(&self, class: StorageClass) -> Result<Vec<u32>> {
-        let mut numbers = Vec::new();
+    pub(crate) fn settle_outputs(&mut self) -> Result<()> {
         for &id in self.entry.interface {
             let Val::Global(number) = self.def(id).val else {
-                return Err(Error::invalid(format!(
+                return Err(Stop::invalid(format!(
                     "%{id} is in the entry point's interface, and is no variable"
                 )));
             };
-            numbers
-                .extend((self.memory.variables[number as usize].class == class).then_some(number));
-        }
-        numbers.sort_unstable();
-        numbers.dedup();
-        Ok(numbers)
-    }
-
-    /// A bit for each member of a block that the shader uses, or all bits for another variable that it uses.
-    fn touched(&self, variable: &Variable<'c>) -> u32 {
-        let usage = self.analysis.usage(variable.id);
-        let is_block = !self.types.members(self.types.without_arrays(variable.ty)).is_empty();
-        match variable.initializer {
-            None if !usage.reached => 0,
-            None if is_block => usage.members,
-            _ => u32::MAX,
-        }
-    }
-
-    /// Direct3D wants the control points declared alike in both tessellation stages. Front ends leave out a
-    /// position that one side does not use, so both always have it.
-    pub(super) fn declare_patch_position(&mut self, direction: Direction) -> Result<()> {
-        if !self.options.hlsl {
-            self.add_varying(Varying::new(
-                "Position",
-                direction,
-                Meaning::Position,
-                Component::F32,
-                4,
-            ))?;
-        }
-        Ok(())
-    }
-
-    /// For the same reason, an evaluation shader declares the inputs that it does not read.
-    pub(crate) fn declare_patch_inputs(&mut self) -> Result<()> {
-        self.declare_patch_position(Direction::Input)?;
-        for number in self.interface_variables(StorageClass::Input)? {
             let mut variable = self.memory.variables[number as usize];
-            let touched = self.touched(&variable);
-            variable.home =
-                Home::Input(self.lay_out_interface(&mut variable, Direction::Input, touched)?);
-            self.memory.variables[number as usize] = variable;
+            if variable.class != StorageClass::Output || !matches!(variable.home, Home::Unsettled) {
+                continue;
+            }
+            let usage = self.analysis.usage(id);
+            let is_written = usage.writes != Writes::None || variable.initializer.is_some();
+            // An output that nothing writes still counts for linking with the next stage, but a target does not.
+            if is_written || self.stage() != Stage::Fragment {
+                let is_block =
+                    !self.types.members(self.types.without_arrays(variable.ty)).is_empty();
+                let touched = if is_block && variable.initializer.is_none() {
+                    usage.members
+                } else {
+                    u32::MAX
+                };
+                let output = self.lay_out_interface(
+                    &mut variable,
+                    Direction::Output,
+                    if is_written { touched } else { 0 },
+                )?;
+                self.io.outputs.extend(is_written.then_some((number, output)));
+            }
+            self.give_private_home(number, Usage { writes: Writes::Any, ..usage })?;
         }
         Ok(())
     }
 
-    /// Returns how many there are.
-    pub(super) fn declare_shared_outputs(&mut self) -> Result<usize> {
-        for number in self.interface_variables(StorageClass::Output)? {
-            let mut variable = self.memory.variables[number as usize];
-            let is_written = self.analysis.usage(variable.id).writes != Writes::None
-                || variable.initializer.is_some();
-            let touched = if is_written { self.touched(&variable) } else { 0 };
-            let io = self.lay_out_interface(&mut variable, Direction::Output, touched)?;
-            variable.home = Home::SharedOutput(self.staged.outputs.len() as u32);
-            self.memory.variables[number as usize] = variable;
-            let (element, scalars) = (variable.inner, self.types[variable.inner].scalars);
-            self.staged.outputs.push(Output {
-                number,
-                io,
-                is_written,
-                element,
-                scalars,
-                memory: None,
-            });
+    pub(crate) fn write_outputs(&mut self, stream: u8) -> Result<()> {
+        let (code, mut stores) = (self.code, Stores::new());
+        for place in 0..self.io.outputs.len() {
+            let (number, output) = self.io.outputs[place];
+            let lanes = self.variable_pointer(number).and_then(|pointer| self.load(&pointer))?;
+            let home = self.memory.variables[number as usize].home;
+            let is_set = |scalar: u32| {
+                if let Home::Slots(first) = home { self.slots.is_set(first + scalar) } else { true }
+            };
+            for (lane, scalar) in lanes.into_iter().zip(0..).filter(|&(_, scalar)| is_set(scalar)) {
+                stores.extend(
+                    self.encode(self.io.wires[(output.first_wire + scalar) as usize], lane),
+                );
+            }
         }
-        Ok(self.staged.outputs.len())
-    }
-
-    pub(super) fn give_memory(
-        &mut self,
-        index: usize,
-        elements: u32,
-        is_shared: bool,
-    ) -> Result<()> {
-        let memory =
-            self.array_of_scalars(self.staged.outputs[index].element, elements, is_shared)?;
-        self.staged.outputs[index].memory = Some(memory);
-        Ok(())
-    }
-
-    pub(super) fn initial_value(&mut self, output: &Output<'c>) -> Result<Option<Lanes<'c>>> {
-        let Variable { initializer, ty, .. } = self.memory.variables[output.number as usize];
-        let Some(initializer) = initializer else { return Ok(None) };
-        let lanes = self.lanes(initializer)?;
-        self.check_lanes(ty, &lanes).map(|()| Some(lanes))
-    }
-
-    /// Stores from the first element on, as much as fits.
-    pub(super) fn fill_memory(&self, index: usize, lanes: &[Value<'c>]) {
-        let output = &self.staged.outputs[index];
-        self.store_memory(output, self.code.word(0), &self.whole_element(output), lanes);
-    }
-
-    fn whole_element(&self, output: &Output<'c>) -> Pointer<'c> {
-        Pointer::new(
-            self.code.word(output.number),
-            self.code.word(0),
-            output.element,
-            Unit::Scalars,
-        )
-    }
-
-    pub(super) fn load_element(
-        &mut self,
-        output: &Output<'c>,
-        element: Value<'c>,
-    ) -> Result<Lanes<'c>> {
-        self.load_memory(output, element, &self.whole_element(output))
-    }
-
-    /// Gives zeros for an output without memory.
-    pub(super) fn load_memory(
-        &mut self,
-        output: &Output<'c>,
-        element: Value<'c>,
-        within: &Pointer<'c>,
-    ) -> Result<Lanes<'c>> {
-        let Some(memory) = output.memory else { return self.zeros(within.ty) };
-        let mut pointer = within.clone();
-        pointer.offset.advance(element, output.scalars, None);
-        Ok(memory.load(self.code, &pointer, &self.leaves(within)?))
-    }
-
-    pub(super) fn store_memory(
-        &self,
-        output: &Output<'c>,
-        element: Value<'c>,
-        within: &Pointer<'c>,
-        lanes: &[Value<'c>],
-    ) {
-        if let Some(memory) = output.memory {
-            let mut pointer = within.clone();
-            pointer.offset.advance(element, output.scalars, None);
-            memory.store(self.code, &pointer, lanes);
+        stores.retain(|store| self.io.varyings[store.0 as usize].stream == stream);
+        if self.stage() != Stage::Fragment {
+            self.flip_position(&mut stores);
+            if self.options.emulate_point_coord && stream == 0 {
+                let center = self.point_center_stores(&stores)?;
+                stores.extend(center);
+            }
+            if self.options.view_index_to_layer
+                && stream == 0
+                && self.find_store(&stores, Meaning::Layer, 0).is_none()
+            {
+                let layer = self.add_varying(Varying::new(
+                    "ViewIndex",
+                    Direction::Output,
+                    Meaning::Layer,
+                    Component::U32,
+                    1,
+                ))?;
+                stores.push((layer, 0, self.view_index()));
+            }
         }
-    }
-
-    /// What travels of `lanes`, which are an element's scalars from `start` on.
-    pub(super) fn encode_from(
-        &self,
-        output: &Output<'c>,
-        start: u32,
-        lanes: &[Value<'c>],
-    ) -> Vec<Store<'c>> {
-        let wires = &self.io.wires[output.io.first_wire as usize..][..output.scalars as usize];
-        let wires = wires.iter().skip(start as usize);
-        wires.zip(lanes).flat_map(|(&wire, &lane)| self.encode(wire, lane)).collect()
-    }
-
-    pub(super) fn emit_stores(&self, stores: &[Store<'c>], element: Value<'c>) {
-        let code = self.code;
-        for &(varying, component, value) in stores {
+        for (varying, component, value) in stores {
             code.call(
                 Intrinsic::Output,
-                &[code.word(varying), code.word(component), value, element],
+                &[code.word(varying), code.word(component), value, code.raw.i32.undef()],
+            );
+        }
+        Ok(())
+    }
+
+    /// The one or two words in which a scalar travels; none if it is dropped.
+    pub(crate) fn encode(&self, wire: Wire, lane: Value<'c>) -> SmallVec<[Store<'c>; 2]> {
+        let (code, Some(varying)) = (self.code, wire.varying) else { return SmallVec::new() };
+        let ty = self.varying_type(varying);
+        let words: SmallVec<[Value<'c>; 2]> = match lane.ty().bits() {
+            _ if lane.ty() == ty => smallvec::smallvec![lane],
+            64 if wire.builtin.is_none() => code.split(lane).into(),
+            _ if lane.ty().is_float() => smallvec::smallvec![code.to_f32(lane)],
+            _ => smallvec::smallvec![code.to_word(lane, wire.signed)],
+        };
+        words
+            .into_iter()
+            .zip(wire.component..)
+            .map(|(word, component)| (varying, component, code.bitcast(word, ty)))
+            .collect()
+    }
+
+    pub(crate) fn find_store(
+        &self,
+        stores: &[Store<'c>],
+        meaning: Meaning,
+        component: u32,
+    ) -> Option<usize> {
+        stores.iter().position(|store| {
+            self.io.varyings[store.0 as usize].meaning == meaning && store.1 == component
+        })
+    }
+
+    pub(crate) fn flip_position(&mut self, stores: &mut [Store<'c>]) {
+        let code = self.code;
+        for (flip, axis, first_bit) in [(self.options.flip_y, 1, 0), (self.options.flip_z, 2, 16)] {
+            let Some(place) = (flip != Flip::Never)
+                .then(|| self.find_store(stores, Meaning::Position, axis))
+                .flatten()
+            else {
+                continue;
+            };
+            let stored = |meaning, component| {
+                self.find_store(stores, meaning, component).map(|place| stores[place].2)
+            };
+            let (viewport, w) = (
+                stored(Meaning::Viewport, 0).unwrap_or(code.word(0)),
+                stored(Meaning::Position, 3).unwrap_or(code.raw.f32.zero()),
+            );
+            let has_bit =
+                |mask| code.is_nonzero(code.mask(code.shift(Opcode::LShr, mask, viewport), 1));
+            let applies =
+                match flip {
+                    Flip::Viewports(mask) => has_bit(code.word(mask.into())),
+                    Flip::RuntimeData => has_bit(code.shr_by(
+                        self.runtime_word(runtime_data::FLIP_MASKS, code.raw.i32),
+                        first_bit,
+                    )),
+                    _ => code.raw.boolean(true),
+                };
+            let value = stores[place].2;
+            stores[place].2 = code.select(
+                applies,
+                if axis == 1 { code.fneg(value) } else { code.fsub(w, value) },
+                value,
             );
         }
     }
 
-    pub(crate) fn load_shared_output(
-        &mut self,
-        index: u32,
-        pointer: &Pointer<'c>,
-        variable: &Variable<'c>,
-    ) -> Result<Lanes<'c>> {
-        let output = self.staged.outputs[index as usize];
-        match self.stage() {
-            Stage::Mesh => self.load_mesh_output(index as usize, pointer),
-            _ => self.load_control_output(&output, pointer, variable),
+    pub(crate) fn geometry_output(&mut self, inst: Instruction<'_>) -> Result<()> {
+        let stream = inst.optional(1).map_or(Ok(0), |id| self.constant_word(id))?;
+        if self.stage() != Stage::Geometry || stream > 3 {
+            return Err(Stop::invalid(
+                "only a geometry shader emits vertices, to one of four streams",
+            ));
         }
+        let emits = matches!(inst.op, Op::EmitVertex | Op::EmitStreamVertex);
+        if emits {
+            self.write_outputs(stream as u8)?;
+        }
+        // DXIL has only the streams that have outputs, or else stream 0. Nothing can see the others.
+        let outputs = self.io.varyings.iter().filter(|it| it.direction == Direction::Output);
+        if outputs.fold(0, |streams, it| streams | 1 << it.stream).max(1) >> stream & 1 == 0 {
+            return Ok(());
+        }
+        self.code.call(
+            if emits { Intrinsic::EmitVertex } else { Intrinsic::EndPrimitive },
+            &[self.code.raw.i8.int(stream.into())],
+        );
+        Ok(())
     }
 
-    pub(crate) fn store_shared_output(
-        &mut self,
-        index: u32,
-        pointer: &Pointer<'c>,
-        lanes: &[Value<'c>],
-    ) -> Result<()> {
-        if self.stage() == Stage::Mesh {
-            return self.store_mesh_output(index as usize, pointer, lanes);
-        }
-        let output = self.staged.outputs[index as usize];
-        self.store_control_output(&output, pointer, lanes);
-        Ok(())
+    /// The stores of the centre, in normalized device coordinates, that go with a vertex's other stores.
+    fn point_center_stores(&mut self, stores: &[Store<'c>]) -> Result<[Store<'c>; 2]> {
+        let (code, center) = (self.code, self.point_center(Direction::Output)?);
+        let position = |axis| {
+            let store = self.find_store(stores, Meaning::Position, axis);
+            store.map_or(code.raw.f32.zero(), |place| stores[place].2)
+        };
+        Ok([0, 1].map(|axis| (center, axis, code.fdiv(position(axis), position(3)))))
     }
 }

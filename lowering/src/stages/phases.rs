@@ -2,7 +2,7 @@
 //! that every invocation ends a phase before any starts the next.
 
 use super::graph;
-use crate::code::Code;
+use crate::state::Code;
 use dxilc_llvm_glue::{Block, Value};
 use rustc_hash::FxHashMap;
 

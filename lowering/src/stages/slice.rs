@@ -3,9 +3,8 @@
 //! Unlike the removal of dead code, a slice leaves out side effects that were not asked for, and loops.
 
 use super::graph::Blocks;
-use crate::lowerer::Lowerer;
+use crate::state::{Lowerer, Result};
 use dxilc_llvm_glue::{Block, Function, Opcode, Value};
-use dxilc_shader_ir::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Slice<'c> {

@@ -3,12 +3,11 @@
 //! The payload is a struct around an array of words, with a word for each scalar and two for one of 64 bits.
 //! That follows from the SPIR-V type alone, so stages compiled apart agree.
 
-use crate::analysis::{Function, Writes};
-use crate::binary::Instruction;
-use crate::lowerer::Lowerer;
-use crate::memory::{Array, Home, Unit, read_only};
+use crate::memory::read_only;
+use crate::read::{Function, Instruction, Writes};
+use crate::state::{Array, Home, Lowerer, Result, Stop, Unit};
 use dxilc_llvm_glue::{self as llvm, Block, Opcode, Type, Value};
-use dxilc_shader_ir::{Effects, Error, GROUP_SHARED, Result, Stage};
+use dxilc_shader_ir::{Effects, GROUP_SHARED, Stage};
 use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -27,7 +26,7 @@ impl<'c> Lowerer<'_, 'c> {
                 let ty = self.memory.variables[number as usize].ty;
                 self.scalars_in(ty).map(|_| Some((number, self.types[ty].words.max(1))))
             }
-            _ => Err(Error::invalid("the entry point has more than one task payload")),
+            _ => Err(Stop::invalid("the entry point has more than one task payload")),
         }
     }
 
@@ -84,7 +83,7 @@ impl<'c> Lowerer<'_, 'c> {
     /// Lowers the terminator `OpEmitMeshTasksEXT`.
     pub(crate) fn emit_mesh_tasks(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.stage() != Stage::Task {
-            return Err(Error::invalid("only a task shader starts mesh shaders"));
+            return Err(Stop::invalid("only a task shader starts mesh shaders"));
         }
         let count = |word| self.index(inst.word(word)?);
         let counts = [count(1)?, count(2)?, count(3)?];
@@ -125,7 +124,7 @@ impl<'c> Lowerer<'_, 'c> {
             edges.push((&self.staged.task.dispatches.get(&block).unwrap_or(&nothing)[..], block));
         }
         if edges.is_empty() {
-            return Err(Error::unsupported("the task shader never ends, and DXIL's must"));
+            return Err(Stop::unsupported("the task shader never ends, and DXIL's must"));
         }
         code.start_block(end);
         let mut arguments = code.merge_values(end, &edges);

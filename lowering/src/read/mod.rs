@@ -1,0 +1,25 @@
+//! Reading SPIR-V: its words, its types, and what is known of its functions. Nothing here emits code.
+
+mod analysis;
+mod binary;
+mod cfg;
+mod decorations;
+mod entry;
+mod instruction;
+mod origins;
+mod outline;
+mod sets;
+mod strip_printf;
+mod types;
+
+pub use analysis::{Analysis, Function, Known, Reach, Usage, Writes};
+pub use binary::{Binary, HEADER_WORDS, beyond_bound, in_native_order, instructions};
+pub use cfg::{Block, analyze};
+pub use decorations::{Decorations, Target};
+pub use entry::{EntryPoint, entry_points};
+pub use instruction::{Instruction, after_string, string};
+pub use origins::{Lines, Origins, Position, place_at};
+pub use outline::{Outline, outline};
+pub use sets::Set;
+pub use strip_printf::without_printf;
+pub use types::{ImageType, Kind, MatrixLayout, Member, TypeId, TypeInfo, Types};

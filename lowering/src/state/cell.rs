@@ -1,0 +1,74 @@
+//! Atomic updates of one integer. What DXIL lacks is a loop around compare-exchange.
+
+use super::Code;
+use dxilc_llvm_glue::{AtomicOp, IntPredicate, Type, Value};
+use dxilc_shader_ir::{Intrinsic, Stage};
+
+/// An integer in memory that can be updated atomically.
+#[derive(Clone, Copy)]
+pub enum Cell<'c> {
+    /// A handle, then three coordinates.
+    Resource([Value<'c>; 6]),
+    /// With no address where a constant index is out of range.
+    Shared(Option<Value<'c>>),
+}
+
+impl<'c> Cell<'c> {
+    /// Returns the old value.
+    pub fn update(self, code: &Code<'_, 'c>, op: AtomicOp, value: Value<'c>) -> Value<'c> {
+        let intrinsic = match op {
+            AtomicOp::And => Intrinsic::AtomicAnd,
+            AtomicOp::Or => Intrinsic::AtomicOr,
+            AtomicOp::Xor => Intrinsic::AtomicXor,
+            AtomicOp::SMin => Intrinsic::AtomicSMin,
+            AtomicOp::SMax => Intrinsic::AtomicSMax,
+            AtomicOp::UMin => Intrinsic::AtomicUMin,
+            AtomicOp::UMax => Intrinsic::AtomicUMax,
+            AtomicOp::Exchange => Intrinsic::AtomicExchange,
+            _ => Intrinsic::AtomicAdd,
+        };
+        match self {
+            Self::Resource([a, b, c, x, y, z]) => code.call(intrinsic, &[a, b, c, x, y, z, value]),
+            Self::Shared(address) => {
+                address.map_or(value, |address| code.count(code.raw.atomic(op, address, value)))
+            }
+        }
+    }
+
+    pub fn compare_exchange(
+        self,
+        code: &Code<'_, 'c>,
+        expected: Value<'c>,
+        value: Value<'c>,
+    ) -> Value<'c> {
+        match self {
+            Self::Resource([a, b, c, x, y, z]) => {
+                code.call(Intrinsic::AtomicCompareExchange, &[a, b, c, x, y, z, expected, value])
+            }
+            Self::Shared(Some(address)) if code.require(expected.ty() == value.ty()) => {
+                code.extract(code.raw.compare_exchange(address, expected, value), 0)
+            }
+            Self::Shared(_) => expected,
+        }
+    }
+
+    /// Replaces the bits with `change` of them, trying until no other lane came between. Returns the old ones.
+    pub fn apply(
+        self,
+        code: &Code<'_, 'c>,
+        ty: Type<'c>,
+        stage: Stage,
+        change: impl FnOnce(Value<'c>) -> Value<'c>,
+    ) -> Value<'c> {
+        // A helper lane's atomic does nothing and gives any value, so it might never succeed.
+        let takes_effect = match stage {
+            Stage::Fragment => code.not(code.call(Intrinsic::IsHelperLane, &[])),
+            _ => code.raw.boolean(true),
+        };
+        let [old] = code.repeat([ty.zero()], |[guess]| {
+            let seen = self.compare_exchange(code, guess, change(guess));
+            ([seen], code.and(code.compare(IntPredicate::Ne, seen, guess), takes_effect))
+        });
+        old
+    }
+}
