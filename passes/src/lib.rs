@@ -1,22 +1,21 @@
 //! The passes that turn dxilc's shader IR into DXIL.
 //!
-//! A [`Job`] holds one shader. A [`Pipeline`] takes it through three steps: `optimize`, `legalize` and
-//! `emit`. `pipeline.rs` has the order of all passes.
+//! A [`Job`] holds one shader. A [`Pipeline`] takes it through the passes, whose order is in `pipeline.rs`.
+//! The folders `import`, `optimize`, `legalize`, `workarounds` and `emit` share `analysis`. They do not
+//! import each other, except that `legalize` removes dead code with `optimize`'s pass.
 
-mod cfg;
-mod convergence;
+mod analysis;
+mod edges;
 mod editor;
 mod emit;
 mod import;
 mod job;
 mod legalize;
 pub mod link;
-mod loops;
 mod optimize;
 mod options;
 mod pass;
 mod pipeline;
-mod survey;
 mod workarounds;
 
 pub use emit::FIRST_SYSTEM_ROW;

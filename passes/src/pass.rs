@@ -1,8 +1,8 @@
 //! What a pass is, and what it is given.
 
 use crate::Options;
+use crate::analysis::survey::Survey;
 use crate::editor::Editor;
-use crate::survey::Survey;
 use dxilc_llvm_glue::{Module, Optimizer};
 use dxilc_ops::OpTable;
 use dxilc_shader_ir::{Interface, Result};

@@ -1,11 +1,11 @@
 //! The order of the passes.
 
+use crate::analysis::survey::Survey;
 use crate::legalize::*;
 use crate::optimize::*;
 use crate::pass::{Pass, Unit};
-use crate::survey::Survey;
 use crate::workarounds::*;
-use crate::{Emitted, Job, emit};
+use crate::{Emitted, Job, emit, import};
 use dxilc_llvm_glue::Optimizer;
 use dxilc_shader_ir::{Error, Result};
 
@@ -79,6 +79,9 @@ const LEGALIZE: &[&Pass] = &[
     &hide_break_conditions::PASS,
 ];
 
+/// How many levels of pointers to variables `import` undoes.
+const MAX_INDIRECTIONS: u32 = 8;
+
 /// Holds what is costly to make, and so serves many shaders, one at a time.
 #[derive(Default)]
 pub struct Pipeline {
@@ -88,6 +91,38 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Takes in shader IR that the lowering did not make. It must have passed LLVM's verifier.
+    pub fn import(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        if import::admit(job)? {
+            // These steps are parts of one pass, and the interface is not whole between them.
+            let observer = job.observer.take();
+            let result = self.make_scalar(job);
+            job.observer = observer;
+            result?;
+        }
+        import::finish(job)
+    }
+
+    fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        let module = job.module;
+        // A variable that holds another's address must be in a register before that one can be.
+        let count = || module.definitions().flat_map(|it| it.instructions()).count();
+        for _ in 0..MAX_INDIRECTIONS {
+            let before = count();
+            self.run(job, &[&llvm::SROA, &remove_unreachable::PASS])?;
+            import::simplify(module);
+            if count() == before {
+                break;
+            }
+        }
+        self.run(job, &[&remove_dead_code::PASS])?;
+        import::retarget(module)?;
+        self.run(job, &[&expand_block_copies::PASS, &scalarize::PASS])?;
+        // Only now, since those two fold the addresses that they make into constants.
+        import::replace_globals(module, job.interface)?;
+        self.run(job, &[&llvm::SROA])
     }
 
     pub fn optimize(&mut self, job: &mut Job<'_, '_>, level: Level) -> Result<()> {

@@ -5,7 +5,7 @@
 
 use super::Body;
 use crate::Job;
-use crate::survey::Survey;
+use crate::analysis::survey::Survey;
 use dxilc_llvm_glue::{Function, Type, TypeKind};
 use dxilc_ops::{self as ops, Argument, Call, OpTable, Overload, Rule, Scalar};
 use dxilc_shader_ir::{Error, Intrinsic, Result, ShaderModel, Stage};

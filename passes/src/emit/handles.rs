@@ -5,7 +5,7 @@
 
 use super::ops::{Declared, OpWriter};
 use super::registers::Slot;
-use crate::cfg::Cfg;
+use crate::analysis::cfg::Cfg;
 use dxilc_container::{Program, Resource, ResourceClass, Version};
 use dxilc_llvm_glue::{Function, Opcode, Value};
 use dxilc_ops::Overload;

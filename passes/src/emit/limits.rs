@@ -1,6 +1,6 @@
 //! Direct3D's limits, as errors that name the number. Unused globals go first, so as not to count.
 
-use crate::survey::Survey;
+use crate::analysis::survey::Survey;
 use dxilc_container::{
     Element, EntryPoint, Interpolation, PrimitiveTopology, Program, ShaderKind, Stage, SystemValue,
 };

@@ -15,7 +15,7 @@ mod signatures;
 mod stage;
 mod usage;
 
-use crate::survey::Survey;
+use crate::analysis::survey::Survey;
 use crate::{Emitted, Job};
 use dxilc_container::{Program, ShaderKind, Version};
 use dxilc_llvm_glue::{Census, Function, Module};

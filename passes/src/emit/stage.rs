@@ -21,7 +21,7 @@ pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> R
     let entry = &interface.entries[0];
     let is_called = |name| module.function(name).is_some_and(|it| it.as_value().is_used());
     match entry.stage {
-        Stage::Task => crate::import::mesh::check(module, interface).map_err(|_| {
+        Stage::Task => crate::analysis::mesh::check(module, interface).map_err(|_| {
             Error::unsupported(
                 "the task shader has a path that never dispatches, and DXIL's may have none",
             )

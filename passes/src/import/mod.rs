@@ -9,98 +9,81 @@
 //! ```
 
 mod buffers;
-pub(crate) mod mesh;
 mod objects;
 mod pointers;
 
+use crate::Job;
+use crate::analysis::{cfg::in_dominance_order, mesh};
 use crate::editor::Editor;
-use crate::{Job, Pipeline};
 use dxilc_llvm_glue::{Attributes, Function, Module, TypeKind};
 use dxilc_shader_ir::natural::is_bound_pointer;
-use dxilc_shader_ir::{self as ir, Effects, Error, Intrinsic, Result};
+use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Intrinsic, Result};
 
-impl Pipeline {
-    /// The module must have passed LLVM's verifier.
-    pub fn import(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
-        let (module, table) = (job.module, job.table);
-        ir::verify(module, job.interface, &|name| !table.rules_for(name).is_empty())?;
-        let entries = ir::entry_functions(module, job.interface)?;
-        let is_natural = module.data_layout().as_bytes() != ir::DATA_LAYOUT.to_bytes()
-            || module.definitions().count() > entries.len()
-            || module.globals().any(|global| is_bound_pointer(global.ty()));
-        if module.data_layout().is_empty() {
-            ir::set_target(module);
-        }
-        if let Some(entry) = entries.iter().find(|entry| !entry.inline_calls()) {
-            return Err(Error::unsupported(format!("LLVM cannot inline the calls in `{entry:?}`")));
-        }
-        module.drop_host_details();
-        module.keep_only(&entries);
-        settle_declarations(module);
-        if is_natural {
-            // These steps are parts of one pass, and the interface is not whole between them.
-            let observer = job.observer.take();
-            let result = self.make_scalar(job);
-            job.observer = observer;
-            result?;
-        }
+/// Verifies and inlines a module that has passed LLVM's verifier. Returns whether it has the natural form.
+pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
+    let (module, table) = (job.module, job.table);
+    ir::verify(module, job.interface, &|name| !table.rules_for(name).is_empty())?;
+    let entries = ir::entry_functions(module, job.interface)?;
+    let is_natural = module.data_layout().as_bytes() != ir::DATA_LAYOUT.to_bytes()
+        || module.definitions().count() > entries.len()
+        || module.globals().any(|global| is_bound_pointer(global.ty()));
+    if module.data_layout().is_empty() {
         ir::set_target(module);
-        unpoison_operands(module);
-        ir::verify_scalar_form(module, job.interface)?;
-        mesh::check(module, job.interface)?;
-        ir::mark_flushing(module, job.interface);
-        module.drop_debug_info();
-        Ok(())
     }
-
-    fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
-        let module = job.module;
-        // A variable that holds another's address must be in a register before that one can be.
-        let count = || module.definitions().flat_map(Function::instructions).count();
-        for _ in 0..MAX_INDIRECTIONS {
-            let before = count();
-            self.run_pass(job, "sroa")?;
-            self.run_pass(job, "remove-unreachable")?;
-            simplify(module);
-            if count() == before {
-                break;
-            }
-        }
-        self.run_pass(job, crate::optimize::remove_dead_code::PASS.name)?;
-        module.definitions().flat_map(Function::instructions).try_for_each(ir::verify_pointers)?;
-        module.keep_only(&module.definitions().collect::<Vec<_>>());
-        if let Some(ty) = module.type_laid_out_otherwise(ir::DATA_LAYOUT) {
-            return Err(Error::unsupported(format!(
-                "`{ty:?}` is laid out otherwise by the module's target than by shader IR's, {:?}",
-                ir::DATA_LAYOUT
-            )));
-        }
-        ir::set_target(module);
-
-        self.run_pass(job, "expand-block-copies")?;
-        self.run_pass(job, "scalarize")?;
-        // Only now, since those two fold the addresses that they make into constants.
-        let globals: Vec<_> = module.globals().filter(|it| is_bound_pointer(it.ty())).collect();
-        globals.iter().for_each(|global| global.expand_constant_users());
-        let editor = Editor::new(module);
-        let objects = objects::declare(&editor, &globals, job.interface)?;
-        for function in module.definitions() {
-            pointers::rewrite(&editor, function, &objects, job.interface)?;
-        }
-        for global in globals {
-            global.drop_dead_constant_users();
-            global.erase_global();
-        }
-        self.run_pass(job, "sroa")
+    if let Some(entry) = entries.iter().find(|entry| !entry.inline_calls()) {
+        return Err(Error::unsupported(format!("LLVM cannot inline the calls in `{entry:?}`")));
     }
+    module.drop_host_details();
+    module.keep_only(&entries);
+    settle_declarations(module);
+    Ok(is_natural)
 }
 
-/// How many levels of pointers to variables are undone.
-const MAX_INDIRECTIONS: u32 = 8;
+/// Gives the module shader IR's target, if that changes the layout of nothing that is still used.
+pub(crate) fn retarget(module: &Module<'_>) -> Result<()> {
+    module.definitions().flat_map(Function::instructions).try_for_each(ir::verify_pointers)?;
+    module.keep_only(&module.definitions().collect::<Vec<_>>());
+    if let Some(ty) = module.type_laid_out_otherwise(ir::DATA_LAYOUT) {
+        return Err(Error::unsupported(format!(
+            "`{ty:?}` is laid out otherwise by the module's target than by shader IR's, {:?}",
+            ir::DATA_LAYOUT
+        )));
+    }
+    ir::set_target(module);
+    Ok(())
+}
+
+/// Turns the accesses to buffers, inputs and outputs into intrinsics.
+pub(crate) fn replace_globals(module: &Module<'_>, interface: &mut Interface) -> Result<()> {
+    let globals: Vec<_> = module.globals().filter(|it| is_bound_pointer(it.ty())).collect();
+    globals.iter().for_each(|global| global.expand_constant_users());
+    let editor = Editor::new(module);
+    let objects = objects::declare(&editor, &globals, interface)?;
+    for function in module.definitions() {
+        pointers::rewrite(&editor, function, &objects, interface)?;
+    }
+    for global in globals {
+        global.drop_dead_constant_users();
+        global.erase_global();
+    }
+    Ok(())
+}
+
+/// Checks the scalar form, and leaves it as the lowering would.
+pub(crate) fn finish(job: &Job<'_, '_>) -> Result<()> {
+    let module = job.module;
+    ir::set_target(module);
+    unpoison_operands(module);
+    ir::verify_scalar_form(module, job.interface)?;
+    mesh::check(module, job.interface)?;
+    ir::mark_flushing(module, job.interface);
+    module.drop_debug_info();
+    Ok(())
+}
 
 /// Folds what inlining has made constant, as some operands of intrinsics must be.
-fn simplify(module: &Module<'_>) {
-    for instruction in module.definitions().flat_map(crate::legalize::in_dominance_order) {
+pub(crate) fn simplify(module: &Module<'_>) {
+    for instruction in module.definitions().flat_map(in_dominance_order) {
         if instruction.is_used()
             && let Some(simpler) = instruction.simplified().filter(|&it| it != instruction)
         {

@@ -5,8 +5,9 @@
 
 use super::buffers;
 use super::objects::{Home, Objects};
+use crate::analysis::cfg::in_dominance_order;
+use crate::analysis::pointers::gep_terms;
 use crate::editor::{Editor, erase_all};
-use crate::legalize::flatten_pointers::gep_terms;
 use dxilc_llvm_glue::{Function, IntPredicate, Opcode, TypeKind, Value};
 use dxilc_shader_ir::natural::is_bound_pointer;
 use dxilc_shader_ir::{Error, Interface, Result, place_of};
@@ -28,7 +29,7 @@ pub(super) fn rewrite<'c>(
     objects: &Objects<'c>,
     interface: &mut Interface,
 ) -> Result<()> {
-    let mut code = crate::legalize::in_dominance_order(function);
+    let mut code = in_dominance_order(function);
     code.retain(|&it| it.operands().chain([it]).any(|value| is_bound_pointer(value.ty())));
     let targets = targets(objects);
     let mut rewriter =

@@ -2,6 +2,7 @@
 //!
 //! They go a word at a time where the length and the pointers allow it, so that the memory keeps its type.
 
+use crate::analysis::pointers::object_type;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Function, IntPredicate, Opcode, Type, Value};
@@ -86,6 +87,6 @@ fn scalar_size<'c>(editor: &Editor<'_, 'c>, mut pointer: Value<'c>) -> u64 {
         pointer = pointer.operand(0);
     }
     let first = |ty: &Type<'c>| ty.element().or_else(|| ty.fields().next());
-    let leaf = std::iter::successors(super::flatten_pointers::object_type(pointer), first).last();
+    let leaf = std::iter::successors(object_type(pointer), first).last();
     leaf.filter(|ty| ty.bits() >= 16).map_or(4, |ty| editor.module.size_of(ty))
 }

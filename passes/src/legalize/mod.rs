@@ -7,7 +7,6 @@ pub(crate) mod expand_intrinsics;
 pub(crate) mod expose_results;
 pub(crate) mod flatten_pointers;
 pub(crate) mod hide_break_conditions;
-pub(crate) mod join_fall_throughs;
 pub(crate) mod remove_unreachable;
 pub(crate) mod repair_loops;
 pub(crate) mod replace_undefined;
@@ -15,14 +14,6 @@ pub(crate) mod scalarize;
 pub(crate) mod widen_integers;
 
 use dxilc_llvm_glue::{Function, Value};
-
-/// The instructions of a function, each after those that it uses, but for the operands of phis.
-pub(crate) fn in_dominance_order(function: Function<'_>) -> Vec<Value<'_>> {
-    crate::cfg::reverse_postorder(function)
-        .into_iter()
-        .flat_map(|block| block.instructions())
-        .collect()
-}
 
 /// The first instruction of a function that is no `alloca`.
 fn start_of(function: Function<'_>) -> Value<'_> {

@@ -4,7 +4,7 @@
 //! unreachable takes one of its cases instead, and a branch its other side, which keeps lanes together.
 //! Elsewhere the shader returns.
 
-use crate::cfg::reverse_postorder;
+use crate::analysis::cfg::{phis, reverse_postorder};
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Attributes, Block, Census, Opcode, TypeKind, Value};
@@ -91,7 +91,7 @@ fn retarget_default(switch: Value<'_>) {
         return;
     };
     switch.set_successor(0, target);
-    for phi in target.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi)) {
+    for phi in phis(target) {
         let (value, block) =
             phi.incoming().find(|edge| edge.1 == switch.block()).expect("the case is an edge");
         phi.add_incoming(value, block);

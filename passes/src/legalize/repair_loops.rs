@@ -8,9 +8,10 @@
 //! one, each loop is left through one block, with a flag that says where to go on. So it is where
 //! a driver could not tell at which exit the lanes meet for a convergent operation.
 
-use crate::cfg::{Cfg, merge_edges, number_limit};
-use crate::convergence::{Convergence, convergent_blocks};
-use crate::loops::Loops;
+use crate::analysis::cfg::{Cfg, number_limit};
+use crate::analysis::convergence::{Convergence, convergent_blocks};
+use crate::analysis::loops::Loops;
+use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
 use dxilc_shader_ir::Result;

@@ -11,7 +11,7 @@
 //!
 //! `flatten-pointers` has already widened memory.
 
-use super::in_dominance_order;
+use crate::analysis::cfg::in_dominance_order;
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Function, IntPredicate, Opcode, Type, TypeKind, Value};

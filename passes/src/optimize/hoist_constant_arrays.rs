@@ -3,6 +3,7 @@
 //! A shader that fills a table element by element would otherwise do so in each thread, in memory that
 //! a GPU is short of. Reading an element before it is written is undefined, so the order does not matter.
 
+use crate::analysis::pointers::element_index;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value};
 use dxilc_shader_ir::Result;
@@ -45,11 +46,8 @@ fn contents(alloca: Value<'_>) -> Option<(Value<'_>, Vec<Value<'_>>)> {
     };
     let (mut values, mut stores) = (vec![None; length as usize], Vec::new());
     for user in alloca.users() {
-        let is_element = user.opcode() == Some(Opcode::Gep)
-            && user.gep_source_type() == array
-            && user.operand_count() == 3
-            && user.operand(1).as_int() == Some(0);
-        let index = if is_element { user.operand(2).as_int() } else { Some(0) };
+        let index = element_index(user, array);
+        let (is_element, index) = (index.is_some(), index.map_or(Some(0), Value::as_int));
         for access in user.users().filter(|_| is_element).chain((!is_element).then_some(user)) {
             match access.opcode()? {
                 Opcode::Load => {}

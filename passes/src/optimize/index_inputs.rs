@@ -9,6 +9,7 @@
 //! %x = load %copy[%i * 4 + 3]                   %x = input 2, 1, vertex %i
 //! ```
 
+use crate::analysis::pointers::element_index;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value};
 use dxilc_shader_ir::{Intrinsic, Result, Stage};
@@ -59,10 +60,7 @@ impl<'c> Copy<'c> {
         let TypeKind::Array(length) = ty.kind() else { return None };
         let mut copy = Self { length, stored: FxHashMap::default(), loads: Vec::new() };
         for address in array.users() {
-            let is_element = address.opcode() == Some(Opcode::Gep)
-                && (address.gep_source_type(), address.operand_count()) == (ty, 3)
-                && address.operand(1).as_int() == Some(0);
-            let index = is_element.then(|| address.operand(2))?;
+            let index = element_index(address, ty)?;
             for access in address.users() {
                 match access.opcode()? {
                     Opcode::Load if Some(access.ty()) == ty.element() => {

@@ -1,8 +1,6 @@
 //! Passes that make the code better, and may be left out.
 
 pub(crate) mod combine;
-#[cfg(feature = "pipelines")]
-pub(crate) mod crossings;
 pub(crate) mod flatten_discards;
 pub(crate) mod hoist_constant_arrays;
 pub(crate) mod index_inputs;

@@ -12,8 +12,8 @@
 //!
 //! LLVM neither copies nor bypasses a block with a convergent call, so each meeting place gets one for that time.
 
-use crate::cfg::Cfg;
-use crate::convergence::{Convergence, convergent_blocks};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::convergence::{Convergence, convergent_blocks};
 use dxilc_llvm_glue::{Attributes, Module, Opcode};
 use dxilc_shader_ir::Emitter;
 

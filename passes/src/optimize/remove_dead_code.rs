@@ -18,7 +18,7 @@ pub(crate) fn run(unit: &Unit<'_, '_>) -> bool {
         if census.contains(Census::LOOPS) {
             changed |= keep_what_is_needed(function);
         } else if census.contains(Census::BRANCHES) {
-            crate::cfg::reverse_postorder(function)
+            crate::analysis::cfg::reverse_postorder(function)
                 .into_iter()
                 .rev()
                 .for_each(|block| changed |= sweep(block));

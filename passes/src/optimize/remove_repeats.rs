@@ -4,7 +4,7 @@
 //! The lowering has done so already, but merging blocks and algebra make more. LLVM's `early-cse` takes
 //! several times as long, and is kept for shaders that read memory which may change.
 
-use crate::cfg::Cfg;
+use crate::analysis::cfg::Cfg;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Value};
 use dxilc_shader_ir::Result;

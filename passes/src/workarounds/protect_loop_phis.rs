@@ -10,8 +10,9 @@
 //!                                                   again: %copy = phi [ %b, %loop ]
 //! ```
 
-use crate::cfg::{Cfg, merge_edges};
-use crate::loops::Loops;
+use crate::analysis::cfg::{Cfg, phis};
+use crate::analysis::loops::Loops;
+use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Opcode, Value};
 use dxilc_shader_ir::Result;
@@ -45,10 +46,6 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         }
     }
     Ok(!edges.is_empty())
-}
-
-fn phis<'c>(block: Block<'c>) -> impl Iterator<Item = Value<'c>> {
-    block.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi))
 }
 
 fn is_phi_of<'c>(header: Block<'c>, value: Value<'c>) -> bool {

@@ -6,7 +6,8 @@
 //! %z = phi float [ %first, %entry ], [ %z, %latch ]      uses of %z become uses of %first
 //! ```
 
-use crate::cfg::merge_edges;
+use crate::analysis::cfg::phis;
+use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Opcode, Value};
 use dxilc_shader_ir::Result;
@@ -43,8 +44,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 }
 
 fn self_phis(block: Block<'_>) -> Vec<Value<'_>> {
-    let phis = block.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi));
-    phis.filter(|&phi| phi.operands().any(|value| value == phi)).collect()
+    phis(block).filter(|&phi| phi.operands().any(|value| value == phi)).collect()
 }
 
 /// The one value that a phi has besides itself.

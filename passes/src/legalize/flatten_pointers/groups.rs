@@ -1,7 +1,8 @@
 //! Finds which objects must share storage, and how that storage is accessed.
 
-use super::{access, is_pointer, object_type};
-use dxilc_llvm_glue::{Module, Opcode, Type, TypeKind, Value, ValueKind};
+use super::{access, is_pointer};
+use crate::analysis::pointers::{gep_terms, object_type};
+use dxilc_llvm_glue::{Module, Opcode, Type, Value, ValueKind};
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,33 +25,6 @@ pub(super) struct Group<'c> {
 pub(super) struct Groups<'c> {
     pub list: Vec<Group<'c>>,
     of_pointer: FxHashMap<Value<'c>, usize>,
-}
-
-/// A GEP as a constant and a sum of indices times strides, in bytes.
-pub(crate) fn gep_terms<'c>(
-    module: &Module<'c>,
-    gep: Value<'c>,
-) -> (i64, SmallVec<[(Value<'c>, u64); 2]>) {
-    let (mut ty, mut constant, mut terms) = (gep.gep_source_type(), 0i64, SmallVec::new());
-    for (depth, index) in gep.operands().skip(1).enumerate() {
-        if depth > 0 && ty.kind() == TypeKind::Struct {
-            let field = index.as_int().expect("a field's number is a constant") as usize;
-            constant = constant.wrapping_add(module.offset_of(ty, field) as i64);
-            ty = ty.fields().nth(field).expect("the verifier has checked the number");
-            continue;
-        }
-        if depth > 0 {
-            ty = ty.element().expect("only structs, arrays and vectors are indexed");
-        }
-        match index.as_signed() {
-            Some(index) => {
-                constant = constant.wrapping_add(index.wrapping_mul(module.size_of(ty) as i64))
-            }
-            None if index.is_undefined() => {}
-            None => terms.push((index, module.size_of(ty))),
-        }
-    }
-    (constant, terms)
 }
 
 /// The pointers that this one is computed from.

@@ -18,10 +18,10 @@ mod groups;
 mod rewrite;
 mod storage;
 
-pub(crate) use groups::gep_terms;
-
+use crate::analysis::cfg::in_dominance_order;
+use crate::analysis::pointers::{element_index, object_type};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -43,7 +43,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         unit.run_llvm(&[dxilc_llvm_glue::Pass::Sroa])?;
     }
     let editor = unit.editor();
-    let code: Vec<_> = unit.module.definitions().flat_map(super::in_dominance_order).collect();
+    let code: Vec<_> = unit.module.definitions().flat_map(in_dominance_order).collect();
     let groups = groups::Groups::find(unit.module, &code)?;
     let storage =
         groups.list.iter().map(|group| storage::Storage::make(&editor, group, keeps_16_bits));
@@ -51,14 +51,6 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     rewrite::run(&editor, &code, &groups, &storage)?;
     crate::optimize::remove_dead_code::run(unit);
     Ok(true)
-}
-
-/// What an `alloca` or a global holds.
-pub(super) fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
-    match pointer.kind() {
-        ValueKind::Global => Some(pointer.global_type()),
-        _ => (pointer.opcode() == Some(Opcode::Alloca)).then(|| pointer.allocated_type()),
-    }
 }
 
 fn is_pointer(value: Value<'_>) -> bool {
@@ -110,15 +102,10 @@ fn element_at(pointer: Value<'_>) -> Option<Type<'_>> {
             ty.element().filter(|_| matches!(ty.kind(), TypeKind::Array(1..))).unwrap_or(ty),
         );
     }
-    if pointer.opcode().or(pointer.expression_opcode()) != Some(Opcode::Gep)
-        || pointer.operand_count() != 3
-    {
+    let array = object_type(pointer.operands().next()?)?;
+    let (TypeKind::Array(length), index) = (array.kind(), element_index(pointer, array)?) else {
         return None;
-    }
-    let (array, index) = (object_type(pointer.operand(0))?, pointer.operand(2));
-    let TypeKind::Array(length) = array.kind() else { return None };
-    let is_plain = array == pointer.gep_source_type()
-        && pointer.operand(1).as_int() == Some(0)
-        && index.ty().bits() == 32;
-    array.element().filter(|_| is_plain && index.as_int().is_none_or(|index| index < length))
+    };
+    let is_within = index.as_int().is_none_or(|index| index < length);
+    array.element().filter(|_| index.ty().bits() == 32 && is_within)
 }

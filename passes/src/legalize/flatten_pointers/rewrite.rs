@@ -1,8 +1,9 @@
 //! Computes an offset for each pointer, and rebuilds each access from it.
 
-use super::groups::{Groups, gep_terms, is_nowhere, sources};
+use super::groups::{Groups, is_nowhere, sources};
 use super::storage::{Flat, Storage};
 use super::{access, is_pointer};
+use crate::analysis::pointers::gep_terms;
 use crate::editor::{Editor, erase_all};
 use dxilc_llvm_glue::{IntPredicate, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Error, Result};

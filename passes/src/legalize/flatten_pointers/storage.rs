@@ -1,7 +1,8 @@
 //! The flat array that holds a group of objects.
 
 use super::groups::Group;
-use super::{is_storable, object_type};
+use super::is_storable;
+use crate::analysis::pointers::object_type;
 use crate::editor::Editor;
 use dxilc_llvm_glue::{Opcode, Type, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::{Error, GROUP_SHARED, Result};

@@ -10,9 +10,9 @@ mod floats;
 mod integers;
 mod math;
 
+use crate::analysis::survey::Survey;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use crate::survey::Survey;
 use dxilc_llvm_glue::{Census, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use smallvec::SmallVec;
@@ -40,7 +40,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let mut visit = |instruction| changed |= combiner.visit(instruction);
         if unit.survey.census.contains(Census::BRANCHES) {
-            let blocks = crate::cfg::reverse_postorder(function);
+            let blocks = crate::analysis::cfg::reverse_postorder(function);
             blocks.into_iter().flat_map(|block| block.instructions()).for_each(visit);
         } else {
             function.instructions().for_each(&mut visit);

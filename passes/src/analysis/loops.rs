@@ -1,6 +1,6 @@
 //! The loops of a reducible function, and how they nest.
 
-use crate::cfg::Cfg;
+use crate::analysis::cfg::Cfg;
 use dxilc_llvm_glue::Block;
 
 /// A loop, by the rank of its header.

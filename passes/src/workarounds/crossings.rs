@@ -3,7 +3,7 @@
 //! A driver must nest such paths again. dxil-spirv, which runs DXIL on Vulkan, crashes on some and gets
 //! others wrong, so LLVM's structurizer does it first.
 
-use crate::cfg::Cfg;
+use crate::analysis::cfg::Cfg;
 use dxilc_llvm_glue::{Function, Module};
 use rustc_hash::FxHashSet;
 

@@ -6,8 +6,9 @@
 //! It also fails on a switch whose cases meet before they fall into another, or are reached from other
 //! code; on one that heads a loop or leaves one; and on one of 64 bits. Those become trees of branches.
 
-use crate::cfg::{Cfg, merge_edges};
-use crate::loops::Loops;
+use crate::analysis::cfg::Cfg;
+use crate::analysis::loops::Loops;
+use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, Value};
 use rustc_hash::FxHashSet;

@@ -1,6 +1,6 @@
 //! Where the calls that mesh and task shaders make once must stand.
 
-use crate::cfg::Cfg;
+use crate::analysis::cfg::Cfg;
 use dxilc_llvm_glue::{Module, Opcode, Value};
 use dxilc_shader_ir::{Error, Interface, Intrinsic, Result, Stage, place_of};
 
@@ -38,7 +38,7 @@ pub(crate) fn check(module: &Module<'_>, interface: &Interface) -> Result<()> {
     if entry.stage == Stage::Task && call.is_none() {
         return Err(Error::invalid(format!("a task shader must call `{name}`")));
     }
-    for block in crate::cfg::reverse_postorder(function) {
+    for &block in &cfg.order {
         let is_after =
             call.is_some_and(|call| call.block() != block && cfg.dominates(call.block(), block));
         let mut before = block.instructions().take_while(|&it| !is_after && Some(it) != call);

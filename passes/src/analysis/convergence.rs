@@ -3,8 +3,8 @@
 //! A block matters if it has a convergent call, heads a loop that holds one, or decides which of the blocks
 //! that matter comes next. Branches that meet again before the next of these do not, and may take any shape.
 
-use crate::cfg::Cfg;
-use crate::loops::{Loop, Loops};
+use crate::analysis::cfg::Cfg;
+use crate::analysis::loops::{Loop, Loops};
 use dxilc_llvm_glue::{Attributes, Block, Function, Module};
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,5 @@
 //! A function's blocks in reverse postorder, with their dominators.
 
-use crate::editor::Editor;
 use dxilc_llvm_glue::{Block, Function, Opcode, Value};
 
 const UNREACHED: usize = usize::MAX;
@@ -31,6 +30,15 @@ pub(crate) fn reverse_postorder(function: Function<'_>) -> Vec<Block<'_>> {
     }
     order.reverse();
     order
+}
+
+/// The instructions of a function, each after those that it uses, but for the operands of phis.
+pub(crate) fn in_dominance_order(function: Function<'_>) -> Vec<Value<'_>> {
+    reverse_postorder(function).into_iter().flat_map(Block::instructions).collect()
+}
+
+pub(crate) fn phis(block: Block<'_>) -> impl Iterator<Item = Value<'_>> {
+    block.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi))
 }
 
 /// The length of a table that blocks index by their numbers.
@@ -116,33 +124,4 @@ impl<'c> Cfg<'c> {
             _ => false,
         }
     }
-}
-
-/// Leads the edges from `sources` to `target` through one new block, and returns that block's branch.
-pub(crate) fn merge_edges<'c>(
-    editor: &Editor<'_, 'c>,
-    sources: &[Block<'c>],
-    target: Block<'c>,
-) -> Value<'c> {
-    let join = target.function().append_block();
-    join.move_after(sources[sources.len() - 1]);
-    editor.position_at_end(join);
-    let onward = editor.jump(target);
-    let phis = target.instructions().take_while(|it| it.opcode() == Some(Opcode::Phi));
-    for phi in phis.collect::<Vec<_>>() {
-        let (kept, merged) =
-            (target.prepend_phi(phi.ty(), 2), join.prepend_phi(phi.ty(), sources.len()));
-        for (value, from) in phi.incoming() {
-            if sources.contains(&from) { merged } else { kept }.add_incoming(value, from);
-        }
-        kept.add_incoming(merged, join);
-        phi.replace(kept);
-    }
-    for branch in sources.iter().filter_map(|source| source.terminator()) {
-        let successors: Vec<_> = branch.successors().collect();
-        for (index, _) in successors.iter().enumerate().filter(|(_, to)| **to == target) {
-            branch.set_successor(index, join);
-        }
-    }
-    onward
 }
