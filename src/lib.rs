@@ -35,8 +35,6 @@ mod pipeline;
 mod printf;
 mod reflection;
 mod root_signature;
-
-mod spirv;
 mod timing;
 
 pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};
@@ -48,6 +46,8 @@ pub use dxilc_core::{ScalarKind as Scalar, ShaderModel, Stage, ValidatorVersion}
 pub use dxilc_llvm_glue::inkwell;
 pub use dxilc_lowering::{DrawBase, Flip, SpecValue};
 pub use dxilc_shader_ir::{Domain, Spacing};
+#[doc(inline)]
+pub use dxilc_spirv::words as spirv_words;
 pub use hook::Hook;
 pub use ops::Ops;
 pub use options::{DeviceAddress, Optimization, Options, Tessellation};
@@ -59,5 +59,4 @@ pub use printf::{Printf, PrintfLog, PrintfMessage, PrintfTable};
 pub use reflection::{EntryPoint, Origin, Reflection, Resource, ResourceKind};
 pub use reflection::{SignatureElement, SpecConstant};
 pub use root_signature::{DescriptorRange, RootParameter, RootSignature};
-pub use spirv::spirv_words;
 pub use timing::Timing;

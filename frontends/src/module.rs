@@ -4,28 +4,17 @@
 #![cfg_attr(not(feature = "glslang"), allow(dead_code))]
 
 use crate::{Error, Result};
+use dxilc_spirv::HEADER_WORDS;
 use spirv::{Decoration, Op};
 use std::collections::{HashMap, HashSet};
 
-const HEADER_WORDS: usize = 5;
+pub(crate) use dxilc_spirv::string as read_string;
+
 const BOUND: usize = 3;
 
 /// The words of a `.spv` file of either byte order.
 pub(crate) fn words(bytes: &[u8]) -> Result<Vec<u32>> {
-    let (words, []) = bytes.as_chunks() else {
-        return Err(Error::invalid("this SPIR-V ends in the middle of a word"));
-    };
-    let big_endian = words.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
-    Ok(words
-        .iter()
-        .copied()
-        .map(if big_endian { u32::from_be_bytes } else { u32::from_le_bytes })
-        .collect())
-}
-
-pub(crate) fn read_string(words: &[u32]) -> String {
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-    String::from_utf8_lossy(&bytes.collect::<Vec<u8>>()).into_owned()
+    dxilc_spirv::words(bytes).map_err(|error| Error::invalid(error.to_string()))
 }
 
 pub(crate) fn string_words(text: &str) -> Vec<u32> {
@@ -77,23 +66,25 @@ pub(crate) struct Module {
 
 impl Module {
     pub fn parse(words: &[u32]) -> Result<Self> {
-        let broken = || Error::invalid("the front end wrote broken SPIR-V");
-        let (&header, mut rest) = words.split_first_chunk::<HEADER_WORDS>().ok_or_else(broken)?;
-        if header[0] != spirv::MAGIC_NUMBER {
-            return Err(broken());
-        }
+        let instructions = dxilc_spirv::read(words)
+            .map_err(|_| Error::invalid("the front end wrote broken SPIR-V"))?;
         let mut sections: [Vec<Instruction>; 4] = Default::default();
         let mut section = 0;
-        while let Some(&first) = rest.first() {
-            let length = first as usize >> 16;
-            let operands = rest.get(1..length).ok_or_else(broken)?.to_vec();
-            let instruction = Instruction { opcode: first as u16, operands };
-            section = section.max(section_of(instruction.op()));
-            sections[section].push(instruction);
-            rest = &rest[length..];
+        for read in instructions {
+            section = section.max(section_of(read.op));
+            sections[section].push(Instruction {
+                opcode: read.opcode() as u16,
+                operands: read.rest(1).to_vec(),
+            });
         }
         let [preamble, annotations, globals, code] = sections;
-        Ok(Self { header, preamble, annotations, globals, code })
+        Ok(Self {
+            header: std::array::from_fn(|at| words[at]),
+            preamble,
+            annotations,
+            globals,
+            code,
+        })
     }
 
     pub fn into_words(self) -> Vec<u32> {

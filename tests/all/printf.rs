@@ -373,9 +373,11 @@ void main() { v = root(v); print("%v2f %f %d", abs(v), d, v.x > 1); }"#;
     let (mut compiler, mut refused, mut compiled) = (dxilc::Compiler::new(), 0, 0);
 
     // Each operand of each OpExtInst becomes every id in turn, and then one that is out of bounds.
-    let starts = std::iter::successors(Some(5), |&at| Some(at + (spirv.get(at)? >> 16) as usize));
-    let calls = starts.filter(|&at| spirv.get(at).is_some_and(|word| word & 0xffff == 12));
-    for at in calls.flat_map(|start| start + 1..start + (spirv[start] >> 16) as usize) {
+    let calls = dxilc_spirv::read(&spirv)
+        .unwrap()
+        .into_iter()
+        .filter(|it| it.op == rspirv::spirv::Op::ExtInst);
+    for at in calls.flat_map(|call| call.at + 1..call.end()) {
         for id in 0..=spirv[3] {
             let mut damaged = spirv.clone();
             damaged[at] = id;

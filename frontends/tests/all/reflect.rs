@@ -1,5 +1,6 @@
 //! Reads facts out of SPIR-V.
 
+pub use dxilc_spirv::string;
 use spirv::{Decoration, Op, StorageClass};
 
 pub struct Module(Vec<(Op, Vec<u32>)>);
@@ -11,23 +12,15 @@ pub struct Variable {
     pub ty: u32,
 }
 
-pub fn string(words: &[u32]) -> String {
-    String::from_utf8(
-        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect(),
-    )
-    .unwrap()
-}
-
 impl Module {
     pub fn new(words: &[u32]) -> Self {
-        let mut instructions = vec![];
-        let mut rest = &words[5..];
-        while let Some(&first) = rest.first() {
-            let (instruction, after) = rest.split_at(first as usize >> 16);
-            instructions.push((Op::from_u32(first & 0xFFFF).unwrap(), instruction[1..].to_vec()));
-            rest = after;
-        }
-        Self(instructions)
+        Self(
+            dxilc_spirv::read(words)
+                .unwrap()
+                .iter()
+                .map(|it| (it.op, it.rest(1).to_vec()))
+                .collect(),
+        )
     }
 
     pub fn all(&self, op: Op) -> impl Iterator<Item = &[u32]> {

@@ -1,17 +1,12 @@
 //! An index of a SPIR-V module, made in one walk that copies no instruction.
-//!
-//! rspirv supplies the enumerations and the grammar. Its own reader allocates for every instruction and
-//! refuses some valid modules.
 
-use super::{Decorations, Instruction, Target};
+use super::{Decorations, HEADER_WORDS, Instruction, Target};
 use crate::limits;
 use dxilc_shader_ir::{Error, Location, Result};
+use dxilc_spirv::{cut_short, not_spirv};
 use rspirv::spirv::{Capability, Decoration, MAGIC_NUMBER, Op};
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::ops::Range;
-
-pub const HEADER_WORDS: usize = 5;
 
 pub struct Binary<'a> {
     pub words: &'a [u32],
@@ -30,24 +25,6 @@ pub struct Binary<'a> {
 
 pub fn beyond_bound(id: u32) -> Error {
     Error::invalid(format!("the id %{id} is not below the module's bound"))
-}
-
-/// The module with its words in this machine's byte order.
-pub fn in_native_order(words: &[u32]) -> Cow<'_, [u32]> {
-    match words.first() {
-        Some(first) if first.swap_bytes() == MAGIC_NUMBER => {
-            words.iter().map(|word| word.swap_bytes()).collect()
-        }
-        _ => Cow::Borrowed(words),
-    }
-}
-
-/// The instructions in a range of words, up to the first that does not fit it.
-pub fn instructions(words: &[u32], range: Range<usize>) -> impl Iterator<Item = Instruction<'_>> {
-    let (words, mut at) = (&words[..range.end], range.start);
-    std::iter::from_fn(move || {
-        Instruction::read(words, at).inspect(|instruction| at = instruction.end())
-    })
 }
 
 impl<'a> Binary<'a> {
@@ -171,18 +148,10 @@ impl<'a> Binary<'a> {
     }
 }
 
-fn cut_short(at: usize) -> Error {
-    Error::invalid(format!(
-        "the instruction at word {at} has no length, or runs past the end of the module"
-    ))
-}
-
 /// Returns the id bound.
 fn check_header(words: &[u32]) -> Result<u32> {
     let &[MAGIC_NUMBER, version, _generator, bound, _schema, ..] = words else {
-        return Err(Error::invalid(
-            "this is not a SPIR-V module: it does not start with SPIR-V's header",
-        ));
+        return Err(not_spirv());
     };
     let (major, minor) = (version >> 16, version >> 8 & 0xff);
     if major != 1 || minor > 6 {

@@ -5,7 +5,6 @@ mod binary;
 mod cfg;
 mod decorations;
 mod entry;
-mod instruction;
 mod origins;
 mod outline;
 mod sets;
@@ -13,11 +12,13 @@ mod strip_printf;
 mod types;
 
 pub use analysis::{Analysis, Function, Known, Reach, Usage, Writes};
-pub use binary::{Binary, HEADER_WORDS, beyond_bound, in_native_order, instructions};
+pub use binary::{Binary, beyond_bound};
 pub use cfg::{Block, analyze};
 pub use decorations::{Decorations, Target};
+pub use dxilc_spirv::{
+    HEADER_WORDS, Instruction, after_string, in_native_order, instructions, string,
+};
 pub use entry::{EntryPoint, entry_points};
-pub use instruction::{Instruction, after_string, string};
 pub use origins::{Lines, Origins, Position, place_at};
 pub use outline::{Outline, outline};
 pub use sets::Set;

@@ -82,18 +82,10 @@ pub fn find_files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The stage and name of a module's first entry point.
 pub fn first_entry_point(spirv: &[u32]) -> Option<(&'static str, String)> {
-    const HEADER_WORDS: usize = 5;
     const OP_ENTRY_POINT: u32 = 15;
-    let mut rest = spirv.get(HEADER_WORDS..)?;
-    loop {
-        let (instruction, after) = rest.split_at_checked((rest.first()? >> 16) as usize)?;
-        if instruction.first()? & 0xffff == OP_ENTRY_POINT {
-            let model = instruction.get(1)?;
-            let (stage, _) = STAGES.iter().find(|(_, models)| models.contains(model))?;
-            let text = tools::bytes(instruction.get(3..)?);
-            let name = text.split(|&byte| byte == 0).next()?;
-            return Some((stage, String::from_utf8_lossy(name).into_owned()));
-        }
-        rest = after;
-    }
+    let mut instructions = dxilc_spirv::instructions(spirv, dxilc_spirv::HEADER_WORDS..spirv.len());
+    let entry = instructions.find(|it| it.opcode() == OP_ENTRY_POINT)?;
+    let model = entry.optional(1)?;
+    let (stage, _) = STAGES.iter().find(|(_, models)| models.contains(&model))?;
+    Some((stage, dxilc_spirv::string(entry.rest(3))))
 }

@@ -1,5 +1,4 @@
 //! Finds a SPIR-V module's entry point, descriptors and stage variables.
-//! It reads words directly, so that instructions newer than any parser do no harm.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -98,12 +97,8 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, String> {
     let mut tables = Tables::default();
     let (mut variables, mut named) = (Vec::new(), HashSet::<u32>::new());
     let mut in_functions = false;
-    let mut rest =
-        words.get(5..).filter(|_| words[0] == spirv::MAGIC_NUMBER).ok_or("not SPIR-V")?;
-    while let Some(&first) = rest.first() {
-        let operands = rest.get(1..first as usize >> 16).ok_or("the SPIR-V is cut short")?;
-        rest = &rest[operands.len() + 1..];
-        let Some(op) = Op::from_u32(first & 0xffff) else { continue };
+    for instruction in dxilc_spirv::read(words).map_err(|error| error.to_string())? {
+        let (op, operands) = (instruction.op, instruction.rest(1));
         in_functions |= op == Op::Function;
         if in_functions {
             named.extend(operands);
@@ -119,9 +114,7 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, String> {
         }
         match (op, operands) {
             (Op::EntryPoint, &[model, _, ref name @ ..]) => {
-                let bytes = name.iter().flat_map(|word| word.to_le_bytes());
-                let name: Vec<u8> = bytes.take_while(|&byte| byte != 0).collect();
-                let name = String::from_utf8_lossy(&name).into_owned();
+                let name = dxilc_spirv::string(name);
                 reflection.entry_points.extend(Stage::of_execution_model(model).map(|s| (s, name)));
             }
             (Op::Decorate, &[id, kind, ref value @ ..]) => {

@@ -1,9 +1,68 @@
-//! One SPIR-V instruction, with checked access to its words.
+//! Reads SPIR-V's words and instructions in place, for the lowering, the front ends and the harness.
+//!
+//! rspirv supplies the enumerations and the grammar. Its own reader allocates for every instruction and
+//! refuses some valid modules.
 
-use dxilc_shader_ir::{Error, Result};
+use dxilc_core::{Error, Result};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
-use rspirv::spirv::Op;
+use rspirv::spirv::{MAGIC_NUMBER, Op};
+use std::borrow::Cow;
+use std::ops::Range;
 
+pub const HEADER_WORDS: usize = 5;
+
+/// The words of a `.spv` file in either byte order.
+pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
+    let (words, rest) = bytes.as_chunks();
+    let read = match words.first() {
+        Some(&first) if u32::from_le_bytes(first) == MAGIC_NUMBER => u32::from_le_bytes,
+        Some(&first) if u32::from_be_bytes(first) == MAGIC_NUMBER => u32::from_be_bytes,
+        _ => return Err(not_spirv()),
+    };
+    if !rest.is_empty() {
+        return Err(Error::invalid("this SPIR-V is cut short: it ends in the middle of a word"));
+    }
+    Ok(words.iter().copied().map(read).collect())
+}
+
+/// The module with its words in this machine's byte order.
+pub fn in_native_order(words: &[u32]) -> Cow<'_, [u32]> {
+    match words.first() {
+        Some(first) if first.swap_bytes() == MAGIC_NUMBER => {
+            words.iter().map(|word| word.swap_bytes()).collect()
+        }
+        _ => Cow::Borrowed(words),
+    }
+}
+
+/// Every instruction of a module whose words are in this machine's byte order.
+pub fn read(words: &[u32]) -> Result<Vec<Instruction<'_>>> {
+    let [MAGIC_NUMBER, _, _, _, _, ..] = *words else { return Err(not_spirv()) };
+    let all: Vec<_> = instructions(words, HEADER_WORDS..words.len()).collect();
+    let end = all.last().map_or(HEADER_WORDS, |last| last.end());
+    if end == words.len() { Ok(all) } else { Err(cut_short(end)) }
+}
+
+/// The instructions in a range of words, up to the first that does not fit it.
+#[inline]
+pub fn instructions(words: &[u32], range: Range<usize>) -> impl Iterator<Item = Instruction<'_>> {
+    let (words, mut at) = (&words[..range.end], range.start);
+    std::iter::from_fn(move || {
+        Instruction::read(words, at).inspect(|instruction| at = instruction.end())
+    })
+}
+
+pub fn not_spirv() -> Error {
+    Error::invalid("this is not SPIR-V: it does not start with SPIR-V's magic number and header")
+}
+
+pub fn cut_short(at: usize) -> Error {
+    Error::invalid(format!(
+        "the instruction at word {at} has no length, or runs past the end of the module"
+    ))
+}
+
+/// One instruction, with checked access to its words.
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
     /// `Nop` also for an opcode newer than the grammar: see [`Instruction::opcode`].
@@ -24,10 +83,12 @@ impl<'a> Instruction<'a> {
         Some(Self { op: Op::from_u32(first & 0xffff).unwrap_or(Op::Nop), words, at })
     }
 
+    #[inline]
     pub fn opcode(self) -> u32 {
         self.words[0] & 0xffff
     }
 
+    #[inline]
     pub fn end(self) -> usize {
         self.at + self.words.len()
     }
