@@ -125,7 +125,7 @@ impl Session<'_> {
     pub fn finish_optimized(&mut self, mut shader: Compilation<'_, '_>) -> Result<Output> {
         self.legalize(&mut shader)?;
         let emitted = self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
-        Output::assemble(self, shader, emitted)
+        Output::assemble(shader, emitted, self.options, &mut self.stopwatch)
     }
 
     pub fn print(&mut self, mut shader: Compilation<'_, '_>, form: Form) -> Result<String> {
@@ -161,6 +161,22 @@ impl Session<'_> {
         })?;
         #[cfg(feature = "extension")]
         self.run_callers_passes(shader, hook::Moment::AfterOptimizing)?;
+        Ok(())
+    }
+
+    #[cfg(feature = "extension")]
+    fn run_callers_passes(
+        &mut self,
+        shader: &mut Compilation<'_, '_>,
+        now: hook::Moment,
+    ) -> Result<()> {
+        for pass in hook::passes(&self.options.hooks, now) {
+            pass(shader.module.inkwell()).map_err(Error::unsupported)?;
+            shader.module.verify().map_err(|problem| {
+                Error::invalid(format!("a custom pass left broken IR: {}", problem.trim_end()))
+            })?;
+            self.run_stage("import", shader, passes::Pipeline::import)?;
+        }
         Ok(())
     }
 

@@ -93,24 +93,11 @@ pub(crate) fn print(hooks: &[Hook], pass: &str, module: &Module<'_>, interface: 
     }
 }
 
+/// The caller's passes for this moment.
 #[cfg(feature = "extension")]
-impl crate::compiler::Session<'_> {
-    pub(crate) fn run_callers_passes(
-        &mut self,
-        shader: &mut crate::compilation::Compilation<'_, '_>,
-        now: Moment,
-    ) -> Result<()> {
-        for Hook(action) in &self.options.hooks {
-            if let Action::Pass(moment, pass) = action
-                && *moment == now
-            {
-                pass(shader.module.inkwell()).map_err(Error::unsupported)?;
-                shader.module.verify().map_err(|problem| {
-                    Error::invalid(format!("a custom pass left broken IR: {}", problem.trim_end()))
-                })?;
-                self.run_stage("import", shader, dxilc_passes::Pipeline::import)?;
-            }
-        }
-        Ok(())
-    }
+pub(crate) fn passes(hooks: &[Hook], now: Moment) -> impl Iterator<Item = &Pass> {
+    hooks.iter().filter_map(move |Hook(action)| match action {
+        Action::Pass(moment, pass) if *moment == now => Some(&**pass),
+        _ => None,
+    })
 }

@@ -20,6 +20,7 @@ mod apart;
 mod bindings;
 mod compilation;
 mod compiler;
+mod description;
 mod hook;
 mod ir_input;
 mod library;

@@ -2,22 +2,14 @@
 
 use dxilc_container::Stage::{Amplification, Mesh};
 use dxilc_llvm_glue::Context;
-use dxilc_lowering::{Neighbours, Outline, TessellationState};
+use dxilc_lowering::{Outline, TessellationState};
 use dxilc_passes::link::{self, Side};
 use dxilc_shader_ir::Stage;
 
 use crate::compilation::Compilation;
 use crate::compiler::Session;
+use crate::options::Linked;
 use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSignature, Timing};
-
-/// What a stage learns from the others before it is lowered.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Linked {
-    pub is_linked: bool,
-    pub neighbours: Neighbours,
-    pub tessellation: TessellationState,
-    pub emulates_point_coord: bool,
-}
 
 /// One stage of the pipeline.
 struct Member<'a> {

@@ -74,7 +74,7 @@ pub struct Options {
     pub record_timings: bool,
     /// What to print between the passes, and passes of your own. They run in this order.
     pub hooks: Vec<crate::Hook>,
-    pub(crate) linked: crate::link::Linked,
+    pub(crate) linked: Linked,
 }
 
 /// How hard LLVM works.
@@ -201,4 +201,13 @@ impl Tessellation {
             output_points: self.output_points,
         }
     }
+}
+
+/// What a stage learns from the others before it is lowered.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Linked {
+    pub is_linked: bool,
+    pub neighbours: lowering::Neighbours,
+    pub tessellation: lowering::TessellationState,
+    pub emulates_point_coord: bool,
 }

@@ -3,13 +3,13 @@
 use dxilc_container::{self as dxil, AssembleOptions, Digest, PartName, ProgramHeader};
 use dxilc_downgrade::DataLayout;
 use dxilc_passes::Emitted;
-use dxilc_shader_ir as ir;
 
 use crate::apart;
 use crate::compilation::Compilation;
-use crate::compiler::Session;
+use crate::description::Description;
+use crate::timing::Stopwatch;
 use crate::{
-    Diagnostic, Error, Ops, PatchTable, PrintfTable, Reflection, Result, RootSignature,
+    Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
     SpecConstant, Timing,
 };
 
@@ -27,45 +27,28 @@ pub struct Output {
     pub(crate) description: Description,
 }
 
-/// Both sides of a compiled shader's interface.
-#[derive(Clone, Debug)]
-pub(crate) struct Description {
-    pub program: dxil::Program,
-    pub flags: dxil::ShaderFlags,
-    pub interface: ir::Interface,
-    pub has_stream_output: bool,
-    /// For each resource of the interface that is used, its index in the program.
-    resource_indices: Vec<Option<usize>>,
-}
-
-impl Description {
-    pub fn resources(&self) -> impl Iterator<Item = (&ir::Resource, &dxil::Resource)> {
-        let pairs = self.interface.resources.iter().zip(&self.resource_indices);
-        pairs.filter_map(|(source, index)| Some((source, &self.program.resources[(*index)?])))
-    }
-}
-
 impl Output {
     /// Downgrades a module of `dx.op` calls, and writes and signs its container.
     pub(crate) fn assemble(
-        session: &mut Session<'_>,
         shader: Compilation<'_, '_>,
         emitted: Emitted,
+        options: &Options,
+        stopwatch: &mut Stopwatch,
     ) -> Result<Self> {
         let Emitted { program, resources, warnings: late_warnings, experimental } = emitted;
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
         let mut module =
             dxilc_downgrade::downgrade(&shader.module, layout).map_err(Error::internal)?;
-        session.stopwatch.lap("downgrade");
+        stopwatch.lap("downgrade");
 
         let digest = if experimental { Digest::Preview } else { Digest::Real };
-        let options = AssembleOptions { digest, root_signature: None };
-        let assembled = dxil::assemble(&mut module, &program, session.options.ops.table(), options)
+        let how = AssembleOptions { digest, root_signature: None };
+        let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
         let Compilation { interface, mut warnings, printf_table, .. } = shader;
         warnings.extend(late_warnings);
-        warnings.extend(apart::warnings(&program, assembled.flags, session.options));
+        warnings.extend(apart::warnings(&program, assembled.flags, options));
         if experimental {
             warnings.push(Diagnostic::new(
                 "the shader uses an experimental op, so it has the preview digest, and retail \
@@ -79,22 +62,22 @@ impl Output {
             digest,
             bitcode_start: assembled.bitcode.start,
             patches: assembled.patches,
-            ops: session.options.ops.clone(),
+            ops: options.ops.clone(),
             printf_table,
             description: Description {
                 program,
                 flags: assembled.flags,
-                has_stream_output: session.options.stream_output
+                has_stream_output: options.stream_output
                     || interface.entries.iter().any(|entry| entry.modes.transform_feedback),
                 interface,
                 resource_indices: resources,
             },
         };
-        if session.options.embed_root_signature {
+        if options.embed_root_signature {
             output.embed_root_signature(&RootSignature::new([&output])?)?;
         }
-        session.stopwatch.lap("assemble");
-        output.timings = std::mem::take(&mut session.stopwatch.laps);
+        stopwatch.lap("assemble");
+        output.timings = std::mem::take(&mut stopwatch.laps);
         Ok(output)
     }
 
@@ -125,12 +108,12 @@ impl Output {
 
     /// Whether the host must fill and bind the runtime data. Cheaper than the whole reflection.
     pub fn requires_runtime_data(&self) -> bool {
-        self.description.resources().any(|(source, _)| source.binding == ir::Binding::RuntimeData)
+        self.description.requires_runtime_data()
     }
 
     /// Resources, signatures and the rest of what a host needs to know.
     pub fn reflection(&self) -> Reflection {
-        Reflection::new(self)
+        Reflection::new(&self.description)
     }
 
     /// The container as text, much as DXC's disassembler prints it.
@@ -160,5 +143,13 @@ impl Output {
         self.bitcode_start = moved.map_err(Error::internal)?.offset + ProgramHeader::SIZE;
         self.bytes = bytes;
         Ok(())
+    }
+}
+
+impl RootSignature {
+    /// Covers every resource of one shader, or of all shaders of a pipeline. A ray-tracing shader's
+    /// record is left to a local root signature.
+    pub fn new<'a>(shaders: impl IntoIterator<Item = &'a Output>) -> Result<Self> {
+        Self::covering(shaders.into_iter().map(|shader| &shader.description))
     }
 }

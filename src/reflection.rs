@@ -4,8 +4,8 @@ use dxilc_container as dxil;
 use dxilc_shader_ir as ir;
 use serde::Serialize;
 
-use crate::output::Description;
-use crate::{Output, RegisterClass, Scalar, ShaderModel, Stage, ValidatorVersion};
+use crate::description::Description;
+use crate::{RegisterClass, Scalar, ShaderModel, Stage, ValidatorVersion};
 
 /// The `version` of [`Reflection::to_json`]. Fields may be added without a new version.
 const JSON_VERSION: u32 = 1;
@@ -178,16 +178,16 @@ impl Reflection {
         serde_json::to_string_pretty(&versioned).expect("a reflection has only string keys") + "\n"
     }
 
-    pub(crate) fn new(output: &Output) -> Self {
-        let Description { program, interface, flags, .. } = &output.description;
+    pub(crate) fn new(description: &Description) -> Self {
+        let Description { program, interface, flags, .. } = description;
         let features = flags.features();
         let entries = program.entry_points.iter().zip(&interface.entries);
         Self {
             shader_model: ShaderModel(program.shader_model.minor),
             validator_version: ValidatorVersion(program.validator.minor),
             entry_points: entries.map(|(dxil, source)| EntryPoint::new(dxil, source)).collect(),
-            resources: output.description.resources().filter_map(Resource::new).collect(),
-            requires_runtime_data: output.requires_runtime_data(),
+            resources: description.resources().filter_map(Resource::new).collect(),
+            requires_runtime_data: description.requires_runtime_data(),
             spec_constants: interface.spec_constants.iter().map(SpecConstant::new).collect(),
             required_features: features.iter_names().map(|(name, _)| name.to_lowercase()).collect(),
         }

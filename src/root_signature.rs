@@ -5,7 +5,8 @@ use dxilc_container::root_signature::{
 };
 use dxilc_shader_ir::Binding;
 
-use crate::{Error, Output, Register, RegisterClass, Result};
+use crate::description::Description;
+use crate::{Error, Register, RegisterClass, Result};
 
 /// A version 1.1 root signature.
 ///
@@ -42,12 +43,10 @@ pub struct DescriptorRange {
 }
 
 impl RootSignature {
-    /// Covers every resource of one shader, or of all shaders of a pipeline. A ray-tracing shader's
-    /// record is left to a local root signature.
-    pub fn new<'a>(shaders: impl IntoIterator<Item = &'a Output>) -> Result<Self> {
+    pub(crate) fn covering<'a>(shaders: impl Iterator<Item = &'a Description>) -> Result<Self> {
         let (mut programs, mut constants, mut local) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_stream_output = false;
-        for Output { description, .. } in shaders {
+        for description in shaders {
             has_stream_output |= description.has_stream_output;
             programs.push((&description.program, description.flags));
             for (source, resource) in description.resources() {

@@ -1,6 +1,6 @@
 //! Constants, and the globals that they name.
 
-use dxilc_bitcode::{Align, ConstantId, ConstantKind, Global, Linkage, Type, TypeId, Value};
+use dxilc_bitcode::{Align, Body, ConstantId, ConstantKind, Global, Linkage, Type, TypeId, Value};
 use dxilc_llvm_glue::{self as llvm, Opcode, TypeKind, ValueKind};
 
 use crate::{Downgrade, Refusal, refuse};
@@ -10,6 +10,17 @@ impl<'c> Downgrade<'c> {
         match self.values.get(&value) {
             Some(&Value::Constant(id)) => Ok(id),
             _ => self.new_constant(value),
+        }
+    }
+
+    fn constant_gep(&mut self, gep: llvm::Value<'c>) -> Result<ConstantId, Refusal> {
+        let base = self.constant(gep.operand(0))?;
+        let indices = gep.operands().skip(1).map(|index| self.constant(index).map(Value::from));
+        let indices = indices.collect::<Result<Vec<_>, _>>()?;
+        let base = (base.into(), self.out[base].ty);
+        match self.gep(&mut Body::default(), gep, base, &indices)? {
+            Value::Constant(id) => Ok(id),
+            _ => unreachable!("constant operands give a constant"),
         }
     }
 

@@ -10,7 +10,7 @@
 //!                            load i32, i32* %2
 //! ```
 
-use dxilc_bitcode::{Body, CastOp, ConstantId, ConstantKind, Op, Type, TypeId, Value};
+use dxilc_bitcode::{Body, CastOp, ConstantKind, Op, Type, TypeId, Value};
 use dxilc_llvm_glue as llvm;
 
 use crate::{Downgrade, Refusal, refuse};
@@ -19,17 +19,6 @@ use crate::{Downgrade, Refusal, refuse};
 pub(crate) type Typed = (Value, TypeId);
 
 impl<'c> Downgrade<'c> {
-    pub(crate) fn constant_gep(&mut self, gep: llvm::Value<'c>) -> Result<ConstantId, Refusal> {
-        let base = self.constant(gep.operand(0))?;
-        let indices = gep.operands().skip(1).map(|index| self.constant(index).map(Value::from));
-        let indices = indices.collect::<Result<Vec<_>, _>>()?;
-        let base = (base.into(), self.out[base].ty);
-        match self.gep(&mut Body::default(), gep, base, &indices)? {
-            Value::Constant(id) => Ok(id),
-            _ => unreachable!("constant operands give a constant"),
-        }
-    }
-
     /// Translates a `getelementptr` whose operands have been translated.
     pub(crate) fn gep(
         &mut self,

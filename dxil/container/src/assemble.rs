@@ -6,11 +6,12 @@ use std::ops::Range;
 use dxilc_bitcode::{DataLayout, Module};
 use dxilc_ops::OpTable;
 
+use crate::PartName;
 use crate::bytes::Put;
 use crate::digest::{Digest, shader_hash};
 use crate::error::WriteError;
 use crate::flags::ShaderFlags;
-use crate::layout::{ContainerWriter, PartName};
+use crate::layout::ContainerWriter;
 use crate::metadata::write_metadata;
 use crate::parts::{self, ProgramHeader, RuntimeData, RuntimeResource};
 use crate::program::{EntryPoint, Program, Version};

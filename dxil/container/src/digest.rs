@@ -3,8 +3,9 @@
 use md5::Digest as _;
 use md5::block_api::compress;
 
+use crate::PartName;
 use crate::error::ReadError;
-use crate::layout::{Container, PartName};
+use crate::layout::Container;
 use crate::parts::ProgramHeader;
 
 /// Makes a recent runtime skip the check.

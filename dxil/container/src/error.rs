@@ -1,6 +1,6 @@
 //! What can go wrong in each direction.
 
-use crate::layout::PartName;
+use crate::PartName;
 
 /// Bytes or metadata that do not follow the format.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

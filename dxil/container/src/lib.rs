@@ -13,6 +13,7 @@ mod error;
 mod flags;
 mod layout;
 mod metadata;
+mod part_name;
 mod parts;
 mod program;
 mod resource;
@@ -29,10 +30,11 @@ pub use dominators::Dominators;
 pub use enums::*;
 pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};
-pub use layout::{Container, Part, PartName, write_container};
+pub use layout::{Container, Part, write_container};
 pub use metadata::{
     Declared, element_tag, entry_tag, read_program, read_resources, resource_tag, resource_type,
 };
+pub use part_name::PartName;
 pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
 pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};
 pub use program::StageProperties as Stage;

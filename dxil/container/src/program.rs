@@ -270,3 +270,10 @@ pub fn registers_used(signature: &[Element], stream: u8) -> u32 {
     let ends = signature.iter().filter(|element| element.stream == stream);
     ends.filter_map(|element| Some(element.row?.saturating_add(element.rows()))).max().unwrap_or(0)
 }
+
+/// The name in a symbol that is mangled as DXC does it, `\x01?name@@...`; any other symbol itself.
+pub(crate) fn unmangled(symbol: &str) -> &str {
+    symbol
+        .strip_prefix("\x01?")
+        .map_or(symbol, |rest| rest.split_once('@').map_or(rest, |(name, _)| name))
+}

@@ -2,8 +2,7 @@
 
 use crate::enums::ShaderKind;
 use crate::error::WriteError;
-use crate::program::{Element, EntryPoint, Program, StageProperties, Version};
-use crate::usage::unmangled;
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version, unmangled};
 
 const MOST_REGISTERS: u32 = 32;
 

@@ -5,6 +5,7 @@
 
 mod enumerations;
 mod error;
+mod parse;
 mod scalar;
 mod stage;
 mod version;

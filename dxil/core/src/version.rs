@@ -1,11 +1,8 @@
 //! Shader models and validator versions.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use crate::{Error, Result};
 
 /// The numbers of any shader model (6.x) or validator version (1.x), as files state them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,7 +37,7 @@ impl fmt::Display for Version {
 }
 
 macro_rules! version {
-    ($(#[$doc:meta])* $name:ident, $what:literal, $major:literal, $range:expr, $($constant:ident = $minor:literal)+) => {
+    ($(#[$doc:meta])* $name:ident, $major:literal, $($constant:ident = $minor:literal)+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(#[doc(hidden)] pub u8);
@@ -51,14 +48,6 @@ macro_rules! version {
                 pub const $constant: Self = Self($minor);
             )+
 
-            /// The version with these numbers, if dxilc can write it.
-            pub fn new(major: u32, minor: u32) -> Result<Self> {
-                match u8::try_from(minor) {
-                    Ok(minor) if major == $major && $range.contains(&minor) => Ok(Self(minor)),
-                    _ => Err(Self::unknown(format_args!("{major}.{minor}"))),
-                }
-            }
-
             /// The number before the point.
             pub fn major(self) -> u32 {
                 $major
@@ -68,28 +57,11 @@ macro_rules! version {
             pub fn minor(self) -> u32 {
                 self.0.into()
             }
-
-            fn unknown(text: impl fmt::Display) -> Error {
-                let (major, first, last) = ($major, *$range.start(), *$range.end());
-                Error::options(format_args!("{} {text} is not one of {major}.{first} to {major}.{last}", $what))
-            }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}.{}", $major, self.0)
-            }
-        }
-
-        /// Reads two numbers with a point or an underscore between them.
-        impl FromStr for $name {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                match text.split_once(['.', '_']).map(|(major, minor)| (major.parse(), minor.parse())) {
-                    Some((Ok(major), Ok(minor))) => Self::new(major, minor),
-                    _ => Err(Self::unknown(text)),
-                }
             }
         }
 
@@ -103,13 +75,13 @@ macro_rules! version {
 
 version! {
     /// A shader model that dxilc can write, 6.0 to 6.8.
-    ShaderModel, "shader model", 6, 0..=8u8,
+    ShaderModel, 6,
     V6_0 = 0 V6_1 = 1 V6_2 = 2 V6_3 = 3 V6_4 = 4 V6_5 = 5 V6_6 = 6 V6_7 = 7 V6_8 = 8
 }
 
 version! {
     /// The version of Microsoft's validator whose rules and layouts a container follows, 1.4 to 1.9.
-    ValidatorVersion, "validator version", 1, 4..=9u8,
+    ValidatorVersion, 1,
     V1_4 = 4 V1_5 = 5 V1_6 = 6 V1_7 = 7 V1_8 = 8 V1_9 = 9
 }
 

@@ -6,9 +6,8 @@ use super::*;
 use crate::enums::*;
 use crate::error::ReadError;
 use crate::flags::ShaderFlags;
-use crate::program::{Element, EntryPoint, Program, StageProperties, Version, WaveSize};
+use crate::program::{Element, EntryPoint, Program, StageProperties, Version, WaveSize, unmangled};
 use crate::resource::Resource;
-use crate::usage::unmangled;
 
 /// Nodes can be shared, so a small module could otherwise describe a huge program. These are far
 /// beyond anything valid.

@@ -7,10 +7,11 @@ use bitflags::bitflags;
 
 pub use derive::{CbvRegister, DeriveOptions};
 
+use crate::PartName;
 use crate::digest::Digest;
 use crate::enums::{ResourceClass, Visibility};
 use crate::error::{ReadError, WriteError};
-use crate::layout::{Container, PartName, write_container};
+use crate::layout::{Container, write_container};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RootSignature {

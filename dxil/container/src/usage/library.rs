@@ -8,14 +8,7 @@ use super::{Usage, is_mesh_stage};
 use crate::enums::ShaderKind;
 use crate::flags::ShaderFlags;
 use crate::parts::RuntimeFunction;
-use crate::program::{Program, StageProperties, Version};
-
-/// The name in a symbol that is mangled as DXC does it, `\x01?name@@...`; any other symbol itself.
-pub(crate) fn unmangled(symbol: &str) -> &str {
-    symbol
-        .strip_prefix("\x01?")
-        .map_or(symbol, |rest| rest.split_once('@').map_or(rest, |(name, _)| name))
-}
+use crate::program::{Program, StageProperties, Version, unmangled};
 
 /// From validator 1.8, a function needs whatever the functions that it calls need.
 pub(super) fn inherit_from_callees(functions: &mut [FunctionUsage], program: &Program) {

@@ -14,7 +14,7 @@ use crate::enums::{ResourceClass, ResourceKind, ShaderKind, SystemValue};
 use crate::flags::ShaderFlags;
 use crate::program::{EntryPoint, Program, StageProperties, Version};
 use function::{FunctionUsage, Scanner};
-pub(crate) use library::{describe_functions, unmangled};
+pub(crate) use library::describe_functions;
 
 pub(crate) struct Usage {
     /// For the entry point's metadata.
