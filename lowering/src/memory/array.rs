@@ -3,8 +3,8 @@
 use crate::limits;
 use crate::read::{TypeId, Usage};
 use crate::state::{Array, Lowerer, Result, Stop, Storage, Unit, Variable, encode};
-use dxilc_llvm_glue::{IntPredicate, Type, Value};
-use dxilc_shader_ir::{GROUP_SHARED, Intrinsic};
+use dxilc_llvm_glue::{Type, Value};
+use dxilc_shader_ir::GROUP_SHARED;
 use rspirv::spirv::{Capability, Decoration, StorageClass};
 
 /// From this many scalars on, a narrow variable of the workgroup is packed. A smaller one is faster in words.
@@ -164,14 +164,10 @@ impl<'c> Lowerer<'_, 'c> {
         Ok(array)
     }
 
-    /// The workgroup's invocations take turns at the elements.
-    pub(crate) fn clear_shared(&mut self, array: Array<'c>) {
-        let (code, threads) = (self.code, self.io.workgroup_size.iter().product());
-        let is_inside = |index| code.compare(IntPredicate::Ult, index, code.word(array.length));
-        code.repeat([code.call(Intrinsic::ThreadIndexInGroup, &[])], |[index]| {
-            code.when(is_inside(index), || array.write(code, index, array.element.zero(), false));
-            let next = code.plus(index, threads);
-            ([next], is_inside(next))
+    pub(crate) fn clear_shared(&self, array: Array<'c>) {
+        let (code, zero) = (self.code, array.element.zero());
+        code.take_turns(self.io.workgroup_size.iter().product(), code.word(array.length), |at| {
+            array.write(code, at, zero, false)
         });
     }
 }

@@ -235,7 +235,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     fn is_declared_writable(&self, variable: &Variable<'c>) -> bool {
-        let members = self.types.members(self.types.without_arrays(variable.ty));
+        let members = self.types.block_members(variable.ty);
         !self.binary.decorations.has(variable.id, Decoration::NonWritable)
             && (members.is_empty() || members.iter().any(|member| !member.read_only))
     }
@@ -250,7 +250,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     /// Whether the shader expects a storage buffer to change under it, which a shader resource view cannot.
     fn is_watched(&self, variable: &Variable<'c>) -> bool {
-        let members = self.types.members(self.types.without_arrays(variable.ty));
+        let members = self.types.block_members(variable.ty);
         variable.volatile
             || members.iter().any(|member| member.coherent)
             || self.analysis.usage(variable.id).watched

@@ -7,7 +7,7 @@ use crate::state::{
     Addressing, Cell, Code, Home, Lanes, Lowerer, Pointer, Result, Stop, Term, Unit, Variable,
     narrow_bits,
 };
-use dxilc_llvm_glue::{AtomicOp, Opcode, Type, Value};
+use dxilc_llvm_glue::{Opcode, Type, Value};
 use smallvec::SmallVec;
 
 /// A scalar's byte offset from the pointer, and its type.
@@ -201,21 +201,10 @@ impl<'c> Lowerer<'_, 'c> {
                 64 => plain.extend([at, at.wrapping_add(4)].into_iter().zip(code.split(value))),
                 1 => plain.push((at, code.to_word(value, false))),
                 bits if bits >= narrowest => plain.push((at, value)),
-                // Other lanes may be writing the rest of the word.
                 bits => {
                     let (word, shift) = word_around(code, pointer, at);
-                    let in_place = |bits| code.shift(Opcode::Shl, bits, shift);
-                    let cell = self.atomic_cell(&word, variable, code.raw.i32)?;
-                    cell.update(
-                        code,
-                        AtomicOp::And,
-                        code.not(in_place(code.word((1 << bits) - 1))),
-                    );
-                    cell.update(
-                        code,
-                        AtomicOp::Or,
-                        in_place(code.to_word(code.bits_of(value), false)),
-                    );
+                    self.atomic_cell(&word, variable, code.raw.i32)?
+                        .write_part(code, shift, bits, value);
                 }
             }
         }

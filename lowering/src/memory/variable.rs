@@ -110,7 +110,7 @@ impl<'c> Lowerer<'_, 'c> {
             .into_iter()
             .any(|note| decorations.has(variable.id, note));
         // A pointer that is passed around forgets which member it leads into.
-        let members = self.types.members(self.types.without_arrays(variable.ty));
+        let members = self.types.block_members(variable.ty);
         variable.volatile |=
             self.analysis.usage(variable.id).escapes && members.iter().any(|it| it.coherent);
         match variable.class {

@@ -200,6 +200,11 @@ impl<'c> Types<'c> {
         ty
     }
 
+    /// The members of a variable's block, which may be in an array.
+    pub fn block_members(&self, ty: TypeId) -> &[Member] {
+        self.members(self.without_arrays(ty))
+    }
+
     /// The kind of a scalar, or of the scalars in a vector, matrix or array.
     pub fn scalar_kind(&self, mut ty: TypeId) -> Kind {
         while let Some((element, _)) = self.sequence(ty) {

@@ -9,8 +9,8 @@ use super::{Source, graph};
 use crate::Flip;
 use crate::read::{Function, Instruction};
 use crate::state::{Array, Lanes, Lowerer, Pointer, Result, Stop, Wire, wrong_types};
-use dxilc_llvm_glue::{Block, IntPredicate, Value};
-use dxilc_shader_ir::{Component, Direction, Intrinsic, Meaning, Primitive, Rate, Stage, Varying};
+use dxilc_llvm_glue::{Block, Value};
+use dxilc_shader_ir::{Intrinsic, Meaning, Primitive, Rate, Stage};
 use rspirv::spirv::BuiltIn;
 
 /// How an output variable is stored.
@@ -135,7 +135,7 @@ impl<'c> Lowerer<'_, 'c> {
         });
     }
 
-    pub(crate) fn set_mesh_outputs(&mut self, inst: Instruction<'_>) -> Result<()> {
+    pub(super) fn set_mesh_outputs(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.stage() != Stage::Mesh {
             return Err(Stop::invalid("only a mesh shader counts its outputs"));
         }
@@ -239,19 +239,12 @@ impl<'c> Lowerer<'_, 'c> {
         let has_layer =
             |wire: &Wire| wire.builtin == Some(BuiltIn::Layer) && wire.varying.is_some();
         if self.options.view_index_to_layer && !self.io.wires.iter().any(has_layer) {
-            let layer =
-                Varying::new("ViewIndex", Direction::Output, Meaning::Layer, Component::U32, 1);
-            let store = (
-                self.add_varying(Varying { rate: Rate::Primitive, ..layer })?,
-                0,
-                self.view_index(),
-            );
+            let store = self.view_as_layer(Rate::Primitive)?;
             self.emit_stores(&[store], primitive);
         }
         Ok(())
     }
 
-    /// The invocations take turns at the elements.
     fn copy_deferred_outputs(&mut self) -> Result<()> {
         let (code, Some(counts)) = (self.code, self.staged.mesh.shared_counts) else {
             return Ok(());
@@ -268,16 +261,10 @@ impl<'c> Lowerer<'_, 'c> {
                 Intrinsic::UMin,
                 &[counts.read(code, code.word(kind), false), code.word(most)],
             );
-            let is_inside = |element| code.compare(IntPredicate::Ult, element, count);
             let mut copied = Ok(true);
-            code.repeat([code.call(Intrinsic::ThreadIndexInGroup, &[])], |[element]| {
-                code.when(is_inside(element), || {
-                    copied = self
-                        .load_element(&output, element)
-                        .and_then(|lanes| self.emit_mesh_output(&output, 0, &lanes, element))
-                });
-                let next = code.plus(element, threads);
-                ([next], is_inside(next))
+            code.take_turns(threads, count, |element| {
+                let lanes = self.load_element(&output, element);
+                copied = lanes.and_then(|lanes| self.emit_mesh_output(&output, 0, &lanes, element));
             });
             copied?;
         }

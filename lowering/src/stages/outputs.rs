@@ -5,7 +5,9 @@ use crate::Flip;
 use crate::read::{Instruction, Usage, Writes};
 use crate::state::{Home, Lowerer, Result, Stop, Val, Wire};
 use dxilc_llvm_glue::{Opcode, Value};
-use dxilc_shader_ir::{Component, Direction, Intrinsic, Meaning, Stage, Varying, runtime_data};
+use dxilc_shader_ir::{
+    Component, Direction, Intrinsic, Meaning, Rate, Stage, Varying, runtime_data,
+};
 use rspirv::spirv::{Op, StorageClass};
 use smallvec::SmallVec;
 
@@ -14,13 +16,19 @@ pub type Store<'c> = (u32, u32, Value<'c>);
 type Stores<'c> = SmallVec<[Store<'c>; 32]>;
 
 impl<'c> Lowerer<'_, 'c> {
-    pub(crate) fn settle_outputs(&mut self) -> Result<()> {
+    /// The number of the variable `id`.
+    pub(super) fn interface_variable(&self, id: u32) -> Result<u32> {
+        let Val::Global(number) = self.def(id).val else {
+            return Err(Stop::invalid(format!(
+                "%{id} is in the entry point's interface, and is no variable"
+            )));
+        };
+        Ok(number)
+    }
+
+    pub(super) fn settle_outputs(&mut self) -> Result<()> {
         for &id in self.entry.interface {
-            let Val::Global(number) = self.def(id).val else {
-                return Err(Stop::invalid(format!(
-                    "%{id} is in the entry point's interface, and is no variable"
-                )));
-            };
+            let number = self.interface_variable(id)?;
             let mut variable = self.memory.variables[number as usize];
             if variable.class != StorageClass::Output || !matches!(variable.home, Home::Unsettled) {
                 continue;
@@ -29,8 +37,7 @@ impl<'c> Lowerer<'_, 'c> {
             let is_written = usage.writes != Writes::None || variable.initializer.is_some();
             // An output that nothing writes still counts for linking with the next stage, but a target does not.
             if is_written || self.stage() != Stage::Fragment {
-                let is_block =
-                    !self.types.members(self.types.without_arrays(variable.ty)).is_empty();
+                let is_block = !self.types.block_members(variable.ty).is_empty();
                 let touched = if is_block && variable.initializer.is_none() {
                     usage.members
                 } else {
@@ -48,7 +55,7 @@ impl<'c> Lowerer<'_, 'c> {
         Ok(())
     }
 
-    pub(crate) fn write_outputs(&mut self, stream: u8) -> Result<()> {
+    pub(super) fn write_outputs(&mut self, stream: u8) -> Result<()> {
         let (code, mut stores) = (self.code, Stores::new());
         for place in 0..self.io.outputs.len() {
             let (number, output) = self.io.outputs[place];
@@ -74,27 +81,30 @@ impl<'c> Lowerer<'_, 'c> {
                 && stream == 0
                 && self.find_store(&stores, Meaning::Layer, 0).is_none()
             {
-                let layer = self.add_varying(Varying::new(
-                    "ViewIndex",
-                    Direction::Output,
-                    Meaning::Layer,
-                    Component::U32,
-                    1,
-                ))?;
-                stores.push((layer, 0, self.view_index()));
+                stores.push(self.view_as_layer(Rate::Vertex)?);
             }
         }
-        for (varying, component, value) in stores {
-            code.call(
-                Intrinsic::Output,
-                &[code.word(varying), code.word(component), value, code.raw.i32.undef()],
-            );
-        }
+        self.emit_stores(&stores, code.raw.i32.undef());
         Ok(())
     }
 
+    pub(super) fn emit_stores(&self, stores: &[Store<'c>], element: Value<'c>) {
+        let code = self.code;
+        for &(varying, component, value) in stores {
+            code.call(
+                Intrinsic::Output,
+                &[code.word(varying), code.word(component), value, element],
+            );
+        }
+    }
+
+    pub(super) fn view_as_layer(&mut self, rate: Rate) -> Result<Store<'c>> {
+        let layer = Varying::new("ViewIndex", Direction::Output, Meaning::Layer, Component::U32, 1);
+        Ok((self.add_varying(Varying { rate, ..layer })?, 0, self.view_index()))
+    }
+
     /// The one or two words in which a scalar travels; none if it is dropped.
-    pub(crate) fn encode(&self, wire: Wire, lane: Value<'c>) -> SmallVec<[Store<'c>; 2]> {
+    pub(super) fn encode(&self, wire: Wire, lane: Value<'c>) -> SmallVec<[Store<'c>; 2]> {
         let (code, Some(varying)) = (self.code, wire.varying) else { return SmallVec::new() };
         let ty = self.varying_type(varying);
         let words: SmallVec<[Value<'c>; 2]> = match lane.ty().bits() {
@@ -110,7 +120,7 @@ impl<'c> Lowerer<'_, 'c> {
             .collect()
     }
 
-    pub(crate) fn find_store(
+    pub(super) fn find_store(
         &self,
         stores: &[Store<'c>],
         meaning: Meaning,
@@ -121,7 +131,7 @@ impl<'c> Lowerer<'_, 'c> {
         })
     }
 
-    pub(crate) fn flip_position(&mut self, stores: &mut [Store<'c>]) {
+    pub(super) fn flip_position(&mut self, stores: &mut [Store<'c>]) {
         let code = self.code;
         for (flip, axis, first_bit) in [(self.options.flip_y, 1, 0), (self.options.flip_z, 2, 16)] {
             let Some(place) = (flip != Flip::Never)
@@ -157,7 +167,7 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    pub(crate) fn geometry_output(&mut self, inst: Instruction<'_>) -> Result<()> {
+    pub(super) fn geometry_output(&mut self, inst: Instruction<'_>) -> Result<()> {
         let stream = inst.optional(1).map_or(Ok(0), |id| self.constant_word(id))?;
         if self.stage() != Stage::Geometry || stream > 3 {
             return Err(Stop::invalid(

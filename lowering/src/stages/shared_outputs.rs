@@ -2,11 +2,9 @@
 
 use super::outputs::Store;
 use crate::read::{TypeId, Writes};
-use crate::state::{
-    Array, Home, IoVariable, Lanes, Lowerer, Pointer, Result, Stop, Unit, Val, Variable,
-};
+use crate::state::{Array, Home, IoVariable, Lanes, Lowerer, Pointer, Result, Unit, Variable};
 use dxilc_llvm_glue::Value;
-use dxilc_shader_ir::{Component, Direction, Intrinsic, Meaning, Varying};
+use dxilc_shader_ir::{Component, Direction, Meaning, Varying};
 use rspirv::spirv::StorageClass;
 
 #[derive(Clone, Copy)]
@@ -26,11 +24,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(super) fn interface_variables(&self, class: StorageClass) -> Result<Vec<u32>> {
         let mut numbers = Vec::new();
         for &id in self.entry.interface {
-            let Val::Global(number) = self.def(id).val else {
-                return Err(Stop::invalid(format!(
-                    "%{id} is in the entry point's interface, and is no variable"
-                )));
-            };
+            let number = self.interface_variable(id)?;
             numbers
                 .extend((self.memory.variables[number as usize].class == class).then_some(number));
         }
@@ -42,7 +36,7 @@ impl<'c> Lowerer<'_, 'c> {
     /// A bit for each member of a block that the shader uses, or all bits for another variable that it uses.
     fn touched(&self, variable: &Variable<'c>) -> u32 {
         let usage = self.analysis.usage(variable.id);
-        let is_block = !self.types.members(self.types.without_arrays(variable.ty)).is_empty();
+        let is_block = !self.types.block_members(variable.ty).is_empty();
         match variable.initializer {
             None if !usage.reached => 0,
             None if is_block => usage.members,
@@ -66,7 +60,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// For the same reason, an evaluation shader declares the inputs that it does not read.
-    pub(crate) fn declare_patch_inputs(&mut self) -> Result<()> {
+    pub(super) fn declare_patch_inputs(&mut self) -> Result<()> {
         self.declare_patch_position(Direction::Input)?;
         for number in self.interface_variables(StorageClass::Input)? {
             let mut variable = self.memory.variables[number as usize];
@@ -180,15 +174,5 @@ impl<'c> Lowerer<'_, 'c> {
         let wires = &self.io.wires[output.io.first_wire as usize..][..output.scalars as usize];
         let wires = wires.iter().skip(start as usize);
         wires.zip(lanes).flat_map(|(&wire, &lane)| self.encode(wire, lane)).collect()
-    }
-
-    pub(super) fn emit_stores(&self, stores: &[Store<'c>], element: Value<'c>) {
-        let code = self.code;
-        for &(varying, component, value) in stores {
-            code.call(
-                Intrinsic::Output,
-                &[code.word(varying), code.word(component), value, element],
-            );
-        }
     }
 }

@@ -81,7 +81,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// Lowers the terminator `OpEmitMeshTasksEXT`.
-    pub(crate) fn emit_mesh_tasks(&mut self, inst: Instruction<'_>) -> Result<()> {
+    pub(super) fn emit_mesh_tasks(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.stage() != Stage::Task {
             return Err(Stop::invalid("only a task shader starts mesh shaders"));
         }

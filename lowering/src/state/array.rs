@@ -2,7 +2,7 @@
 //! scalars differ is kept as integers.
 
 use super::{Cell, Code, Lanes, Pointer, Unit, narrow_bits};
-use dxilc_llvm_glue::{AtomicOp, Opcode, Type, Value};
+use dxilc_llvm_glue::{Opcode, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
@@ -84,11 +84,8 @@ impl<'c> Array<'c> {
         if self.storage != Storage::SharedBytes {
             return self.write(code, index, value, volatile);
         }
-        // Other lanes may be writing the rest of the word.
         let cell = Cell::Shared(self.address(code, code.shr_by(index, 2)));
-        let in_place = |bits| code.shift(Opcode::Shl, bits, code.shl_by(index, 3));
-        cell.update(code, AtomicOp::And, code.not(in_place(code.word(0xff))));
-        cell.update(code, AtomicOp::Or, in_place(value));
+        cell.write_part(code, code.shl_by(index, 3), 8, value);
     }
 
     fn splits(&self, leaf: Type<'c>) -> bool {

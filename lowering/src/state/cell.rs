@@ -1,7 +1,7 @@
 //! Atomic updates of one integer. What DXIL lacks is a loop around compare-exchange.
 
 use super::Code;
-use dxilc_llvm_glue::{AtomicOp, IntPredicate, Type, Value};
+use dxilc_llvm_glue::{AtomicOp, IntPredicate, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Stage};
 
 /// An integer in memory that can be updated atomically.
@@ -33,6 +33,13 @@ impl<'c> Cell<'c> {
                 address.map_or(value, |address| code.count(code.raw.atomic(op, address, value)))
             }
         }
+    }
+
+    /// Writes `bits` bits from bit `shift` up, while other lanes may be writing the rest of the word.
+    pub fn write_part(self, code: &Code<'_, 'c>, shift: Value<'c>, bits: u32, value: Value<'c>) {
+        let in_place = |part| code.shift(Opcode::Shl, part, shift);
+        self.update(code, AtomicOp::And, code.not(in_place(code.word((1 << bits) - 1))));
+        self.update(code, AtomicOp::Or, in_place(code.to_word(code.bits_of(value), false)));
     }
 
     pub fn compare_exchange(

@@ -16,20 +16,18 @@ impl<'c> Lowerer<'_, 'c> {
         if let Some(intrinsic) = direct_intrinsic(op) {
             return self.map(inst, FIRST, |[a]| code.unary(intrinsic, a));
         }
+        let float_call = |intrinsic| move |both: [_; 2]| code.float_call(intrinsic, &both);
+        let int_call = |intrinsic| move |both: [_; 2]| code.int_call(intrinsic, &both);
         let int_clamp = |max, min, [a, low, high]: [Value<'c>; 3]| {
             code.int_call(min, &[code.int_call(max, &[a, low]), high])
         };
         match op {
-            FMin | NMin => {
-                self.map(inst, FIRST, |both: [_; 2]| code.float_call(Intrinsic::FMin, &both))
-            }
-            FMax | NMax => {
-                self.map(inst, FIRST, |both: [_; 2]| code.float_call(Intrinsic::FMax, &both))
-            }
-            UMin => self.map(inst, FIRST, |both: [_; 2]| code.int_call(Intrinsic::UMin, &both)),
-            UMax => self.map(inst, FIRST, |both: [_; 2]| code.int_call(Intrinsic::UMax, &both)),
-            SMin => self.map(inst, FIRST, |both: [_; 2]| code.int_call(Intrinsic::SMin, &both)),
-            SMax => self.map(inst, FIRST, |both: [_; 2]| code.int_call(Intrinsic::SMax, &both)),
+            FMin | NMin => self.map(inst, FIRST, float_call(Intrinsic::FMin)),
+            FMax | NMax => self.map(inst, FIRST, float_call(Intrinsic::FMax)),
+            UMin => self.map(inst, FIRST, int_call(Intrinsic::UMin)),
+            UMax => self.map(inst, FIRST, int_call(Intrinsic::UMax)),
+            SMin => self.map(inst, FIRST, int_call(Intrinsic::SMin)),
+            SMax => self.map(inst, FIRST, int_call(Intrinsic::SMax)),
             FClamp | NClamp => self.map(inst, FIRST, |[a, low, high]| code.clamp(a, low, high)),
             UClamp => self.map(inst, FIRST, |all| int_clamp(Intrinsic::UMax, Intrinsic::UMin, all)),
             SClamp => self.map(inst, FIRST, |all| int_clamp(Intrinsic::SMax, Intrinsic::SMin, all)),

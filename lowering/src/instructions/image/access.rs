@@ -17,8 +17,7 @@ impl<'c> Lowerer<'_, 'c> {
         operands: &Operands,
     ) -> Result<[Value<'c>; 3]> {
         let code = self.code;
-        let mut coordinates: Lanes<'c> =
-            self.numbers(inst, at)?.into_iter().map(|lane| code.to_word(lane, true)).collect();
+        let mut coordinates = self.integers(inst, at)?;
         if image.ty.dim == Dim::DimSubpassData {
             coordinates = coordinates
                 .into_iter()
@@ -141,12 +140,8 @@ impl<'c> Lowerer<'_, 'c> {
         }
         let [root, index] = self.load(&image)?[..] else { return Err(wrong_types()) };
         let mut pointer = Pointer::new(root, index, image.ty, Unit::Texel);
-        let coordinates = self.numbers(inst, first + 1)?;
-        pointer.offset.terms.extend(coordinates.into_iter().map(|lane| Term {
-            index: self.code.to_word(lane, true),
-            stride: 0,
-            length: None,
-        }));
+        let term = |index| Term { index, stride: 0, length: None };
+        pointer.offset.terms.extend(self.integers(inst, first + 1)?.into_iter().map(term));
         self.define_pointer(inst.word(2)?, self.result_type(inst)?, pointer)
     }
 

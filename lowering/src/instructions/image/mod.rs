@@ -196,51 +196,30 @@ impl<'c> Lowerer<'_, 'c> {
     fn shape_of(&self, ty: ImageType) -> Result<ImageShape> {
         use ImageShape::*;
         let has_views = self.binary.has(Capability::MultiView) || self.options.view_index_to_layer;
-        Ok(
-            match (
-                ty.dim,
-                ty.arrayed || ty.dim == Dim::DimSubpassData && has_views,
-                ty.multisampled,
-            ) {
-                (Dim::DimBuffer, false, false) => Buffer,
-                (Dim::Dim1D, layered, false) => {
-                    if layered {
-                        D1Array
-                    } else {
-                        D1
-                    }
-                }
-                (Dim::Dim2D | Dim::DimSubpassData, layered, false) => {
-                    if layered {
-                        D2Array
-                    } else {
-                        D2
-                    }
-                }
-                (Dim::Dim2D | Dim::DimSubpassData, layered, true) => {
-                    if layered {
-                        D2MultisampledArray
-                    } else {
-                        D2Multisampled
-                    }
-                }
-                (Dim::Dim3D, false, false) => D3,
-                // There is no cube UAV, and a storage cube's coordinates are those of its faces as layers.
-                (Dim::DimCube, _, false) if ty.storage => D2Array,
-                (Dim::DimCube, layered, false) => {
-                    if layered {
-                        CubeArray
-                    } else {
-                        Cube
-                    }
-                }
-                (dim, ..) => {
-                    return Err(Stop::unsupported(format!(
-                        "Direct3D has no such image of the dimension {dim:?}"
-                    )));
-                }
-            },
-        )
+        let layered = ty.arrayed || ty.dim == Dim::DimSubpassData && has_views;
+        let either = |one, array| if layered { array } else { one };
+        Ok(match (ty.dim, layered, ty.multisampled) {
+            (Dim::DimBuffer, false, false) => Buffer,
+            (Dim::Dim1D, _, false) => either(D1, D1Array),
+            (Dim::Dim2D | Dim::DimSubpassData, _, false) => either(D2, D2Array),
+            (Dim::Dim2D | Dim::DimSubpassData, _, true) => {
+                either(D2Multisampled, D2MultisampledArray)
+            }
+            (Dim::Dim3D, false, false) => D3,
+            // There is no cube UAV, and a storage cube's coordinates are those of its faces as layers.
+            (Dim::DimCube, _, false) if ty.storage => D2Array,
+            (Dim::DimCube, _, false) => either(Cube, CubeArray),
+            (dim, ..) => {
+                return Err(Stop::unsupported(format!(
+                    "Direct3D has no such image of the dimension {dim:?}"
+                )));
+            }
+        })
+    }
+
+    /// Coordinates or offsets, as `i32`s.
+    fn integers(&mut self, inst: Instruction<'_>, index: usize) -> Result<Lanes<'c>> {
+        Ok(self.numbers(inst, index)?.into_iter().map(|it| self.code.to_word(it, true)).collect())
     }
 
     /// The sampler of the sampled image in word 3.

@@ -69,11 +69,7 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> Result<Lanes<'c>> {
         let count = if image.is_cube() { 0 } else { image.dimensions() };
         let Some(at) = at else { return Ok(smallvec::smallvec![self.code.word(0); count]) };
-        let offsets: Lanes<'c> = self
-            .numbers(inst, at)?
-            .into_iter()
-            .map(|offset| self.code.to_word(offset, true))
-            .collect();
+        let offsets = self.integers(inst, at)?;
         if offsets.len() == count { Ok(offsets) } else { Err(wrong_types()) }
     }
 

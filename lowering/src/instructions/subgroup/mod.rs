@@ -49,14 +49,19 @@ pub fn is_broadcast(op: Op) -> bool {
     )
 }
 
-/// Calls an intrinsic that moves a scalar between lanes. DXIL has no bytes, and drivers disagree on booleans.
+/// A scalar as a wave op takes it. DXIL has no bytes, and drivers disagree on booleans.
+fn widened<'c>(code: &Code<'_, 'c>, value: Value<'c>, signed: bool) -> Value<'c> {
+    if value.ty().bits() < 16 { code.to_word(value, signed) } else { value }
+}
+
+/// Calls an intrinsic that moves a scalar between lanes.
 pub fn exchange<'c>(
     code: &Code<'_, 'c>,
     intrinsic: Intrinsic,
     value: Value<'c>,
     lane: Option<Value<'c>>,
 ) -> Value<'c> {
-    let wide = if value.ty().bits() < 16 { code.to_word(value, false) } else { value };
+    let wide = widened(code, value, false);
     let moved = match lane {
         Some(lane) => code.call(intrinsic, &[wide, lane]),
         None => code.call(intrinsic, &[wide]),
@@ -125,13 +130,8 @@ impl<'c> Lowerer<'_, 'c> {
             }
             GroupNonUniformPartitionEXT => {
                 let matching = |lane: Value<'c>| {
-                    Ballot::from_result(
-                        code,
-                        code.call(
-                            Intrinsic::WaveMatch,
-                            &[if lane.ty().bits() < 16 { code.to_word(lane, false) } else { lane }],
-                        ),
-                    )
+                    let words = code.call(Intrinsic::WaveMatch, &[widened(code, lane, false)]);
+                    Ballot::from_result(code, words)
                 };
                 let alike = self
                     .numbers(inst, first)?
@@ -260,8 +260,5 @@ fn all_equal<'c>(code: &Code<'_, 'c>, value: Value<'c>) -> Value<'c> {
         let first = code.call(Intrinsic::WaveReadFirst, &[value]);
         return code.call(Intrinsic::WaveAll, &[code.fcompare(FloatPredicate::Oeq, value, first)]);
     }
-    code.call(
-        Intrinsic::WaveAllEqual,
-        &[if value.ty().bits() < 16 { code.to_word(value, false) } else { value }],
-    )
+    code.call(Intrinsic::WaveAllEqual, &[widened(code, value, false)])
 }

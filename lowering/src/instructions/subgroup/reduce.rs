@@ -63,20 +63,10 @@ impl Combine {
         match self {
             Self::Sum => Intrinsic::WaveSum,
             Self::Product => Intrinsic::WaveProduct,
-            Self::Min { signed } => {
-                if signed {
-                    Intrinsic::WaveMin
-                } else {
-                    Intrinsic::WaveUMin
-                }
-            }
-            Self::Max { signed } => {
-                if signed {
-                    Intrinsic::WaveMax
-                } else {
-                    Intrinsic::WaveUMax
-                }
-            }
+            Self::Min { signed: true } => Intrinsic::WaveMin,
+            Self::Min { signed: false } => Intrinsic::WaveUMin,
+            Self::Max { signed: true } => Intrinsic::WaveMax,
+            Self::Max { signed: false } => Intrinsic::WaveUMax,
             Self::And => Intrinsic::WaveAnd,
             Self::Or => Intrinsic::WaveOr,
             Self::Xor => Intrinsic::WaveXor,
@@ -173,13 +163,7 @@ impl<'c> Lowerer<'_, 'c> {
                 code.require(false);
                 return narrow;
             }
-            let widen = |value: Value<'c>| {
-                if value.ty().bits() < 16 {
-                    code.to_word(value, combine.is_signed())
-                } else {
-                    value
-                }
-            };
+            let widen = |value| super::widened(code, value, combine.is_signed());
             let value = widen(narrow);
             let total = match (walk, prefix) {
                 (Some(walk), _) => {

@@ -1,7 +1,8 @@
 //! Control flow inside the lowering of one instruction. No variable's slot may be written in it.
 
 use super::{Code, Lanes, Scope};
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{Block, IntPredicate, Value};
+use dxilc_shader_ir::Intrinsic;
 
 /// A chain of `if`s, one of which runs. Each arm gives the same kinds of value.
 pub struct Arms<'c> {
@@ -119,5 +120,15 @@ impl<'c> Code<'_, 'c> {
         self.raw.branch(again, header, after);
         self.start_block(after);
         next
+    }
+
+    /// Has the `threads` of a workgroup take turns at the numbers below `count`.
+    pub fn take_turns(&self, threads: u32, count: Value<'c>, emit: impl FnOnce(Value<'c>)) {
+        let is_inside = |index| self.compare(IntPredicate::Ult, index, count);
+        self.repeat([self.call(Intrinsic::ThreadIndexInGroup, &[])], |[index]| {
+            self.when(is_inside(index), || emit(index));
+            let next = self.plus(index, threads);
+            ([next], is_inside(next))
+        });
     }
 }
