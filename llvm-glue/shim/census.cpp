@@ -108,14 +108,12 @@ uint32_t of_instruction(const Instruction &I) {
   case Instruction::Shl:
   case Instruction::LShr:
   case Instruction::AShr:
+  case Instruction::ICmp:
   case Instruction::Switch:
     bits = of_arithmetic(I);
     break;
   case Instruction::Trunc:
     bits = I.getType()->isIntegerTy(1) ? bit(OddIntegers) : 0;
-    break;
-  case Instruction::ICmp:
-    bits = cast<ICmpInst>(I).isEquality() ? 0 : of_arithmetic(I);
     break;
   default:
     break;

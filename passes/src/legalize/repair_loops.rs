@@ -13,7 +13,7 @@ use crate::analysis::convergence::{Convergence, convergent_blocks};
 use crate::analysis::loops::Loops;
 use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, Pass as Llvm, TypeKind};
+use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, TypeKind};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass =
@@ -76,7 +76,10 @@ fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
     let mut loops = Vec::new();
     for &header in &cfg.order {
         let sources = cfg.sources(header, |from| cfg.dominates(header, from));
-        if sources.len() > 1 {
+        // A switch that becomes branches may go back from several of them.
+        let is_switch =
+            |from: &Block<'c>| from.terminator().and_then(|it| it.opcode()) == Some(Opcode::Switch);
+        if sources.len() > 1 || sources.iter().any(is_switch) {
             loops.push((header, sources));
         }
     }

@@ -119,11 +119,9 @@ impl<'c> Widener<'_, 'c> {
             {
                 true
             }
-            // DXC tests the bit, and vkd3d makes invalid SPIR-V of the cast.
+            // DXC has neither, and vkd3d makes invalid SPIR-V of both.
             Some(Trunc) if instruction.ty() == self.editor.i1 => true,
-            Some(ICmp) if on_booleans() => {
-                !matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne)
-            }
+            Some(ICmp) if on_booleans() => true,
             _ => instruction.operands().chain([instruction]).any(|it| self.is_odd(it.ty())),
         }
     }
@@ -216,6 +214,15 @@ impl<'c> Widener<'_, 'c> {
             ICmp => {
                 use IntPredicate::*;
                 let predicate = instruction.int_predicate();
+                let mut pair = [0, 1].map(|index| instruction.operand(index));
+                if pair[0].ty() == editor.i1 && matches!(predicate, Eq | Ne) {
+                    // A constant takes the negation for free.
+                    pair.sort_by_key(|it| it.is_constant());
+                    let [a, b] = pair;
+                    return Some(
+                        editor.xor(a, if predicate == Eq { editor.with(Xor, b, 1) } else { b }),
+                    );
+                }
                 let upper = if matches!(predicate, Sgt | Sge | Slt | Sle) {
                     Upper::Sign
                 } else {
