@@ -7,7 +7,6 @@
 mod assemble;
 mod bytes;
 mod digest;
-mod dominators;
 mod enums;
 mod error;
 mod flags;
@@ -26,7 +25,6 @@ mod view_id;
 pub use assemble::{AssembleOptions, Assembled, add_metadata, assemble, derived_parts};
 pub use digest::{BYPASS_DIGEST, Digest, PREVIEW_DIGEST, digest, shader_hash, sign, sign_with};
 #[doc(hidden)]
-pub use dominators::Dominators;
 pub use enums::*;
 pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};

@@ -3,6 +3,8 @@
 //! Programs take them from `dxilc` or from the crate that they work with. What is hidden from the
 //! documentation serves those crates, and may change.
 
+#[doc(hidden)]
+pub mod dominators;
 mod enumerations;
 mod error;
 mod parse;

@@ -19,7 +19,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         if unit.survey.census.contains(Census::BRANCHES) {
             let cfg = Cfg::of(function);
             // In this order, what fails to dominate one block dominates no later one, and can be forgotten.
-            for block in cfg.down_the_dominator_tree() {
+            for block in cfg.preorder() {
                 changed |= visit(block, &mut latest, |earlier| cfg.dominates(earlier, block));
             }
         } else {

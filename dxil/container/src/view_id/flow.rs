@@ -5,11 +5,11 @@
 //! branches that choose among its values, which DXC sees only where one of those is a constant.
 
 use dxilc_bitcode::{Body, ConstantKind, Module, Op, Value};
+use dxilc_core::dominators::Dominators;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Node};
-use crate::dominators::Dominators;
 use crate::program::{Element, EntryPoint};
 
 /// What a call does, by its callee.
@@ -242,15 +242,15 @@ impl<'a> Flow<'a> {
             targets.iter().for_each(|&target| predecessors[target].push(successors.len()));
             successors.push(targets);
         }
-        successors.push(Vec::new());
-        let after = Dominators::of(exit, &predecessors, &successors).parent;
+        let tree = Dominators::of(exit, exit + 1, |it| it, |it| predecessors[it].iter().copied());
+        let after = |block| tree.reaches(block).then(|| tree.dominator(block));
         let mut last_branch = vec![exit; exit];
         for (branch, targets) in successors.iter().enumerate() {
             for mut block in targets.iter().copied() {
-                while block < exit && block != after[branch] && last_branch[block] != branch {
+                while block < exit && Some(block) != after(branch) && last_branch[block] != branch {
                     self.graph.depend(runs + block as Node, leaves + branch as Node);
                     last_branch[block] = branch;
-                    block = after[block];
+                    block = after(block).unwrap_or(exit);
                 }
             }
         }

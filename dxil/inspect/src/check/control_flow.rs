@@ -1,22 +1,16 @@
 //! The shape of a function's blocks: loops, phis, and whether values are defined before their use.
 
 use dxilc_bitcode::{Body, Op, Value};
-use dxilc_container::Dominators;
+use dxilc_core::dominators::Dominators;
 
 use super::{Code, Faults, Rule};
-
-const UNREACHED: usize = Dominators::UNREACHED;
 
 struct Graph {
     /// By instruction.
     block_of: Vec<usize>,
     successors: Vec<Vec<usize>>,
     predecessors: Vec<Vec<usize>>,
-    /// The reachable blocks in reverse postorder, and each block's place in that order.
-    order: Vec<usize>,
-    rank: Vec<usize>,
-    /// For each block, the interval that its subtree takes in a preorder of the dominator tree.
-    subtree: Vec<std::ops::Range<usize>>,
+    tree: Dominators<usize>,
 }
 
 impl Graph {
@@ -37,31 +31,13 @@ impl Graph {
         for (block, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&target| predecessors[target].push(block));
         }
-        let Dominators { order, rank, parent, .. } = Dominators::of(0, &successors, &predecessors);
-        let mut graph =
-            Self { block_of, successors, predecessors, order, rank, subtree: vec![0..0; count] };
-        graph.number_dominator_tree(&parent);
-        Some(graph)
-    }
-
-    fn number_dominator_tree(&mut self, parent: &[usize]) {
-        let mut size = vec![1; parent.len()];
-        for &block in self.order[1..].iter().rev() {
-            size[parent[block]] += size[block];
-        }
-        let mut next_free = vec![1; parent.len()];
-        self.subtree[0] = 0..size[0];
-        for &block in &self.order[1..] {
-            let start = next_free[parent[block]];
-            next_free[parent[block]] += size[block];
-            next_free[block] = start + 1;
-            self.subtree[block] = start..start + size[block];
-        }
+        let tree = Dominators::of(0, count, |it| it, |it| successors[it].iter().copied());
+        Some(Self { block_of, successors, predecessors, tree })
     }
 
     /// Everything dominates a block that cannot be reached.
     fn dominates(&self, a: usize, b: usize) -> bool {
-        self.rank[b] == UNREACHED || self.subtree[a].contains(&self.subtree[b].start)
+        !self.tree.reaches(b) || self.tree.dominates(a, b)
     }
 
     fn reaches_an_exit(&self) -> Vec<bool> {
@@ -93,19 +69,14 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
     if !graph.predecessors[0].is_empty() {
         faults.add(Rule::PhiEdges, format_args!("a branch goes to the first block of {name}"));
     }
-    for &block in &graph.order {
-        let mut backward = graph.successors[block]
-            .iter()
-            .filter(|&&target| graph.rank[target] <= graph.rank[block]);
-        if let Some(target) = backward.find(|&&target| !graph.dominates(target, block)) {
-            faults.add(
-                Rule::IrreducibleLoop,
-                format_args!("the loop through block {target} of {name} has two entrances"),
-            );
-        }
+    if let Some(target) = graph.tree.second_entry() {
+        faults.add(
+            Rule::IrreducibleLoop,
+            format_args!("the loop through block {target} of {name} has two entrances"),
+        );
     }
     let reaches_an_exit = graph.reaches_an_exit();
-    if let Some(block) = graph.order.iter().find(|&&block| !reaches_an_exit[block]) {
+    if let Some(block) = graph.tree.order.iter().find(|&&block| !reaches_an_exit[block]) {
         faults.add(
             Rule::EndlessLoop,
             format_args!("no path leads from block {block} of {name} to a return"),
@@ -140,7 +111,7 @@ fn check_values(code: Code, graph: &Graph, faults: &mut Faults) {
             phis_allowed = instruction.op.is_terminator();
             operands.iter().all(|operand| match operand {
                 Value::Instruction(value) if graph.block_of[value.index()] == block => {
-                    value.index() < user || graph.rank[block] == UNREACHED
+                    value.index() < user || !graph.tree.reaches(block)
                 }
                 Value::Instruction(value) => graph.dominates(graph.block_of[value.index()], block),
                 _ => true,
