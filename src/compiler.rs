@@ -200,6 +200,7 @@ impl Session<'_> {
                 validator: Version::validator(options.validator_version.0),
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
+                workarounds: !options.no_workarounds,
             };
             let is_observed = stopwatch.is_running() || !hooks.is_empty();
             let mut observer = |pass: &str, module: &Module<'c>, interface: &mut ir::Interface| {

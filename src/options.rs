@@ -28,6 +28,8 @@ pub struct Options {
     pub validator_version: ValidatorVersion,
     /// Which of LLVM's passes run.
     pub optimization: Optimization,
+    /// Leaves out the rewrites that only avoid a fault of dxil-spirv, of vkd3d or of a driver.
+    pub no_workarounds: bool,
     /// Values for specialization constants, by their ids. Ids that the module lacks are ignored.
     pub specializations: Vec<(u32, SpecValue)>,
     /// Leaves specialization constants unfolded, so that a [`PatchTable`](crate::PatchTable) can

@@ -79,7 +79,9 @@ enum {
   DXILC_TESSELLATION_POINT_MODE = 1 << 10,
   DXILC_TESSELLATION_LOWER_LEFT_ORIGIN = 1 << 11,
   /* Debug printf appends to a UAV, and is not stripped. See docs/printf.md. */
-  DXILC_PRINTF_BUFFER = 1 << 12
+  DXILC_PRINTF_BUFFER = 1 << 12,
+  /* Leaves out the rewrites that only avoid a fault of some reader of DXIL. See docs/passes.md. */
+  DXILC_NO_WORKAROUNDS = 1 << 13
 };
 
 /* A flip is one of these, or a 16-bit mask of viewports. */

@@ -197,6 +197,7 @@ impl RawOptions<'_> {
             &mut options.tessellation.point_mode,
             &mut options.tessellation.lower_left_origin,
             &mut prints,
+            &mut options.no_workarounds,
         ];
         if self.flags >> by_bit.len() != 0 || self.reserved != 0 {
             return Err(invalid("an option is set that is newer than this library"));

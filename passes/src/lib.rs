@@ -1,8 +1,8 @@
 //! The passes that turn dxilc's shader IR into DXIL.
 //!
 //! A [`Job`] holds one shader. A [`Pipeline`] takes it through the passes, whose order is in `pipeline.rs`.
-//! The folders `import`, `optimize`, `legalize`, `workarounds` and `emit` share `analysis`. They do not
-//! import each other, except that `legalize` removes dead code with `optimize`'s pass.
+//! The folders `import`, `optimize`, `legalize`, `workarounds` and `emit` share `analysis`. Each may
+//! import only those before it.
 
 mod analysis;
 mod edges;

@@ -11,6 +11,8 @@ pub struct Options<'a> {
     pub registers: Registers<'a>,
     /// Inputs that no code reads stay in the signature, as with DXC.
     pub keep_unread_inputs: bool,
+    /// Whether valid code is rewritten where some reader of DXIL gets it wrong.
+    pub workarounds: bool,
 }
 
 impl Default for Options<'_> {
@@ -20,6 +22,7 @@ impl Default for Options<'_> {
             validator: Version::validator(8),
             registers: Registers::default(),
             keep_unread_inputs: false,
+            workarounds: true,
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::optimize::*;
 use crate::pass::{Pass, Unit};
 use crate::workarounds::*;
 use crate::{Emitted, Job, emit, import};
+use Reason::*;
 use dxilc_llvm_glue::Optimizer;
 use dxilc_shader_ir::{Error, Result};
 
@@ -58,25 +59,34 @@ const KEEP_SURVEY: [&str; 4] = [
     llvm::EARLY_CSE.name,
 ];
 
+#[derive(PartialEq)]
+enum Reason {
+    /// DXIL cannot say it otherwise, or lanes would not meet where they must.
+    Required,
+    Workaround,
+}
+
 /// Each may leave work for those after it, and none for those before it.
-const LEGALIZE: &[&Pass] = &[
-    &remove_unreachable::PASS,
+const LEGALIZE: &[(Reason, &Pass)] = &[
+    (Required, &remove_unreachable::PASS),
     // A value that leaves a loop may get a phi here, even a pointer or a struct.
-    &repair_loops::PASS,
-    &expose_results::PASS,
-    &emulate_helper_lanes::PASS,
-    &expand_block_copies::PASS,
-    &scalarize::PASS,
-    &expand_intrinsics::PASS,
-    &flatten_pointers::PASS,
-    &widen_integers::PASS,
-    &expand_doubles::PASS,
-    &join_fall_throughs::PASS,
-    &replace_undefined::PASS,
-    &remove_self_phis::PASS,
-    &protect_loop_phis::PASS,
-    &swap_negated_branches::PASS,
-    &hide_break_conditions::PASS,
+    (Required, &repair_loops::PASS),
+    (Workaround, &separate_loop_exits::PASS),
+    (Required, &add_loop_exits::PASS),
+    (Required, &expose_results::PASS),
+    (Required, &emulate_helper_lanes::PASS),
+    (Required, &expand_block_copies::PASS),
+    (Required, &scalarize::PASS),
+    (Required, &expand_intrinsics::PASS),
+    (Required, &flatten_pointers::PASS),
+    (Required, &widen_integers::PASS),
+    (Required, &expand_doubles::PASS),
+    (Workaround, &join_fall_throughs::PASS),
+    (Required, &replace_undefined::PASS),
+    (Workaround, &remove_self_phis::PASS),
+    (Workaround, &protect_loop_phis::PASS),
+    (Workaround, &swap_negated_branches::PASS),
+    (Required, &hide_break_conditions::PASS),
 ];
 
 /// How many levels of pointers to variables `import` undoes.
@@ -148,8 +158,9 @@ impl Pipeline {
         .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
         pin_calls::release(job.module);
         job.ran(pipeline)?;
-        if crossings::count(job.module) > crossings {
+        if job.options.workarounds && crossings::count(job.module) > crossings {
             self.run(job, &[&remove_unreachable::PASS, &repair_loops::PASS])?;
+            self.run(job, &[&separate_loop_exits::PASS, &add_loop_exits::PASS])?;
             dxilc_llvm_glue::run_pipeline(job.module, crossings::STRUCTURIZE)
                 .map_err(Error::internal)?;
             job.ran("structurizecfg")?;
@@ -159,7 +170,13 @@ impl Pipeline {
 
     /// Leaves shader IR that holds only what DXIL can say.
     pub fn legalize(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
-        self.run(job, LEGALIZE)
+        let mut survey = None;
+        for (reason, pass) in LEGALIZE {
+            if *reason == Required || job.options.workarounds {
+                self.run_with(job, &mut survey, &[pass])?;
+            }
+        }
+        Ok(())
     }
 
     /// Turns legal shader IR into `dx.op` calls.
@@ -220,5 +237,6 @@ impl Pipeline {
 }
 
 fn passes() -> impl Iterator<Item = &'static Pass> {
-    OPTIMIZE.iter().flat_map(|step| step.1.iter().chain(step.2)).chain(LEGALIZE).copied()
+    let optimizing = OPTIMIZE.iter().flat_map(|step| step.1.iter().chain(step.2)).copied();
+    optimizing.chain(LEGALIZE.iter().map(|it| it.1))
 }

@@ -20,7 +20,12 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite,indirect,possible",
 ];
 
-const SHADERS: [(&str, &str); 5] = [
+const SHADERS: [(&str, &str); 6] = [
+    (
+        "negation.comp",
+        "layout(binding = 0) buffer Data { uint value; };
+        void main() { bool is_set = value != 7; if (!is_set) value = 1; }",
+    ),
     ("prints.comp", "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"hello\"); }"),
     ("linked.vert", "layout(location = 0) out vec2 unread;\nvoid main() { unread = vec2(1); }"),
     (
@@ -146,6 +151,7 @@ fn the_native_api_works_and_leaks_nothing() {
     );
     assert!(!bench.listing("linked.dxil").contains("; TEXCOORD "));
     assert_eq!(registers(&bench.listing("prints.dxil")), ["u2,space7"]);
+    assert!(bench.listing("negation.dxil").contains("xor i1"));
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
 }

@@ -1,5 +1,6 @@
 //! Passes that remove what DXIL cannot say, whether the front end or one of LLVM's passes made it.
 
+pub(crate) mod add_loop_exits;
 pub(crate) mod emulate_helper_lanes;
 pub(crate) mod expand_block_copies;
 pub(crate) mod expand_doubles;

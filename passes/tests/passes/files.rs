@@ -13,6 +13,13 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+fn file_check(path: &Path, listing: &str) -> Result<Vec<u8>, dxilc_harness::Error> {
+    let scratch = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&scratch, listing).unwrap();
+    let mut file_check = Command::new(tools::llvm_tool("FileCheck").unwrap());
+    tools::run(file_check.arg(path).arg("--input-file").arg(scratch.path()))
+}
+
 fn check(pass: &str, path: &Path) {
     let text = fs::read_to_string(path).unwrap();
     let directive = |name: &str| text.lines().find_map(|line| line.strip_prefix(name));
@@ -34,11 +41,7 @@ fn check(pass: &str, path: &Path) {
         Pipeline::new().run_pass(&mut job, pass).unwrap();
         module.verify().unwrap_or_else(|error| panic!("{error}\n{module}"));
     }
-    let scratch = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&scratch, listing + &module.to_string()).unwrap();
-    let mut file_check = Command::new(tools::llvm_tool("FileCheck").unwrap());
-    tools::run(file_check.arg(path).arg("--input-file").arg(scratch.path()))
-        .unwrap_or_else(|error| panic!("{error}"));
+    file_check(path, &(listing + &module.to_string())).unwrap_or_else(|error| panic!("{error}"));
     if pass != "lower-ops" {
         finish(&mut job).unwrap();
     }
@@ -61,4 +64,26 @@ fn each_pass_does_what_its_files_say() {
         }
     }
     assert!(failed.is_empty(), "these fail or are missing: {failed:#?}");
+}
+
+#[test]
+fn without_workarounds_their_files_are_valid_and_not_rewritten() {
+    let (root, mut count) = (Path::new(env!("CARGO_MANIFEST_DIR")), 0);
+    let source = |pass: &str| root.join(format!("src/workarounds/{}.rs", pass.replace('-', "_")));
+    for pass in Pipeline::pass_names().filter(|pass| source(pass).exists()) {
+        for file in fs::read_dir(root.join("tests").join(pass)).unwrap() {
+            let (path, context) = (file.unwrap().path(), Context::default());
+            for workarounds in [true, false] {
+                let (module, mut interface) = parse(&context, &fs::read_to_string(&path).unwrap());
+                let options = Options { workarounds, ..Options::default() };
+                let mut job = Job::new(&module, &mut interface, OpTable::standard(), &options);
+                Pipeline::new().legalize(&mut job).unwrap();
+                let is_rewritten = file_check(&path, &module.to_string()).is_ok();
+                assert_eq!(is_rewritten, workarounds, "{path:?}\n{module}");
+                finish(&mut job).unwrap();
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 0);
 }

@@ -49,6 +49,9 @@ struct TargetFlags {
     #[cfg(feature = "pipelines")]
     #[arg(long, value_name = "PIPELINE")]
     passes: Option<String>,
+    /// Leaves out the rewrites that only avoid a fault of dxil-spirv, of vkd3d or of a driver
+    #[arg(long)]
+    no_workarounds: bool,
     /// Prints the shader IR to standard error after a pass, or after `all`
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     print_after: Vec<String>,
@@ -224,6 +227,7 @@ impl TargetFlags {
             agreed("--shader-model", self.shader_model, profile.map(|profile| profile.model))?;
         options.validator_version = self.validator_version;
         options.optimization = self.optimization_level();
+        options.no_workarounds = self.no_workarounds;
         #[cfg(feature = "pipelines")]
         if let Some(passes) = &self.passes {
             options.optimization = Optimization::Pipeline(dxilc::Pipeline::new(passes));

@@ -4,7 +4,7 @@ use dxilc::{DrawBase, FlatLayout, Flip, Mapping, Optimization, Register, Registe
 use dxilc::{ShaderModel, Shift, ValidatorVersion};
 
 use super::*;
-use crate::support::{compile_with, example, glsl, options, registers};
+use crate::support::{code, compile_with, example, glsl, options, registers};
 
 #[test]
 fn flags_give_the_bytes_of_the_same_options() {
@@ -48,6 +48,23 @@ fn flags_give_the_bytes_of_the_same_options() {
         registers(&container),
         ["b6 space5", "b8 space7", "s4 space3", "t10 space2", "t107 space2"]
     );
+}
+
+#[test]
+fn a_switch_that_leaves_a_loop_stays_without_workarounds() {
+    let source = "#version 450
+        layout(binding = 0) buffer Data { uint count, values[]; };
+        void main() {
+            for (uint i = 0; i < count; i++) {
+                switch (values[i]) { case 1: return; case 4: values[0] = i; break; case 9: count--; }
+            }
+        }";
+    let (folder, spirv) = (Folder::new(), glsl("comp", source));
+    folder.write("a.spv", tools::bytes(&spirv));
+    let plain = compile_with(&spirv, &options(|it| it.no_workarounds = true));
+    assert!(folder.compile("a.spv --no-workarounds") == plain.bytes());
+    assert!(code(plain.bytes()).contains("switch i32"));
+    assert!(!code(&folder.compile("a.spv")).contains("switch i32"));
 }
 
 #[test]

@@ -102,6 +102,11 @@ static void keep_printf(void) {
   save_and_destroy("prints.dxil", shader);
 }
 
+static void omit_workarounds(void) {
+  const dxilc_options options = {.size = sizeof options, .optimization = DXILC_O0, .flags = DXILC_NO_WORKAROUNDS};
+  save_and_destroy("negation.dxil", compile("negation.spv", &options));
+}
+
 static void patch_constants(void) {
   const dxilc_options options = {.size = sizeof options, .flags = DXILC_PATCHABLE};
   dxilc_shader *shader = compile("comp.spv", &options);
@@ -168,6 +173,7 @@ int main(void) {
   build_pipeline();
   link_stages();
   keep_printf();
+  omit_workarounds();
   patch_constants();
   make_mistakes();
 
