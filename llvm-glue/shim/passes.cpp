@@ -51,6 +51,7 @@ enum PassKind : uint8_t {
   Licm,
   RotateLoops,
   UnrollLoops,
+  UnrollSmall,
   Adce,
   LowerSwitch,
   FixIrreducible,
@@ -97,7 +98,8 @@ struct DxilcOptimizer {
     passes[Gvn].addPass(GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
     passes[Licm].addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
     passes[RotateLoops].addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
-    passes[UnrollLoops].addPass(UnrollWholeLoops());
+    passes[UnrollLoops].addPass(UnrollHintedLoops());
+    passes[UnrollSmall].addPass(UnrollSmallLoops());
     passes[Adce].addPass(ADCEPass());
     passes[LowerSwitch].addPass(LowerSwitchPass());
     passes[FixIrreducible].addPass(FixIrreduciblePass());

@@ -17,12 +17,16 @@ namespace {
 constexpr uint64_t MostRounds = 4096;
 // What one function may spend on copies and on counting. Past it, loops are left to the driver.
 constexpr int64_t FunctionBudget = 200000;
+// The most that the copies of a loop without a hint may cost, which is about where DXC stops.
+constexpr uint64_t SmallCost = 150;
 constexpr unsigned ExpressionDepth = 8;
+
+bool is_hinted(const Loop &loop) { return findOptionMDForLoop(&loop, "llvm.loop.unroll.full") != nullptr; }
 
 // The header's phis that are constants in one round.
 class Counters {
 public:
-  Counters(const Loop &loop, int64_t &budget) : loop(loop), budget(budget) {
+  Counters(const Loop &loop, int64_t &budget) : loop(loop), budget(budget), has_hint(is_hinted(loop)) {
     if (BasicBlock *before = loop.getLoopPredecessor()) {
       for (PHINode &phi : loop.getHeader()->phis()) {
         if (auto *start = dyn_cast<Constant>(phi.getIncomingValueForBlock(before))) {
@@ -37,7 +41,8 @@ public:
     if (I == nullptr || isa<PHINode>(I)) {
       return I == nullptr ? dyn_cast<Constant>(value) : values.lookup(I);
     }
-    if (depth == 0 || --budget < 0 || !isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I)) {
+    const bool is_followed = isa<BinaryOperator, CmpInst>(I) || (has_hint && isa<CastInst, SelectInst>(I));
+    if (depth == 0 || --budget < 0 || !is_followed) {
       return nullptr;
     }
     SmallVector<Constant *, 3> operands;
@@ -63,11 +68,38 @@ private:
   using Values = SmallDenseMap<Value *, Constant *, 4>;
   const Loop &loop;
   int64_t &budget;
+  // Without one, only plain arithmetic is followed.
+  bool has_hint;
   Values values;
 };
 
+// A call counts its operands, so a loop of texture samples is small only if it has few rounds.
+uint64_t cost_of(const BasicBlock &block) {
+  uint64_t cost = 0;
+  for (const Instruction &I : block) {
+    if (!isa<PHINode, BranchInst, ExtractValueInst, BitCastInst>(I)) {
+      cost += isa<CallInst>(I) ? I.getNumOperands() : 1;
+    }
+  }
+  return cost;
+}
+
+// For a header that tests, with at most one more block and no hint: the most rounds that are cheap. Else 0.
+uint64_t cheap_rounds(const BasicBlock &header) {
+  if (!isa<PHINode>(header.front()) || !isa<BranchInst>(header.getTerminator())) {
+    return 0;
+  }
+  for (const BasicBlock *latch : successors(&header)) {
+    const bool is_body = latch->getSinglePredecessor() == &header && latch->getSingleSuccessor() == &header;
+    if ((latch == &header || is_body) && !latch->getTerminator()->hasMetadata(LLVMContext::MD_loop)) {
+      return 1 + (SmallCost / std::max<uint64_t>(cost_of(header) + (is_body ? cost_of(*latch) : 0), 1));
+    }
+  }
+  return 0;
+}
+
 // How often the header runs at most, if that is known and within the limit; else 0.
-uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, int64_t &budget) {
+uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, uint64_t limit, int64_t &budget) {
   SmallVector<BranchInst *, 2> tests;
   for (BasicBlock *block : loop.blocks()) {
     auto *branch = dyn_cast<BranchInst>(block->getTerminator());
@@ -76,7 +108,7 @@ uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, int64_t &budg
     }
   }
   Counters counters(loop, budget);
-  for (uint64_t round = 1; round <= MostRounds; ++round, counters.advance()) {
+  for (uint64_t round = 1; round <= limit; ++round, counters.advance()) {
     bool is_counted = false;
     for (BranchInst *test : tests) {
       auto *condition = dyn_cast_or_null<ConstantInt>(counters.evaluate(test->getCondition()));
@@ -93,16 +125,15 @@ uint64_t count_rounds(const Loop &loop, const DominatorTree &tree, int64_t &budg
 }
 
 // How many copies to make of a loop; 0 to leave it.
-uint64_t plan(const Loop &loop, const DominatorTree &tree, int64_t &budget) {
-  if (!loop.isInnermost() || loop.getLoopLatch() == nullptr || !loop.isSafeToClone() ||
-      findOptionMDForLoop(&loop, "llvm.loop.unroll.full") == nullptr) {
+uint64_t plan(const Loop &loop, const DominatorTree &tree, uint64_t limit, int64_t &budget) {
+  if (limit == 0 || !loop.isInnermost() || loop.getLoopLatch() == nullptr || !loop.isSafeToClone()) {
     return 0;
   }
   uint64_t size = 0;
   for (const BasicBlock *block : loop.blocks()) {
     size += block->size();
   }
-  const uint64_t rounds = count_rounds(loop, tree, budget);
+  const uint64_t rounds = count_rounds(loop, tree, limit, budget);
   const auto growth = static_cast<int64_t>(rounds * size);
   if (growth > budget) {
     return 0;
@@ -196,17 +227,25 @@ private:
   DenseMap<Value *, Value *> copies;
 };
 
-// Returns whether an outer loop may have become innermost.
-bool unroll_innermost(Function &F, int64_t &budget) {
+struct Outcome {
+  bool changed = false;
+  // Whether an outer loop may have become innermost.
+  bool has_parents = false;
+};
+
+Outcome unroll_innermost(Function &F, function_ref<uint64_t(const Loop &)> limit, int64_t &budget) {
   const DominatorTree tree(F);
   const LoopInfo loops(tree);
   SmallVector<std::pair<Loop *, uint64_t>, 8> chosen;
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    if (const uint64_t rounds = plan(*loop, tree, budget)) {
+    if (const uint64_t rounds = plan(*loop, tree, limit(*loop), budget)) {
       // Values then leave the loop only through phis at its exits, to which each copy adds its own.
       formLCSSA(*loop, tree, &loops, nullptr);
       chosen.emplace_back(loop, rounds);
     }
+  }
+  if (chosen.empty()) {
+    return {};
   }
   bool has_parents = false;
   for (auto [loop, rounds] : chosen) {
@@ -218,15 +257,23 @@ bool unroll_innermost(Function &F, int64_t &budget) {
     has_parents |= !loop->isOutermost();
   }
   removeUnreachableBlocks(F);
-  return has_parents;
+  return {true, has_parents};
 }
 
 } // namespace
 
-PreservedAnalyses UnrollWholeLoops::run(Function &F, FunctionAnalysisManager & /*analyses*/) {
+PreservedAnalyses UnrollHintedLoops::run(Function &F, FunctionAnalysisManager & /*analyses*/) {
   int64_t budget = FunctionBudget;
   removeUnreachableBlocks(F);
-  while (unroll_innermost(F, budget)) {
+  const auto limit = [](const Loop &loop) { return is_hinted(loop) ? MostRounds : 0; };
+  while (unroll_innermost(F, limit, budget).has_parents) {
   }
   return PreservedAnalyses::none();
+}
+
+PreservedAnalyses UnrollSmallLoops::run(Function &F, FunctionAnalysisManager & /*analyses*/) {
+  int64_t budget = FunctionBudget;
+  const auto limit = [](const Loop &loop) { return cheap_rounds(*loop.getHeader()); };
+  const bool changed = any_of(F, cheap_rounds) && unroll_innermost(F, limit, budget).changed;
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

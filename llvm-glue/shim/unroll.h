@@ -4,6 +4,11 @@
 
 // Unrolls the loops that ask for it, in linear time and within a limit on growth. LLVM's own pass
 // updates the dominator tree for each block that it merges, and obeys a hint up to a million rounds.
-struct UnrollWholeLoops : llvm::PassInfoMixin<UnrollWholeLoops> {
+struct UnrollHintedLoops : llvm::PassInfoMixin<UnrollHintedLoops> {
+  static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &analyses);
+};
+
+// The same for the innermost loops without a hint, if they are short and have no branch inside.
+struct UnrollSmallLoops : llvm::PassInfoMixin<UnrollSmallLoops> {
   static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &analyses);
 };

@@ -17,8 +17,10 @@ pub enum Pass {
     Gvn,
     Licm,
     RotateLoops,
-    /// Whole loops only.
+    /// Those with a hint.
     UnrollLoops,
+    /// Short loops without one.
+    UnrollSmall,
     Adce,
     LowerSwitch,
     /// Takes no switch.

@@ -38,9 +38,9 @@ const OPTIMIZE: &[Step] = {
         Step(O2, &[&SIMPLIFY_CFG, &COMBINE], &[]),
         Step(O1, &[&REPEATS], &[]),
         Step(O2, &[&EARLY_CSE], &[]),
-        Step(O2, &[&UNROLL, &unroll_small_loops::PASS], AFTER_UNROLLING),
+        Step(O2, &[&UNROLL, &UNROLL_SMALL], AFTER_UNROLLING),
         // Again, for the loops around those.
-        Step(O2, &[&unroll_small_loops::PASS], AFTER_UNROLLING),
+        Step(O2, &[&UNROLL_SMALL], AFTER_UNROLLING),
         Step(
             O2,
             &[&hoist_constant_arrays::PASS, &flatten_discards::PASS],

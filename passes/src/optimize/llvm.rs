@@ -1,4 +1,4 @@
-//! LLVM's own passes, each with what a shader must hold for it to be worth its time.
+//! LLVM's passes and the shim's unroller, each with what a shader must hold for it to be worth its time.
 
 use super::pin_joins;
 use crate::pass::Pass;
@@ -43,7 +43,13 @@ pub(crate) const EARLY_CSE: Pass = Pass {
     run: |unit| unit.run_llvm(&[Llvm::EarlyCse]),
 };
 
-/// `unroll-small-loops` takes the loops that have no hint.
+/// Writes out short loops that have no hint, so that their indices and weights fold.
+pub(crate) const UNROLL_SMALL: Pass = Pass {
+    name: "unroll-small-loops",
+    has_work: |unit| unit.survey.census.contains(Census::LOOPS),
+    run: |unit| unit.run_llvm(&[Llvm::UnrollSmall]),
+};
+
 pub(crate) const UNROLL: Pass = Pass {
     name: "loop-unroll",
     has_work: |unit| {

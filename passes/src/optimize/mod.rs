@@ -12,4 +12,3 @@ pub(crate) mod pin_calls;
 pub(crate) mod pin_joins;
 pub(crate) mod remove_dead_code;
 pub(crate) mod remove_repeats;
-pub(crate) mod unroll_small_loops;

@@ -3,14 +3,15 @@
 ; CHECK: br i1 %again, label %inner, label %[[GUARD]]
 define void @main() {
 entry:
+  %id = call i32 @shader.thread.id(i32 0)
   br label %outer
 outer:
   br label %inner
 inner:
-  %done = call i1 @shader.wave.is.first()
+  %done = icmp eq i32 %id, 1
   br i1 %done, label %exit, label %body
 body:
-  %again = call i1 @shader.wave.is.first()
+  %again = icmp eq i32 %id, 2
   br i1 %again, label %inner, label %latch
 latch:
   br label %outer

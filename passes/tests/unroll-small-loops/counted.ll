@@ -1,11 +1,10 @@
 ; Three rounds, in which two phis swap. The second loop is too long, and the third asks to stay.
-; CHECK: header:
-; CHECK-NOT: phi
-; CHECK: @shader.buffer.store.i32({{.*}}, i32 undef, i32 %id, i32 undef
+; CHECK: [[ID:%.*]] = phi i32 [ %id, %entry ]{{$}}
+; CHECK: @shader.buffer.store.i32({{.*}}, i32 undef, i32 [[ID]], i32 undef
 ; CHECK: @shader.buffer.store.i32({{.*}}, i32 undef, i32 7, i32 undef
-; CHECK: @shader.buffer.store.i32({{.*}}, i32 undef, i32 %id, i32 undef
+; CHECK: @shader.buffer.store.i32({{.*}}, i32 undef, i32 [[ID]], i32 undef
 ; CHECK-NOT: @shader.buffer.store
-; CHECK: %j = phi i32 [ 7, %header ]
+; CHECK: %j = phi i32 {{.*}}[ 7, %
 ; CHECK: %k = phi
 define void @main() {
 entry:
