@@ -1,27 +1,10 @@
-//! Checks `dxil-ops.td` and writes it as constant data, so that the compiler parses nothing at start-up.
-//! It also chooses how the command is linked.
+//! Chooses how the command is linked.
 
-use dxilc_ops::OpTable;
-use std::{
-    env,
-    error::Error,
-    fs,
-    path::Path,
-    process::{Command, ExitCode},
-};
+use std::{env, fs, path::Path, process::Command};
 
-const OP_FILE: &str = "dxil-ops.td";
-
-fn main() -> ExitCode {
-    println!("cargo::rerun-if-changed={OP_FILE}");
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
     link_for_a_quick_start();
-    match generate() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
-    }
 }
 
 /// Most of a small compile by the command is the start of its process.
@@ -40,9 +23,4 @@ fn link_for_a_quick_start() -> Option<()> {
     fs::copy(str::from_utf8(&archive).ok()?.trim(), Path::new(&folder).join("libstdc++.a")).ok()?;
     println!("cargo::rustc-link-arg-bins=-L{folder}");
     Some(())
-}
-
-fn generate() -> Result<(), Box<dyn Error>> {
-    let table = OpTable::read(OP_FILE, &fs::read_to_string(OP_FILE)?)?;
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("op_table.rs"), table.to_rust())?)
 }

@@ -1,6 +1,7 @@
 // dxilc-ops 1
 //
-// Every DXIL operation through shader model 6.9, and the rules that turn intrinsics into them.
+// Every DXIL operation through shader model 6.9, the intrinsics of shader IR, and the rules from one
+// to the other.
 //
 // This file is valid for llvm-tblgen. docs/op-files.md explains its classes, and docs/ops.md is
 // generated from it.
@@ -70,6 +71,85 @@ def NodeRecordInfo : Struct<"NodeRecordInfo", (ins i32:$flags, i32:$recordSize),
   "Describes a node's records.">;
 def HitObject : Struct<"HitObject", (ins Pointer<i8>:$opaque), "The outcome of tracing a ray.">;
 
+//===-- Roles of operands ---------------------------------------------------------------------===//
+
+// A role stands in place of a type. It says what the operand is for, and so which values are legal,
+// when it must be undefined, and which shader flags it implies.
+class Role<Type t> : Type { Type base = t; }
+
+class Optional<Type t> : Role<t>;  // may be undefined
+class Range<Type t, int n> : Role<t> { int last = n; }  // from 0 to `last`
+class Index<Type t, int n> : Role<t> { int last = n; }  // the same, but the validator never looks
+def finite : Role<T>;           // no constant infinity, of which the result is NaN
+def finiteLogarithm : Role<T>;  // the same, but positive infinity gives itself
+def counterStep : Role<i8>;     // 1 or -1
+def heapChoice : Role<imm1>;    // true for the heap of samplers
+def barrierMode : Role<imm32>;  def barrierMemory : Role<imm32>;  def barrierSemantics : Role<imm32>;
+
+// An element of a signature, which a row and a column follow.
+class ElementOf<int n> : Role<i32> { int signature = n; }
+def inputElement : ElementOf<0>;  def outputElement : ElementOf<1>;  def patchElement : ElementOf<2>;
+
+class ResourceKind<int n> { int number = n; }
+def tex1D : ResourceKind<1>;    def tex1DArray : ResourceKind<6>;    def tex3D : ResourceKind<4>;
+def tex2D : ResourceKind<2>;    def tex2DArray : ResourceKind<7>;
+def tex2DMS : ResourceKind<3>;  def tex2DMSArray : ResourceKind<8>;
+def texCube : ResourceKind<5>;  def texCubeArray : ResourceKind<9>;
+def typedBuffer : ResourceKind<10>;    def rawBuffer : ResourceKind<11>;
+def structuredBuffer : ResourceKind<12>;  def cbuffer : ResourceKind<13>;  def tbuffer : ResourceKind<15>;
+def accelerationStructure : ResourceKind<16>;
+def feedback2D : ResourceKind<17>;  def feedback2DArray : ResourceKind<18>;
+
+// `readOnlyUse` takes no UAV, and the last two nothing else.
+class ResourceUse;
+def readOnlyUse : ResourceUse;  def sizeUse : ResourceUse;  def loadUse : ResourceUse;
+def storeUse : ResourceUse;  def atomicUse : ResourceUse;
+
+class HandleTo<ResourceUse u, list<ResourceKind> k> : Role<Handle> {
+  ResourceUse use = u;
+  list<ResourceKind> kinds = k;
+}
+def uniformBuffer : HandleTo<readOnlyUse, [cbuffer]>;
+def rayScene : HandleTo<readOnlyUse, [accelerationStructure]>;
+def sampledTexture : HandleTo<readOnlyUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, tex3D, texCube, texCubeArray]>;
+def comparedTexture : HandleTo<readOnlyUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, texCube, texCubeArray]>;
+def gatheredTexture : HandleTo<readOnlyUse, [tex2D, tex2DArray, texCube, texCubeArray]>;
+def loadedTexture : HandleTo<loadUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, tex2DMS, tex2DMSArray, tex3D]>;
+def storedTexture : HandleTo<storeUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, tex3D, texCube, texCubeArray]>;
+def loadedBuffer : HandleTo<loadUse, [typedBuffer, rawBuffer, structuredBuffer, tbuffer]>;
+def storedBuffer : HandleTo<storeUse, [typedBuffer, rawBuffer, structuredBuffer]>;
+def loadedBytes : HandleTo<loadUse, [rawBuffer, structuredBuffer]>;
+def storedBytes : HandleTo<storeUse, [rawBuffer, structuredBuffer]>;
+def atomicResource : HandleTo<atomicUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, tex3D, texCube, texCubeArray, typedBuffer, rawBuffer,
+   structuredBuffer]>;
+def sizedResource : HandleTo<sizeUse,
+  [tex1D, tex1DArray, tex2D, tex2DArray, tex2DMS, tex2DMSArray, tex3D, texCube, texCubeArray,
+   typedBuffer, rawBuffer, structuredBuffer, tbuffer, feedback2D, feedback2DArray]>;
+def plainSampler : Role<Handle>;  def comparingSampler : Role<Handle>;
+def levelSampler : Role<Handle>;  // only asked for a level; it may compare from model 6.8 on
+
+// These are defined just where the first resource has the axis. A coordinate may be an array's
+// layer or the offset in a structured buffer's element; a dimension may not.
+class Coordinate<Type t, int n> : Role<t> { int axis = n; }
+class Dimension<Type t, int n> : Role<t> { int axis = n; }
+def mipLevel : Role<i32>;     // or a sample; defined just where the resource has either
+def constantRow : Role<i32>;  // a constant one lies within its buffer
+def texelOffset : Role<i32>;  // from -8 to 7, and a constant before model 6.7
+def overlookedOffset : Role<i32>;  // the same, but the validator sets no flag if it varies
+def gatherOffset : Role<i32>;
+def levelBias : Role<f32>;   // a constant one is from -16 to 15.99
+def levelClamp : Role<f32>;  // unless it is undefined or 0, it needs tiled resources
+
+// The values of a store are defined just where its mask or its count has them.
+class Channel<int n> : Role<T> { int axis = n; }
+class ChannelMask<Type t> : Role<t>;
+def channelCount : Role<imm32>;  // from 1 to 4
+
 //===-- Stages, effects and flags -------------------------------------------------------------===//
 
 class Stage;
@@ -96,6 +176,19 @@ class Memory;
 def NoMemory : Memory;  def ReadsMemory : Memory;  def ArgumentMemory : Memory;
 def AnyMemory : Memory;
 
+// What LLVM may do with a call. Hidden memory is what no pointer reaches: resources, outputs, and
+// the set of lanes that are active.
+class Effects;
+def MathEffects : Effects;        // none, and it may run where it was not asked for
+def ConstantEffects : Effects;    // reads what does not change while the shader runs
+def DerivativeEffects : Effects;  // the same, with the neighbours in its quad
+def ReadsHiddenEffects : Effects;
+def WaveEffects : Effects;        // depends on which lanes run it together, and writes nothing
+def WritesHiddenEffects : Effects;
+def BarrierEffects : Effects;     // orders all memory
+def OnceEffects : Effects;        // the same, and may not be duplicated
+def ExitEffects : Effects;        // ends the shader
+
 class Trait;
 def Derivative : Trait;     // is a screen-space derivative
 def Gradient : Trait;       // takes derivatives of its operands, so it needs the whole quad
@@ -109,10 +202,11 @@ def Translatable : Trait;   // linking a library for an older model rewrites it
 def Experimental : Trait;   // is in no released model, so retail runtimes refuse it
 
 // A bit of an entry point's flags, and the bit of the SFI0 part that stands for it, if any.
-class ShaderFlag<int p, int f, string d> {
+class ShaderFlag<int p, int f, string d, Since s = Since<6, 0>> {
   int position = p;
   int feature = f;
   string doc = d;
+  Since since = s;
 }
 
 def DisableOptimizationsFlag : ShaderFlag<0, ?, "The driver should not optimize.">;
@@ -138,24 +232,33 @@ def Shader4RawBuffersFlag : ShaderFlag<17, 1, "Raw or structured buffers in a mo
 def ROVsFlag : ShaderFlag<18, 12, "Declares a rasterizer-ordered view.">;
 def WaveOpsFlag : ShaderFlag<19, 14, "Uses wave or quad ops.">;
 def Int64Flag : ShaderFlag<20, 15, "Uses 64-bit integers.">;
-def ViewIDFlag : ShaderFlag<21, 16, "Reads the view's number.">;
-def BarycentricsFlag : ShaderFlag<22, 17, "Reads barycentrics, or an input at a vertex.">;
+def ViewIDFlag : ShaderFlag<21, 16, "Reads the view's number.", Since<6, 1>>;
+def BarycentricsFlag : ShaderFlag<22, 17, "Reads barycentrics, or an input at a vertex.", Since<6, 1>>;
 def NativeLowPrecisionFlag : ShaderFlag<23, 18,
   "16-bit types have exactly 16 bits. The feature bit is set only if they are used.">;
-def ShadingRateFlag : ShaderFlag<24, 19, "Reads or writes the shading rate.">;
-def RaytracingTier1_1Flag : ShaderFlag<25, 20, "Uses a ray query or the geometry's index.">;
-def SamplerFeedbackFlag : ShaderFlag<26, 21, "Writes sampler feedback. Validators before 1.9 want it clear.">;
-def AtomicInt64OnTypedResourceFlag : ShaderFlag<27, 22, "64-bit atomics on a typed resource.">;
-def AtomicInt64OnGroupSharedFlag : ShaderFlag<28, 23, "64-bit atomics on groupshared memory.">;
+def ShadingRateFlag : ShaderFlag<24, 19, "Reads or writes the shading rate.", Since<6, 4>>;
+def RaytracingTier1_1Flag : ShaderFlag<25, 20,
+  "Uses a ray query or the geometry's index.", Since<6, 5>>;
+def SamplerFeedbackFlag : ShaderFlag<26, 21,
+  "Writes sampler feedback. Validators before 1.9 want it clear.", Since<6, 5>>;
+def AtomicInt64OnTypedResourceFlag : ShaderFlag<27, 22,
+  "64-bit atomics on a typed resource.", Since<6, 6>>;
+def AtomicInt64OnGroupSharedFlag : ShaderFlag<28, 23,
+  "64-bit atomics on groupshared memory.", Since<6, 6>>;
 def DerivativesInMeshAndAmpFlag : ShaderFlag<29, 24, "Derivatives in a mesh or amplification shader.">;
-def ResourceHeapIndexingFlag : ShaderFlag<30, 25, "Makes a handle from the resource heap.">;
-def SamplerHeapIndexingFlag : ShaderFlag<31, 26, "Makes a handle from the sampler heap.">;
-def AtomicInt64OnHeapResourceFlag : ShaderFlag<32, 28, "64-bit atomics on a resource from the heap.">;
+def ResourceHeapIndexingFlag : ShaderFlag<30, 25,
+  "Makes a handle from the resource heap.", Since<6, 6>>;
+def SamplerHeapIndexingFlag : ShaderFlag<31, 26, "Makes a handle from the sampler heap.", Since<6, 6>>;
+def AtomicInt64OnHeapResourceFlag : ShaderFlag<32, 28,
+  "64-bit atomics on a resource from the heap.", Since<6, 6>>;
 def ResourcesMayNotAliasFlag : ShaderFlag<33, ?, "No two UAVs share memory.">;
-def AdvancedTextureOpsFlag : ShaderFlag<34, 29, "Uses the texture ops of model 6.7, or offsets that vary.">;
-def WriteableMSAATexturesFlag : ShaderFlag<35, 30, "Uses a multisampled UAV.">;
-def SampleCmpGradientOrBiasFlag : ShaderFlag<37, 31, "Samples with a comparison and a bias or derivatives.">;
-def ExtendedCommandInfoFlag : ShaderFlag<38, 32, "Reads the draw's first vertex or instance.">;
+def AdvancedTextureOpsFlag : ShaderFlag<34, 29,
+  "Uses the texture ops of model 6.7, or offsets that vary.", Since<6, 7>>;
+def WriteableMSAATexturesFlag : ShaderFlag<35, 30, "Uses a multisampled UAV.", Since<6, 7>>;
+def SampleCmpGradientOrBiasFlag : ShaderFlag<37, 31,
+  "Samples with a comparison and a bias or derivatives.", Since<6, 8>>;
+def ExtendedCommandInfoFlag : ShaderFlag<38, 32,
+  "Reads the draw's first vertex or instance.", Since<6, 8>>;
 // The validator keeps these two for each function of a library, and never in an entry's metadata.
 def UsesDerivativesFlag : ShaderFlag<39, 40, "A library function takes derivatives. Only in RDAT.">;
 def RequiresGroupFlag : ShaderFlag<40, 41, "A library function needs a thread group. Only in RDAT.">;
@@ -176,18 +279,37 @@ class Op<int n, string c> {
   list<Trait> traits = [];
   list<ShaderFlag> flags = [];  // what every call implies, whatever its operands
   list<Since> available = [Since<6, 0>];
+  Effects effects = ?;     // where memory, traits and roles give less freedom than the op allows
+  bit exact = false;       // a driver has no freedom in its result, so it is never marked precise
+  bit withinQuad = false;  // a wave op that helper lanes always join
+  bit ownState = false;    // touches only what belongs to the lane, as a ray query does
+  int operations = 1;      // what `dxilc compare` counts a call as
 }
 
 // Of an intrinsic's rules, the first applies whose op has the overload in the shader model.
-class Mapping<string name> { string intrinsic = name; }  // without an overload suffix
+// The intrinsic takes its types, roles and effects from its ops.
+class Mapping<string name> {
+  string intrinsic = name;  // without an overload suffix
+  string doc = ?;
+  Effects effects = ?;
+}
 class Rule<string name, dag from, dag to> : Mapping<name> { dag operands = from;  dag call = to; }
 class Direct<string name, Op o> : Mapping<name> { Op op = o; }  // the operands are the op's
+
+// An intrinsic that has no rule, or other types than its op.
+class Intrinsic<string name, Type r, dag o, Effects e, string d = ""> {
+  string intrinsic = name;
+  Type result = r;
+  dag operands = o;
+  Effects effects = e;
+  string doc = d;
+}
 
 // Arguments of an op in a rule, beside $names, plain numbers and calls to other ops.
 class Const<int v> { int value = v; }
 def Undef;
 
-// Makes a SPIR-V instruction a call to an intrinsic, for op files that are added at run time.
+// Makes a SPIR-V instruction a call to an intrinsic.
 class SpirvBinding<string s, int n, string name> {
   string set = s;
   int number = n;
@@ -259,14 +381,14 @@ def LoadInput : Op<4, "loadInput"> {
   let doc = "Reads one component of an input. `vertex` is undefined unless the stage sees several "
             "vertices.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$vertex);
+  let operands = (ins inputElement:$element, i32:$row, i8:$column, Optional<i32>:$vertex);
   let overloads = [f16, f32, i16, i32];
   let memory = NoMemory;
 }
 
 def StoreOutput : Op<5, "storeOutput"> {
   let doc = "Writes one component of an output.";
-  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value);
+  let operands = (ins outputElement:$element, i32:$row, i8:$column, T:$value);
   let overloads = [f16, f32, i16, i32];
 }
 
@@ -282,6 +404,7 @@ class Unary<int n, string d> : Op<n, "unary"> {
 def FAbs : Unary<6, "Clears the sign of a float."> {
   let overloads = [f16, f32, f64];
   let vectorOverloads = [f16, f32, f64];
+  let exact = true;
 }
 
 def Saturate : Unary<7, "Clamps to the range from 0 to 1; NaN becomes 0."> {
@@ -316,21 +439,27 @@ class UnaryFloat<int n, string d> : Op<n, "unary"> {
 def Cos : UnaryFloat<12, "Cosine of an angle in radians.">;
 def Sin : UnaryFloat<13, "Sine of an angle in radians.">;
 def Tan : UnaryFloat<14, "Tangent of an angle in radians.">;
-def Acos : UnaryFloat<15, "The angle, from 0 to pi, that has this cosine.">;
-def Asin : UnaryFloat<16, "The angle, from -pi/2 to pi/2, that has this sine.">;
+def Acos : UnaryFloat<15, "The angle, from 0 to pi, that has this cosine."> {
+  let operands = (ins finite:$value);
+}
+def Asin : UnaryFloat<16, "The angle, from -pi/2 to pi/2, that has this sine."> {
+  let operands = (ins finite:$value);
+}
 def Atan : UnaryFloat<17, "The angle, from -pi/2 to pi/2, that has this tangent.">;
 def Hcos : UnaryFloat<18, "Hyperbolic cosine.">;
 def Hsin : UnaryFloat<19, "Hyperbolic sine.">;
 def Htan : UnaryFloat<20, "Hyperbolic tangent.">;
 def Exp : UnaryFloat<21, "Two to the power of the value.">;
 def Frc : UnaryFloat<22, "The value less its floor.">;
-def Log : UnaryFloat<23, "Logarithm to base two.">;
+def Log : UnaryFloat<23, "Logarithm to base two."> { let operands = (ins finiteLogarithm:$value); }
 def Sqrt : UnaryFloat<24, "Square root.">;
 def Rsqrt : UnaryFloat<25, "One over the square root.">;
-def Round_ne : UnaryFloat<26, "Rounds to the nearest whole number; ties go to the even one.">;
-def Round_ni : UnaryFloat<27, "Rounds down.">;
-def Round_pi : UnaryFloat<28, "Rounds up.">;
-def Round_z : UnaryFloat<29, "Rounds toward zero.">;
+def Round_ne : UnaryFloat<26, "Rounds to the nearest whole number; ties go to the even one."> {
+  let exact = true;
+}
+def Round_ni : UnaryFloat<27, "Rounds down."> { let exact = true; }
+def Round_pi : UnaryFloat<28, "Rounds up."> { let exact = true; }
+def Round_z : UnaryFloat<29, "Rounds toward zero."> { let exact = true; }
 
 def Bfrev : Unary<30, "Mirrors the order of the bits."> {
   let overloads = [i16, i32, i64];
@@ -412,22 +541,26 @@ class Tertiary<int n, string d> : Op<n, "tertiary"> {
 def FMad : Tertiary<46, "`a * b + c`. The driver may fuse it unless the call is precise."> {
   let overloads = [f16, f32, f64];
   let vectorOverloads = [f16, f32, f64];
+  let operations = 2;
 }
 
 def Fma : Tertiary<47, "`a * b + c` on doubles, rounded once."> {
   let overloads = [f64];
   let vectorOverloads = [f64];
   let flags = [DoubleExtensionsFlag];
+  let operations = 2;
 }
 
 def IMad : Tertiary<48, "`a * b + c` on signed integers."> {
   let overloads = [i16, i32, i64];
   let vectorOverloads = [i16, i32, i64];
+  let operations = 2;
 }
 
 def UMad : Tertiary<49, "`a * b + c` on unsigned integers."> {
   let overloads = [i16, i32, i64];
   let vectorOverloads = [i16, i32, i64];
+  let operations = 2;
 }
 
 def Msad : Tertiary<50,
@@ -463,6 +596,7 @@ def Dot2 : Op<54, "dot2"> {
   let operands = (ins T:$ax, T:$ay, T:$bx, T:$by);
   let overloads = [f16, f32];
   let memory = NoMemory;
+  let operations = 3;
 }
 
 def Dot3 : Op<55, "dot3"> {
@@ -471,6 +605,7 @@ def Dot3 : Op<55, "dot3"> {
   let operands = (ins T:$ax, T:$ay, T:$az, T:$bx, T:$by, T:$bz);
   let overloads = [f16, f32];
   let memory = NoMemory;
+  let operations = 5;
 }
 
 def Dot4 : Op<56, "dot4"> {
@@ -479,6 +614,7 @@ def Dot4 : Op<56, "dot4"> {
   let operands = (ins T:$ax, T:$ay, T:$az, T:$aw, T:$bx, T:$by, T:$bz, T:$bw);
   let overloads = [f16, f32];
   let memory = NoMemory;
+  let operations = 7;
 }
 
 //===-- Resources -----------------------------------------------------------------------------===//
@@ -495,7 +631,7 @@ def CBufferLoad : Op<58, "cbufferLoad"> {
   let doc = "Reads one value of a constant buffer at a byte offset. Drivers expect "
             "`CBufferLoadLegacy` instead.";
   let result = T;
-  let operands = (ins Handle:$buffer, i32:$byteOffset, imm32:$alignment);
+  let operands = (ins uniformBuffer:$buffer, i32:$byteOffset, imm32:$alignment);
   let overloads = [f16, f32, f64, i8, i16, i32, i64];
   let memory = ReadsMemory;
 }
@@ -503,7 +639,7 @@ def CBufferLoad : Op<58, "cbufferLoad"> {
 def CBufferLoadLegacy : Op<59, "cbufferLoadLegacy"> {
   let doc = "Reads one 16-byte row of a constant buffer.";
   let result = CBufRet;
-  let operands = (ins Handle:$buffer, i32:$row);
+  let operands = (ins uniformBuffer:$buffer, constantRow:$row);
   let overloads = [f16, f32, f64, i16, i32, i64];
   let memory = ReadsMemory;
 }
@@ -511,8 +647,10 @@ def CBufferLoadLegacy : Op<59, "cbufferLoadLegacy"> {
 def Sample : Op<60, "sample"> {
   let doc = "Filters a texture at the level that the coordinates' derivatives select.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$clamp);
+  let operands = (ins sampledTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, levelClamp:$clamp);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
   let traits = [Gradient];
@@ -522,8 +660,10 @@ def Sample : Op<60, "sample"> {
 def SampleBias : Op<61, "sampleBias"> {
   let doc = "As `Sample`, with a bias added to the level.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$bias, f32:$clamp);
+  let operands = (ins sampledTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, levelBias:$bias, levelClamp:$clamp);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
   let traits = [Gradient];
@@ -533,8 +673,10 @@ def SampleBias : Op<61, "sampleBias"> {
 def SampleLevel : Op<62, "sampleLevel"> {
   let doc = "Filters a texture at a given level.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$level);
+  let operands = (ins sampledTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$level);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
@@ -542,9 +684,12 @@ def SampleLevel : Op<62, "sampleLevel"> {
 def SampleGrad : Op<63, "sampleGrad"> {
   let doc = "Filters a texture at the level that the given derivatives select.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$ddx0, f32:$ddx1,
-                      f32:$ddx2, f32:$ddy0, f32:$ddy1, f32:$ddy2, f32:$clamp);
+  let operands = (ins sampledTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$ddx0, Dimension<f32, 1>:$ddx1,
+                      Dimension<f32, 2>:$ddx2, f32:$ddy0, Dimension<f32, 1>:$ddy1,
+                      Dimension<f32, 2>:$ddy2, levelClamp:$clamp);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
@@ -553,9 +698,10 @@ def SampleCmp : Op<64, "sampleCmp"> {
   let doc = "Compares texels with a reference and filters the outcomes, at the level that "
             "derivatives select.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
-                      f32:$clamp);
+  let operands = (ins comparedTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$reference, levelClamp:$clamp);
   let overloads = [f16, f32];
   let memory = ReadsMemory;
   let traits = [Gradient];
@@ -565,8 +711,10 @@ def SampleCmp : Op<64, "sampleCmp"> {
 def SampleCmpLevelZero : Op<65, "sampleCmpLevelZero"> {
   let doc = "Compares texels of level 0 with a reference and filters the outcomes.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference);
+  let operands = (ins comparedTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$reference);
   let overloads = [f16, f32];
   let memory = ReadsMemory;
 }
@@ -574,31 +722,34 @@ def SampleCmpLevelZero : Op<65, "sampleCmpLevelZero"> {
 def TextureLoad : Op<66, "textureLoad"> {
   let doc = "Reads one texel, or one sample of it, at integer coordinates.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, i32:$levelOrSample, i32:$coord0, i32:$coord1, i32:$coord2,
-                      i32:$offset0, i32:$offset1, i32:$offset2);
+  let operands = (ins loadedTexture:$texture, mipLevel:$levelOrSample, i32:$coord0,
+                      Coordinate<i32, 1>:$coord1, Coordinate<i32, 2>:$coord2, texelOffset:$offset0,
+                      overlookedOffset:$offset1, texelOffset:$offset2);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
 
 def TextureStore : Op<67, "textureStore"> {
   let doc = "Writes one texel of a UAV.";
-  let operands = (ins Handle:$texture, i32:$coord0, i32:$coord1, i32:$coord2, T:$value0, T:$value1,
-                      T:$value2, T:$value3, i8:$mask);
+  let operands = (ins storedTexture:$texture, i32:$coord0, Coordinate<i32, 1>:$coord1,
+                      Coordinate<i32, 2>:$coord2, Channel<0>:$value0, Channel<1>:$value1,
+                      Channel<2>:$value2, Channel<3>:$value3, ChannelMask<i8>:$mask);
   let overloads = [f16, f32, i16, i32];
 }
 
 def BufferLoad : Op<68, "bufferLoad"> {
   let doc = "Reads an element of a typed buffer, or up to four words of a raw or structured one.";
   let result = ResRet;
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset);
+  let operands = (ins loadedBuffer:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
 
 def BufferStore : Op<69, "bufferStore"> {
   let doc = "Writes an element of a typed buffer, or up to four words of a raw or structured one.";
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value0, T:$value1,
-                      T:$value2, T:$value3, i8:$mask);
+  let operands = (ins storedBuffer:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset,
+                      Channel<0>:$value0, Channel<1>:$value1, Channel<2>:$value2,
+                      Channel<3>:$value3, ChannelMask<i8>:$mask);
   let overloads = [f16, f32, i16, i32];
 }
 
@@ -606,7 +757,7 @@ def BufferUpdateCounter : Op<70, "bufferUpdateCounter"> {
   let doc = "Adds 1 or -1 to a structured buffer's counter. Gives the count before a rise, or "
             "after a fall.";
   let result = i32;
-  let operands = (ins Handle:$buffer, i8:$step);
+  let operands = (ins HandleTo<storeUse, [structuredBuffer]>:$buffer, counterStep:$step);
 }
 
 def CheckAccessFullyMapped : Op<71, "checkAccessFullyMapped"> {
@@ -616,20 +767,24 @@ def CheckAccessFullyMapped : Op<71, "checkAccessFullyMapped"> {
   let overloads = [i32];
   let memory = ReadsMemory;
   let flags = [TiledResourcesFlag];
+  let effects = ConstantEffects;
 }
 
 def GetDimensions : Op<72, "getDimensions"> {
   let doc = "The size of a resource, at one level for a texture.";
   let result = Dimensions;
-  let operands = (ins Handle:$resource, i32:$level);
+  let operands = (ins sizedResource:$resource, mipLevel:$level);
   let memory = ReadsMemory;
+  let effects = ConstantEffects;
 }
 
 def TextureGather : Op<73, "textureGather"> {
   let doc = "One channel of the four texels that bilinear filtering would blend.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$channel);
+  let operands = (ins gatheredTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, gatherOffset:$offset0, gatherOffset:$offset1,
+                      Index<i32, 3>:$channel);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
@@ -638,8 +793,10 @@ def TextureGatherCmp : Op<74, "textureGatherCmp"> {
   let doc = "The outcomes of comparing, with a reference, the four texels that bilinear filtering "
             "would blend.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$channel, f32:$reference);
+  let operands = (ins gatheredTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, gatherOffset:$offset0, gatherOffset:$offset1,
+                      Index<i32, 3>:$channel, f32:$reference);
   let overloads = [f16, f32, i16, i32];
   let memory = ReadsMemory;
 }
@@ -657,6 +814,7 @@ def RenderTargetGetSamplePosition : Op<76, "renderTargetGetSamplePosition"> {
   let operands = (ins i32:$index);
   let memory = ReadsMemory;
   let available = [Since<6, 0, [Pixel]>];
+  let effects = ConstantEffects;
 }
 
 def RenderTargetGetSampleCount : Op<77, "renderTargetGetSampleCount"> {
@@ -670,7 +828,8 @@ def AtomicBinOp : Op<78, "atomicBinOp"> {
   let doc = "Combines a value atomically with a UAV's element, and gives the element's former "
             "value.";
   let result = T;
-  let operands = (ins Handle:$resource, i32:$kind, i32:$coord0, i32:$coord1, i32:$coord2, T:$value);
+  let operands = (ins atomicResource:$resource, Range<i32, 8>:$kind, i32:$coord0,
+                      Coordinate<i32, 1>:$coord1, Coordinate<i32, 2>:$coord2, T:$value);
   let overloads = [i32, i64];
   let laterOverloads = [OverloadSince<6, 6, i64>];
 }
@@ -679,8 +838,8 @@ def AtomicCompareExchange : Op<79, "atomicCompareExchange"> {
   let doc = "Atomically replaces a UAV's element if it equals `expected`, and gives its former "
             "value.";
   let result = T;
-  let operands = (ins Handle:$resource, i32:$coord0, i32:$coord1, i32:$coord2, T:$expected,
-                      T:$value);
+  let operands = (ins atomicResource:$resource, i32:$coord0, Coordinate<i32, 1>:$coord1,
+                      Coordinate<i32, 2>:$coord2, T:$expected, T:$value);
   let overloads = [i32, i64];
   let laterOverloads = [OverloadSince<6, 6, i64>];
 }
@@ -689,15 +848,16 @@ def AtomicCompareExchange : Op<79, "atomicCompareExchange"> {
 
 def Barrier : Op<80, "barrier"> {
   let doc = "Orders memory accesses and, if the mode says so, waits for the whole thread group.";
-  let operands = (ins imm32:$mode);
+  let operands = (ins barrierMode:$mode);
   let traits = [BarrierTrait, NoDuplicate];
+  let effects = BarrierEffects;
 }
 
 def CalculateLOD : Op<81, "calculateLOD"> {
   let doc = "The level that sampling at these coordinates would select.";
   let result = f32;
-  let operands = (ins Handle:$texture, Handle:$sampler, T:$coord0, T:$coord1, T:$coord2,
-                      i1:$clamped);
+  let operands = (ins sampledTexture:$texture, levelSampler:$sampler, T:$coord0,
+                      Dimension<T, 1>:$coord1, Dimension<T, 2>:$coord2, Index<i1, 1>:$clamped);
   let overloads = [f32];
   let memory = ReadsMemory;
   let traits = [Gradient];
@@ -713,7 +873,7 @@ def Discard : Op<82, "discard"> {
 class DerivativeOp<int n, string d> : Op<n, "unary"> {
   let doc = d;
   let result = T;
-  let operands = (ins T:$value);
+  let operands = (ins finite:$value);
   let overloads = [f16, f32];
   let vectorOverloads = [f16, f32];
   let memory = NoMemory;
@@ -732,7 +892,7 @@ def EvalSnapped : Op<87, "evalSnapped"> {
   let doc = "Interpolates an input at an offset from the pixel's centre, in sixteenths of a "
             "pixel.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$offsetX, i32:$offsetY);
+  let operands = (ins inputElement:$element, i32:$row, i8:$column, i32:$offsetX, i32:$offsetY);
   let overloads = [f16, f32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Pixel]>];
@@ -741,7 +901,7 @@ def EvalSnapped : Op<87, "evalSnapped"> {
 def EvalSampleIndex : Op<88, "evalSampleIndex"> {
   let doc = "Interpolates an input at one of the pixel's samples.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$sample);
+  let operands = (ins inputElement:$element, i32:$row, i8:$column, i32:$sample);
   let overloads = [f16, f32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Pixel]>];
@@ -750,7 +910,7 @@ def EvalSampleIndex : Op<88, "evalSampleIndex"> {
 def EvalCentroid : Op<89, "evalCentroid"> {
   let doc = "Interpolates an input at a point that the primitive covers.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column);
+  let operands = (ins inputElement:$element, i32:$row, i8:$column);
   let overloads = [f16, f32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Pixel]>];
@@ -787,7 +947,7 @@ def InnerCoverage : Op<92, "innerCoverage"> {
 def ThreadId : Op<93, "threadId"> {
   let doc = "One coordinate of the thread within the whole dispatch.";
   let result = T;
-  let operands = (ins i32:$component);
+  let operands = (ins Index<i32, 2>:$component);
   let overloads = [i32];
   let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
@@ -796,7 +956,7 @@ def ThreadId : Op<93, "threadId"> {
 def GroupId : Op<94, "groupId"> {
   let doc = "One coordinate of the thread's group within the dispatch.";
   let result = T;
-  let operands = (ins i32:$component);
+  let operands = (ins Index<i32, 2>:$component);
   let overloads = [i32];
   let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
@@ -805,7 +965,7 @@ def GroupId : Op<94, "groupId"> {
 def ThreadIdInGroup : Op<95, "threadIdInGroup"> {
   let doc = "One coordinate of the thread within its group.";
   let result = T;
-  let operands = (ins i32:$component);
+  let operands = (ins Index<i32, 2>:$component);
   let overloads = [i32];
   let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
@@ -821,19 +981,19 @@ def FlattenedThreadIdInGroup : Op<96, "flattenedThreadIdInGroup"> {
 
 def EmitStream : Op<97, "emitStream"> {
   let doc = "Appends the current outputs to a stream as a vertex.";
-  let operands = (ins i8:$stream);
+  let operands = (ins Index<i8, 3>:$stream);
   let available = [Since<6, 0, [Geometry]>];
 }
 
 def CutStream : Op<98, "cutStream"> {
   let doc = "Ends a stream's current strip.";
-  let operands = (ins i8:$stream);
+  let operands = (ins Index<i8, 3>:$stream);
   let available = [Since<6, 0, [Geometry]>];
 }
 
 def EmitThenCutStream : Op<99, "emitThenCutStream"> {
   let doc = "Appends a vertex to a stream and ends the strip.";
-  let operands = (ins i8:$stream);
+  let operands = (ins Index<i8, 3>:$stream);
   let available = [Since<6, 0, [Geometry]>];
 }
 
@@ -851,6 +1011,7 @@ def MakeDouble : Op<101, "makeDouble"> {
   let operands = (ins i32:$low, i32:$high);
   let overloads = [f64];
   let memory = NoMemory;
+  let exact = true;
 }
 
 def SplitDouble : Op<102, "splitDouble"> {
@@ -864,7 +1025,7 @@ def SplitDouble : Op<102, "splitDouble"> {
 def LoadOutputControlPoint : Op<103, "loadOutputControlPoint"> {
   let doc = "Reads one component of a control point that the hull shader wrote.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column, i32:$point);
+  let operands = (ins outputElement:$element, i32:$row, i8:$column, i32:$point);
   let overloads = [f16, f32, i16, i32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Hull, Domain]>];
@@ -873,7 +1034,7 @@ def LoadOutputControlPoint : Op<103, "loadOutputControlPoint"> {
 def LoadPatchConstant : Op<104, "loadPatchConstant"> {
   let doc = "Reads one component of a patch constant.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column);
+  let operands = (ins patchElement:$element, i32:$row, i8:$column);
   let overloads = [f16, f32, i16, i32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Hull, Domain]>];
@@ -882,7 +1043,7 @@ def LoadPatchConstant : Op<104, "loadPatchConstant"> {
 def DomainLocation : Op<105, "domainLocation"> {
   let doc = "One coordinate of the tessellated point within its patch.";
   let result = T;
-  let operands = (ins imm8:$component);
+  let operands = (ins Index<imm8, 2>:$component);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 0, [Domain]>];
@@ -890,7 +1051,7 @@ def DomainLocation : Op<105, "domainLocation"> {
 
 def StorePatchConstant : Op<106, "storePatchConstant"> {
   let doc = "Writes one component of a patch constant.";
-  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value);
+  let operands = (ins patchElement:$element, i32:$row, i8:$column, T:$value);
   let overloads = [f16, f32, i16, i32];
   let available = [Since<6, 0, [Hull]>];
 }
@@ -918,133 +1079,115 @@ def CycleCounterLegacy : Op<109, "cycleCounterLegacy"> {
 
 //===-- Waves and quads -----------------------------------------------------------------------===//
 
-def WaveIsFirstLane : Op<110, "waveIsFirstLane"> {
-  let doc = "True in the active lane with the lowest index.";
-  let result = i1;
+class WaveOp<int n, string c> : Op<n, c> {
   let traits = [Wave];
   let flags = [WaveOpsFlag];
+  let effects = WaveEffects;
 }
 
-def WaveGetLaneIndex : Op<111, "waveGetLaneIndex"> {
+def WaveIsFirstLane : WaveOp<110, "waveIsFirstLane"> {
+  let doc = "True in the active lane with the lowest index.";
+  let result = i1;
+}
+
+def WaveGetLaneIndex : WaveOp<111, "waveGetLaneIndex"> {
   let doc = "This lane's index in its wave.";
   let result = i32;
   let memory = ReadsMemory;
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
+  let effects = ReadsHiddenEffects;
 }
 
-def WaveGetLaneCount : Op<112, "waveGetLaneCount"> {
+def WaveGetLaneCount : WaveOp<112, "waveGetLaneCount"> {
   let doc = "How many lanes a wave has.";
   let result = i32;
   let memory = NoMemory;
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
+  let effects = ConstantEffects;
 }
 
-def WaveAnyTrue : Op<113, "waveAnyTrue"> {
+def WaveAnyTrue : WaveOp<113, "waveAnyTrue"> {
   let doc = "Whether the condition holds in some active lane.";
   let result = i1;
   let operands = (ins i1:$condition);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveAllTrue : Op<114, "waveAllTrue"> {
+def WaveAllTrue : WaveOp<114, "waveAllTrue"> {
   let doc = "Whether the condition holds in every active lane.";
   let result = i1;
   let operands = (ins i1:$condition);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveActiveAllEqual : Op<115, "waveActiveAllEqual"> {
+def WaveActiveAllEqual : WaveOp<115, "waveActiveAllEqual"> {
   let doc = "Whether every active lane has the same value.";
   let result = Lanes<i1>;
   let operands = (ins T:$value);
   let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveActiveBallot : Op<116, "waveActiveBallot"> {
+def WaveActiveBallot : WaveOp<116, "waveActiveBallot"> {
   let doc = "A 128-bit mask of the active lanes in which the condition holds.";
   let result = LaneMask;
   let operands = (ins i1:$condition);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveReadLaneAt : Op<117, "waveReadLaneAt"> {
+def WaveReadLaneAt : WaveOp<117, "waveReadLaneAt"> {
   let doc = "The value that another lane has.";
   let result = T;
   let operands = (ins T:$value, i32:$lane);
   let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveReadLaneFirst : Op<118, "waveReadLaneFirst"> {
+def WaveReadLaneFirst : WaveOp<118, "waveReadLaneFirst"> {
   let doc = "The value that the first active lane has.";
   let result = T;
   let operands = (ins T:$value);
   let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveActiveOp : Op<119, "waveActiveOp"> {
+def WaveActiveOp : WaveOp<119, "waveActiveOp"> {
   let doc = "Combines a value over the active lanes; each of them gets the result.";
   let result = T;
-  let operands = (ins T:$value, imm8:$kind, imm8:$sign);
+  let operands = (ins T:$value, Range<imm8, 3>:$kind, imm8:$sign);
   let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WaveActiveBit : Op<120, "waveActiveBit"> {
+def WaveActiveBit : WaveOp<120, "waveActiveBit"> {
   let doc = "Combines the bits of a value over the active lanes; each of them gets the result.";
   let result = T;
-  let operands = (ins T:$value, imm8:$kind);
+  let operands = (ins T:$value, Range<imm8, 2>:$kind);
   let overloads = [i8, i16, i32, i64];
   let vectorOverloads = [i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WavePrefixOp : Op<121, "wavePrefixOp"> {
+def WavePrefixOp : WaveOp<121, "wavePrefixOp"> {
   let doc = "Sum or product of a value over the active lanes below this one.";
   let result = T;
-  let operands = (ins T:$value, imm8:$kind, imm8:$sign);
+  let operands = (ins T:$value, Range<imm8, 1>:$kind, imm8:$sign);
   let overloads = [f16, f32, f64, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def QuadReadLaneAt : Op<122, "quadReadLaneAt"> {
+def QuadReadLaneAt : WaveOp<122, "quadReadLaneAt"> {
   let doc = "The value that one lane of the quad has.";
   let result = T;
-  let operands = (ins T:$value, i32:$quadLane);
+  let operands = (ins T:$value, Index<i32, 3>:$quadLane);
   let overloads = [f16, f32, f64, i1, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i1, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 0, WithQuads>];
+  let withinQuad = true;
 }
 
-def QuadOp : Op<123, "quadOp"> {
+def QuadOp : WaveOp<123, "quadOp"> {
   let doc = "The value that the horizontal, vertical or diagonal neighbour in the quad has.";
   let result = T;
-  let operands = (ins T:$value, imm8:$kind);
+  let operands = (ins T:$value, Range<imm8, 2>:$kind);
   let overloads = [f16, f32, f64, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 0, WithQuads>];
+  let withinQuad = true;
 }
 
 //===-- Conversions and bit counts ------------------------------------------------------------===//
@@ -1104,6 +1247,7 @@ def LegacyF16ToF32 : Op<131, "legacyF16ToF32"> {
   let result = f32;
   let operands = (ins i32:$value);
   let memory = NoMemory;
+  let exact = true;
 }
 
 def LegacyDoubleToFloat : Op<132, "legacyDoubleToFloat"> {
@@ -1127,20 +1271,16 @@ def LegacyDoubleToUInt32 : Op<134, "legacyDoubleToUInt32"> {
   let memory = NoMemory;
 }
 
-def WaveAllBitCount : Op<135, "waveAllOp"> {
+def WaveAllBitCount : WaveOp<135, "waveAllOp"> {
   let doc = "In how many active lanes the condition holds.";
   let result = i32;
   let operands = (ins i1:$condition);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
-def WavePrefixBitCount : Op<136, "wavePrefixOp"> {
+def WavePrefixBitCount : WaveOp<136, "wavePrefixOp"> {
   let doc = "In how many active lanes below this one the condition holds.";
   let result = i32;
   let operands = (ins i1:$condition);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
 }
 
 //===-- Shader models 6.1 and 6.2 -------------------------------------------------------------===//
@@ -1149,7 +1289,7 @@ def AttributeAtVertex : Op<137, "attributeAtVertex"> {
   let doc = "Reads an input as one vertex of the triangle wrote it. The input must be declared "
             "constant.";
   let result = T;
-  let operands = (ins i32:$element, i32:$row, i8:$column, i8:$vertex);
+  let operands = (ins inputElement:$element, i32:$row, i8:$column, i8:$vertex);
   let overloads = [f16, f32, i16, i32];
   let memory = NoMemory;
   let flags = [BarycentricsFlag];
@@ -1169,7 +1309,8 @@ def RawBufferLoad : Op<139, "rawBufferLoad"> {
   let doc = "Reads up to four values of a raw or structured buffer. `elementOffset` is undefined "
             "for a raw one.";
   let result = ResRet;
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, imm8:$mask, imm32:$alignment);
+  let operands = (ins loadedBytes:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset,
+                      imm8:$mask, imm32:$alignment);
   let overloads = [f16, f32, f64, i16, i32, i64];
   let laterOverloads = [OverloadSince<6, 3, f64>, OverloadSince<6, 3, i64>];
   let memory = ReadsMemory;
@@ -1180,8 +1321,9 @@ def RawBufferLoad : Op<139, "rawBufferLoad"> {
 def RawBufferStore : Op<140, "rawBufferStore"> {
   let doc = "Writes up to four values of a raw or structured buffer. `elementOffset` is undefined "
             "for a raw one.";
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value0, T:$value1,
-                      T:$value2, T:$value3, imm8:$mask, imm32:$alignment);
+  let operands = (ins storedBytes:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset,
+                      Channel<0>:$value0, Channel<1>:$value1, Channel<2>:$value2,
+                      Channel<3>:$value3, ChannelMask<imm8>:$mask, imm32:$alignment);
   let overloads = [f16, f32, f64, i16, i32, i64];
   let laterOverloads = [OverloadSince<6, 3, f64>, OverloadSince<6, 3, i64>];
   let traits = [Translatable];
@@ -1225,7 +1367,7 @@ def RayFlags : Op<144, "rayFlags"> {
 def DispatchRaysIndex : Op<145, "dispatchRaysIndex"> {
   let doc = "One coordinate of this thread in the grid of rays.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [i32];
   let memory = NoMemory;
   let available = [Since<6, 3, RayStages>];
@@ -1234,7 +1376,7 @@ def DispatchRaysIndex : Op<145, "dispatchRaysIndex"> {
 def DispatchRaysDimensions : Op<146, "dispatchRaysDimensions"> {
   let doc = "One dimension of the grid of rays.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [i32];
   let memory = NoMemory;
   let available = [Since<6, 3, RayStages>];
@@ -1243,7 +1385,7 @@ def DispatchRaysDimensions : Op<146, "dispatchRaysDimensions"> {
 def WorldRayOrigin : Op<147, "worldRayOrigin"> {
   let doc = "One component of the ray's origin in world space.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
@@ -1252,7 +1394,7 @@ def WorldRayOrigin : Op<147, "worldRayOrigin"> {
 def WorldRayDirection : Op<148, "worldRayDirection"> {
   let doc = "One component of the ray's direction in world space.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
@@ -1261,7 +1403,7 @@ def WorldRayDirection : Op<148, "worldRayDirection"> {
 def ObjectRayOrigin : Op<149, "objectRayOrigin"> {
   let doc = "One component of the ray's origin in the instance's space.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
@@ -1270,7 +1412,7 @@ def ObjectRayOrigin : Op<149, "objectRayOrigin"> {
 def ObjectRayDirection : Op<150, "objectRayDirection"> {
   let doc = "One component of the ray's direction in the instance's space.";
   let result = T;
-  let operands = (ins i8:$column);
+  let operands = (ins Index<i8, 2>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
@@ -1279,7 +1421,7 @@ def ObjectRayDirection : Op<150, "objectRayDirection"> {
 def ObjectToWorld : Op<151, "objectToWorld"> {
   let doc = "One element of the 3 by 4 matrix from the instance's space to world space.";
   let result = T;
-  let operands = (ins i32:$row, i8:$column);
+  let operands = (ins Index<i32, 2>:$row, Index<i8, 3>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
@@ -1288,7 +1430,7 @@ def ObjectToWorld : Op<151, "objectToWorld"> {
 def WorldToObject : Op<152, "worldToObject"> {
   let doc = "One element of the 3 by 4 matrix from world space to the instance's space.";
   let result = T;
-  let operands = (ins i32:$row, i8:$column);
+  let operands = (ins Index<i32, 2>:$row, Index<i8, 3>:$column);
   let overloads = [f32];
   let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
@@ -1314,17 +1456,19 @@ def IgnoreHit : Op<155, "ignoreHit"> {
   let doc = "Rejects the hit and ends the shader.";
   let traits = [NoReturn];
   let available = [Since<6, 3, [AnyHit]>];
+  let effects = ExitEffects;
 }
 
 def AcceptHitAndEndSearch : Op<156, "acceptHitAndEndSearch"> {
   let doc = "Accepts the hit, ends the shader and stops the traversal.";
   let traits = [NoReturn];
   let available = [Since<6, 3, [AnyHit]>];
+  let effects = ExitEffects;
 }
 
 def TraceRay : Op<157, "traceRay"> {
   let doc = "Traces a ray and runs the shaders that it meets, which may change the payload.";
-  let operands = (ins Handle:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
+  let operands = (ins rayScene:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
                       i32:$hitGroupStride, i32:$missShaderIndex, f32:$originX, f32:$originY,
                       f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY, f32:$directionZ,
                       f32:$tMax, T:$payload);
@@ -1392,35 +1536,29 @@ def Dot4AddU8Packed : Dot4AddPacked<164,
 
 //===-- Shader model 6.5 ----------------------------------------------------------------------===//
 
-def WaveMatch : Op<165, "waveMatch"> {
+def WaveMatch : WaveOp<165, "waveMatch"> {
   let doc = "A 128-bit mask of the active lanes that have the same value as this one.";
   let result = LaneMask;
   let operands = (ins T:$value);
   let overloads = [f16, f32, f64, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 5>];
 }
 
-def WaveMultiPrefixOp : Op<166, "waveMultiPrefixOp"> {
+def WaveMultiPrefixOp : WaveOp<166, "waveMultiPrefixOp"> {
   let doc = "Combines a value over the active lanes that are below this one and in its mask.";
   let result = T;
   let operands = (ins T:$value, i32:$mask0, i32:$mask1, i32:$mask2, i32:$mask3, imm8:$kind,
                       imm8:$sign);
   let overloads = [f16, f32, f64, i8, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i8, i16, i32, i64];
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 5>];
 }
 
-def WaveMultiPrefixBitCount : Op<167, "waveMultiPrefixBitCount"> {
+def WaveMultiPrefixBitCount : WaveOp<167, "waveMultiPrefixBitCount"> {
   let doc = "In how many active lanes, below this one and in its mask, the condition holds.";
   let result = i32;
   let operands = (ins i1:$condition, i32:$mask0, i32:$mask1, i32:$mask2, i32:$mask3);
-  let traits = [Wave];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 5>];
 }
 
@@ -1430,11 +1568,12 @@ def SetMeshOutputCounts : Op<168, "setMeshOutputCounts"> {
   let operands = (ins i32:$vertices, i32:$primitives);
   let traits = [UniformInputs];
   let available = [Since<6, 5, [Mesh]>];
+  let effects = OnceEffects;
 }
 
 def EmitIndices : Op<169, "emitIndices"> {
   let doc = "Sets the vertices of one primitive. `vertex2` is undefined for lines.";
-  let operands = (ins i32:$primitive, i32:$vertex0, i32:$vertex1, i32:$vertex2);
+  let operands = (ins i32:$primitive, i32:$vertex0, i32:$vertex1, Optional<i32>:$vertex2);
   let available = [Since<6, 5, [Mesh]>];
 }
 
@@ -1448,14 +1587,14 @@ def GetMeshPayload : Op<170, "getMeshPayload"> {
 
 def StoreVertexOutput : Op<171, "storeVertexOutput"> {
   let doc = "Writes one component of an output of one vertex.";
-  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value, i32:$vertex);
+  let operands = (ins outputElement:$element, i32:$row, i8:$column, T:$value, i32:$vertex);
   let overloads = [f16, f32, i16, i32];
   let available = [Since<6, 5, [Mesh]>];
 }
 
 def StorePrimitiveOutput : Op<172, "storePrimitiveOutput"> {
   let doc = "Writes one component of an output of one primitive.";
-  let operands = (ins i32:$element, i32:$row, i8:$column, T:$value, i32:$primitive);
+  let operands = (ins patchElement:$element, i32:$row, i8:$column, T:$value, i32:$primitive);
   let overloads = [f16, f32, i16, i32];
   let available = [Since<6, 5, [Mesh]>];
 }
@@ -1511,14 +1650,16 @@ def AllocateRayQuery : Op<178, "allocateRayQuery"> {
   let operands = (ins imm32:$rayFlags);
   let flags = [RaytracingTier1_1Flag];
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_TraceRayInline : Op<179, "rayQuery_TraceRayInline"> {
   let doc = "Starts a query afresh with a ray.";
-  let operands = (ins i32:$query, Handle:$scene, i32:$rayFlags, i32:$instanceMask, f32:$originX,
+  let operands = (ins i32:$query, rayScene:$scene, i32:$rayFlags, i32:$instanceMask, f32:$originX,
                       f32:$originY, f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY,
                       f32:$directionZ, f32:$tMax);
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_Proceed : Op<180, "rayQuery_Proceed"> {
@@ -1528,24 +1669,28 @@ def RayQuery_Proceed : Op<180, "rayQuery_Proceed"> {
   let operands = (ins i32:$query);
   let overloads = [i1];
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_Abort : Op<181, "rayQuery_Abort"> {
   let doc = "Ends a query's traversal early.";
   let operands = (ins i32:$query);
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_CommitNonOpaqueTriangleHit : Op<182, "rayQuery_CommitNonOpaqueTriangleHit"> {
   let doc = "Accepts the candidate triangle.";
   let operands = (ins i32:$query);
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_CommitProceduralPrimitiveHit : Op<183, "rayQuery_CommitProceduralPrimitiveHit"> {
   let doc = "Accepts a hit on the candidate procedural primitive, at a distance.";
   let operands = (ins i32:$query, f32:$t);
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 class RayQuery_StateScalar<int n, string d> : Op<n, "rayQuery_StateScalar"> {
@@ -1554,6 +1699,7 @@ class RayQuery_StateScalar<int n, string d> : Op<n, "rayQuery_StateScalar"> {
   let operands = (ins i32:$query);
   let memory = ReadsMemory;
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_CommittedStatus : RayQuery_StateScalar<184,
@@ -1569,10 +1715,11 @@ def RayQuery_CandidateType : RayQuery_StateScalar<185,
 class RayQuery_StateMatrix<int n, string d> : Op<n, "rayQuery_StateMatrix"> {
   let doc = d;
   let result = T;
-  let operands = (ins i32:$query, i32:$row, i8:$column);
+  let operands = (ins i32:$query, Index<i32, 2>:$row, Index<i8, 3>:$column);
   let overloads = [f32];
   let memory = ReadsMemory;
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_CandidateObjectToWorld3x4 : RayQuery_StateMatrix<186,
@@ -1602,16 +1749,21 @@ def RayQuery_CommittedTriangleFrontFace : RayQuery_StateScalar<192,
 class RayQuery_StateVector<int n, string d> : Op<n, "rayQuery_StateVector"> {
   let doc = d;
   let result = T;
-  let operands = (ins i32:$query, imm8:$component);
+  let operands = (ins i32:$query, Index<imm8, 2>:$component);
   let overloads = [f32];
   let memory = ReadsMemory;
   let available = [Since<6, 5>];
+  let ownState = true;
 }
 
 def RayQuery_CandidateTriangleBarycentrics : RayQuery_StateVector<193,
-  "One barycentric coordinate of the candidate hit.">;
+  "One barycentric coordinate of the candidate hit."> {
+  let operands = (ins i32:$query, Index<imm8, 1>:$component);
+}
 def RayQuery_CommittedTriangleBarycentrics : RayQuery_StateVector<194,
-  "One barycentric coordinate of the accepted hit.">;
+  "One barycentric coordinate of the accepted hit."> {
+  let operands = (ins i32:$query, Index<imm8, 1>:$component);
+}
 
 def RayQuery_RayFlags : RayQuery_StateScalar<195,
   "A query's ray flags, constant and dynamic together."> {
@@ -1730,7 +1882,7 @@ def CreateHandleFromBinding : Op<217, "createHandleFromBinding"> {
 def CreateHandleFromHeap : Op<218, "createHandleFromHeap"> {
   let doc = "Makes a handle from a place in the resource heap or the sampler heap.";
   let result = Handle;
-  let operands = (ins i32:$index, imm1:$samplerHeap, imm1:$nonUniform);
+  let operands = (ins i32:$index, heapChoice:$samplerHeap, imm1:$nonUniform);
   let memory = NoMemory;
   let available = [Since<6, 6>];
 }
@@ -1763,21 +1915,22 @@ def IsHelperLane : Op<221, "isHelperLane"> {
 
 //===-- Shader model 6.7 ----------------------------------------------------------------------===//
 
-def QuadVote : Op<222, "quadVote"> {
+def QuadVote : WaveOp<222, "quadVote"> {
   let doc = "Whether the condition holds in any, or in all, lanes of the quad.";
   let result = T;
   let operands = (ins i1:$condition, imm8:$kind);
   let overloads = [i1];
   let traits = [Wave, Translatable];
-  let flags = [WaveOpsFlag];
   let available = [Since<6, 7, WithQuads>];
+  let withinQuad = true;
 }
 
 def TextureGatherRaw : Op<223, "textureGatherRaw"> {
   let doc = "The bits of the four texels that bilinear filtering would blend, without conversion.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1);
+  let operands = (ins gatheredTexture:$texture, plainSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, gatherOffset:$offset0, gatherOffset:$offset1);
   let overloads = [i16, i32, i64];
   let memory = ReadsMemory;
   let flags = [AdvancedTextureOpsFlag];
@@ -1787,9 +1940,10 @@ def TextureGatherRaw : Op<223, "textureGatherRaw"> {
 def SampleCmpLevel : Op<224, "sampleCmpLevel"> {
   let doc = "Compares texels of a given level with a reference and filters the outcomes.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
-                      f32:$level);
+  let operands = (ins comparedTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$reference, f32:$level);
   let overloads = [f16, f32];
   let memory = ReadsMemory;
   let flags = [AdvancedTextureOpsFlag];
@@ -1798,8 +1952,10 @@ def SampleCmpLevel : Op<224, "sampleCmpLevel"> {
 
 def TextureStoreSample : Op<225, "textureStoreSample"> {
   let doc = "Writes one sample of a multisampled UAV.";
-  let operands = (ins Handle:$texture, i32:$coord0, i32:$coord1, i32:$coord2, T:$value0, T:$value1,
-                      T:$value2, T:$value3, imm8:$mask, i32:$sample);
+  let operands = (ins HandleTo<storeUse, [tex2DMS, tex2DMSArray]>:$texture, i32:$coord0,
+                      Coordinate<i32, 1>:$coord1, Coordinate<i32, 2>:$coord2, Channel<0>:$value0,
+                      Channel<1>:$value1, Channel<2>:$value2, Channel<3>:$value3,
+                      ChannelMask<imm8>:$mask, i32:$sample);
   let overloads = [f16, f32, i16, i32];
   let flags = [AdvancedTextureOpsFlag, WriteableMSAATexturesFlag];
   let available = [Since<6, 7>];
@@ -1852,21 +2008,21 @@ def FinishedCrossGroupSharing : Op<243, "finishedCrossGroupSharing"> {
 
 def BarrierByMemoryType : Op<244, "barrierByMemoryType"> {
   let doc = "Orders accesses to kinds of memory, and may wait for the whole thread group.";
-  let operands = (ins imm32:$memoryTypeFlags, imm32:$semanticFlags);
+  let operands = (ins barrierMemory:$memoryTypeFlags, barrierSemantics:$semanticFlags);
   let traits = [BarrierTrait, NoDuplicate, Translatable];
   let available = [Since<6, 8>];
 }
 
 def BarrierByMemoryHandle : Op<245, "barrierByMemoryHandle"> {
   let doc = "Orders accesses to one resource, and may wait for the whole thread group.";
-  let operands = (ins Handle:$object, imm32:$semanticFlags);
+  let operands = (ins Handle:$object, barrierSemantics:$semanticFlags);
   let traits = [BarrierTrait, NoDuplicate];
   let available = [Since<6, 8>];
 }
 
 def BarrierByNodeRecordHandle : Op<246, "barrierByNodeRecordHandle"> {
   let doc = "Orders accesses to node records, and may wait for the whole thread group.";
-  let operands = (ins NodeRecordHandle:$object, imm32:$semanticFlags);
+  let operands = (ins NodeRecordHandle:$object, barrierSemantics:$semanticFlags);
   let traits = [BarrierTrait, NoDuplicate];
   let available = [Since<6, 8, [Node]>];
 }
@@ -1930,9 +2086,12 @@ def SampleCmpGrad : Op<254, "sampleCmpGrad"> {
   let doc = "Compares texels with a reference and filters the outcomes, at the level that given "
             "derivatives select.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
-                      f32:$ddx0, f32:$ddx1, f32:$ddx2, f32:$ddy0, f32:$ddy1, f32:$ddy2, f32:$clamp);
+  let operands = (ins comparedTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$reference, f32:$ddx0, Dimension<f32, 1>:$ddx1,
+                      Dimension<f32, 2>:$ddx2, f32:$ddy0, Dimension<f32, 1>:$ddy1,
+                      Dimension<f32, 2>:$ddy2, levelClamp:$clamp);
   let overloads = [f16, f32];
   let memory = ReadsMemory;
   let flags = [SampleCmpGradientOrBiasFlag];
@@ -1942,9 +2101,10 @@ def SampleCmpGrad : Op<254, "sampleCmpGrad"> {
 def SampleCmpBias : Op<255, "sampleCmpBias"> {
   let doc = "As `SampleCmp`, with a bias added to the level.";
   let result = ResRet;
-  let operands = (ins Handle:$texture, Handle:$sampler, f32:$coord0, f32:$coord1, f32:$coord2,
-                      f32:$coord3, i32:$offset0, i32:$offset1, i32:$offset2, f32:$reference,
-                      f32:$bias, f32:$clamp);
+  let operands = (ins comparedTexture:$texture, comparingSampler:$sampler, f32:$coord0,
+                      Coordinate<f32, 1>:$coord1, Coordinate<f32, 2>:$coord2,
+                      Coordinate<f32, 3>:$coord3, texelOffset:$offset0, texelOffset:$offset1,
+                      texelOffset:$offset2, f32:$reference, levelBias:$bias, levelClamp:$clamp);
   let overloads = [f16, f32];
   let memory = ReadsMemory;
   let traits = [Gradient];
@@ -1978,12 +2138,13 @@ def AllocateRayQuery2 : Op<258, "allocateRayQuery2"> {
   let operands = (ins imm32:$rayFlags, imm32:$queryFlags);
   let flags = [RaytracingTier1_1Flag];
   let available = [Since<6, 9>];
+  let ownState = true;
 }
 
 def HitObject_TraceRay : Op<262, "hitObject_TraceRay"> {
   let doc = "Traces a ray and gives the outcome, without running a closest-hit or miss shader.";
   let result = HitObject;
-  let operands = (ins Handle:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
+  let operands = (ins rayScene:$scene, i32:$rayFlags, i32:$instanceMask, i32:$hitGroupOffset,
                       i32:$hitGroupStride, i32:$missShaderIndex, f32:$originX, f32:$originY,
                       f32:$originZ, f32:$tMin, f32:$directionX, f32:$directionY, f32:$directionZ,
                       f32:$tMax, T:$payload);
@@ -2161,7 +2322,8 @@ def HitObject_Attributes : Op<289, "hitObject_Attributes"> {
 def RawBufferVectorLoad : Op<303, "rawBufferVectorLoad"> {
   let doc = "Reads a vector from a raw or structured buffer.";
   let result = ResRet;
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, imm32:$alignment);
+  let operands = (ins loadedBytes:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset,
+                      imm32:$alignment);
   let overloads = [f16, f32, f64, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i16, i32, i64];
   let memory = ReadsMemory;
@@ -2170,7 +2332,8 @@ def RawBufferVectorLoad : Op<303, "rawBufferVectorLoad"> {
 
 def RawBufferVectorStore : Op<304, "rawBufferVectorStore"> {
   let doc = "Writes a vector to a raw or structured buffer.";
-  let operands = (ins Handle:$buffer, i32:$index, i32:$elementOffset, T:$value, imm32:$alignment);
+  let operands = (ins storedBytes:$buffer, i32:$index, Coordinate<i32, 1>:$elementOffset, T:$value,
+                      imm32:$alignment);
   let overloads = [f16, f32, f64, i16, i32, i64];
   let vectorOverloads = [f16, f32, f64, i16, i32, i64];
   let available = [Since<6, 9>];
@@ -2197,227 +2360,349 @@ def FDot : Op<311, "dot"> {
   let available = [Since<6, 9>];
 }
 
-//===-- Rules ---------------------------------------------------------------------------------===//
+//===-- Intrinsics and their rules ------------------------------------------------------------===//
 
-def : Direct<"llvm.fabs", FAbs>;
-def : Direct<"llvm.sqrt", Sqrt>;
-def : Direct<"llvm.floor", Round_ni>;
-def : Direct<"llvm.ceil", Round_pi>;
-def : Direct<"llvm.trunc", Round_z>;
-def : Direct<"llvm.roundeven", Round_ne>;
-def : Direct<"llvm.sin", Sin>;
-def : Direct<"llvm.cos", Cos>;
-def : Direct<"llvm.tan", Tan>;
-def : Direct<"llvm.asin", Asin>;
-def : Direct<"llvm.acos", Acos>;
-def : Direct<"llvm.atan", Atan>;
-def : Direct<"llvm.sinh", Hsin>;
-def : Direct<"llvm.cosh", Hcos>;
-def : Direct<"llvm.tanh", Htan>;
-def : Direct<"llvm.exp2", Exp>;
-def : Direct<"llvm.log2", Log>;
-def : Direct<"llvm.minnum", FMin>;
-def : Direct<"llvm.maxnum", FMax>;
-def : Direct<"llvm.fmuladd", FMad>;
+// A def named `int_X` is `Intrinsic::X` in the compiler's source, and part of shader IR's format.
+
+def int_FAbs : Direct<"llvm.fabs", FAbs>;
+def int_Sqrt : Direct<"llvm.sqrt", Sqrt>;
+def int_Floor : Direct<"llvm.floor", Round_ni>;
+def int_Ceil : Direct<"llvm.ceil", Round_pi>;
+def int_Trunc : Direct<"llvm.trunc", Round_z>;
+def int_RoundEven : Direct<"llvm.roundeven", Round_ne>;
+def int_Sin : Direct<"llvm.sin", Sin>;
+def int_Cos : Direct<"llvm.cos", Cos>;
+def int_Tan : Direct<"llvm.tan", Tan>;
+def int_Asin : Direct<"llvm.asin", Asin>;
+def int_Acos : Direct<"llvm.acos", Acos>;
+def int_Atan : Direct<"llvm.atan", Atan>;
+def int_Sinh : Direct<"llvm.sinh", Hsin>;
+def int_Cosh : Direct<"llvm.cosh", Hcos>;
+def int_Tanh : Direct<"llvm.tanh", Htan>;
+def int_Exp2 : Direct<"llvm.exp2", Exp>;
+def int_Log2 : Direct<"llvm.log2", Log>;
+def int_FMin : Direct<"llvm.minnum", FMin>;
+def int_FMax : Direct<"llvm.maxnum", FMax>;
+def int_FMad : Direct<"llvm.fmuladd", FMad> { let doc = "Fused or not, as the driver likes."; }
+def int_Fma : Intrinsic<"llvm.fma", T, (ins T:$a, T:$b, T:$c), MathEffects,
+  "Fused; for doubles only.">;
 def : Direct<"llvm.fma", Fma>;
 def : Direct<"llvm.fma", FMad>;
-def : Direct<"llvm.smin", IMin>;
-def : Direct<"llvm.smax", IMax>;
-def : Direct<"llvm.umin", UMin>;
-def : Direct<"llvm.umax", UMax>;
+def int_SMin : Direct<"llvm.smin", IMin>;
+def int_SMax : Direct<"llvm.smax", IMax>;
+def int_UMin : Direct<"llvm.umin", UMin>;
+def int_UMax : Direct<"llvm.umax", UMax>;
+def int_CountBits : Intrinsic<"llvm.ctpop", T, (ins T:$value), MathEffects>;
 def : Direct<"llvm.ctpop", Countbits>;
-def : Direct<"llvm.bitreverse", Bfrev>;
+def int_ReverseBits : Direct<"llvm.bitreverse", Bfrev>;
 
-def : Direct<"shader.rsqrt", Rsqrt>;
-def : Direct<"shader.fract", Frc>;
-def : Direct<"shader.saturate", Saturate>;
-def : Direct<"shader.dot2", Dot2>;
-def : Direct<"shader.dot3", Dot3>;
-def : Direct<"shader.dot4", Dot4>;
-def : Direct<"shader.isnan", IsNaN>;
-def : Direct<"shader.isinf", IsInf>;
-def : Direct<"shader.firstbit.low", FirstbitLo>;
-def : Direct<"shader.firstbit.high", FirstbitHi>;
-def : Direct<"shader.firstbit.signed.high", FirstbitSHi>;
-def : Direct<"shader.dot.packed.signed", Dot4AddI8Packed>;
-def : Direct<"shader.dot.packed.unsigned", Dot4AddU8Packed>;
-def : Direct<"shader.pack.half", LegacyF32ToF16>;
-def : Direct<"shader.unpack.half", LegacyF16ToF32>;
-def : Direct<"shader.double.make", MakeDouble>;
-def : Direct<"shader.double.split", SplitDouble>;
+def int_Rsqrt : Direct<"shader.rsqrt", Rsqrt>;
+def int_Fract : Direct<"shader.fract", Frc>;
+def int_Saturate : Direct<"shader.saturate", Saturate>;
+def int_Dot2 : Direct<"shader.dot2", Dot2>;
+def int_Dot3 : Direct<"shader.dot3", Dot3>;
+def int_Dot4 : Direct<"shader.dot4", Dot4>;
+def int_IsNan : Direct<"shader.isnan", IsNaN> { let doc = "For `float` only."; }
+def int_IsInf : Direct<"shader.isinf", IsInf> { let doc = "For `float` only."; }
+def int_FirstBitLow : Direct<"shader.firstbit.low", FirstbitLo>;
+def int_FirstBitHigh : Direct<"shader.firstbit.high", FirstbitHi>;
+def int_FirstBitSignedHigh : Direct<"shader.firstbit.signed.high", FirstbitSHi>;
+def int_DotPackedSigned : Direct<"shader.dot.packed.signed", Dot4AddI8Packed>;
+def int_DotPackedUnsigned : Direct<"shader.dot.packed.unsigned", Dot4AddU8Packed>;
+def int_PackHalf : Direct<"shader.pack.half", LegacyF32ToF16>;
+def int_UnpackHalf : Direct<"shader.unpack.half", LegacyF16ToF32>;
+def int_MakeDouble : Direct<"shader.double.make", MakeDouble>;
+def int_SplitDouble : Direct<"shader.double.split", SplitDouble>;
 
-def : Direct<"shader.thread.id", ThreadId>;
-def : Direct<"shader.group.id", GroupId>;
-def : Direct<"shader.thread.id.in.group", ThreadIdInGroup>;
-def : Direct<"shader.thread.index.in.group", FlattenedThreadIdInGroup>;
-def : Direct<"shader.view.id", ViewID>;
-def : Direct<"shader.start.vertex", StartVertexLocation>;
-def : Direct<"shader.start.instance", StartInstanceLocation>;
-def : Direct<"shader.primitive.id", PrimitiveID>;
-def : Direct<"shader.geometry.instance", GSInstanceID>;
-def : Direct<"shader.control.point", OutputControlPointID>;
-def : Direct<"shader.domain.location", DomainLocation>;
-def : Direct<"shader.sample.index", SampleIndex>;
-def : Direct<"shader.sample.position", RenderTargetGetSamplePosition>;
-def : Direct<"shader.coverage", Coverage>;
-def : Direct<"shader.inner.coverage", InnerCoverage>;
-def : Direct<"shader.is.helper.lane", IsHelperLane>;
-def : Direct<"shader.discard", Discard>;
-def : Direct<"shader.barrier", Barrier>;
-def : Direct<"shader.emit.vertex", EmitStream>;
-def : Direct<"shader.end.primitive", CutStream>;
-def : Direct<"shader.mesh.counts", SetMeshOutputCounts>;
-def : Direct<"shader.mesh.indices", EmitIndices>;
+// Passes expand these, or the downgrade does.
+def int_UDiv : Intrinsic<"shader.udiv", T, (ins T:$a, T:$b), MathEffects,
+  "As `udiv`, but a zero divisor gives some value and is no undefined behaviour.">;
+def int_SDiv : Intrinsic<"shader.sdiv", T, (ins T:$a, T:$b), MathEffects,
+  "As `shader.udiv`; overflow gives some value too.">;
+def int_URem : Intrinsic<"shader.urem", T, (ins T:$a, T:$b), MathEffects>;
+def int_SRem : Intrinsic<"shader.srem", T, (ins T:$a, T:$b), MathEffects>;
+def int_UMulWide : Intrinsic<"shader.umul.wide", TwoWords, (ins i32:$a, i32:$b), MathEffects,
+  "The high and the low word of the product.">;
+def int_SMulWide : Intrinsic<"shader.smul.wide", TwoWords, (ins i32:$a, i32:$b), MathEffects>;
+def int_SpecConstant : Intrinsic<"shader.spec.constant", i32,
+  (ins imm32:$id, imm32:$default), ConstantEffects,
+  "A constant that can be set in the finished container.">;
+def int_OpaqueTrue : Intrinsic<"shader.opaque.true", i1, (ins), WaveEffects,
+  "True, but LLVM does not know it. A branch on it keeps a wave operation inside its loop.">;
+
+def int_Input : Intrinsic<"shader.input", T,
+  (ins imm32:$varying, imm32:$component, i32:$vertex), ConstantEffects,
+  "`vertex` is `undef` where the stage has one vertex. Reads per-patch inputs too.">;
+def int_Output : Intrinsic<"shader.output", void,
+  (ins imm32:$varying, imm32:$component, T:$value, i32:$element), WritesHiddenEffects,
+  "`element` is a mesh shader's vertex or primitive, and elsewhere `undef`.">;
+def int_OutputOfVertex : Intrinsic<"shader.output.of.vertex", T,
+  (ins imm32:$varying, imm32:$component, i32:$vertex), ConstantEffects,
+  "In a patch function, what the control shader wrote for a vertex.">;
+def int_InputAtCentroid : Intrinsic<"shader.input.at.centroid", T,
+  (ins imm32:$varying, imm32:$component), DerivativeEffects>;
+def int_InputAtSample : Intrinsic<"shader.input.at.sample", T,
+  (ins imm32:$varying, imm32:$component, i32:$sample), DerivativeEffects>;
+def int_InputAtOffset : Intrinsic<"shader.input.at.offset", T,
+  (ins imm32:$varying, imm32:$component, i32:$x, i32:$y), DerivativeEffects,
+  "The offset is in sixteenths of a pixel, -8 to 7.">;
+def int_InputAtVertex : Intrinsic<"shader.input.at.vertex", T,
+  (ins imm32:$varying, imm32:$component, Index<imm8, 2>:$vertex), ConstantEffects,
+  "A flat fragment input, as one of the primitive's vertices wrote it.">;
+
+def int_ThreadId : Direct<"shader.thread.id", ThreadId>;
+def int_GroupId : Direct<"shader.group.id", GroupId>;
+def int_ThreadIdInGroup : Direct<"shader.thread.id.in.group", ThreadIdInGroup>;
+def int_ThreadIndexInGroup : Direct<"shader.thread.index.in.group", FlattenedThreadIdInGroup>;
+def int_ViewId : Direct<"shader.view.id", ViewID>;
+def int_StartVertex : Direct<"shader.start.vertex", StartVertexLocation>;
+def int_StartInstance : Direct<"shader.start.instance", StartInstanceLocation>;
+def int_PrimitiveId : Direct<"shader.primitive.id", PrimitiveID>;
+def int_GeometryInstance : Direct<"shader.geometry.instance", GSInstanceID>;
+def int_ControlPoint : Direct<"shader.control.point", OutputControlPointID>;
+def int_DomainLocation : Direct<"shader.domain.location", DomainLocation>;
+def int_SampleIndex : Direct<"shader.sample.index", SampleIndex>;
+def int_SamplePosition : Direct<"shader.sample.position", RenderTargetGetSamplePosition>;
+def int_Coverage : Direct<"shader.coverage", Coverage>;
+def int_InnerCoverage : Direct<"shader.inner.coverage", InnerCoverage>;
+def int_IsHelperLane : Direct<"shader.is.helper.lane", IsHelperLane> {
+  let doc = "True also after `shader.discard`.";
+}
+def int_Discard : Direct<"shader.discard", Discard>;
+def int_Barrier : Direct<"shader.barrier", Barrier>;
+def int_EmitVertex : Direct<"shader.emit.vertex", EmitStream>;
+def int_EndPrimitive : Direct<"shader.end.primitive", CutStream>;
+def int_MeshCounts : Direct<"shader.mesh.counts", SetMeshOutputCounts> {
+  let doc = "One call, which dominates every store to a mesh shader's outputs.";
+}
+def int_MeshIndices : Direct<"shader.mesh.indices", EmitIndices> {
+  let doc = "`vertex2` is `undef` for a line.";
+}
 def : Direct<"shader.mesh.payload", GetMeshPayload>;
 def : Direct<"shader.mesh.dispatch", DispatchMesh>;
-def : Direct<"shader.ddx.coarse", DerivCoarseX>;
-def : Direct<"shader.ddy.coarse", DerivCoarseY>;
-def : Direct<"shader.ddx.fine", DerivFineX>;
-def : Direct<"shader.ddy.fine", DerivFineY>;
+def int_DdxCoarse : Direct<"shader.ddx.coarse", DerivCoarseX>;
+def int_DdyCoarse : Direct<"shader.ddy.coarse", DerivCoarseY>;
+def int_DdxFine : Direct<"shader.ddx.fine", DerivFineX>;
+def int_DdyFine : Direct<"shader.ddy.fine", DerivFineY>;
 
 // Where an op takes a handle, the intrinsic has three operands: resource, index and non-uniform bit.
-def : Direct<"shader.uniform.row", CBufferLoadLegacy>;
-def : Direct<"shader.counter.update", BufferUpdateCounter>;
-def : Direct<"shader.dimensions", GetDimensions>;
-def : Direct<"shader.image.load", TextureLoad>;
-def : Direct<"shader.image.load.constant", TextureLoad>;
-def : Direct<"shader.image.load.volatile", TextureLoad>;
-def : Direct<"shader.sample", Sample>;
-def : Direct<"shader.sample.bias", SampleBias>;
-def : Direct<"shader.sample.level", SampleLevel>;
-def : Direct<"shader.sample.grad", SampleGrad>;
-def : Direct<"shader.compare", SampleCmp>;
-def : Direct<"shader.compare.bias", SampleCmpBias>;
-def : Direct<"shader.compare.level.zero", SampleCmpLevelZero>;
-def : Direct<"shader.compare.level", SampleCmpLevel>;
-def : Direct<"shader.compare.grad", SampleCmpGrad>;
-def : Direct<"shader.gather", TextureGather>;
-def : Direct<"shader.gather.compare", TextureGatherCmp>;
-def : Direct<"shader.calculate.lod", CalculateLOD>;
-def : Direct<"shader.is.resident", CheckAccessFullyMapped>;
+def int_UniformRow : Direct<"shader.uniform.row", CBufferLoadLegacy> {
+  let doc = "A row is 16 bytes. For `float` and `i32`.";
+}
+defvar BufferRead = (ins loadedBytes:$buffer, i32:$position, Coordinate<i32, 1>:$within,
+                         channelCount:$count);
+def int_BufferLoad : Intrinsic<"shader.buffer.load", ResRet, BufferRead, ReadsHiddenEffects,
+  "`count` is 1 to 4 values of 16 or 32 bits. `position` is a byte offset and `within` is "
+  "`undef`, or in a structured buffer they are an element and a byte offset in it.">;
+def int_BufferLoadConstant : Intrinsic<"shader.buffer.load.constant", ResRet,
+  BufferRead, ConstantEffects, "From a buffer that nothing writes.">;
+def int_BufferLoadVolatile : Intrinsic<"shader.buffer.load.volatile", ResRet,
+  BufferRead, WritesHiddenEffects, "Read anew each time.">;
+def int_BufferStore : Intrinsic<"shader.buffer.store", void,
+  (ins storedBytes:$buffer, i32:$position, Coordinate<i32, 1>:$within, Channel<0>:$x,
+       Channel<1>:$y, Channel<2>:$z, Channel<3>:$w, channelCount:$count), WritesHiddenEffects,
+  "Values past `count` are `undef`.">;
+def int_UpdateCounter : Direct<"shader.counter.update", BufferUpdateCounter>;
+def int_Dimensions : Direct<"shader.dimensions", GetDimensions> {
+  let doc = "Width, height, depth or layers, then mip levels or samples. A buffer's width is in "
+            "bytes or elements. `level` is `undef` for buffers and multisampled images.";
+}
+def int_ImageLoad : Direct<"shader.image.load", TextureLoad> {
+  let doc = "`levelOrSample` is the sample of a multisampled image, and `undef` for other storage "
+            "images.";
+}
+def int_ImageLoadConstant : Direct<"shader.image.load.constant", TextureLoad> {
+  let effects = ConstantEffects;
+}
+def int_ImageLoadVolatile : Direct<"shader.image.load.volatile", TextureLoad> {
+  let effects = WritesHiddenEffects;
+}
+def int_Sample : Direct<"shader.sample", Sample> {
+  let doc = "In every sampling intrinsic, coordinates and offsets that the shape lacks are `undef`, "
+            "as is an absent `clamp`.";
+}
+def int_SampleBias : Direct<"shader.sample.bias", SampleBias>;
+def int_SampleLevel : Direct<"shader.sample.level", SampleLevel>;
+def int_SampleGrad : Direct<"shader.sample.grad", SampleGrad>;
+def int_Compare : Direct<"shader.compare", SampleCmp>;
+def int_CompareBias : Direct<"shader.compare.bias", SampleCmpBias>;
+def int_CompareLevelZero : Direct<"shader.compare.level.zero", SampleCmpLevelZero>;
+def int_CompareLevel : Direct<"shader.compare.level", SampleCmpLevel>;
+def int_CompareGrad : Direct<"shader.compare.grad", SampleCmpGrad>;
+def int_Gather : Direct<"shader.gather", TextureGather>;
+def int_GatherCompare : Direct<"shader.gather.compare", TextureGatherCmp>;
+def int_CalculateLod : Direct<"shader.calculate.lod", CalculateLOD>;
+def int_IsResident : Direct<"shader.is.resident", CheckAccessFullyMapped> {
+  let doc = "`status` comes straight from the last field of a texel.";
+}
 
 // A typed store writes all four channels.
-def : Rule<"shader.image.store", (ins $image, $x, $y, $z, $r, $g, $b, $a),
-           (TextureStore $image, $x, $y, $z, $r, $g, $b, $a, 15)>;
-def : Rule<"shader.image.store.sample", (ins $image, $x, $y, $z, $r, $g, $b, $a, $sample),
-           (TextureStoreSample $image, $x, $y, $z, $r, $g, $b, $a, 15, $sample)>;
+def int_ImageStore : Rule<"shader.image.store", (ins $image, $x, $y, $z, $r, $g, $b, $a),
+  (TextureStore $image, $x, $y, $z, $r, $g, $b, $a, 15)>;
+def int_ImageStoreSample : Rule<"shader.image.store.sample",
+  (ins $image, $x, $y, $z, $r, $g, $b, $a, $sample),
+  (TextureStoreSample $image, $x, $y, $z, $r, $g, $b, $a, 15, $sample)>;
+def int_TexelStore : Intrinsic<"shader.texel.store", void,
+  (ins HandleTo<storeUse, [typedBuffer]>:$image, i32:$x, T:$r, T:$g, T:$b, T:$a),
+       WritesHiddenEffects>;
 def : Rule<"shader.texel.store", (ins $image, $x, $r, $g, $b, $a),
            (BufferStore $image, $x, Undef, $r, $g, $b, $a, 15)>;
+defvar TexelRead = (ins HandleTo<loadUse, [typedBuffer]>:$image, i32:$x);
+def int_TexelLoad : Intrinsic<"shader.texel.load", ResRet, TexelRead, ReadsHiddenEffects,
+  "From an image of the shape `Buffer`.">;
+def int_TexelLoadConstant : Intrinsic<"shader.texel.load.constant", ResRet,
+  TexelRead, ConstantEffects>;
+def int_TexelLoadVolatile : Intrinsic<"shader.texel.load.volatile", ResRet,
+  TexelRead, WritesHiddenEffects>;
 def : Rule<"shader.texel.load", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
 def : Rule<"shader.texel.load.constant", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
 def : Rule<"shader.texel.load.volatile", (ins $image, $x), (BufferLoad $image, $x, Undef)>;
 
-def : Rule<"shader.atomic.add", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicAdd, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.xor", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicXor, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.smin", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicIMin, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.smax", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicIMax, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.umin", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicUMin, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.umax", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicUMax, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.exchange", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicExchange, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.and", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicAnd, $x, $y, $z, $value)>;
-def : Rule<"shader.atomic.or", (ins $resource, $x, $y, $z, $value),
-           (AtomicBinOp $resource, AtomicOr, $x, $y, $z, $value)>;
-def : Direct<"shader.atomic.compare.exchange", AtomicCompareExchange>;
+def int_AtomicAdd : Rule<"shader.atomic.add", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicAdd, $x, $y, $z, $value)> {
+  let doc = "Every atomic gives the old value. A buffer takes `position` and `within` as `x` and "
+            "`y`.";
+}
+def int_AtomicXor : Rule<"shader.atomic.xor", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicXor, $x, $y, $z, $value)>;
+def int_AtomicSMin : Rule<"shader.atomic.smin", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicIMin, $x, $y, $z, $value)>;
+def int_AtomicSMax : Rule<"shader.atomic.smax", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicIMax, $x, $y, $z, $value)>;
+def int_AtomicUMin : Rule<"shader.atomic.umin", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicUMin, $x, $y, $z, $value)>;
+def int_AtomicUMax : Rule<"shader.atomic.umax", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicUMax, $x, $y, $z, $value)>;
+def int_AtomicExchange : Rule<"shader.atomic.exchange", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicExchange, $x, $y, $z, $value)>;
+def int_AtomicAnd : Rule<"shader.atomic.and", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicAnd, $x, $y, $z, $value)>;
+def int_AtomicOr : Rule<"shader.atomic.or", (ins $resource, $x, $y, $z, $value),
+  (AtomicBinOp $resource, AtomicOr, $x, $y, $z, $value)>;
+def int_AtomicCompareExchange : Direct<"shader.atomic.compare.exchange", AtomicCompareExchange>;
 
-def : Direct<"shader.wave.lane.index", WaveGetLaneIndex>;
-def : Direct<"shader.wave.lane.count", WaveGetLaneCount>;
-def : Direct<"shader.wave.is.first", WaveIsFirstLane>;
-def : Direct<"shader.wave.any", WaveAnyTrue>;
-def : Direct<"shader.wave.all", WaveAllTrue>;
-def : Direct<"shader.wave.all.equal", WaveActiveAllEqual>;
-def : Direct<"shader.wave.ballot", WaveActiveBallot>;
-def : Direct<"shader.wave.count", WaveAllBitCount>;
-def : Direct<"shader.wave.prefix.count", WavePrefixBitCount>;
-def : Direct<"shader.wave.read.lane", WaveReadLaneAt>;
-def : Direct<"shader.wave.read.first", WaveReadLaneFirst>;
-def : Direct<"shader.wave.match", WaveMatch>;
-def : Direct<"shader.quad.read", QuadReadLaneAt>;
-def : Rule<"shader.wave.sum", (ins $x), (WaveActiveOp $x, WaveSum, Signed)>;
-def : Rule<"shader.wave.product", (ins $x), (WaveActiveOp $x, WaveProduct, Signed)>;
-def : Rule<"shader.wave.min", (ins $x), (WaveActiveOp $x, WaveMin, Signed)>;
-def : Rule<"shader.wave.max", (ins $x), (WaveActiveOp $x, WaveMax, Signed)>;
-def : Rule<"shader.wave.umin", (ins $x), (WaveActiveOp $x, WaveMin, Unsigned)>;
-def : Rule<"shader.wave.umax", (ins $x), (WaveActiveOp $x, WaveMax, Unsigned)>;
-def : Rule<"shader.wave.and", (ins $x), (WaveActiveBit $x, WaveAnd)>;
-def : Rule<"shader.wave.or", (ins $x), (WaveActiveBit $x, WaveOr)>;
-def : Rule<"shader.wave.xor", (ins $x), (WaveActiveBit $x, WaveXor)>;
-def : Rule<"shader.wave.prefix.sum", (ins $x), (WavePrefixOp $x, WaveSum, Signed)>;
-def : Rule<"shader.wave.prefix.product", (ins $x), (WavePrefixOp $x, WaveProduct, Signed)>;
-def : Rule<"shader.quad.across.x", (ins $x), (QuadOp $x, QuadAcrossX)>;
-def : Rule<"shader.quad.across.y", (ins $x), (QuadOp $x, QuadAcrossY)>;
-def : Rule<"shader.quad.across.diagonal", (ins $x), (QuadOp $x, QuadAcrossDiagonal)>;
+def int_LaneIndex : Direct<"shader.wave.lane.index", WaveGetLaneIndex>;
+def int_LaneCount : Direct<"shader.wave.lane.count", WaveGetLaneCount>;
+def int_WaveIsFirst : Direct<"shader.wave.is.first", WaveIsFirstLane>;
+def int_WaveAny : Direct<"shader.wave.any", WaveAnyTrue>;
+def int_WaveAll : Direct<"shader.wave.all", WaveAllTrue>;
+def int_WaveAllEqual : Direct<"shader.wave.all.equal", WaveActiveAllEqual>;
+def int_WaveBallot : Direct<"shader.wave.ballot", WaveActiveBallot>;
+def int_WaveCount : Direct<"shader.wave.count", WaveAllBitCount>;
+def int_WavePrefixCount : Direct<"shader.wave.prefix.count", WavePrefixBitCount>;
+def int_WaveReadLane : Direct<"shader.wave.read.lane", WaveReadLaneAt>;
+def int_WaveReadFirst : Direct<"shader.wave.read.first", WaveReadLaneFirst>;
+def int_WaveMatch : Direct<"shader.wave.match", WaveMatch>;
+def int_QuadRead : Direct<"shader.quad.read", QuadReadLaneAt>;
+def int_WaveSum : Rule<"shader.wave.sum", (ins $x), (WaveActiveOp $x, WaveSum, Signed)>;
+def int_WaveProduct : Rule<"shader.wave.product", (ins $x), (WaveActiveOp $x, WaveProduct, Signed)>;
+def int_WaveMin : Rule<"shader.wave.min", (ins $x), (WaveActiveOp $x, WaveMin, Signed)> {
+  let doc = "For signed integers and floats.";
+}
+def int_WaveMax : Rule<"shader.wave.max", (ins $x), (WaveActiveOp $x, WaveMax, Signed)>;
+def int_WaveUMin : Rule<"shader.wave.umin", (ins $x), (WaveActiveOp $x, WaveMin, Unsigned)>;
+def int_WaveUMax : Rule<"shader.wave.umax", (ins $x), (WaveActiveOp $x, WaveMax, Unsigned)>;
+def int_WaveAnd : Rule<"shader.wave.and", (ins $x), (WaveActiveBit $x, WaveAnd)>;
+def int_WaveOr : Rule<"shader.wave.or", (ins $x), (WaveActiveBit $x, WaveOr)>;
+def int_WaveXor : Rule<"shader.wave.xor", (ins $x), (WaveActiveBit $x, WaveXor)>;
+def int_WavePrefixSum : Rule<"shader.wave.prefix.sum", (ins $x),
+  (WavePrefixOp $x, WaveSum, Signed)>;
+def int_WavePrefixProduct : Rule<"shader.wave.prefix.product", (ins $x),
+  (WavePrefixOp $x, WaveProduct, Signed)>;
+def int_QuadAcrossX : Rule<"shader.quad.across.x", (ins $x), (QuadOp $x, QuadAcrossX)>;
+def int_QuadAcrossY : Rule<"shader.quad.across.y", (ins $x), (QuadOp $x, QuadAcrossY)>;
+def int_QuadAcrossDiagonal : Rule<"shader.quad.across.diagonal", (ins $x),
+  (QuadOp $x, QuadAcrossDiagonal)>;
 
 // These three end in the name of the struct that their last operand points to.
 def : Direct<"shader.ray.trace", TraceRay>;
 def : Direct<"shader.ray.call", CallShader>;
 def : Direct<"shader.ray.report", ReportHit>;
-def : Direct<"shader.ray.launch.id", DispatchRaysIndex>;
-def : Direct<"shader.ray.launch.size", DispatchRaysDimensions>;
-def : Direct<"shader.ray.origin", WorldRayOrigin>;
-def : Direct<"shader.ray.direction", WorldRayDirection>;
-def : Direct<"shader.ray.near", RayTMin>;
-def : Direct<"shader.ray.far", RayTCurrent>;
-def : Direct<"shader.ray.flags", RayFlags>;
-def : Direct<"shader.hit.origin", ObjectRayOrigin>;
-def : Direct<"shader.hit.direction", ObjectRayDirection>;
-def : Direct<"shader.hit.to.world", ObjectToWorld>;
-def : Direct<"shader.hit.to.object", WorldToObject>;
-def : Direct<"shader.hit.instance", InstanceIndex>;
-def : Direct<"shader.hit.custom.index", InstanceID>;
-def : Direct<"shader.hit.geometry", GeometryIndex>;
-def : Direct<"shader.hit.primitive", PrimitiveIndex>;
-def : Direct<"shader.hit.kind", HitKind>;
-def : Direct<"shader.hit.ignore", IgnoreHit>;
-def : Direct<"shader.hit.end.search", AcceptHitAndEndSearch>;
+def int_LaunchId : Direct<"shader.ray.launch.id", DispatchRaysIndex>;
+def int_LaunchSize : Direct<"shader.ray.launch.size", DispatchRaysDimensions>;
+def int_RayOrigin : Direct<"shader.ray.origin", WorldRayOrigin>;
+def int_RayDirection : Direct<"shader.ray.direction", WorldRayDirection>;
+def int_RayNear : Direct<"shader.ray.near", RayTMin>;
+def int_RayFar : Direct<"shader.ray.far", RayTCurrent>;
+def int_RayFlags : Direct<"shader.ray.flags", RayFlags>;
+def int_HitOrigin : Direct<"shader.hit.origin", ObjectRayOrigin>;
+def int_HitDirection : Direct<"shader.hit.direction", ObjectRayDirection>;
+def int_HitToWorld : Direct<"shader.hit.to.world", ObjectToWorld>;
+def int_HitToObject : Direct<"shader.hit.to.object", WorldToObject>;
+def int_HitInstance : Direct<"shader.hit.instance", InstanceIndex>;
+def int_HitCustomIndex : Direct<"shader.hit.custom.index", InstanceID>;
+def int_HitGeometry : Direct<"shader.hit.geometry", GeometryIndex>;
+def int_HitPrimitive : Direct<"shader.hit.primitive", PrimitiveIndex>;
+def int_HitKind : Direct<"shader.hit.kind", HitKind>;
+def int_IgnoreHit : Direct<"shader.hit.ignore", IgnoreHit>;
+def int_EndSearch : Direct<"shader.hit.end.search", AcceptHitAndEndSearch>;
 
-def : Direct<"shader.query.allocate", AllocateRayQuery>;
-def : Direct<"shader.query.start", RayQuery_TraceRayInline>;
-def : Direct<"shader.query.proceed", RayQuery_Proceed>;
-def : Direct<"shader.query.abort", RayQuery_Abort>;
-def : Direct<"shader.query.commit.triangle", RayQuery_CommitNonOpaqueTriangleHit>;
-def : Direct<"shader.query.commit.box", RayQuery_CommitProceduralPrimitiveHit>;
-def : Direct<"shader.query.flags", RayQuery_RayFlags>;
-def : Direct<"shader.query.near", RayQuery_RayTMin>;
-def : Direct<"shader.query.origin", RayQuery_WorldRayOrigin>;
-def : Direct<"shader.query.direction", RayQuery_WorldRayDirection>;
-def : Direct<"shader.query.candidate.is.not.opaque",
-             RayQuery_CandidateProceduralPrimitiveNonOpaque>;
-def : Direct<"shader.query.candidate.type", RayQuery_CandidateType>;
-def : Direct<"shader.query.candidate.distance", RayQuery_CandidateTriangleRayT>;
-def : Direct<"shader.query.candidate.instance", RayQuery_CandidateInstanceIndex>;
-def : Direct<"shader.query.candidate.custom.index", RayQuery_CandidateInstanceID>;
-def : Direct<"shader.query.candidate.group.offset",
-             RayQuery_CandidateInstanceContributionToHitGroupIndex>;
-def : Direct<"shader.query.candidate.geometry", RayQuery_CandidateGeometryIndex>;
-def : Direct<"shader.query.candidate.primitive", RayQuery_CandidatePrimitiveIndex>;
-def : Direct<"shader.query.candidate.is.front", RayQuery_CandidateTriangleFrontFace>;
-def : Direct<"shader.query.candidate.weight", RayQuery_CandidateTriangleBarycentrics>;
-def : Direct<"shader.query.candidate.origin", RayQuery_CandidateObjectRayOrigin>;
-def : Direct<"shader.query.candidate.direction", RayQuery_CandidateObjectRayDirection>;
-def : Direct<"shader.query.candidate.to.world", RayQuery_CandidateObjectToWorld3x4>;
-def : Direct<"shader.query.candidate.to.object", RayQuery_CandidateWorldToObject3x4>;
-def : Direct<"shader.query.committed.type", RayQuery_CommittedStatus>;
-def : Direct<"shader.query.committed.distance", RayQuery_CommittedRayT>;
-def : Direct<"shader.query.committed.instance", RayQuery_CommittedInstanceIndex>;
-def : Direct<"shader.query.committed.custom.index", RayQuery_CommittedInstanceID>;
-def : Direct<"shader.query.committed.group.offset",
-             RayQuery_CommittedInstanceContributionToHitGroupIndex>;
-def : Direct<"shader.query.committed.geometry", RayQuery_CommittedGeometryIndex>;
-def : Direct<"shader.query.committed.primitive", RayQuery_CommittedPrimitiveIndex>;
-def : Direct<"shader.query.committed.is.front", RayQuery_CommittedTriangleFrontFace>;
-def : Direct<"shader.query.committed.weight", RayQuery_CommittedTriangleBarycentrics>;
-def : Direct<"shader.query.committed.origin", RayQuery_CommittedObjectRayOrigin>;
-def : Direct<"shader.query.committed.direction", RayQuery_CommittedObjectRayDirection>;
-def : Direct<"shader.query.committed.to.world", RayQuery_CommittedObjectToWorld3x4>;
-def : Direct<"shader.query.committed.to.object", RayQuery_CommittedWorldToObject3x4>;
+def int_QueryAllocate : Direct<"shader.query.allocate", AllocateRayQuery>;
+def int_QueryStart : Direct<"shader.query.start", RayQuery_TraceRayInline>;
+def int_QueryProceed : Direct<"shader.query.proceed", RayQuery_Proceed>;
+def int_QueryAbort : Direct<"shader.query.abort", RayQuery_Abort>;
+def int_QueryCommitTriangle : Direct<"shader.query.commit.triangle",
+  RayQuery_CommitNonOpaqueTriangleHit>;
+def int_QueryCommitBox : Direct<"shader.query.commit.box", RayQuery_CommitProceduralPrimitiveHit>;
+def int_QueryFlags : Direct<"shader.query.flags", RayQuery_RayFlags>;
+def int_QueryNear : Direct<"shader.query.near", RayQuery_RayTMin>;
+def int_QueryOrigin : Direct<"shader.query.origin", RayQuery_WorldRayOrigin>;
+def int_QueryDirection : Direct<"shader.query.direction", RayQuery_WorldRayDirection>;
+def int_CandidateIsNotOpaque : Direct<"shader.query.candidate.is.not.opaque",
+  RayQuery_CandidateProceduralPrimitiveNonOpaque>;
+def int_CandidateType : Direct<"shader.query.candidate.type", RayQuery_CandidateType> {
+  let doc = "0 for a triangle, 1 for a box.";
+}
+def int_CandidateDistance : Direct<"shader.query.candidate.distance",
+  RayQuery_CandidateTriangleRayT>;
+def int_CandidateInstance : Direct<"shader.query.candidate.instance",
+  RayQuery_CandidateInstanceIndex>;
+def int_CandidateCustomIndex : Direct<"shader.query.candidate.custom.index",
+  RayQuery_CandidateInstanceID>;
+def int_CandidateGroupOffset : Direct<"shader.query.candidate.group.offset",
+  RayQuery_CandidateInstanceContributionToHitGroupIndex>;
+def int_CandidateGeometry : Direct<"shader.query.candidate.geometry",
+  RayQuery_CandidateGeometryIndex>;
+def int_CandidatePrimitive : Direct<"shader.query.candidate.primitive",
+  RayQuery_CandidatePrimitiveIndex>;
+def int_CandidateIsFront : Direct<"shader.query.candidate.is.front",
+  RayQuery_CandidateTriangleFrontFace>;
+def int_CandidateWeight : Direct<"shader.query.candidate.weight",
+  RayQuery_CandidateTriangleBarycentrics>;
+def int_CandidateOrigin : Direct<"shader.query.candidate.origin",
+  RayQuery_CandidateObjectRayOrigin>;
+def int_CandidateDirection : Direct<"shader.query.candidate.direction",
+  RayQuery_CandidateObjectRayDirection>;
+def int_CandidateToWorld : Direct<"shader.query.candidate.to.world",
+  RayQuery_CandidateObjectToWorld3x4>;
+def int_CandidateToObject : Direct<"shader.query.candidate.to.object",
+  RayQuery_CandidateWorldToObject3x4>;
+def int_CommittedType : Direct<"shader.query.committed.type", RayQuery_CommittedStatus> {
+  let doc = "0 for no hit, 1 for a triangle, 2 for a box.";
+}
+def int_CommittedDistance : Direct<"shader.query.committed.distance", RayQuery_CommittedRayT>;
+def int_CommittedInstance : Direct<"shader.query.committed.instance",
+  RayQuery_CommittedInstanceIndex>;
+def int_CommittedCustomIndex : Direct<"shader.query.committed.custom.index",
+  RayQuery_CommittedInstanceID>;
+def int_CommittedGroupOffset : Direct<"shader.query.committed.group.offset",
+  RayQuery_CommittedInstanceContributionToHitGroupIndex>;
+def int_CommittedGeometry : Direct<"shader.query.committed.geometry",
+  RayQuery_CommittedGeometryIndex>;
+def int_CommittedPrimitive : Direct<"shader.query.committed.primitive",
+  RayQuery_CommittedPrimitiveIndex>;
+def int_CommittedIsFront : Direct<"shader.query.committed.is.front",
+  RayQuery_CommittedTriangleFrontFace>;
+def int_CommittedWeight : Direct<"shader.query.committed.weight",
+  RayQuery_CommittedTriangleBarycentrics>;
+def int_CommittedOrigin : Direct<"shader.query.committed.origin",
+  RayQuery_CommittedObjectRayOrigin>;
+def int_CommittedDirection : Direct<"shader.query.committed.direction",
+  RayQuery_CommittedObjectRayDirection>;
+def int_CommittedToWorld : Direct<"shader.query.committed.to.world",
+  RayQuery_CommittedObjectToWorld3x4>;
+def int_CommittedToObject : Direct<"shader.query.committed.to.object",
+  RayQuery_CommittedWorldToObject3x4>;
 
 // The `dxil.*` forms are no part of shader IR. They are its intrinsics after the operands that need
 // arithmetic have been worked out: a buffer's count is a mask and an alignment here.

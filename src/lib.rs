@@ -25,7 +25,6 @@ mod hook;
 mod ir_input;
 mod library;
 mod link;
-mod op_table;
 mod ops;
 mod options;
 mod output;

@@ -14,10 +14,9 @@ impl Compiler {
     pub fn library(&mut self, modules: &[(&str, &[u32], &Options)]) -> Result<Output> {
         let &(_, _, first) =
             modules.first().ok_or_else(|| Error::invalid("a library needs at least one module"))?;
-        let dxilc_lowering::Options { model, printf, bound, .. } = first.for_lowering();
+        let dxilc_lowering::Options { model, printf, ops, .. } = first.for_lowering();
         let sources = modules.iter().map(|&(name, words, options)| {
-            let options =
-                dxilc_lowering::Options { model, printf, bound, ..options.for_lowering() };
+            let options = dxilc_lowering::Options { model, printf, ops, ..options.for_lowering() };
             LibraryModule { name, words, options }
         });
         let sources: Vec<_> = sources.collect();

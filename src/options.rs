@@ -177,7 +177,7 @@ impl Options {
             emulate_point_coord: self.linked.emulates_point_coord,
             neighbours: self.linked.neighbours,
             printf: self.printf.for_lowering(),
-            bound: self.ops.bound(),
+            ops: Some(self.ops.table()),
             lower_left_domain: self.tessellation.lower_left_origin,
         }
     }

@@ -113,7 +113,7 @@ impl Output {
 
     /// Resources, signatures and the rest of what a host needs to know.
     pub fn reflection(&self) -> Reflection {
-        Reflection::new(&self.description)
+        Reflection::new(&self.description, self.ops.table())
     }
 
     /// The container as text, much as DXC's disassembler prints it.

@@ -178,9 +178,9 @@ impl Reflection {
         serde_json::to_string_pretty(&versioned).expect("a reflection has only string keys") + "\n"
     }
 
-    pub(crate) fn new(description: &Description) -> Self {
+    pub(crate) fn new(description: &Description, ops: &dxilc_ops::OpTable) -> Self {
         let Description { program, interface, flags, .. } = description;
-        let features = flags.features();
+        let features = flags.features_in(ops);
         let entries = program.entry_points.iter().zip(&interface.entries);
         Self {
             shader_model: ShaderModel(program.shader_model.minor),

@@ -1,6 +1,7 @@
 //! What a caller can choose about the lowering.
 
-use dxilc_shader_ir::{Domain, Effects, ShaderModel, Spacing, Stage};
+use dxilc_ops::OpTable;
+use dxilc_shader_ir::{Domain, OP_TABLE, ShaderModel, Spacing, Stage};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options<'a> {
@@ -42,8 +43,14 @@ pub struct Options<'a> {
     pub emulate_point_coord: bool,
     pub neighbours: Neighbours,
     pub printf: Printf,
-    /// These take the place of whatever the lowering would do with their instructions.
-    pub bound: &'a [BoundInstruction],
+    /// The standard table by default. Its bindings take the place of the lowering's own code.
+    pub ops: Option<&'a OpTable>,
+}
+
+impl<'a> Options<'a> {
+    pub(crate) fn table(&self) -> &'a OpTable {
+        self.ops.unwrap_or(&OP_TABLE)
+    }
 }
 
 /// The stages next to this one that are linked with it.
@@ -61,19 +68,6 @@ pub enum Printf {
     Buffer,
     /// Calls [`crate::PRINTF_INTRINSICS`].
     Op,
-}
-
-/// An instruction that becomes a call of an intrinsic from an op file.
-#[derive(Clone, Debug)]
-pub struct BoundInstruction {
-    /// The extended instruction set, or `None` for a core opcode.
-    pub set: Option<String>,
-    pub number: u32,
-    /// It has a dot, and is none of the built-in ones.
-    pub intrinsic: String,
-    pub effects: Effects,
-    /// One call gives all scalars of the result. Otherwise each takes a call of its own.
-    pub returns_struct: bool,
 }
 
 /// The value of a specialization constant. A number that does not fit the constant's type is refused.

@@ -1,7 +1,8 @@
 //! A builder that also declares and calls intrinsics.
 
-use crate::{Effects, Intrinsic, Operand, Returns};
+use crate::{Effects, Intrinsic, OP_TABLE, attributes_of};
 use dxilc_llvm_glue::{Builder, Context, Function, Module, Type, TypeKind, Value};
+use dxilc_ops as ops;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
@@ -69,15 +70,9 @@ impl<'m, 'c> Emitter<'m, 'c> {
 
     /// The type of the first argument that is overloaded; `i32` if none is.
     pub fn overload_in(&self, intrinsic: Intrinsic, arguments: &[Value<'c>]) -> Type<'c> {
-        let mut position = 0;
-        for &(_, operand) in intrinsic.operands() {
-            match operand {
-                Operand::T => return arguments[position].ty(),
-                Operand::Resource => position += 3,
-                _ => position += 1,
-            }
-        }
-        self.i32
+        let overloaded =
+            intrinsic.operands().iter().find(|it| matches!(it.ty, ops::Type::Overload));
+        overloaded.map_or(self.i32, |it| arguments[it.position].ty())
     }
 
     #[inline]
@@ -107,39 +102,42 @@ impl<'m, 'c> Emitter<'m, 'c> {
         let signature = self.signature(intrinsic, overload);
         match intrinsic.effects() {
             Effects::Llvm => self.module.add_function(&name, signature),
-            effects => self.module.add_function_with(&name, signature, effects.attributes()),
+            effects => self.module.add_function_with(&name, signature, attributes_of(effects)),
         }
     }
 
     /// The type of an intrinsic's declaration.
     pub fn signature(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Type<'c> {
-        let (t, i32, f32) = (overload, self.i32, self.f32);
         let mut parameters = SmallVec::<[Type<'c>; 24]>::new();
-        for &(_, operand) in intrinsic.operands() {
-            match operand {
-                Operand::T => parameters.push(t),
-                Operand::I1 | Operand::Imm1 => parameters.push(self.i1),
-                Operand::Imm8 => parameters.push(self.i8),
-                Operand::I32 | Operand::Imm32 => parameters.push(i32),
-                Operand::F32 => parameters.push(f32),
-                Operand::F64 => parameters.push(self.context.float(64)),
-                Operand::Resource => parameters.extend([i32, i32, self.i1]),
+        for operand in intrinsic.operands() {
+            match operand.is_resource() {
+                true => parameters.extend([self.i32, self.i32, self.i1]),
+                false => parameters.push(self.resolve(&operand.ty, overload)),
             }
         }
-        let result = match intrinsic.returns() {
-            Returns::Void => self.context.void(),
-            Returns::T => t,
-            Returns::I1 => self.i1,
-            Returns::I32 => i32,
-            Returns::F32 => f32,
-            Returns::F64 => self.context.float(64),
-            Returns::Texel => self.context.structure(&[t, t, t, t, i32]),
-            Returns::FourT => self.context.structure(&[t; 4]),
-            Returns::FourI32 => self.context.structure(&[i32; 4]),
-            Returns::TwoI32 => self.context.structure(&[i32; 2]),
-            Returns::TwoF32 => self.context.structure(&[f32; 2]),
-        };
-        result.function(&parameters)
+        self.resolve(&intrinsic.info().result, overload).function(&parameters)
+    }
+
+    fn resolve(&self, ty: &ops::Type, overload: Type<'c>) -> Type<'c> {
+        match ty {
+            ops::Type::Void => self.context.void(),
+            ops::Type::Overload | ops::Type::Element => overload,
+            ops::Type::Scalar(ops::Scalar::I32) => self.i32,
+            ops::Type::Scalar(ops::Scalar::F32) => self.f32,
+            ops::Type::Scalar(it) | ops::Type::Lanes(it) if it.is_float() => {
+                self.context.float(it.bits())
+            }
+            ops::Type::Scalar(it) | ops::Type::Lanes(it) => self.context.int(it.bits()),
+            ops::Type::Pointer(_) => self.context.pointer(0),
+            ops::Type::Struct(name) => match OP_TABLE.struct_named(name).expect("the table has it")
+            {
+                row if row.fills_row => self.context.structure(&[overload; 4]),
+                found => {
+                    let fields = found.fields.iter().map(|field| self.resolve(&field.ty, overload));
+                    self.context.structure(&fields.collect::<SmallVec<[_; 8]>>())
+                }
+            },
+        }
     }
 
     /// `llvm.fptosi.sat` or `llvm.fptoui.sat`. The plain casts fold to poison when out of range.

@@ -1,90 +1,61 @@
-//! The functions that shader IR calls, each declared once with its operands and its effects.
+//! The functions that shader IR calls, as `dxil-ops.td` declares them.
 //!
 //! A declaration is named `NAME.OVERLOAD` (`shader.sample.f32`), or `NAME` where nothing is overloaded.
+//! Code that needs a call's meaning matches on [`Intrinsic`]. Code that needs a general property asks
+//! [`info_of`], and so serves the intrinsics of op files too.
 
-mod table;
-
+use crate::{Effects, IntrinsicInfo, Parameter};
 use dxilc_llvm_glue::{Attributes, Function};
-pub use table::Intrinsic;
+use dxilc_ops::{OpTable, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operand {
-    /// The overload.
-    T,
-    I1,
-    I32,
-    F32,
-    F64,
-    /// A constant `i1`.
-    Imm1,
-    /// A constant `i8`.
-    Imm8,
-    /// A constant `i32`.
-    Imm32,
-    /// Three operands: the resource's number (a constant `i32`), the index in its array (`i32`), and
-    /// whether that index may differ between lanes (a constant `i1`).
-    Resource,
-}
+/// Equal to `OpTable::standard()`, but constant data.
+pub static OP_TABLE: OpTable = include!(concat!(env!("OUT_DIR"), "/op_table.rs"));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Returns {
-    Void,
-    T,
-    I1,
-    I32,
-    F32,
-    F64,
-    /// `{T, T, T, T, i32}`; the last is the residency status.
-    Texel,
-    /// `{T, T, T, T}`.
-    FourT,
-    FourI32,
-    TwoI32,
-    TwoF32,
-}
+macro_rules! intrinsics {
+    ($($variant:ident = $name:literal,)*) => {
+        /// The `int_*` defs of `dxil-ops.td`, in the order of the table.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Intrinsic { $($variant),* }
 
-/// What LLVM may do with a call. "Hidden" memory is what no pointer reaches: resources, outputs, and
-/// the set of lanes that are active.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effects {
-    /// One of LLVM's own intrinsics.
-    Llvm,
-    /// Arithmetic, which may run where it was not asked for.
-    Math,
-    /// Reads what does not change while the shader runs.
-    Constant,
-    /// As `Constant`, with the neighbours in its quad.
-    Derivative,
-    ReadsHidden,
-    WritesHidden,
-    /// Depends on which lanes run it together.
-    Wave,
-    /// Orders all memory, or runs other shaders that may touch what it is given.
-    Barrier,
-    /// As `Barrier`, and may stand only once in a shader.
-    Once,
-    /// Ends the shader.
-    Exit,
-}
+        impl Intrinsic {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-impl Effects {
-    /// `nomerge` keeps two calls from becoming one whose constant operands are selects.
-    pub fn attributes(self) -> Attributes {
-        use Attributes as A;
-        let returning = A::NO_UNWIND | A::WILL_RETURN | A::NO_MERGE;
-        match self {
-            Self::Llvm | Self::Math => {
-                A::NO_UNWIND | A::WILL_RETURN | A::NO_MEMORY | A::SPECULATABLE
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
             }
-            Self::Constant => returning | A::NO_MEMORY,
-            Self::Derivative => returning | A::NO_MEMORY | A::CONVERGENT,
-            Self::ReadsHidden => returning | A::ONLY_HIDDEN_MEMORY | A::READS_MEMORY,
-            Self::WritesHidden => returning | A::ONLY_HIDDEN_MEMORY,
-            Self::Wave => returning | A::ONLY_HIDDEN_MEMORY | A::READS_MEMORY | A::CONVERGENT,
-            Self::Barrier => returning | A::CONVERGENT,
-            Self::Once => returning | A::CONVERGENT | A::NO_DUPLICATE,
-            Self::Exit => A::NO_UNWIND | A::NO_MERGE | A::NO_RETURN,
         }
+    };
+}
+include!(concat!(env!("OUT_DIR"), "/intrinsics.rs"));
+
+/// What the table says of the intrinsic that a function declares.
+pub fn info_of<'t>(table: &'t OpTable, function: Function<'_>) -> Option<&'t IntrinsicInfo> {
+    Intrinsic::of(function).map(Intrinsic::info).or_else(|| added_info(table, function))
+}
+
+/// As [`info_of`], for a function that is no [`Intrinsic`]. It must have the right number of operands.
+pub fn added_info<'t>(table: &'t OpTable, function: Function<'_>) -> Option<&'t IntrinsicInfo> {
+    let name = Intrinsic::strip_overload(function.name());
+    let info =
+        table.semantics.intrinsics[Intrinsic::ALL.len()..].iter().find(|it| it.name == name)?;
+    let count = info.parameters.last().map_or(0, Parameter::end);
+    (function.signature().parameters().len() == count).then_some(info)
+}
+
+/// `nomerge` keeps two calls from becoming one whose constant operands are selects.
+pub fn attributes_of(effects: Effects) -> Attributes {
+    use {Attributes as A, Effects::*};
+    let returning = A::NO_UNWIND | A::WILL_RETURN | A::NO_MERGE;
+    match effects {
+        Llvm | Math => A::NO_UNWIND | A::WILL_RETURN | A::NO_MEMORY | A::SPECULATABLE,
+        Constant => returning | A::NO_MEMORY,
+        Derivative => returning | A::NO_MEMORY | A::CONVERGENT,
+        ReadsHidden => returning | A::ONLY_HIDDEN_MEMORY | A::READS_MEMORY,
+        WritesHidden => returning | A::ONLY_HIDDEN_MEMORY,
+        Wave => returning | A::ONLY_HIDDEN_MEMORY | A::READS_MEMORY | A::CONVERGENT,
+        Barrier => returning | A::CONVERGENT,
+        Once => returning | A::CONVERGENT | A::NO_DUPLICATE,
+        Exit => A::NO_UNWIND | A::NO_MERGE | A::NO_RETURN,
     }
 }
 
@@ -119,20 +90,37 @@ impl Intrinsic {
         name
     }
 
-    pub fn is_overloaded(self) -> bool {
-        matches!(self.returns(), Returns::T | Returns::Texel | Returns::FourT)
-            || self.operands().iter().any(|&(_, operand)| operand == Operand::T)
+    #[inline]
+    pub fn info(self) -> &'static IntrinsicInfo {
+        &OP_TABLE.semantics.intrinsics[self as usize]
     }
 
-    /// Where the operand with this name stands among a call's arguments.
-    pub fn position_of(self, name: &str) -> Option<usize> {
-        let operands = self.operands();
-        let index = operands.iter().position(|&(known, _)| known == name)?;
-        Some(
-            operands[..index]
-                .iter()
-                .map(|&(_, operand)| if operand == Operand::Resource { 3 } else { 1 })
-                .sum(),
-        )
+    /// Without the overload.
+    pub fn name(self) -> &'static str {
+        &self.info().name
     }
+
+    #[inline]
+    pub fn operands(self) -> &'static [Parameter] {
+        &self.info().parameters
+    }
+
+    #[inline]
+    pub fn effects(self) -> Effects {
+        self.info().effects
+    }
+
+    pub fn is_overloaded(self) -> bool {
+        let mut types = self.operands().iter().map(|it| &it.ty).chain([&self.info().result]);
+        types.any(|ty| match ty {
+            Type::Struct(name) => OP_TABLE.struct_named(name).is_some_and(|it| it.is_overloaded()),
+            _ => *ty == Type::Overload,
+        })
+    }
+}
+
+#[test]
+fn the_generated_table_is_the_standard_one() {
+    assert!(OP_TABLE == *OpTable::standard());
+    assert!(Intrinsic::ALL.iter().all(|&it| Intrinsic::named(it.name()) == Some(it)));
 }

@@ -19,13 +19,16 @@ mod verify;
 pub use dxilc_core::{
     Diagnostic, Error, ErrorKind, Location, Result, ScalarKind, ShaderModel, Stage,
 };
+pub use dxilc_ops::semantics::{Effects, IntrinsicInfo, Parameter, Role, Use};
 pub use emitter::Emitter;
 pub use interface::*;
-pub use intrinsic::{Barrier, Effects, Intrinsic, Operand, Returns};
+pub use intrinsic::{Barrier, Intrinsic, OP_TABLE, added_info, attributes_of, info_of};
 pub use resource::*;
 pub use text::{FORMAT_VERSION, read_interface, write_interface};
 pub use varying::*;
-pub use verify::{entry_functions, place_of, verify, verify_pointers, verify_scalar_form};
+pub use verify::{
+    entry_functions, place_of, verify, verify_operands, verify_pointers, verify_scalar_form,
+};
 
 use dxilc_llvm_glue::{Context, Module};
 

@@ -105,6 +105,32 @@ pub enum ResourceKind {
     AccelerationStructure,
 }
 
+impl ResourceKind {
+    /// DXIL's number for it.
+    pub fn number(self) -> u8 {
+        use ImageShape::*;
+        match self {
+            Self::Image { shape, .. } => match shape {
+                D1 => 1,
+                D2 => 2,
+                D2Multisampled => 3,
+                D3 => 4,
+                Cube => 5,
+                D1Array => 6,
+                D2Array => 7,
+                D2MultisampledArray => 8,
+                CubeArray => 9,
+                Buffer => 10,
+            },
+            Self::Buffer => 11,
+            Self::StructuredBuffer { .. } => 12,
+            Self::Uniforms { .. } => 13,
+            Self::Sampler { .. } => 14,
+            Self::AccelerationStructure => 16,
+        }
+    }
+}
+
 /// What a storage image's format says of its float texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

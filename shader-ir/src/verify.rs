@@ -5,9 +5,11 @@
 
 mod calls;
 mod interface;
-mod resources;
+mod operands;
 mod types;
 mod varyings;
+
+pub use operands::verify_operands;
 
 use crate::natural::is_bound_pointer;
 use crate::{Error, GROUP_SHARED, Interface, Location, Result};

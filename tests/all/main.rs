@@ -12,6 +12,7 @@ mod library;
 mod limits;
 mod linking;
 mod op_files;
+mod op_twins;
 mod patching;
 #[cfg(all(feature = "glslang", feature = "wgsl"))]
 mod pipelines;

@@ -10,6 +10,7 @@ use dxilc_harness::run::{Compiled, Level, Request, Runner, Stage, Test};
 use dxilc_shader_ir::Intrinsic;
 use serde_json::Value;
 
+use crate::shader_ir::spelling;
 use crate::support::{compile, judge, registers};
 
 fn path(name: &str) -> PathBuf {
@@ -57,8 +58,12 @@ fn intrinsics_keep_their_signatures() {
     for line in stored("intrinsics.txt").lines() {
         let name = line.split('(').next().unwrap();
         let intrinsic = Intrinsic::named(name).unwrap_or_else(|| panic!("{name} is gone"));
-        let types: Vec<_> = intrinsic.operands().iter().map(|(_, ty)| format!("{ty:?}")).collect();
-        assert_eq!(format!("{name}({}) {:?}", types.join(", "), intrinsic.returns()), line);
+        let types: Vec<_> =
+            intrinsic.operands().iter().map(|it| spelling(&it.ty, it.constant)).collect();
+        assert_eq!(
+            format!("{name}({}) {}", types.join(", "), spelling(&intrinsic.info().result, false)),
+            line
+        );
     }
 }
 

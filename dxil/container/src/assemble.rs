@@ -41,6 +41,7 @@ pub struct Assembled {
 /// Everything that follows from a module and its program.
 struct Derived<'a> {
     program: Cow<'a, Program>,
+    ops: &'a OpTable,
     usage: Usage,
     view_id_state: Cow<'a, [u32]>,
 }
@@ -102,7 +103,7 @@ pub fn derived_parts(
 }
 
 impl<'a> Derived<'a> {
-    fn of(module: &Module, described: &'a Program, ops: &OpTable) -> Result<Self, WriteError> {
+    fn of(module: &Module, described: &'a Program, ops: &'a OpTable) -> Result<Self, WriteError> {
         check_storable(described)?;
         let usage = Usage::of(module, described, ops);
         let mut program = Cow::Borrowed(described);
@@ -121,13 +122,13 @@ impl<'a> Derived<'a> {
             )
             .into(),
         };
-        Ok(Self { program, usage, view_id_state })
+        Ok(Self { program, ops, usage, view_id_state })
     }
 
     fn annotate(
         module: &mut Module,
         program: &'a Program,
-        ops: &OpTable,
+        ops: &'a OpTable,
     ) -> Result<Self, WriteError> {
         // Builds of validator 1.9 disagree on whether RDAT describes such an entry point's signatures.
         let is_ambiguous =
@@ -159,12 +160,12 @@ impl<'a> Derived<'a> {
             let capacity = 512 + 96 * elements + 40 * program.resources.len() + more_bytes;
             let mut writer = ContainerWriter::new(1 + parts + more_parts, capacity);
             writer.part(PartName::FEATURES, |out| {
-                out.extend_from_slice(&flags.features().bits().to_le_bytes())
+                out.extend_from_slice(&flags.features_in(self.ops).bits().to_le_bytes())
             });
             writer
         };
         if program.is_library() {
-            let (functions, imports) = describe_functions(module, program, &self.usage);
+            let (functions, imports) = describe_functions(module, program, &self.usage, self.ops);
             let data = RuntimeData { resources: RuntimeResource::all_of(program), functions };
             let mut writer = start(1, program.entry_points.len());
             writer.part(PartName::RUNTIME_DATA, |out| {

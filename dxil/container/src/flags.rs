@@ -1,6 +1,8 @@
-//! The shader flags of the metadata, and the feature bits that the SFI0 and RDAT parts make of them.
+//! Names for the shader flags of the metadata, and for the feature bits of the SFI0 and RDAT parts.
+//! The op table says which go together, and may have more.
 
 use bitflags::bitflags;
+use dxilc_ops::OpTable;
 
 bitflags! {
     /// The 64-bit word in an entry point's properties.
@@ -101,41 +103,33 @@ impl ShaderFlags {
         .union(Self::NATIVE_16_BIT);
 
     pub fn features(self) -> Features {
-        let mut features = Features::empty();
-        macro_rules! carry_over {
-            ($($name:ident)+) => { $(features.set(Features::$name, self.contains(Self::$name));)+ };
-        }
-        carry_over! {
-            DOUBLES MODEL_4_RAW_BUFFERS UAVS_AT_EVERY_STAGE MANY_UAVS DOUBLE_EXTENSIONS MSAD
-            LEVEL_9_COMPARISON_FILTERING TILED_RESOURCES STENCIL_REF INNER_COVERAGE TYPED_UAV_LOAD_FORMATS
-            RASTERIZER_ORDERED_VIEWS LAYER_OR_VIEWPORT_FROM_ANY_STAGE WAVE_OPS INT64_OPS VIEW_ID BARYCENTRICS
-            SHADING_RATE RAYTRACING_TIER_1_1 SAMPLER_FEEDBACK ATOMIC64_ON_TYPED ATOMIC64_ON_GROUP_SHARED
-            DERIVATIVES_IN_MESH_STAGES RESOURCE_HEAP_INDEXING SAMPLER_HEAP_INDEXING ATOMIC64_ON_HEAP
-            ADVANCED_TEXTURE_OPS WRITABLE_MSAA_TEXTURES COMPARE_WITH_GRADIENT_OR_BIAS EXTENDED_COMMAND_INFO
-            USES_DERIVATIVES REQUIRES_GROUP
-        }
-        if self.contains(Self::LOW_PRECISION) {
-            let native = self.contains(Self::NATIVE_16_BIT);
-            features |= if native { Features::NATIVE_16_BIT } else { Features::MINIMUM_PRECISION };
-        }
-        features
+        self.features_in(OpTable::standard())
     }
 
     /// The minor number of the first shader model that has everything these flags stand for.
     pub fn least_model(self) -> u8 {
-        let by_model = [
-            (8, Self::COMPARE_WITH_GRADIENT_OR_BIAS | Self::EXTENDED_COMMAND_INFO),
-            (7, Self::ADVANCED_TEXTURE_OPS | Self::WRITABLE_MSAA_TEXTURES),
-            (6, Self::ATOMIC64_ON_TYPED | Self::ATOMIC64_ON_GROUP_SHARED | Self::ATOMIC64_ON_HEAP),
-            (6, Self::RESOURCE_HEAP_INDEXING | Self::SAMPLER_HEAP_INDEXING),
-            (5, Self::RAYTRACING_TIER_1_1 | Self::SAMPLER_FEEDBACK),
-            (4, Self::SHADING_RATE),
-            (1, Self::VIEW_ID | Self::BARYCENTRICS),
-        ];
-        let least = by_model
-            .into_iter()
-            .find(|&(_, flags)| self.intersects(flags))
-            .map_or(0, |(minor, _)| minor);
-        if self.contains(Self::LOW_PRECISION | Self::NATIVE_16_BIT) { least.max(2) } else { least }
+        self.least_model_in(OpTable::standard())
+    }
+
+    #[doc(hidden)]
+    pub fn features_in(self, ops: &OpTable) -> Features {
+        // Each precision has a feature only if 16-bit types are used, and then just one has.
+        let mut flags = self;
+        if !self.contains(Self::LOW_PRECISION) {
+            flags -= Self::NATIVE_16_BIT;
+        } else if self.contains(Self::NATIVE_16_BIT) {
+            flags -= Self::LOW_PRECISION;
+        }
+        let set = ops.flags.iter().filter(|flag| flags.bits() >> flag.bit & 1 != 0);
+        set.filter_map(|flag| Some(Features::from_bits_retain(1 << flag.feature_bit?))).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn least_model_in(self, ops: &OpTable) -> u8 {
+        let models = ops.flags.iter().zip(&*ops.semantics.flag_models);
+        let set = models.filter(|(flag, _)| self.bits() >> flag.bit & 1 != 0);
+        let for_types =
+            if self.contains(Self::LOW_PRECISION | Self::NATIVE_16_BIT) { 2 } else { 0 };
+        set.fold(for_types, |least, (_, &minor)| least.max(minor))
     }
 }

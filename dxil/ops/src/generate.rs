@@ -1,5 +1,6 @@
 //! Writes a table as a constant Rust expression, for build scripts.
 
+use crate::semantics::*;
 use crate::{
     Argument, Call, List, Memory, Op, OpFile, OpTable, Operand, Rule, Scalar, ShaderFlag,
     ShaderModel, Since, SpirvBinding, Stage, Struct, StructOverload, Text, Trait, Type,
@@ -9,7 +10,10 @@ impl OpTable {
     /// An expression that can initialize a `static` with this table, in a crate that depends on
     /// `dxilc_ops`. Such a table costs no parsing and no allocation.
     pub fn to_rust(&self) -> String {
-        format!("{{\nuse dxilc_ops::*;\nuse std::borrow::Cow::Borrowed;\n{}\n}}\n", self.source())
+        format!(
+            "{{\nuse dxilc_ops::{{semantics::*, *}};\nuse std::borrow::Cow::Borrowed;\n{}\n}}\n",
+            self.source()
+        )
     }
 }
 
@@ -49,18 +53,22 @@ macro_rules! structs {
     )*};
 }
 
-literals!(bool, u8, u32, u64);
-plain_enums!(Memory, Scalar, Stage, StructOverload, Trait);
+literals!(bool, u8, u32, u64, usize);
+plain_enums!(Effects, Memory, Scalar, Stage, StructOverload, Trait);
 structs! {
     Call { opcode, arguments }
+    IntrinsicInfo { name, variant, doc, parameters, result, effects, exact, across_wave, own_state }
     Op {
         name, opcode, class, doc, result, operands, overloads, later_overloads, vector_overloads,
         struct_overload, memory, traits, flags, available
     }
     OpFile { name, text }
-    OpTable { ops, ops_by_name, rules, structs, flags, spirv_bindings, extensions }
+    OpSemantics { roles, operations }
+    OpTable { ops, ops_by_name, rules, structs, flags, spirv_bindings, extensions, semantics }
     Operand { name, ty, constant }
+    Parameter { name, ty, constant, role, position }
     Rule { intrinsic, operands, call }
+    Semantics { ops, intrinsics, flag_models }
     ShaderFlag { name, doc, bit, feature_bit }
     ShaderModel { major, minor }
     Since { model, stages }
@@ -101,6 +109,15 @@ impl Source for Type {
             Self::Pointer(scalar) => format!("Type::Pointer({})", scalar.source()),
             Self::Lanes(scalar) => format!("Type::Lanes({})", scalar.source()),
             Self::Struct(name) => format!("Type::Struct({})", name.source()),
+        }
+    }
+}
+
+impl Source for Role {
+    fn source(&self) -> String {
+        match self {
+            Self::Resource(usage, kinds) => format!("Role::Resource(Use::{usage:?}, {kinds})"),
+            _ => format!("Role::{self:?}"),
         }
     }
 }

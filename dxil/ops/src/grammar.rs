@@ -139,7 +139,7 @@ fn enumeration_json(def: Def<'_>) -> Result<Value> {
         values.push(json!({"name": name, "value": number.int::<u32>()?}));
     }
     let mut enumeration = described(def)?;
-    enumeration["mask"] = (def.get("mask")?.int::<u8>()? != 0).into();
+    enumeration["mask"] = def.bit("mask")?.into();
     enumeration["values"] = values.into();
     Ok(enumeration)
 }
@@ -155,7 +155,7 @@ fn entry_json(def: Def<'_>) -> Result<Value> {
 
 fn layout_json(def: Def<'_>) -> Result<Value> {
     let mut layout = described(def)?;
-    layout["tagged"] = (def.get("tagged")?.int::<u8>()? != 0).into();
+    layout["tagged"] = def.bit("tagged")?.into();
     layout["entries"] = def.get("entries")?.list(|entry| entry_json(entry.def()?))?.into();
     Ok(layout)
 }

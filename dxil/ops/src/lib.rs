@@ -18,6 +18,8 @@ mod grammar;
 mod op;
 mod read;
 mod rule;
+#[doc(hidden)]
+pub mod semantics;
 mod table;
 mod tablegen;
 mod types;

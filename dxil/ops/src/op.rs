@@ -23,6 +23,7 @@ macro_rules! named_enum {
         }
     };
 }
+pub(crate) use named_enum;
 
 named_enum! {
     /// The memory that an op's declaration admits to touching.

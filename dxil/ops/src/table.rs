@@ -1,5 +1,6 @@
 //! The table of ops and rules, and its look-ups.
 
+use crate::semantics::Semantics;
 use crate::{
     Argument, Call, Declaration, List, Op, Overload, Rule, Scalar, ShaderModel, SpirvBinding,
     Struct, StructOverload, Text, Type, ValueType,
@@ -41,14 +42,21 @@ pub struct OpTable {
     pub spirv_bindings: List<SpirvBinding>,
     /// The files that were added to `dxil-ops.td`, in order.
     pub extensions: List<OpFile>,
+    #[doc(hidden)]
+    pub semantics: Semantics,
 }
 
 impl OpTable {
     pub fn op(&self, opcode: u32) -> Option<&Op> {
+        Some(&self.ops[self.index_of(opcode)?])
+    }
+
+    pub(crate) fn index_of(&self, opcode: u32) -> Option<usize> {
         // The built-in opcodes count up from 0.
-        let direct = self.ops.get(opcode as usize).filter(|op| op.opcode == opcode);
-        let search = || self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok();
-        direct.or_else(|| Some(&self.ops[search()?]))
+        match self.ops.get(opcode as usize) {
+            Some(op) if op.opcode == opcode => Some(opcode as usize),
+            _ => self.ops.binary_search_by_key(&opcode, |op| op.opcode).ok(),
+        }
     }
 
     pub fn op_named(&self, name: &str) -> Option<&Op> {

@@ -3,11 +3,11 @@
 //! The instruction's operands, flattened into scalars, are the call's arguments. Whether they fit
 //! the rule is judged by the pass that applies it.
 
-use crate::BoundInstruction;
 use crate::read::{self, Instruction, Kind, TypeId};
 use crate::state::{Home, Lanes, Lowerer, Result, Stop, wrong_types};
 use dxilc_llvm_glue::{Type, Value};
-use dxilc_shader_ir::Effects;
+use dxilc_ops::SpirvBinding;
+use dxilc_shader_ir::{Effects, IntrinsicInfo, attributes_of};
 use rspirv::spirv::Op;
 
 /// No rule takes more.
@@ -18,15 +18,23 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     pub(crate) fn binding(
         &mut self,
         inst: Instruction<'_>,
-    ) -> Result<Option<&'a BoundInstruction>> {
-        if self.options.bound.is_empty() { Ok(None) } else { self.find_binding(inst) }
+    ) -> Result<Option<(&'a SpirvBinding, &'a IntrinsicInfo)>> {
+        if self.options.table().spirv_bindings.is_empty() {
+            Ok(None)
+        } else {
+            self.find_binding(inst)
+        }
     }
 
     #[cold]
-    fn find_binding(&mut self, inst: Instruction<'_>) -> Result<Option<&'a BoundInstruction>> {
-        let (all, declarations) = (self.options.bound, &self.binary.declarations);
+    fn find_binding(
+        &mut self,
+        inst: Instruction<'_>,
+    ) -> Result<Option<(&'a SpirvBinding, &'a IntrinsicInfo)>> {
+        let (table, declarations) = (self.options.table(), &self.binary.declarations);
         let number = if inst.op == Op::ExtInst { inst.word(4)? } else { inst.opcode() };
-        let mut candidates = all.iter().filter(|bound| bound.number == number).peekable();
+        let mut candidates =
+            table.spirv_bindings.iter().filter(|bound| bound.number == number).peekable();
         let mut set = None;
         if inst.op == Op::ExtInst && candidates.peek().is_some() {
             let is_import = |it: &Instruction<'_>| {
@@ -36,14 +44,16 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             self.spend(at + declarations[at].words.len())?;
             set = Some(read::string(declarations[at].rest(2)));
         }
-        Ok(candidates.find(|bound| bound.set == set))
+        let found = candidates.find(|bound| bound.set.as_deref() == set.as_deref());
+        let mut intrinsics = table.semantics.intrinsics.iter();
+        Ok(found.and_then(|bound| Some((bound, intrinsics.find(|it| it.name == bound.intrinsic)?))))
     }
 
     #[cold]
     pub(crate) fn lower_bound(
         &mut self,
         inst: Instruction<'_>,
-        bound: &BoundInstruction,
+        (bound, info): (&SpirvBinding, &IntrinsicInfo),
     ) -> Result<()> {
         // An opcode that is newer than the grammar shows by its first operand whether it has a result.
         let result = inst.optional(1).and_then(|id| self.ty(id).ok());
@@ -76,11 +86,11 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                     None => arguments.extend(lanes),
                 }
             }
-            self.call_added(&bound.intrinsic, bound.effects, result, &arguments, inst)
+            self.call_added(&bound.intrinsic, info.effects, result, &arguments, inst)
         };
         let results: Lanes<'c> = match leaves[..] {
             [] => return call(context.void(), None).map(drop),
-            _ if bound.returns_struct => {
+            _ if matches!(info.result, dxilc_ops::Type::Struct(_)) => {
                 let fields = call(context.structure(&leaves), None)?;
                 (0..leaves.len() as u32).map(|field| code.extract(fields, field)).collect()
             }
@@ -139,14 +149,14 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         let name = [intrinsic, &suffixes].concat();
         let function = raw.module.function(&name).unwrap_or_else(|| {
             let function = raw.module.add_function(&name, signature);
-            function.set_attributes(effects.attributes());
+            function.set_attributes(attributes_of(effects));
             self.shared.origins.1.push((intrinsic.to_owned(), inst.at));
             function
         });
         if function.signature() != signature {
             return Err(wrong_types());
         }
-        Ok(self.code.count(raw.call(function, arguments)))
+        Ok(self.code.call_added(function, effects, arguments))
     }
 }
 

@@ -174,8 +174,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn read_uses(&mut self, inst: Instruction<'_>, block: &mut Block) -> Result<()> {
-        if let Some(bound) = self.binding(inst)? {
-            block.has_wave_operation |= matches!(bound.effects, Effects::Wave | Effects::Barrier);
+        if let Some((_, info)) = self.binding(inst)? {
+            block.has_wave_operation |= matches!(info.effects, Effects::Wave | Effects::Barrier);
         }
         match inst.op {
             Op::Variable => {

@@ -28,7 +28,7 @@ fn strip(binary: &Binary<'_>, options: &Options<'_>, sets: &FxHashMap<u32, Set>)
     };
     let may_be_bound = |inst: Instruction<'_>| {
         let number = if inst.op == Op::ExtInst { inst.optional(4) } else { Some(inst.opcode()) };
-        options.bound.iter().any(|bound| Some(bound.number) == number)
+        options.table().spirv_bindings.iter().any(|bound| Some(bound.number) == number)
     };
     let mut words = binary.words.to_vec();
     for range in binary.functions.values() {

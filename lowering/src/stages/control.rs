@@ -146,7 +146,7 @@ impl<'c> Lowerer<'_, 'c> {
 
         let (state, mut phases) = (std::mem::take(&mut self.staged.control), Phases::default());
         let phases = invocation.straight_path(&mut phases).map(|_| &phases);
-        let calls = Calls::of(self.current_function());
+        let calls = Calls::of(self.options.table(), self.current_function());
         let mut slice = Slice::new(self.current_function());
         slice.keep(self, calls.always_kept)?;
         let stale = effects::following(self, &calls.writes, &calls.reads)?;
@@ -157,7 +157,10 @@ impl<'c> Lowerer<'_, 'c> {
                 *state.vertex_stores.iter().filter_map(|it| phases.get(it)).max().unwrap_or(&0)
             }),
             point_function_writes: calls.writes.iter().chain(&stale).any(|&it| slice.contains(it)),
-            overwritten: overwritten.into_iter().filter_map(effects::resource).collect(),
+            overwritten: overwritten
+                .into_iter()
+                .filter_map(|it| effects::resource(self.options.table(), it))
+                .collect(),
         };
         if division.point_function_writes {
             let is_early = |&write: &Value<'c>| !division.is_after_vertices(phases, write);
@@ -177,7 +180,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn shared_point_function(&mut self, body: &Function) -> Result<()> {
         self.run_all(body, Some(self.code.call(Intrinsic::ControlPoint, &[])))?;
-        let calls = Calls::of(self.current_function());
+        let calls = Calls::of(self.options.table(), self.current_function());
         let mut slice = Slice::new(self.current_function());
         slice.keep(self, calls.always_kept)?;
         let stale = effects::following(self, &calls.writes, &calls.reads)?;
@@ -198,7 +201,7 @@ impl<'c> Lowerer<'_, 'c> {
             }
         }
 
-        let calls = Calls::of(self.current_function());
+        let calls = Calls::of(self.options.table(), self.current_function());
         let is_done = |&call: &Value<'c>| division.point_function_writes && !is_late(call);
         let (done, writes): (Vec<_>, Vec<_>) = calls.writes.into_iter().partition(is_done);
         let mut slice = Slice::new(self.current_function());
@@ -206,7 +209,8 @@ impl<'c> Lowerer<'_, 'c> {
         self.spend(calls.reads.len() * division.overwritten.len() / 16)?;
         let stale = calls.reads.iter().filter(|&read| {
             is_done(read)
-                && effects::resource(*read).is_some_and(|it| division.overwritten.contains(&it))
+                && effects::resource(self.options.table(), *read)
+                    .is_some_and(|it| division.overwritten.contains(&it))
         });
         let has_lost_phases = phases.is_none() && division.last_vertex_phase.is_some();
         if done.iter().chain(stale).any(|&call| slice.contains(call))

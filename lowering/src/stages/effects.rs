@@ -3,7 +3,8 @@
 use super::graph;
 use crate::state::{Lowerer, Result};
 use dxilc_llvm_glue::{Block, Function, Opcode, Value};
-use dxilc_shader_ir::{Effects, Intrinsic, Operand};
+use dxilc_ops::OpTable;
+use dxilc_shader_ir::{Effects, Intrinsic, Role, Use, info_of};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -17,24 +18,28 @@ pub struct Calls<'c> {
 }
 
 /// The number of the resource that a call names.
-pub fn resource(call: Value<'_>) -> Option<u64> {
-    let first = Intrinsic::of(call.callee()?)?.operands().first()?;
-    (first.1 == Operand::Resource).then(|| call.operand(0).as_int())?
+pub fn resource(table: &OpTable, call: Value<'_>) -> Option<u64> {
+    let first = info_of(table, call.callee()?)?.parameters.iter().find(|it| it.is_resource())?;
+    call.operand(first.position).as_int()
 }
 
 impl<'c> Calls<'c> {
-    pub fn of(function: Function<'c>) -> Self {
-        use Intrinsic::*;
+    pub fn of(table: &OpTable, function: Function<'c>) -> Self {
         let mut calls = Self::default();
         for call in function.instructions().filter(|it| it.opcode() == Some(Opcode::Call)) {
             let Some(callee) = call.callee() else { continue };
-            let list = match Intrinsic::of(callee) {
-                Some(Output) => &mut calls.always_kept,
-                _ if callee.name().contains(".query.") => &mut calls.always_kept,
-                Some(BufferLoadVolatile | ImageLoadVolatile | TexelLoadVolatile) => {
+            let is_load = |role| matches!(role, Role::Resource(Use::Load, _));
+            let list = match info_of(table, callee) {
+                Some(info) if info.own_state || info.name == Intrinsic::Output.name() => {
+                    &mut calls.always_kept
+                }
+                Some(info) if info.effects == Effects::ReadsHidden => &mut calls.reads,
+                // A volatile load.
+                Some(info)
+                    if info.effects == Effects::WritesHidden && info.roles().any(is_load) =>
+                {
                     &mut calls.reads
                 }
-                Some(intrinsic) if intrinsic.effects() == Effects::ReadsHidden => &mut calls.reads,
                 _ if call.may_write_memory() => &mut calls.writes,
                 _ => continue,
             };
@@ -52,7 +57,9 @@ pub fn following<'c>(
 ) -> Result<Vec<Value<'c>>> {
     let mut by_resource = FxHashMap::<u64, [Vec<Value<'c>>; 2]>::default();
     for (side, calls) in [earlier, later].into_iter().enumerate() {
-        for (resource, call) in calls.iter().filter_map(|&call| Some((resource(call)?, call))) {
+        for (resource, call) in
+            calls.iter().filter_map(|&call| Some((resource(lowerer.options.table(), call)?, call)))
+        {
             by_resource.entry(resource).or_default()[side].push(call);
         }
     }

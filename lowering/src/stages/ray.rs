@@ -223,7 +223,9 @@ impl<'c> Lowerer<'_, 'c> {
         let function = module.function(&name).unwrap_or_else(|| {
             let parameters: Vec<_> = arguments.iter().map(|it| it.ty()).collect();
             let function = module.add_function(&name, result.function(&parameters));
-            function.set_attributes(Effects::Barrier.attributes() - Attributes::WILL_RETURN);
+            function.set_attributes(
+                dxilc_shader_ir::attributes_of(Effects::Barrier) - Attributes::WILL_RETURN,
+            );
             function
         });
         Ok((object, code.count(code.raw.call(function, &arguments))))

@@ -48,7 +48,7 @@ impl<'c> Lowerer<'_, 'c> {
             (self.code.raw.module, format!("{name}.{}", payload.name().unwrap_or_default()));
         module.function(&name).unwrap_or_else(|| {
             let function = module.add_function(&name, signature);
-            function.set_attributes(effects.attributes());
+            function.set_attributes(dxilc_shader_ir::attributes_of(effects));
             function
         })
     }

@@ -1,7 +1,8 @@
 //! What a module holds, so that a pass with nothing to do is skipped.
 
 use dxilc_llvm_glue::{Census, Function, Module, Value};
-use dxilc_shader_ir::Intrinsic;
+use dxilc_ops::OpTable;
+use dxilc_shader_ir::{Intrinsic, IntrinsicInfo, added_info};
 use smallvec::SmallVec;
 
 pub(crate) struct Survey<'c> {
@@ -15,6 +16,16 @@ impl<'c> Survey<'c> {
         let called = module.functions().filter(|it| it.as_value().is_used() && it.is_declaration());
         let declarations = called.map(|function| (function, Intrinsic::of(function))).collect();
         Self { census: module.census(), declarations }
+    }
+
+    /// The declarations, each with what the table says of it.
+    pub fn described<'t>(
+        &self,
+        table: &'t OpTable,
+    ) -> impl Iterator<Item = (Function<'c>, Option<&'t IntrinsicInfo>)> {
+        self.declarations.iter().map(move |&(function, intrinsic)| {
+            (function, intrinsic.map(Intrinsic::info).or_else(|| added_info(table, function)))
+        })
     }
 
     pub fn has(&self, intrinsic: Intrinsic) -> bool {

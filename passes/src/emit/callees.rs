@@ -8,7 +8,9 @@ use crate::Job;
 use crate::analysis::survey::Survey;
 use dxilc_llvm_glue::{Function, Type, TypeKind};
 use dxilc_ops::{self as ops, Argument, Call, OpTable, Overload, Rule, Scalar};
-use dxilc_shader_ir::{Error, Intrinsic, Result, ShaderModel, Stage};
+use dxilc_shader_ir::{
+    Error, Intrinsic, IntrinsicInfo, Result, ShaderModel, Stage, added_info, verify_operands,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -31,6 +33,7 @@ pub(super) struct Callee<'t, 'c> {
     /// Without the overload.
     pub name: &'c str,
     pub intrinsic: Option<Intrinsic>,
+    pub info: Option<&'t IntrinsicInfo>,
     pub form: Form,
     pub signature: Signature<'c>,
     pub candidates: Candidates<'t, 'c>,
@@ -142,7 +145,17 @@ impl<'t, 'c> Callee<'t, 'c> {
         };
         let positions = candidates.iter().take(1).flat_map(|candidate| &candidate.positions);
         let resources = positions.filter(|at| at.1).map(|at| at.0.into()).collect();
-        Ok(Self { function, name, intrinsic, form, signature, candidates, resources })
+        let info = intrinsic.map(Intrinsic::info).or_else(|| added_info(job.table, function));
+        // The lowering and the verifier answer for the calls of an `Intrinsic`.
+        if let (None, Some(info), Some(&stage)) = (intrinsic, info, stages.first()) {
+            let verify = |call| verify_operands(call, info, job.interface, stage);
+            function
+                .as_value()
+                .users()
+                .try_for_each(verify)
+                .map_err(|error| error.caused_by(name))?;
+        }
+        Ok(Self { function, name, intrinsic, info, form, signature, candidates, resources })
     }
 }
 
@@ -244,7 +257,7 @@ pub(super) fn op_of<'t>(table: &'t OpTable, call: &Call) -> &'t ops::Op {
 fn note_handles(table: &OpTable, call: &Call, handles: &mut u64) {
     for (operand, argument) in op_of(table, call).operands.iter().zip(call.arguments.iter()) {
         match (argument, &operand.ty) {
-            (&Argument::Operand(index @ ..64), ops::Type::Struct(name)) if name == "Handle" => {
+            (&Argument::Operand(index @ ..64), ty) if ty.is_handle() => {
                 *handles |= 1 << index;
             }
             (Argument::Call(nested), _) => note_handles(table, nested, handles),

@@ -19,7 +19,7 @@ use super::signatures::{Place, Side, Unwritten};
 use crate::Job;
 use dxilc_container::Program;
 use dxilc_llvm_glue::{IntPredicate, Metadata, MetadataKind, Opcode, Type, TypeKind, Value};
-use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, ShaderModel, Stage};
+use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, Role, ShaderModel, Stage};
 
 /// The name under which the downgrade knows `shader.spec.constant`.
 const PATCHABLE: &str = "dxilc.patchable";
@@ -133,19 +133,27 @@ impl<'a, 'c> Lowering<'a, 'c> {
         call.copy_arguments(&mut arguments);
         self.writer.builder.position_before(call);
         let mut side = None;
-        if let (Some(intrinsic), Some(&first)) = (callee.intrinsic, callee.resources.first()) {
+        // Without roles, only the caller knows which operands an added op wants undefined.
+        let info = callee
+            .info
+            .filter(|it| it.variant.is_some() || it.roles().any(|role| role != Role::Plain));
+        if let (Some(info), Some(&first)) = (info, callee.resources.first()) {
             let resource = self.handles.resource(arguments[first]);
             // The validator refuses a constant row past the end, which folding can expose.
             let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
-            if intrinsic == Intrinsic::UniformRow && arguments[3].as_int().is_some_and(is_past) {
+            if info
+                .position_of(Role::ConstantRow)
+                .and_then(|at| arguments[at].as_int())
+                .is_some_and(is_past)
+            {
                 // A library must use each resource that it declares.
                 if stage.is_ray_tracing() {
-                    self.handles.get(&mut self.writer, call, &arguments[..3])?;
+                    self.handles.get(&mut self.writer, call, &arguments[first..first + 3])?;
                 }
                 self.void.push(call);
                 return Ok(());
             }
-            operands::normalize(intrinsic, resource, &mut arguments);
+            operands::normalize(info, resource, &mut arguments);
         } else if callee.form == Form::Varying {
             let number =
                 |at: usize| arguments[at].as_int().expect("varyings have been checked") as u32;
@@ -182,11 +190,11 @@ impl<'a, 'c> Lowering<'a, 'c> {
                 self.void.push(call);
                 return Ok(());
             }
-        } else if callee.intrinsic != Some(Intrinsic::MeshIndices) {
-            for argument in
-                arguments.iter_mut().filter(|it| callee.intrinsic.is_some() && it.is_undefined())
-            {
-                *argument = argument.ty().zero();
+        } else if let Some(info) = info {
+            for (argument, role) in arguments.iter_mut().zip(info.roles()) {
+                if argument.is_undefined() && !role.is_optional() {
+                    *argument = argument.ty().zero();
+                }
             }
         }
         if callee.form == Form::Buffer {
@@ -216,14 +224,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
         }
         let plan = self.plans[index][variant].as_ref().expect("it has just been made");
         let result = self.writer.follow(plan, &arguments)?;
-        let computes = callee
-            .intrinsic
-            .is_some_and(|it| matches!(it.effects(), Effects::Llvm | Effects::Math));
-        if computes
-            && callee.signature.result.is_float()
-            && !call.is_relaxed()
-            && rounds(callee.intrinsic)
-        {
+        let rounds = callee.info.is_some_and(|it| it.effects <= Effects::Math && !it.exact);
+        if rounds && callee.signature.result.is_float() && !call.is_relaxed() {
             self.mark_precise(result);
         }
         self.take_over(call, result)
@@ -389,10 +391,4 @@ fn other_rules(intrinsic: Option<Intrinsic>, side: Side, stage: Stage) -> Option
         (Intrinsic::Output, _, Stage::Mesh) => "dxil.mesh.vertex.output",
         _ => return None,
     })
-}
-
-/// Whether a driver has any freedom in this operation, which `dx.precise` would take away.
-fn rounds(intrinsic: Option<Intrinsic>) -> bool {
-    use Intrinsic::*;
-    !matches!(intrinsic, Some(FAbs | Floor | Ceil | Trunc | RoundEven | MakeDouble | UnpackHalf))
 }

@@ -6,7 +6,7 @@ use crate::Job;
 use dxilc_container::{Resource, ResourceClass};
 use dxilc_llvm_glue::{Opcode, TypeKind, Value};
 use dxilc_shader_ir::{
-    Access, Binding, Denormals, Effects, Error, GROUP_SHARED, ImageShape, Intrinsic, Meaning,
+    Access, Binding, Denormals, Effects, Error, GROUP_SHARED, ImageShape, IntrinsicInfo, Meaning,
     ResourceKind, Result, ShaderModel, Stage,
 };
 
@@ -123,19 +123,16 @@ pub(super) fn may_reach(job: &Job<'_, '_>, minor: u8) -> bool {
 
 /// Whether the shader asks for helper lanes in wave operations, and has any. Quads always have them.
 pub(super) fn helpers_join_waves(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> bool {
-    let is_of_wave =
-        |it: Intrinsic| it.effects() == Effects::Wave && it.name().starts_with("shader.wave.");
     let entry = &job.interface.entries[0];
     entry.stage == Stage::Fragment
         && entry.modes.helpers_join_waves
-        && callees.list.iter().any(|callee| callee.intrinsic.is_some_and(is_of_wave))
+        && callees.list.iter().any(|callee| callee.info.is_some_and(|it| it.across_wave))
 }
 
 /// What derivatives need of a shader with workgroups, besides model 6.6.
 fn check_derivatives(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> Result<()> {
-    let is_derivative = |intrinsic: Intrinsic| intrinsic.effects() == Effects::Derivative;
-    let Some(callee) = callees.list.iter().find(|it| it.intrinsic.is_some_and(is_derivative))
-    else {
+    let is_derivative = |info: &IntrinsicInfo| info.effects == Effects::Derivative;
+    let Some(callee) = callees.list.iter().find(|it| it.info.is_some_and(is_derivative)) else {
         return Ok(());
     };
     let entry = &job.interface.entries[0];

@@ -5,13 +5,13 @@
 
 use dxilc_container::{Resource, ResourceClass, ResourceKind as Kind};
 use dxilc_llvm_glue::Value;
-use dxilc_shader_ir::{Intrinsic, Operand};
+use dxilc_shader_ir::{IntrinsicInfo, Role, Use};
 
 /// The range of a constant bias.
 const BIAS: (f64, f64) = (-16.0, 15.99);
 
 pub(super) fn normalize<'c>(
-    intrinsic: Intrinsic,
+    info: &IntrinsicInfo,
     resource: &Resource,
     arguments: &mut [Value<'c>],
 ) {
@@ -23,39 +23,30 @@ pub(super) fn normalize<'c>(
         Kind::TextureCubeArray => (3, 4),
         _ => (1, 1),
     };
-    let coordinates = if intrinsic == Intrinsic::CalculateLod { dimensions } else { coordinates };
     let is_multisampled = resource.kind.is_multisampled();
     let is_plain_texture =
         resource.kind.is_typed() && resource.kind != Kind::TypedBuffer && !is_multisampled;
-    // The same four names are a buffer store's values, and elsewhere coordinates.
-    let xyzw = match intrinsic {
-        Intrinsic::BufferStore => arguments.last().and_then(|count| count.as_int()).unwrap_or(0),
-        _ => coordinates,
+    let channels = || {
+        let number = |role| arguments[info.position_of(role)?].as_int();
+        let of_count = number(Role::ChannelCount).map(|count| (1 << count.min(4)) - 1);
+        of_count.or_else(|| number(Role::ChannelMask)).unwrap_or(15)
     };
+    let channels = if info.result == dxilc_ops::Type::Void { channels() } else { 15 };
 
-    let mut position = 0;
-    for &(name, operand) in intrinsic.operands() {
-        if operand == Operand::Resource {
-            position += 3;
-            continue;
-        }
-        let argument = &mut arguments[position];
-        position += 1;
-        let is_needed = match name {
-            "y" => xyzw > 1,
-            "z" => xyzw > 2,
-            "w" => xyzw > 3,
-            "t" | "within" => coordinates > 1,
-            "u" => coordinates > 2,
-            "v" => coordinates > 3,
-            "dtdx" | "dtdy" => dimensions > 1,
-            "dudx" | "dudy" => dimensions > 2,
-            "level" if intrinsic == Intrinsic::Dimensions => is_plain_texture,
-            "level" => {
+    for operand in info.parameters.iter().filter(|it| !it.is_resource()) {
+        let argument = &mut arguments[operand.position];
+        let is_needed = match operand.role {
+            Role::Coordinate(axis) => axis < coordinates,
+            Role::Dimension(axis) => axis < dimensions,
+            Role::Channel(axis) => channels >> axis & 1 != 0,
+            Role::MipLevel if info.roles().any(|it| matches!(it, Role::Resource(Use::Size, _))) => {
+                is_plain_texture
+            }
+            Role::MipLevel => {
                 is_multisampled || (is_plain_texture && resource.class == ResourceClass::Srv)
             }
-            "dx" | "dy" | "dz" | "min_lod" => continue,
-            "bias" => {
+            role if role.is_optional() => continue,
+            Role::LevelBias => {
                 if let Some(bias) = argument.as_float() {
                     *argument = argument.ty().float(bias.max(BIAS.0).min(BIAS.1));
                 }

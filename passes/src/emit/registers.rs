@@ -9,8 +9,8 @@ use dxilc_container::{
     ComponentType, Resource as Declared, ResourceClass as Class, ResourceKind as Kind,
 };
 use dxilc_shader_ir::{
-    Access, Binding, Component, Diagnostic, Error, ImageShape, Interface, Resource, ResourceKind,
-    Result, TexelRange,
+    Access, Binding, Component, Diagnostic, Error, Interface, Resource, ResourceKind, Result,
+    TexelRange,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -149,44 +149,26 @@ fn describe(resource: &Resource, found: &ResourceUse, class: Class) -> Result<De
         rasterizer_ordered: is_uav && resource.rasterizer_ordered,
         has_counter: found.counter.is_some(),
         atomic64_use: found.atomic64,
-        ..Declared::new(class, Kind::Invalid, 0, 0)
+        ..Declared::new(class, Kind::ALL[usize::from(resource.kind.number())], 0, 0)
     };
-    declared.kind = match resource.kind {
+    match resource.kind {
         ResourceKind::Uniforms { size } => {
             declared.cbuffer_size = size.saturating_add(15) & !15;
-            Kind::CBuffer
         }
-        ResourceKind::Buffer => Kind::RawBuffer,
-        ResourceKind::StructuredBuffer { stride } => {
-            declared.stride = stride;
-            Kind::StructuredBuffer
-        }
+        ResourceKind::StructuredBuffer { stride } => declared.stride = stride,
         ResourceKind::Sampler { compare } => {
             declared.comparison_sampler = compare || found.joins_shadow_sampler;
-            Kind::Sampler
         }
-        ResourceKind::AccelerationStructure => Kind::AccelerationStructure,
-        ResourceKind::Image { shape, texel, channels, range } => {
+        ResourceKind::Buffer | ResourceKind::AccelerationStructure => {}
+        ResourceKind::Image { texel, channels, range, .. } => {
             declared.components = channels;
             declared.element_type = match (texel, range) {
                 (Component::F32, TexelRange::Unorm) => ComponentType::UNormF32,
                 (Component::F32, TexelRange::Snorm) => ComponentType::SNormF32,
                 _ => component_type(texel),
             };
-            match shape {
-                ImageShape::Buffer => Kind::TypedBuffer,
-                ImageShape::D1 => Kind::Texture1D,
-                ImageShape::D1Array => Kind::Texture1DArray,
-                ImageShape::D2 => Kind::Texture2D,
-                ImageShape::D2Array => Kind::Texture2DArray,
-                ImageShape::D2Multisampled => Kind::Texture2DMS,
-                ImageShape::D2MultisampledArray => Kind::Texture2DMSArray,
-                ImageShape::D3 => Kind::Texture3D,
-                ImageShape::Cube => Kind::TextureCube,
-                ImageShape::CubeArray => Kind::TextureCubeArray,
-            }
         }
-    };
+    }
     Ok(declared)
 }
 

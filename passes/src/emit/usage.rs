@@ -5,7 +5,7 @@ use super::callees::{Callee, Callees, Form};
 use dxilc_llvm_glue::{Attributes, Value};
 use dxilc_shader_ir::{
     Binding, Component, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource,
-    ResourceKind, Result, Varying,
+    ResourceKind, Result, Role, Varying,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -99,30 +99,32 @@ impl<'c> Usage<'c> {
     }
 
     fn note_resources(&mut self, interface: &Interface, callee: &Callee<'_, 'c>) -> Result<()> {
-        use Intrinsic::*;
-        let writes = match callee.intrinsic {
-            Some(intrinsic) => intrinsic.effects() == Effects::WritesHidden,
+        let operands = || callee.info.iter().flat_map(|info| info.parameters.iter());
+        let position_of = |role| callee.info.and_then(|info| info.position_of(role));
+        let writes = match callee.info.map(|info| info.effects) {
+            Some(effects) => effects >= Effects::WritesHidden,
             None => !callee
                 .function
                 .attributes()
                 .intersects(Attributes::NO_MEMORY | Attributes::READS_MEMORY),
         };
         let atomic64 = writes && callee.signature.result.bits() == 64;
-        let gathers = matches!(callee.intrinsic, Some(Gather | GatherCompare | CalculateLod));
-        let samples = callee.intrinsic.is_some() && callee.resources.len() == 2 && !gathers;
-        let offsets =
-            callee.intrinsic.filter(|_| !gathers).and_then(|intrinsic| intrinsic.position_of("dx"));
+        let (step, asks_level) =
+            (position_of(Role::CounterStep), position_of(Role::LevelSampler).is_some());
+        let samples = operands().any(|it| it.role.is_sampler())
+            && !asks_level
+            && position_of(Role::GatherOffset).is_none();
 
         for call in callee.function.as_value().users() {
             for &position in &callee.resources {
                 let index = number(call, position, self.resources.len(), "resource")?;
                 let found = &mut self.resources[index];
                 found.used = true;
-                found.is_read |= callee.intrinsic != Some(CalculateLod);
+                found.is_read |= !asks_level;
                 found.written |= writes;
                 found.atomic64 |= atomic64;
-                if callee.intrinsic == Some(UpdateCounter) {
-                    let goes_down = call.operand(3).as_signed() == Some(-1);
+                if let Some(step) = step {
+                    let goes_down = call.operand(step).as_signed() == Some(-1);
                     if found.counter.replace(goes_down) == Some(!goes_down) {
                         return Err(Error::unsupported(
                             "in Direct3D a shader steps a buffer's counter up or down, and never both",
@@ -139,7 +141,8 @@ impl<'c> Usage<'c> {
                 offset.is_undefined()
                     || offset.as_signed().is_some_and(|offset| (-8..8).contains(&offset))
             };
-            if offsets.is_some_and(|first| !(first..first + 3).all(|at| is_small(call.operand(at))))
+            if operands()
+                .any(|it| it.role.is_small_offset() && !is_small(call.operand(it.position)))
             {
                 self.advanced_textures =
                     Some((callee.name, "a texel offset that is no constant from -8 to 7"));

@@ -17,7 +17,7 @@ use crate::analysis::{cfg::in_dominance_order, mesh};
 use crate::editor::Editor;
 use dxilc_llvm_glue::{Attributes, Function, Module, TypeKind};
 use dxilc_shader_ir::natural::is_bound_pointer;
-use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Intrinsic, Result};
+use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Result};
 
 /// Verifies and inlines a module that has passed LLVM's verifier. Returns whether it has the natural form.
 pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
@@ -35,7 +35,7 @@ pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
     }
     module.drop_host_details();
     module.keep_only(&entries);
-    settle_declarations(module);
+    settle_declarations(module, table);
     Ok(is_natural)
 }
 
@@ -107,14 +107,14 @@ fn unpoison_operands(module: &Module<'_>) {
 }
 
 /// Gives intrinsics their effects and globals their linkage, whatever the front end said of them.
-fn settle_declarations(module: &Module<'_>) {
+fn settle_declarations(module: &Module<'_>, table: &dxilc_ops::OpTable) {
     let is_ours = |it: &Function<'_>| it.is_declaration() && !it.name().starts_with("llvm.");
     for function in module.functions().filter(is_ours) {
         let stated = function.attributes();
-        match Intrinsic::of(function) {
-            Some(intrinsic) => function.set_attributes(intrinsic.effects().attributes()),
+        match ir::info_of(table, function) {
+            Some(info) => function.set_attributes(ir::attributes_of(info.effects)),
             None if stated.intersects(Attributes::NO_MEMORY | Attributes::NO_MERGE) => {}
-            None => function.set_attributes(stated | Effects::Barrier.attributes()),
+            None => function.set_attributes(stated | ir::attributes_of(Effects::Barrier)),
         }
     }
     for global in module.globals().filter(|it| it.ty().kind() == TypeKind::Pointer(0)) {

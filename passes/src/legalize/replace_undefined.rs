@@ -7,13 +7,13 @@
 //! | `fneg x` | `fsub -0.0, x` |
 //! | `fence` | a barrier that orders memory and waits for nobody |
 //! | division by a constant 0 | all ones, as Direct3D's division gives |
-//! | a logarithm, arc sine, arc cosine or derivative of a constant infinity | its value |
+//! | a call with a constant infinity for a `finite` operand, as a logarithm has | its value |
 //!
 //! The validator refuses each of them.
 
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value, ValueKind};
-use dxilc_shader_ir::{Barrier, Intrinsic, Result};
+use dxilc_shader_ir::{Barrier, Intrinsic, Result, Role};
 
 pub(crate) const PASS: Pass = Pass {
     name: "replace-undefined",
@@ -86,16 +86,17 @@ fn define_operands(instruction: Value<'_>) {
 
 /// The calls that the validator refuses for their infinite operand, with what they give.
 fn infinite_calls<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Value<'c>, f64)> {
-    use Intrinsic::*;
-    let is_checked = |it: Option<Intrinsic>| {
-        matches!(it, Some(Log2 | Asin | Acos | DdxCoarse | DdyCoarse | DdxFine | DdyFine))
-    };
-    unit.survey.declarations.iter().filter(move |it| is_checked(it.1)).flat_map(
-        |&(function, intrinsic)| {
-            function.as_value().users().filter_map(move |call| {
-                let operand = call.operand(0).as_float().filter(|it| it.is_infinite())?;
-                Some((call, if intrinsic == Some(Log2) { operand.log2() } else { f64::NAN }))
-            })
-        },
-    )
+    let checked = unit.survey.described(unit.table).filter_map(|(function, info)| {
+        let mut operands = info?.parameters.iter();
+        Some((
+            function,
+            operands.find(|it| matches!(it.role, Role::Finite | Role::FiniteLogarithm))?,
+        ))
+    });
+    checked.flat_map(|(function, operand)| {
+        function.as_value().users().filter(|call| call.ty().is_float()).filter_map(move |call| {
+            let value = call.operand(operand.position).as_float().filter(|it| it.is_infinite())?;
+            Some((call, if operand.role == Role::Finite { f64::NAN } else { value.log2() }))
+        })
+    })
 }

@@ -15,7 +15,7 @@ use crate::analysis::cfg::in_dominance_order;
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, Function, IntPredicate, Opcode, Type, TypeKind, Value};
-use dxilc_shader_ir::{Effects, Error, Intrinsic, Operand, Result, Returns};
+use dxilc_shader_ir::{Effects, Error, Intrinsic, Parameter, Result};
 use rustc_hash::FxHashMap;
 
 pub(crate) const PASS: Pass = Pass {
@@ -259,8 +259,7 @@ impl<'c> Widener<'_, 'c> {
     fn widen_call(&self, call: Value<'c>, intrinsic: Intrinsic) -> Option<Value<'c>> {
         use Intrinsic::*;
         let editor = &self.editor;
-        let has_resource = intrinsic.operands().iter().any(|it| it.1 == Operand::Resource);
-        if has_resource || matches!(intrinsic.returns(), Returns::Texel | Returns::FourT) {
+        if intrinsic.operands().iter().any(Parameter::is_resource) {
             return None;
         }
         let is_signed =
@@ -268,8 +267,10 @@ impl<'c> Widener<'_, 'c> {
         let upper = if is_signed { Upper::Sign } else { Upper::Zeros };
         let mut arguments: Vec<_> = call.arguments().collect();
         let narrow = editor.overload_in(intrinsic, &arguments);
-        for (argument, _) in
-            arguments.iter_mut().zip(intrinsic.operands()).filter(|it| it.1.1 == Operand::T)
+        for (argument, _) in arguments
+            .iter_mut()
+            .zip(intrinsic.operands())
+            .filter(|it| it.1.ty == dxilc_ops::Type::Overload)
         {
             *argument = self.operand(*argument, upper);
         }

@@ -17,17 +17,15 @@ use dxilc_shader_ir::{Effects, Intrinsic, Result};
 pub(crate) const PASS: Pass = Pass { name: "flatten-discards", has_work, run };
 
 fn has_work(unit: &Unit<'_, '_>) -> bool {
-    let is_harmless =
-        |intrinsic: Option<Intrinsic>| intrinsic.is_none_or(|it| it.effects() != Effects::Wave);
-    let is_known = |&(function, intrinsic): &(dxilc_llvm_glue::Function<'_>, Option<Intrinsic>)| {
-        is_harmless(intrinsic) && (intrinsic.is_some() || function.name().starts_with("llvm."))
-    };
     let is_single = |it: &dxilc_shader_ir::Resource| {
         it.count == Some(1) && it.binding != dxilc_shader_ir::Binding::Heap
     };
     unit.survey.has(Intrinsic::Discard)
         && !unit.survey.census.intersects(Census::LOOPS | Census::MEMORY)
-        && unit.survey.declarations.iter().all(is_known)
+        && unit.survey.described(unit.table).all(|(function, info)| match info {
+            Some(info) => info.effects != Effects::Wave && !info.across_wave,
+            None => function.name().starts_with("llvm."),
+        })
         && unit.interface.resources.iter().all(is_single)
 }
 

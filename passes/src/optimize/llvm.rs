@@ -3,7 +3,7 @@
 use super::pin_joins;
 use crate::pass::Pass;
 use dxilc_llvm_glue::{Block, Census, Metadata, Pass as Llvm, TypeKind, Value};
-use dxilc_shader_ir::{Effects, GROUP_SHARED, Intrinsic};
+use dxilc_shader_ir::{Effects, GROUP_SHARED, IntrinsicInfo};
 
 /// These may change the shape of the control flow.
 macro_rules! reshaping_passes {
@@ -35,9 +35,9 @@ pub(crate) const SROA: Pass = Pass {
 pub(crate) const EARLY_CSE: Pass = Pass {
     name: "early-cse",
     has_work: |unit| {
-        let reads = |intrinsic: Intrinsic| intrinsic.effects() == Effects::ReadsHidden;
+        let reads = |info: &IntrinsicInfo| info.effects == Effects::ReadsHidden;
         let is_shared = |global: Value<'_>| global.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
-        unit.survey.declarations.iter().any(|it| it.1.is_some_and(reads))
+        unit.survey.described(unit.table).any(|it| it.1.is_some_and(reads))
             || unit.module.globals().any(is_shared)
     },
     run: |unit| unit.run_llvm(&[Llvm::EarlyCse]),

@@ -1,6 +1,6 @@
 //! Calls: what may be called, and with which operands.
 
-use super::{resources, varyings};
+use super::{operands, varyings};
 use crate::natural::is_bound_pointer;
 use crate::*;
 use dxilc_llvm_glue::{Function, Module, Opcode, Type, TypeKind, Value, ValueKind};
@@ -123,9 +123,8 @@ impl Site<'_> {
             )));
         }
         let Some(intrinsic) = Intrinsic::of(callee) else { return Ok(()) };
-        check_constants(instruction, intrinsic)?;
+        operands::verify_operands(instruction, intrinsic.info(), self.interface, stage)?;
         let problem = match intrinsic {
-            Intrinsic::Barrier => barrier_problem(instruction, stage),
             Intrinsic::IsResident if !is_status(instruction.operand(0)) => {
                 Some("takes the last field of a texel")
             }
@@ -148,67 +147,15 @@ impl Site<'_> {
             Intrinsic::ControlPoint if self.is_patch_function => {
                 Some("has no meaning in a patch function")
             }
-            _ if intrinsic.position_of("varying").is_some() => {
+            _ if intrinsic.operands().first().is_some_and(|it| it.name == "varying") => {
                 varyings::problem(instruction, intrinsic, self)
             }
-            _ => return resources::check(instruction, intrinsic, self.interface),
+            _ => None,
         };
         problem.map_or(Ok(()), |problem| {
             Err(Error::invalid(format!("`{}` {problem}", intrinsic.name())))
         })
     }
-}
-
-pub(super) fn wrong_operand(intrinsic: Intrinsic, name: &str, problem: &str) -> Error {
-    Error::invalid(format!("the operand `{name}` of `{}` {problem}", intrinsic.name()))
-}
-
-fn check_constants(call: Value<'_>, intrinsic: Intrinsic) -> Result<()> {
-    use Intrinsic::*;
-    let mut position = 0;
-    for &(name, operand) in intrinsic.operands() {
-        let wrong = |problem: &str| wrong_operand(intrinsic, name, problem);
-        let constant = |at| call.operand(at).as_int().ok_or_else(|| wrong("must be a constant"));
-        match operand {
-            Operand::Resource => {
-                constant(position)?;
-                position += 2;
-                constant(position)?;
-            }
-            Operand::Imm8 if name == "step" && !matches!(constant(position)?, 1 | 255) => {
-                return Err(wrong("must be 1 or -1"));
-            }
-            Operand::Imm1 | Operand::Imm8 | Operand::Imm32 => {
-                let range = match name {
-                    "axis" if matches!(intrinsic, CandidateWeight | CommittedWeight) => 0..=1,
-                    "axis" | "row" | "vertex" => 0..=2,
-                    "count" => 1..=4,
-                    "channel" | "stream" | "lane" | "column" => 0..=3,
-                    "mode" => 2..=15,
-                    _ => 0..=u64::MAX,
-                };
-                if !range.contains(&constant(position)?) {
-                    return Err(wrong(&format!(
-                        "must be from {} to {}",
-                        range.start(),
-                        range.end()
-                    )));
-                }
-            }
-            _ => {}
-        }
-        position += 1;
-    }
-    Ok(())
-}
-
-fn barrier_problem(call: Value<'_>, stage: Stage) -> Option<&'static str> {
-    let mode = Barrier::from_bits_retain(call.operand(0).as_int()? as u32);
-    if mode.contains(Barrier::RESOURCES_IN_DEVICE | Barrier::RESOURCES_IN_GROUP) {
-        return Some("orders resources in the device or in the group, and not in both");
-    }
-    (!stage.has_workgroups() && mode != Barrier::RESOURCES_IN_DEVICE)
-        .then_some("takes only the mode 2 in a stage without workgroups")
 }
 
 fn is_status(value: Value<'_>) -> bool {

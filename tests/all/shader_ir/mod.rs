@@ -148,18 +148,40 @@ fn an_entry_point_is_chosen_by_name() {
     assert!(flipped.warnings()[0].message.contains("no effect"));
 }
 
+/// A type of an intrinsic, as the manual and `tests/stored` spell it.
+pub fn spelling(ty: &dxilc_ops::Type, constant: bool) -> String {
+    let word = match ty {
+        dxilc_ops::Type::Void => "Void",
+        dxilc_ops::Type::Scalar(scalar) if constant => return format!("Imm{}", scalar.bits()),
+        dxilc_ops::Type::Struct(name) => match &**name {
+            "Handle" => "Resource",
+            "ResRet" => "Texel",
+            "CBufRet" => "FourT",
+            "Dimensions" | "fouri32" => "FourI32",
+            "twoi32" | "splitdouble" => "TwoI32",
+            "SamplePos" => "TwoF32",
+            name => name,
+        },
+        _ => return ty.to_string().to_uppercase(),
+    };
+    word.to_owned()
+}
+
 /// `DXILC_BLESS=1` rewrites the list.
 #[test]
 fn the_manual_lists_every_intrinsic() {
     let mut table =
         "| Intrinsic | Operands | Result | Effects | Notes |\n|---|---|---|---|---|\n".to_owned();
     for &intrinsic in Intrinsic::ALL {
-        let operands = intrinsic.operands().iter().map(|(name, ty)| format!("{name}: {ty:?}"));
+        let operands = intrinsic
+            .operands()
+            .iter()
+            .map(|it| format!("{}: {}", it.name, spelling(&it.ty, it.constant)));
         let (name, operands) = (intrinsic.name(), operands.collect::<Vec<_>>().join(", "));
         let effects =
             if intrinsic.effects() == Effects::Llvm { Effects::Math } else { intrinsic.effects() };
-        let (result, notes) = (intrinsic.returns(), intrinsic.doc());
-        table += &format!("| `{name}` | {operands} | {result:?} | {effects:?} | {notes} |\n");
+        let (result, notes) = (spelling(&intrinsic.info().result, false), &intrinsic.info().doc);
+        table += &format!("| `{name}` | {operands} | {result} | {effects:?} | {notes} |\n");
     }
     let path = Path::new(ROOT).join("docs/shader-ir.md");
     let manual = std::fs::read_to_string(&path).unwrap();

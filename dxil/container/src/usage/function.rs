@@ -3,11 +3,12 @@
 use dxilc_bitcode::{
     BinaryOp, Body, CastOp, ConstantKind, Function, FunctionId, Module, Op, TypeId, Value,
 };
+use dxilc_ops::semantics::{Role, Use};
 use dxilc_ops::{OpTable, Trait};
 use smallvec::SmallVec;
 
 use super::handles::Handles;
-use crate::enums::ShaderKind;
+use crate::enums::{ResourceKind, ShaderKind};
 use crate::flags::ShaderFlags;
 use crate::program::{Program, Version};
 use crate::type_sizes::is_group_shared_pointer;
@@ -24,31 +25,18 @@ pub(super) struct FunctionUsage {
     pub callees: Vec<FunctionId>,
 }
 
-/// The ops whose effect on the flags depends on their operands or on their order.
-#[derive(Clone, Copy, PartialEq)]
-enum Special {
-    No,
-    BufferLoad,
-    TextureLoad,
-    Atomic,
-    SampleLevel,
-    SampleWithClamp,
-    Handle,
-    HeapHandle,
-    Barrier,
-    BarrierByType,
-    BarrierByHandle,
-}
-
 #[derive(Clone, Copy)]
-struct OpFacts {
+struct OpFacts<'a> {
     flags: ShaderFlags,
-    special: Special,
+    roles: &'a [Role],
+    makes_handle: bool,
     stage_mask: u32,
     least_model: u8,
 }
 
 const FACT_SLOTS: usize = 64;
+/// The textures and typed buffers, which have the numbers from 1 up.
+const TYPED_KINDS: u32 = (2 << ResourceKind::TypedBuffer as u32) - 2;
 const GROUP_STAGES: u32 = stage_bits(&[
     ShaderKind::Library,
     ShaderKind::Compute,
@@ -73,7 +61,7 @@ pub(super) struct Scanner<'a> {
     type_flags: SmallVec<[ShaderFlags; 64]>,
     is_op: SmallVec<[bool; 64]>,
     /// The facts of recent opcodes, each in the slot that its low bits choose.
-    recent: [Option<(u32, OpFacts)>; FACT_SLOTS],
+    recent: [Option<(u32, OpFacts<'a>)>; FACT_SLOTS],
     pub atomic64_resources: Vec<usize>,
 }
 
@@ -153,7 +141,6 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Arguments are counted from the opcode, which is argument 0.
     fn scan_call(
         &mut self,
         body: &Body,
@@ -163,86 +150,67 @@ impl<'a> Scanner<'a> {
         usage: &mut FunctionUsage,
     ) {
         let module = self.module;
-        let int = |at: usize| module.operand_int(*arguments.get(at)?);
-        let Some(facts) = int(0).and_then(|opcode| self.facts(opcode as u32)) else { return };
+        let Some((&opcode, arguments)) = arguments.split_first() else { return };
+        let Some(facts) = module.operand_int(opcode).and_then(|it| self.facts(it as u32)) else {
+            return;
+        };
         usage.stage_mask &= facts.stage_mask;
         usage.least_model = usage.least_model.max(facts.least_model);
-        if facts.special == Special::SampleWithClamp {
+        if facts.roles.contains(&Role::LevelClamp) {
             // The validator assigns this flag where it should add it, so the last sample decides.
             usage.flags -= ShaderFlags::COMPARE_WITH_GRADIENT_OR_BIAS;
         }
         usage.flags |= facts.flags;
 
-        let is_dynamic =
-            |at: usize| arguments.get(at).is_some_and(|value| !matches!(value, Value::Constant(_)));
-        let handle = arguments.get(1).copied().unwrap_or(call);
         let mut add = |flag: ShaderFlags, condition: bool| {
             usage.flags |= if condition { flag } else { ShaderFlags::empty() }
         };
+        let is_recent = self.program.validator >= Version::validator(8);
+        if facts.makes_handle
+            && is_recent
+            && let Some(uav) = self.handles.uav(body, call)
+        {
+            add(ShaderFlags::UAVS_DO_NOT_ALIAS, true);
+            add(ShaderFlags::WRITABLE_MSAA_TEXTURES, uav.kind.is_multisampled());
+        }
         let mut needs_group = false;
-        match facts.special {
-            Special::No => {}
-            Special::BufferLoad | Special::TextureLoad => {
-                // It overlooks the second of the three offsets.
-                let dynamic_offset =
-                    facts.special == Special::TextureLoad && (is_dynamic(6) || is_dynamic(8));
-                add(ShaderFlags::ADVANCED_TEXTURE_OPS, dynamic_offset);
-                let uav = self.handles.uav(body, handle);
-                add(
+        for (&role, &argument) in facts.roles.iter().zip(arguments) {
+            let int = || module.operand_int(argument);
+            match role {
+                Role::Resource(Use::Load, kinds) if kinds & TYPED_KINDS != 0 => add(
                     ShaderFlags::TYPED_UAV_LOAD_FORMATS,
-                    uav.is_some_and(|uav| uav.kind.is_typed() && uav.components > 1),
-                );
-            }
-            Special::SampleLevel | Special::SampleWithClamp => {
-                add(ShaderFlags::ADVANCED_TEXTURE_OPS, (7..=9).any(is_dynamic));
-                let is_unclamped = |clamp: &Value| match *clamp {
-                    Value::Constant(id) => matches!(
-                        module[id].kind,
-                        ConstantKind::Undef | ConstantKind::Float(0 | 0x8000_0000)
-                    ),
-                    _ => false,
-                };
-                let clamps = facts.special == Special::SampleWithClamp
-                    && !arguments.last().is_some_and(is_unclamped);
-                add(
-                    ShaderFlags::TILED_RESOURCES,
-                    clamps && self.program.validator >= Version::validator(8),
-                );
-            }
-            Special::Atomic if types.contains(ShaderFlags::INT64_OPS) => {
-                add(
-                    ShaderFlags::ATOMIC64_ON_TYPED,
-                    self.handles.uav(body, handle).is_some_and(|uav| uav.kind.is_typed()),
-                );
-                let resource = self.handles.annotated_resource(body, handle);
-                add(ShaderFlags::ATOMIC64_ON_HEAP, resource.is_none());
-                self.atomic64_resources.extend(resource);
-                usage.least_model = usage.least_model.max(6);
-            }
-            Special::Atomic => {}
-            Special::Handle => {
-                let uav = self.handles.uav(body, call);
-                add(
-                    ShaderFlags::UAVS_DO_NOT_ALIAS,
-                    uav.is_some() && self.program.validator >= Version::validator(8),
-                );
-                let multisampled = uav.is_some_and(|uav| uav.kind.is_multisampled());
-                add(
-                    ShaderFlags::WRITABLE_MSAA_TEXTURES,
-                    multisampled && self.program.validator >= Version::validator(8),
-                );
-            }
-            Special::HeapHandle => {
-                add(ShaderFlags::RESOURCE_HEAP_INDEXING, int(2) == Some(0));
-                add(ShaderFlags::SAMPLER_HEAP_INDEXING, int(2) != Some(0));
-            }
-            // Mode 2 is a device-wide fence alone.
-            Special::Barrier => needs_group = int(1).is_some_and(|mode| mode != 2),
-            Special::BarrierByType | Special::BarrierByHandle => {
+                    self.handles
+                        .uav(body, argument)
+                        .is_some_and(|uav| uav.kind.is_typed() && uav.components > 1),
+                ),
+                Role::Resource(Use::Atomic, _) if types.contains(ShaderFlags::INT64_OPS) => {
+                    let uav = self.handles.uav(body, argument);
+                    add(ShaderFlags::ATOMIC64_ON_TYPED, uav.is_some_and(|uav| uav.kind.is_typed()));
+                    let resource = self.handles.annotated_resource(body, argument);
+                    add(ShaderFlags::ATOMIC64_ON_HEAP, resource.is_none());
+                    self.atomic64_resources.extend(resource);
+                    usage.least_model = usage.least_model.max(6);
+                }
+                Role::TexelOffset => {
+                    add(ShaderFlags::ADVANCED_TEXTURE_OPS, !matches!(argument, Value::Constant(_)))
+                }
+                Role::LevelClamp => {
+                    use ConstantKind::{Float, Undef};
+                    let is_absent = matches!(argument, Value::Constant(id) if matches!(module[id].kind, Undef | Float(0 | 0x8000_0000)));
+                    add(ShaderFlags::TILED_RESOURCES, is_recent && !is_absent);
+                }
+                Role::HeapChoice => {
+                    add(ShaderFlags::RESOURCE_HEAP_INDEXING, int() == Some(0));
+                    add(ShaderFlags::SAMPLER_HEAP_INDEXING, int() != Some(0));
+                }
+                // Mode 2 is a device-wide fence alone.
+                Role::BarrierMode => needs_group |= int().is_some_and(|mode| mode != 2),
                 // Memory type 15 means whatever the stage has; 2 is group-shared memory.
-                let shared = facts.special == Special::BarrierByType
-                    && int(1).is_some_and(|kinds| kinds != 15 && kinds & 2 != 0);
-                needs_group = shared || int(2).is_some_and(|semantics| semantics & 3 != 0);
+                Role::BarrierMemory => {
+                    needs_group |= int().is_some_and(|it| it != 15 && it & 2 != 0)
+                }
+                Role::BarrierSemantics => needs_group |= int().is_some_and(|it| it & 3 != 0),
+                _ => {}
             }
         }
         if needs_group {
@@ -254,12 +222,12 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn facts(&mut self, opcode: u32) -> Option<OpFacts> {
+    fn facts(&mut self, opcode: u32) -> Option<OpFacts<'a>> {
         let slot = opcode as usize % FACT_SLOTS;
         match self.recent[slot] {
             Some((known, facts)) if known == opcode => Some(facts),
             _ => {
-                let facts = OpFacts::of(self.ops.op(opcode)?, self.program);
+                let facts = OpFacts::of(self.ops, self.ops.op(opcode)?, self.program);
                 self.recent[slot] = Some((opcode, facts));
                 Some(facts)
             }
@@ -267,22 +235,9 @@ impl<'a> Scanner<'a> {
     }
 }
 
-impl OpFacts {
-    fn of(op: &dxilc_ops::Op, program: &Program) -> Self {
-        let special = match &*op.name {
-            "BufferLoad" => Special::BufferLoad,
-            "TextureLoad" => Special::TextureLoad,
-            "AtomicBinOp" | "AtomicCompareExchange" => Special::Atomic,
-            "SampleLevel" | "SampleCmpLevelZero" => Special::SampleLevel,
-            "Sample" | "SampleBias" | "SampleGrad" | "SampleCmp" | "SampleCmpBias"
-            | "SampleCmpGrad" => Special::SampleWithClamp,
-            "CreateHandle" | "CreateHandleForLib" | "AnnotateHandle" => Special::Handle,
-            "CreateHandleFromHeap" => Special::HeapHandle,
-            "Barrier" => Special::Barrier,
-            "BarrierByMemoryType" => Special::BarrierByType,
-            "BarrierByMemoryHandle" | "BarrierByNodeRecordHandle" => Special::BarrierByHandle,
-            _ => Special::No,
-        };
+impl<'a> OpFacts<'a> {
+    fn of(table: &'a OpTable, op: &dxilc_ops::Op, program: &Program) -> Self {
+        let roles = &*table.semantics_of(op).roles;
         let uses_derivatives =
             (op.has(Trait::Derivative) || op.has(Trait::Gradient)) && !op.has(Trait::Feedback);
         let mut flags = ShaderFlags::from_bits_retain(op.flags);
@@ -290,7 +245,8 @@ impl OpFacts {
         if op.has(Trait::Wave) {
             flags |= ShaderFlags::WAVE_OPS;
         }
-        let mut facts = Self { flags, special, stage_mask: u32::MAX, least_model: 0 };
+        let makes_handle = op.result.is_handle();
+        let mut facts = Self { flags, roles, makes_handle, stage_mask: u32::MAX, least_model: 0 };
         if !program.is_library() {
             return facts;
         }

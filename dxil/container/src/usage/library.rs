@@ -1,6 +1,7 @@
 //! What the RDAT part says about each function of a library.
 
 use dxilc_bitcode::{ConstantKind, FunctionId, Linkage, Module, Value};
+use dxilc_ops::OpTable;
 use rustc_hash::FxHashMap;
 
 use super::function::FunctionUsage;
@@ -52,6 +53,7 @@ pub(crate) fn describe_functions<'a>(
     module: &'a Module,
     program: &Program,
     usage: &Usage,
+    ops: &OpTable,
 ) -> (Vec<RuntimeFunction<'a>>, Vec<&'a str>) {
     let resource_of_constant = resources_by_constant(module, program);
     let name_of = |id: FunctionId| &*module[id].name;
@@ -80,10 +82,10 @@ pub(crate) fn describe_functions<'a>(
             kind: stage.map_or(ShaderKind::Library, StageProperties::kind),
             payload_size: payload_size.unwrap_or(0),
             attribute_size: attribute_size.unwrap_or(0),
-            features: function.flags.features(),
+            features: function.flags.features_in(ops),
             stage_mask: function.stage_mask
                 & stage.map_or(known_stages(program.validator), |stage| 1 << stage.kind() as u32),
-            least_model: Version::model(least_model(function, stage, program.validator)),
+            least_model: Version::model(least_model(function, stage, program.validator, ops)),
             wave_sizes: match stage {
                 Some(StageProperties::Compute { wave_size: Some(size), .. })
                     if program.validator >= Version::validator(8) =>
@@ -133,13 +135,14 @@ fn least_model(
     function: &FunctionUsage,
     stage: Option<&StageProperties>,
     validator: Version,
+    ops: &OpTable,
 ) -> u8 {
     if validator < Version::validator(8) {
         let noticed = ShaderFlags::LOW_PRECISION
             | ShaderFlags::NATIVE_16_BIT
             | ShaderFlags::VIEW_ID
             | ShaderFlags::BARYCENTRICS;
-        return function.least_model.max((function.flags & noticed).least_model());
+        return function.least_model.max((function.flags & noticed).least_model_in(ops));
     }
     let for_stage = match stage {
         Some(StageProperties::Compute { wave_size: Some(size), .. }) if size.max != 0 => 8,
@@ -154,5 +157,5 @@ fn least_model(
         Some(stage) if stage.kind().is_ray_tracing() => 3,
         _ => 0,
     };
-    function.least_model.max(function.flags.least_model()).max(for_stage)
+    function.least_model.max(function.flags.least_model_in(ops)).max(for_stage)
 }

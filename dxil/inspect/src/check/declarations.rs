@@ -117,10 +117,12 @@ fn check_flags(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
             );
         }
     }
-    let least = Version::model(needed.least_model());
+    let least = Version::model(needed.least_model_in(ops));
     if program.shader_model < least {
-        let late =
-            needed.iter().filter(|flag| flag.least_model() == least.minor).collect::<ShaderFlags>();
+        let late = needed
+            .iter()
+            .filter(|flag| flag.least_model_in(ops) == least.minor)
+            .collect::<ShaderFlags>();
         let late = if late.is_empty() { ShaderFlags::NATIVE_16_BIT } else { late };
         faults.add(
             Rule::FeatureModel,

@@ -1,13 +1,14 @@
-//! What particular ops demand of their operands: handles, masks, ranges and signature elements.
+//! What the roles of an op's operands demand of them, and what the ops that make handles must name.
 //! Operands are counted without the opcode.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxilc_bitcode::{ConstantKind, Value};
 use dxilc_container::{
-    Element, Program, Resource, ResourceClass, ResourceKind, ShaderKind, SystemValue, Version,
+    Element, Program, Resource, ResourceClass, ShaderKind, SystemValue, Version,
 };
 use dxilc_ops::OpTable;
+use dxilc_ops::semantics::{Role, Use};
 
 use super::instructions::{is_handle, is_undefined};
 use super::{Code, Faults, Rule};
@@ -108,24 +109,26 @@ impl<'a> OperandChecker<'a> {
                     "AnnotateHandle has properties that describe no resource".into(),
                 );
             }
-            "Barrier" => check_barrier(call, fault),
-            // Only sums and products have a prefix form.
-            "WavePrefixOp" if call.int(1) > Some(1) => {
-                fault(Rule::OperandRange, "WavePrefixOp has no minimum or maximum".into())
-            }
-            "WaveActiveOp" if call.int(1) > Some(3) => {
-                fault(Rule::OperandRange, "WaveActiveOp has no such kind".into())
-            }
-            "WaveActiveBit" | "QuadOp" if call.int(1) > Some(2) => {
-                fault(Rule::OperandRange, format!("{name} has no such kind"))
-            }
-            "AtomicBinOp" if call.int(1) > Some(8) => {
-                fault(Rule::OperandRange, "AtomicBinOp has no such kind".into())
-            }
             _ => {}
         }
-        self.check_element(call, fault);
-        self.check_resource(call, fault);
+        let roles = &*self.ops.semantics_of(call.op).roles;
+        for ((at, &role), operand) in roles.iter().enumerate().zip(&*call.op.operands) {
+            let is_far = |offset: u64| !(-8..=7).contains(&(offset as i32));
+            match role {
+                Role::Range(last) if call.int(at) > Some(last.into()) => fault(
+                    Rule::OperandRange,
+                    format!("the {} of {name} is above {last}", operand.name),
+                ),
+                _ if role.is_small_offset() && call.int(at).is_some_and(is_far) => {
+                    fault(Rule::OperandRange, format!("{name} has an offset outside -8 to 7"))
+                }
+                Role::BarrierMode => check_barrier(call, at, fault),
+                Role::Element(signature) => self.check_element(call, at, signature.into(), fault),
+                Role::ChannelMask => self.check_mask(call, at, roles, fault),
+                _ if operand.ty.is_handle() => self.check_resource(call, at, role, fault),
+                _ => {}
+            }
+        }
     }
 
     /// Every column of a system value needs a store, since fixed hardware reads it.
@@ -167,19 +170,12 @@ impl<'a> OperandChecker<'a> {
         }
     }
 
-    fn check_element(&mut self, call: Call, fault: Report) {
+    fn check_element(&mut self, call: Call, at: usize, signature: usize, fault: Report) {
         let name = &*call.op.name;
-        let signature = match name {
-            "LoadInput" | "EvalSnapped" | "EvalSampleIndex" | "EvalCentroid"
-            | "AttributeAtVertex" => 0,
-            "StoreOutput" | "StoreVertexOutput" | "LoadOutputControlPoint" => 1,
-            "LoadPatchConstant" | "StorePatchConstant" | "StorePrimitiveOutput" => 2,
-            _ => return,
-        };
         let Some(entry) = call.code.entry else {
             return fault(Rule::ElementAccess, format!("{name} is outside an entry point"));
         };
-        let Some((id, column)) = call.int(0).zip(call.int(2)) else {
+        let Some((id, column)) = call.int(at).zip(call.int(at + 2)) else {
             return fault(
                 Rule::OperandConstant,
                 format!("the element and column of {name} must be constants"),
@@ -187,93 +183,70 @@ impl<'a> OperandChecker<'a> {
         };
         let holds = |element: &Element| {
             column < element.columns.min(4).into()
-                && call.int(1).is_none_or(|row| row < element.rows().into())
+                && call.int(at + 1).is_none_or(|row| row < element.rows().into())
         };
         if !entry.signatures()[signature].get(id as usize).is_some_and(holds) {
             fault(
                 Rule::ElementAccess,
                 format!("{name} reaches outside element {id} or its signature"),
             );
-        } else if signature == 1 && name.starts_with("Store") {
+        } else if signature == 1 && call.op.result == dxilc_ops::Type::Void {
             *self.written.entry(id).or_default() |= 1 << column;
         }
     }
 
-    fn check_resource(&self, call: Call, fault: Report) {
-        use ResourceClass::{Cbv, Sampler, Srv, Uav};
-        let name = &*call.op.name;
-        let is_buffer: fn(ResourceKind) -> bool = |kind| {
-            matches!(
-                kind,
-                ResourceKind::TypedBuffer
-                    | ResourceKind::RawBuffer
-                    | ResourceKind::StructuredBuffer
-                    | ResourceKind::TBuffer
-            )
+    fn check_resource(&self, call: Call, at: usize, role: Role, fault: Report) {
+        let Some(resource @ Resource { class, kind, .. }) = &self.resource(call, at) else {
+            return;
         };
-        let is_texture: fn(ResourceKind) -> bool =
-            |kind| kind.is_typed() && kind != ResourceKind::TypedBuffer;
-        let is_sampled = name.starts_with("Sample") && call.arguments.len() > 2
-            || matches!(name, "TextureGather" | "TextureGatherCmp");
-        let (classes, fits): (&[ResourceClass], fn(ResourceKind) -> bool) = match name {
-            "CBufferLoad" | "CBufferLoadLegacy" => (&[Cbv], |_| true),
-            "BufferLoad" | "RawBufferLoad" => (&[Srv, Uav], is_buffer),
-            "BufferStore" | "RawBufferStore" | "BufferUpdateCounter" => (&[Uav], is_buffer),
-            "TextureLoad" => (&[Srv, Uav], is_texture),
-            "TextureStore" | "TextureStoreSample" => (&[Uav], is_texture),
-            "AtomicBinOp" | "AtomicCompareExchange" => (&[Uav], |_| true),
-            _ if is_sampled => (&[Srv], is_texture),
+        let name = &*call.op.name;
+        if let Role::Resource(usage, kinds) = role {
+            let has_class = match usage {
+                Use::ReadOnly => *class != ResourceClass::Uav,
+                Use::Size | Use::Load => true,
+                Use::Store | Use::Atomic => *class == ResourceClass::Uav,
+            };
+            if !has_class || kinds >> *kind as u32 & 1 == 0 {
+                fault(
+                    Rule::ResourceUse,
+                    format!("{name} cannot work on a {kind} of class {class}"),
+                );
+            }
+        } else if role.is_sampler() {
+            let suits = role == Role::LevelSampler
+                || resource.comparison_sampler == (role == Role::ComparingSampler);
+            if *class != ResourceClass::Sampler || !suits {
+                fault(Rule::ResourceUse, format!("{name} is given the wrong kind of sampler"));
+            }
+        }
+    }
+
+    fn check_mask(&self, call: Call, at: usize, roles: &[Role], fault: Report) {
+        let Some(mask) = call.int(at) else { return };
+        let defined = roles.iter().zip(call.arguments).fold(0, |bits, (role, &value)| match role {
+            Role::Channel(bit) if !is_undefined(call.code.module, value) => bits | 1 << bit,
+            _ => bits,
+        });
+        let target = roles.iter().position(|role| matches!(role, Role::Resource(..)));
+        let is_typed =
+            target.and_then(|at| self.resource(call, at)).is_some_and(|it| it.kind.is_typed());
+        let problem = match mask {
+            _ if !matches!(mask, 1 | 3 | 7 | 15) => {
+                "must have a mask that runs from x without a gap"
+            }
+            ..15 if is_typed => "must write all four components of a typed resource",
+            _ if mask != defined => "must have values just where its mask is set",
             _ => return,
         };
-        let resource = self.resource(call, 0);
-        if let Some(Resource { class, kind, .. }) = resource
-            && !(classes.contains(&class) && fits(kind))
-        {
-            fault(Rule::ResourceUse, format!("{name} cannot work on a {kind} of class {class}"));
-        }
-        if is_sampled
-            && let Some(sampler) = self.resource(call, 1)
-            && (sampler.class != Sampler || sampler.comparison_sampler != name.contains("Cmp"))
-        {
-            fault(Rule::ResourceUse, format!("{name} is given the wrong kind of sampler"));
-        }
-        let is_far =
-            |index| call.int(index).is_some_and(|offset| !(-8..=7).contains(&(offset as i32)));
-        if is_sampled && name.starts_with("Sample") && (6..=8).any(is_far) {
-            fault(Rule::OperandRange, format!("{name} has an offset outside -8 to 7"));
-        }
-        match name {
-            "BufferStore" | "RawBufferStore" => check_store(call, 3, resource, fault),
-            "TextureStore" | "TextureStoreSample" => check_store(call, 4, resource, fault),
-            _ => {}
-        }
+        fault(Rule::StoreMask, format!("{} {problem}", call.op.name));
     }
 }
 
-/// Four values start at `first_value`, and the mask follows them.
-fn check_store(call: Call, first_value: usize, resource: Option<Resource>, fault: Report) {
-    let name = &call.op.name;
-    let Some(mask) = call.int(first_value + 4) else { return };
-    let values = (0..).zip(&call.arguments[first_value..first_value + 4]);
-    let defined: u64 =
-        values.map(|(bit, &value)| u64::from(!is_undefined(call.code.module, value)) << bit).sum();
-    if !matches!(mask, 1 | 3 | 7 | 15) {
-        fault(Rule::StoreMask, format!("the mask of {name} must run from x without a gap"));
-    } else if mask != 15 && resource.is_some_and(|resource| resource.kind.is_typed()) {
-        fault(
-            Rule::StoreMask,
-            format!("{name} must write all four components of a typed resource"),
-        );
-    } else if mask != defined {
-        fault(Rule::StoreMask, format!("{name} must have values just where its mask is set"));
-    }
-}
-
-fn check_barrier(call: Call, fault: Report) {
+fn check_barrier(call: Call, at: usize, fault: Report) {
     const SYNC: u64 = 1;
     const DEVICE: u64 = 2;
     const GROUP: u64 = 4;
-    let Some(mode) = call.int(0) else { return };
+    let Some(mode) = call.int(at) else { return };
     let has_group = matches!(
         call.code.stage,
         ShaderKind::Compute | ShaderKind::Mesh | ShaderKind::Amplification | ShaderKind::Library

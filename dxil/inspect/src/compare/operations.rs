@@ -12,13 +12,8 @@ use crate::shader::called_op;
 pub fn operations(module: &Module, ops: &OpTable) -> u64 {
     let weight = |(instruction, operands): (&Instruction, &[Value])| match instruction.op {
         Op::ExtractValue | Op::Cast(CastOp::BitCast) => 0,
-        op => match called_op(module, ops, op, operands).map(|op| &*op.name) {
-            Some("FMad" | "Fma" | "IMad" | "UMad") => 2,
-            Some("Dot2") => 3,
-            Some("Dot3") => 5,
-            Some("Dot4") => 7,
-            _ => 1,
-        },
+        op => called_op(module, ops, op, operands)
+            .map_or(1, |op| ops.semantics_of(op).operations.into()),
     };
     instructions(module).map(weight).sum()
 }

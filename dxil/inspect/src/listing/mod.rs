@@ -45,7 +45,7 @@ pub fn listing(bytes: &[u8], ops: &OpTable) -> Result<String, ListingError> {
 
     let mut text = Bounded(String::new());
     let annotate = |body: &Body, id| comment(&module, ops, body, id);
-    summary::write(&mut text, container.as_ref(), &module)
+    summary::write(&mut text, container.as_ref(), &module, ops)
         .and_then(|()| write!(text, "{}", print_annotated(&module, &annotate)))
         .map_err(|fmt::Error| ListingError::TooLong)?;
     Ok(text.0)

@@ -9,7 +9,12 @@ use dxilc_container::{
 };
 use dxilc_container::{SystemValue, read_program};
 
-pub fn write(out: &mut impl Write, container: Option<&Container>, module: &Module) -> fmt::Result {
+pub fn write(
+    out: &mut impl Write,
+    container: Option<&Container>,
+    module: &Module,
+    ops: &dxilc_ops::OpTable,
+) -> fmt::Result {
     if let Some(container) = container {
         let parts: Vec<_> = container.parts.iter().map(|part| part.name.to_string()).collect();
         writeln!(out, "; Parts: {}", parts.join(" "))?;
@@ -24,7 +29,8 @@ pub fn write(out: &mut impl Write, container: Option<&Container>, module: &Modul
     };
     let program = &declared.program;
     writeln!(out, "; Profile: {}, validator {}", program.profile(), program.validator)?;
-    let features: Vec<_> = declared.flags.features().iter_names().map(|(name, _)| name).collect();
+    let features: Vec<_> =
+        declared.flags.features_in(ops).iter_names().map(|(name, _)| name).collect();
     if !features.is_empty() {
         writeln!(out, "; Needs: {}", features.join(" "))?;
     }

@@ -1,11 +1,14 @@
 //! Turns the records of op files into a checked [`OpTable`].
 
+mod intrinsics;
 mod ops;
+mod roles;
 mod rules;
 mod types;
 mod version;
 
 use crate::error::{Result, fault};
+use crate::semantics::Semantics;
 use crate::tablegen::{self, Node, Records};
 use crate::{Error, OpFile, OpTable, ShaderFlag};
 use std::collections::HashSet;
@@ -49,37 +52,46 @@ fn read_files(files: &[(&str, &str)]) -> std::result::Result<OpTable, Error> {
 }
 
 fn build(records: &Records) -> Result<OpTable> {
+    let (flags, flag_models): (Vec<_>, Vec<_>) = read_flags(records)?.into_iter().unzip();
     let mut table = OpTable {
         structs: types::read_structs(records)?.into(),
-        flags: read_flags(records)?.into(),
+        flags: flags.into(),
         ops: vec![].into(),
         ops_by_name: vec![].into(),
         rules: vec![].into(),
         spirv_bindings: vec![].into(),
         extensions: vec![].into(),
+        semantics: Semantics { flag_models: flag_models.into(), ..Semantics::default() },
     };
-    table.ops = ops::read_ops(records, &table)?.into();
+    let (op_defs, ops): (Vec<_>, Vec<_>) = ops::read_ops(records, &table)?.into_iter().unzip();
+    table.ops = ops.into();
+    table.semantics.ops =
+        op_defs.iter().map(|&def| ops::read_semantics(def)).collect::<Result<_>>()?;
     let mut by_name: Vec<u32> = (0..).take(table.ops.len()).collect();
     by_name.sort_by_key(|&index| &table.ops[index as usize].name);
     table.ops_by_name = by_name.into();
-    table.rules = rules::read_rules(records, &table)?.into();
+    let rules = rules::read_rules(records, &table)?;
+    table.semantics.intrinsics = intrinsics::read(records, &table, &op_defs, &rules)?.into();
+    table.rules = rules.into_iter().map(|(_, rule)| rule).collect();
     table.spirv_bindings = rules::read_bindings(records, &table)?.into();
     Ok(table)
 }
 
-fn read_flags(records: &Records) -> Result<Vec<ShaderFlag>> {
-    let mut flags: Vec<ShaderFlag> = vec![];
+/// Each with the minor number of its first model.
+fn read_flags(records: &Records) -> Result<Vec<(ShaderFlag, u8)>> {
+    let mut flags: Vec<(ShaderFlag, u8)> = vec![];
     for def in records.defs("ShaderFlag") {
         let bit = bit_number(def.get("position")?)?;
-        if let Some(other) = flags.iter().find(|flag| flag.bit == bit) {
+        if let Some((other, _)) = flags.iter().find(|(flag, _)| flag.bit == bit) {
             return fault(def.at(), format!("bit {bit} already belongs to `{}`", other.name));
         }
         // The suffix keeps flags apart from ops of the same name.
         let name = def.name().strip_suffix("Flag").unwrap_or(def.name()).to_owned().into();
         let feature_bit = def.optional("feature").map(bit_number).transpose()?;
-        flags.push(ShaderFlag { name, doc: def.get("doc")?.text()?, bit, feature_bit });
+        let minor = ops::read_model(def.get("since")?.def()?)?.minor;
+        flags.push((ShaderFlag { name, doc: def.get("doc")?.text()?, bit, feature_bit }, minor));
     }
-    flags.sort_by_key(|flag| flag.bit);
+    flags.sort_by_key(|(flag, _)| flag.bit);
     Ok(flags)
 }
 

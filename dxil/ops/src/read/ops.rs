@@ -1,33 +1,35 @@
 //! Reads ops, and checks each alone and against the others.
 
+use super::roles::read_roles;
 use super::types::{read_operands, read_scalar, read_type};
 use super::{bit_number, symbol};
 use crate::error::{Result, fault};
+use crate::semantics::OpSemantics;
 use crate::tablegen::{Def, Node, Records};
 use crate::{Memory, Op, OpTable, ShaderModel, Since, Stage, StructOverload, Trait, Type};
 use std::collections::{BTreeMap, HashMap};
 
-/// The ops by opcode. `table` has the structs already.
-pub(super) fn read_ops(records: &Records, table: &OpTable) -> Result<Vec<Op>> {
-    let mut ops: BTreeMap<u32, Op> = BTreeMap::new();
+/// The ops by opcode, each with its def. `table` has the structs already.
+pub(super) fn read_ops<'a>(records: &'a Records, table: &OpTable) -> Result<Vec<(Def<'a>, Op)>> {
+    let mut ops: BTreeMap<u32, (Def<'a>, Op)> = BTreeMap::new();
     let mut first_of_class = HashMap::new();
     for def in records.defs("Op") {
         let op = read_op(def)?;
         check_overloads(&op, def, table)?;
-        if let Some(other) = ops.get(&op.opcode) {
+        if let Some((_, other)) = ops.get(&op.opcode) {
             let message = format!("opcode {} already belongs to `{}`", op.opcode, other.name);
             return fault(def.get("opcode")?.at(), message);
         }
         let key = (op.class.clone(), op.is_overloaded());
         let first = *first_of_class.entry(key).or_insert(op.opcode);
-        if let Some(other) = ops.get(&first).filter(|other| !same_declaration(other, &op)) {
+        if let Some((_, other)) = ops.get(&first).filter(|it| !same_declaration(&it.1, &op)) {
             let message = format!(
                 "`{}` shares the function `dx.op.{}` with `{}`, so it needs the same types and memory",
                 op.name, op.class, other.name
             );
             return fault(def.at(), message);
         }
-        ops.insert(op.opcode, op);
+        ops.insert(op.opcode, (def, op));
     }
     Ok(ops.into_values().collect())
 }
@@ -85,13 +87,18 @@ fn read_op(def: Def<'_>) -> Result<Op> {
     })
 }
 
-/// A stage, trait or memory effect. The compiler gives these their meaning, so files cannot add any.
-fn named<T>(node: Node<'_>, from_name: impl Fn(&str) -> Option<T>) -> Result<T> {
+pub(super) fn read_semantics(def: Def<'_>) -> Result<OpSemantics> {
+    let roles = read_roles(def.get("operands")?)?.into();
+    Ok(OpSemantics { roles, operations: def.get("operations")?.int()? })
+}
+
+/// A stage, trait, role or effect. The compiler gives these their meaning, so files cannot add any.
+pub(super) fn named<T>(node: Node<'_>, from_name: impl Fn(&str) -> Option<T>) -> Result<T> {
     let name = node.def()?.name();
     from_name(name).map_or_else(|| fault(node.at(), format!("dxilc does not know `{name}`")), Ok)
 }
 
-fn read_model(def: Def<'_>) -> Result<ShaderModel> {
+pub(super) fn read_model(def: Def<'_>) -> Result<ShaderModel> {
     match def.get("model")?.list(Node::int)?[..] {
         [6, minor @ 0..16] => Ok(ShaderModel::new(6, minor)),
         _ => fault(def.at(), "a shader model is between 6.0 and 6.15"),

@@ -8,7 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 /// The rules in the table's order: a later file's first, and within a file from the top.
-pub(super) fn read_rules(records: &Records, table: &OpTable) -> Result<Vec<Rule>> {
+pub(super) fn read_rules<'a>(
+    records: &'a Records,
+    table: &OpTable,
+) -> Result<Vec<(Def<'a>, Rule)>> {
     let mut rules = vec![];
     for def in records.defs("Mapping") {
         let intrinsic = symbol(def.get("intrinsic")?)?;
@@ -23,10 +26,10 @@ pub(super) fn read_rules(records: &Records, table: &OpTable) -> Result<Vec<Rule>
             let call = read_call(def.get("call")?, &indices, table)?;
             (names.into_iter().map(|name| name.to_owned().into()).collect(), call)
         };
-        rules.push((Reverse(def.at().file), Rule { intrinsic, operands, call }));
+        rules.push((def, Rule { intrinsic, operands, call }));
     }
-    rules.sort_by(|a, b| (&a.1.intrinsic, a.0).cmp(&(&b.1.intrinsic, b.0)));
-    Ok(rules.into_iter().map(|(_, rule)| rule).collect())
+    rules.sort_by_cached_key(|(def, rule)| (rule.intrinsic.clone(), Reverse(def.at().file)));
+    Ok(rules)
 }
 
 fn read_operand_names(def: Def<'_>) -> Result<Vec<&str>> {

@@ -33,6 +33,8 @@ pub(super) fn read_operands(node: Node<'_>) -> Result<Vec<Operand>> {
         let Ok(def) = node.def() else {
             return fault(node.at(), format!("`${label}` needs a type, as in `i32:${label}`"));
         };
+        let node = if def.is("Role") { def.get("base")? } else { node };
+        let def = node.def()?;
         let constant = def.is("Imm");
         let ty = read_type(if constant { def.get("base")? } else { node })?;
         if ty == Type::Void {
@@ -51,7 +53,7 @@ pub(super) fn read_structs(records: &Records) -> Result<Vec<Struct>> {
             doc: def.get("doc")?.text()?,
             fields: read_operands(def.get("fields")?)?.into(),
             separator: def.get("separator")?.text()?,
-            fills_row: def.get("fillsRow")?.int::<u8>()? != 0,
+            fills_row: def.bit("fillsRow")?,
         };
         let plain = |field: &Operand| {
             matches!(field.ty, Type::Scalar(_) | Type::Pointer(_) | Type::Overload)

@@ -46,6 +46,10 @@ impl<'a> Def<'a> {
         Some(Node { records: self.records, value }).filter(|node| !node.is_unset())
     }
 
+    pub fn bit(self, field: &str) -> Result<bool> {
+        Ok(self.get(field)?.int::<u8>()? != 0)
+    }
+
     pub fn get(self, field: &str) -> Result<Node<'a>> {
         self.optional(field).map_or_else(|| fault(self.at(), format!("`{field}` is not set")), Ok)
     }

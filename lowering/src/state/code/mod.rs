@@ -36,6 +36,7 @@ enum Operation<'c> {
     CompareFloats(FloatPredicate),
     Extract(u32),
     Call(Intrinsic, bool, Type<'c>),
+    CallAdded(bool, Value<'c>),
 }
 
 type Key<'c> = (Operation<'c>, [Option<Value<'c>>; 3]);
@@ -225,6 +226,25 @@ impl<'m, 'c> Code<'m, 'c> {
         self.number((Operation::Call(intrinsic, self.relaxed.get(), overload), operands), || {
             self.emit_call(intrinsic, overload, arguments)
         })
+    }
+
+    /// As [`Self::call`], for the intrinsic of an op file.
+    pub fn call_added(
+        &self,
+        function: dxilc_llvm_glue::Function<'c>,
+        effects: Effects,
+        arguments: &[Value<'c>],
+    ) -> Value<'c> {
+        let emit = || {
+            let call = self.raw.call(function, arguments);
+            call.set_relaxed(self.relaxed.get());
+            call
+        };
+        if effects > Effects::Constant || arguments.len() > 3 {
+            return self.count(emit());
+        }
+        let operands = std::array::from_fn(|index| arguments.get(index).copied());
+        self.number((Operation::CallAdded(self.relaxed.get(), function.as_value()), operands), emit)
     }
 
     fn emit_call(

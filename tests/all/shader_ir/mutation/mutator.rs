@@ -213,9 +213,8 @@ fn change_callee(module: &str, random: &mut Rng) -> Option<String> {
     let name = line.split_once('@')?.1.split_once('(')?.0;
     let old = Intrinsic::named(Intrinsic::strip_overload(name))?;
     let shape = |intrinsic: Intrinsic| {
-        let operands = intrinsic.operands().iter().map(|it| format!("{:?}", it.1));
-        let operands = operands.collect::<String>().replace("Imm", "I");
-        (operands, intrinsic.returns())
+        let types = intrinsic.operands().iter().map(|it| &it.ty).chain([&intrinsic.info().result]);
+        types.map(|ty| crate::shader_ir::spelling(ty, false)).collect::<Vec<_>>()
     };
     let alike: Vec<_> = Intrinsic::ALL.iter().filter(|&&it| shape(it) == shape(old)).collect();
     let new = name.replace(old.name(), pick(&alike, random).name());

@@ -1,0 +1,2 @@
+   def : Intrinsic<"shader.fract", T, (ins T:$x), MathEffects>;
+// ^ this intrinsic is already declared
