@@ -123,8 +123,8 @@ impl Session<'_> {
     }
 
     pub fn finish_optimized(&mut self, mut shader: Compilation<'_, '_>) -> Result<Output> {
-        self.legalize(&mut shader)?;
-        let emitted = self.run_stage("emit", &mut shader, passes::Pipeline::emit)?;
+        let legal = self.legalize(&mut shader)?;
+        let emitted = self.run_stage("emit", &mut shader, |passes, job| passes.emit(job, legal))?;
         Output::assemble(shader, emitted, self.options, &mut self.stopwatch)
     }
 
@@ -180,7 +180,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub fn legalize(&mut self, shader: &mut Compilation<'_, '_>) -> Result<()> {
+    pub fn legalize<'c>(&mut self, shader: &mut Compilation<'_, 'c>) -> Result<passes::Legal<'c>> {
         self.run_stage("legalize", shader, passes::Pipeline::legalize)
     }
 

@@ -97,7 +97,7 @@ impl Session<'_> {
     fn run_named(&mut self, shader: &mut Compilation<'_, '_>, name: &str) -> Result<()> {
         match name {
             "optimize" => self.optimize(shader),
-            "legalize" => self.legalize(shader),
+            "legalize" => self.legalize(shader).map(drop),
             _ if passes::Pipeline::pass_names().any(|known| known == name) => {
                 self.run_stage("opt", shader, |passes, job| passes.run_pass(job, name))
             }

@@ -193,15 +193,14 @@ impl<'c> Translator<'_, 'c> {
             return refuse("a call that does not fit its function's type");
         }
         let signature = self.module.out[id].ty;
-        let mut checked = 0;
-        let result = loop {
-            let (result, parameters) = self.module.out.signature(signature).expect("a function");
-            let differs = |&index: &usize| self.type_of(self.operands[index]) != parameters[index];
-            let Some(index) = (checked..parameters.len()).find(differs) else { break result };
-            let (wanted, _) = self.module.out.pointee(parameters[index]).expect("others are equal");
-            self.retype(index, wanted)?;
-            checked = index + 1;
-        };
+        let (result, parameters) = self.module.out.signature(signature).expect("a function");
+        // Only a pointer can have another type than its parameter, and few shaders pass one.
+        for index in 0..if self.module.has_pointer_parameters { parameters.len() } else { 0 } {
+            let (_, parameters) = self.module.out.signature(signature).expect("a function");
+            if let Some((wanted, _)) = self.module.out.pointee(parameters[index]) {
+                self.retype(index, wanted)?;
+            }
+        }
         Ok(self.body.push(Op::call(id), result, &self.operands).into())
     }
 

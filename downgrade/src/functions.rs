@@ -41,6 +41,7 @@ impl<'c> Downgrade<'c> {
         };
         let parameters = signature.parameters().iter().copied().enumerate().map(|(index, ty)| {
             let TypeKind::Pointer(space) = ty.kind() else { return self.ty(ty) };
+            self.has_pointer_parameters = true;
             match (function.pointee_of_parameter(index), arguments.get(index)) {
                 (None, Some(&passed)) => Ok(passed),
                 (None, None) => {

@@ -62,6 +62,7 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
         out: old::Module::new(layout),
         types: FxHashMap::default(),
         values: Default::default(),
+        has_pointer_parameters: false,
         functions: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
         loops: FxHashMap::default(),
         kinds: None,
@@ -91,6 +92,7 @@ struct Downgrade<'c> {
     types: FxHashMap<llvm::Type<'c>, old::TypeId>,
     values: address_map::AddressMap<llvm::Value<'c>, old::Value>,
     functions: FxHashMap<llvm::Function<'c>, old::FunctionId>,
+    has_pointer_parameters: bool,
     loops: FxHashMap<llvm::Metadata<'c>, Option<old::MetadataId>>,
     /// Looked up when the first attachment is met.
     kinds: Option<attachments::Kinds>,

@@ -212,7 +212,10 @@ LLVMValueRef dxilc_callee(LLVMValueRef value) {
 
 uint64_t dxilc_expression_hash(LLVMValueRef instruction) {
   auto *I = unwrap<Instruction>(instruction);
-  if (I->getType()->isVoidTy() || isa<PHINode, AllocaInst>(I) || I->isTerminator() || I->mayReadOrWriteMemory()) {
+  if (I->getType()->isVoidTy() || isa<PHINode, AllocaInst>(I) || I->isTerminator()) {
+    return 0;
+  }
+  if (auto *call = dyn_cast<CallInst>(I); call != nullptr ? !call->doesNotAccessMemory() : I->mayReadOrWriteMemory()) {
     return 0;
   }
   auto mix = [](uint64_t hash, uint64_t more) { return (rotl(hash, 26) ^ more) * 0x9e3779b97f4a7c15U; };

@@ -21,4 +21,4 @@ mod workarounds;
 pub use emit::FIRST_SYSTEM_ROW;
 pub use job::{Emitted, Job, Observer};
 pub use options::*;
-pub use pipeline::{Level, Pipeline};
+pub use pipeline::{Legal, Level, Pipeline};

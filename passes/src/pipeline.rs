@@ -92,6 +92,9 @@ const LEGALIZE: &[(Reason, &Pass)] = &[
 /// How many levels of pointers to variables `import` undoes.
 const MAX_INDIRECTIONS: u32 = 8;
 
+/// What [`Pipeline::legalize`] last saw of a module, which must not change before it is emitted.
+pub struct Legal<'c>(Option<Survey<'c>>);
+
 /// Holds what is costly to make, and so serves many shaders, one at a time.
 #[derive(Default)]
 pub struct Pipeline {
@@ -169,19 +172,19 @@ impl Pipeline {
     }
 
     /// Leaves shader IR that holds only what DXIL can say.
-    pub fn legalize(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+    pub fn legalize<'c>(&mut self, job: &mut Job<'_, 'c>) -> Result<Legal<'c>> {
         let mut survey = None;
         for (reason, pass) in LEGALIZE {
             if *reason == Required || job.options.workarounds {
                 self.run_with(job, &mut survey, &[pass])?;
             }
         }
-        Ok(())
+        Ok(Legal(survey))
     }
 
     /// Turns legal shader IR into `dx.op` calls.
-    pub fn emit(&mut self, job: &mut Job<'_, '_>) -> Result<Emitted> {
-        let emitted = emit::run(job)?;
+    pub fn emit<'c>(&mut self, job: &mut Job<'_, 'c>, legal: Legal<'c>) -> Result<Emitted> {
+        let emitted = emit::run(job, legal.0)?;
         job.ran(emit::NAME)?;
         Ok(emitted)
     }
@@ -197,7 +200,7 @@ impl Pipeline {
     pub fn run_pass(&mut self, job: &mut Job<'_, '_>, name: &str) -> Result<()> {
         match passes().find(|pass| pass.name == name) {
             Some(pass) => self.run(job, &[pass]),
-            None if name == emit::NAME => self.emit(job).map(drop),
+            None if name == emit::NAME => self.emit(job, Legal(None)).map(drop),
             None => Err(Error::invalid(format!("there is no pass named `{name}`"))),
         }
     }

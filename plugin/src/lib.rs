@@ -73,7 +73,7 @@ fn run(module: &Module<'_>, name: &str) -> Result<Vec<Diagnostic>, Box<dyn Error
         (_, Some(path)) => return write_container(&mut passes, &mut job, path),
         ("import", _) => {}
         ("optimize", _) => passes.optimize(&mut job, Level::default())?,
-        ("legalize", _) => passes.legalize(&mut job)?,
+        ("legalize", _) => _ = passes.legalize(&mut job)?,
         _ => passes.run_pass(&mut job, name)?,
     }
     ir::write_interface(module, job.interface);
@@ -86,8 +86,8 @@ fn write_container(
     path: &str,
 ) -> Result<Vec<Diagnostic>, Box<dyn Error>> {
     passes.optimize(job, Level::O0)?;
-    passes.legalize(job)?;
-    let emitted = passes.emit(job)?;
+    let legal = passes.legalize(job)?;
+    let emitted = passes.emit(job, legal)?;
     let is_native = emitted.program.native_16_bit;
     let layout = if is_native { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
     let mut module = dxilc_downgrade::downgrade(job.module, layout)?;

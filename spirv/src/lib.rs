@@ -8,6 +8,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 pub const HEADER_WORDS: usize = 5;
 
@@ -73,6 +74,17 @@ pub struct Instruction<'a> {
     pub at: usize,
 }
 
+/// rspirv's search through all opcodes is 1% of a compile, so the core ones are kept in a table.
+#[inline]
+fn op_of(opcode: u32) -> Op {
+    fn search(opcode: u32) -> Op {
+        Op::from_u32(opcode).unwrap_or(Op::Nop)
+    }
+    static CORE: LazyLock<[Op; 400]> =
+        LazyLock::new(|| std::array::from_fn(|at| search(at as u32)));
+    CORE.get(opcode as usize).copied().unwrap_or_else(|| search(opcode))
+}
+
 impl<'a> Instruction<'a> {
     /// The instruction that starts at word `at`, if all of it lies in `module`.
     #[inline]
@@ -80,7 +92,7 @@ impl<'a> Instruction<'a> {
         let first = *module.get(at)?;
         let words =
             module.get(at..at + (first >> 16) as usize).filter(|words| !words.is_empty())?;
-        Some(Self { op: Op::from_u32(first & 0xffff).unwrap_or(Op::Nop), words, at })
+        Some(Self { op: op_of(first & 0xffff), words, at })
     }
 
     #[inline]

@@ -19,20 +19,22 @@ use crate::analysis::survey::Survey;
 use crate::{Emitted, Job};
 use dxilc_container::{Program, ShaderKind, Version};
 use dxilc_llvm_glue::{Census, Function, Module};
-use dxilc_shader_ir::{Diagnostic, Entry, Error, Meaning, Result, ShaderModel};
+use dxilc_shader_ir::{Diagnostic, Entry, Error, Meaning, Result, ShaderModel, Stage};
 
 pub use signatures::FIRST_SYSTEM_ROW;
 
 pub(crate) const NAME: &str = "lower-ops";
 
-pub(crate) fn run(job: &Job<'_, '_>) -> Result<Emitted> {
+pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<Emitted> {
     let (module, interface) = (job.module, &*job.interface);
     let is_library = interface.entries.iter().all(|entry| entry.stage.is_ray_tracing());
     if interface.entries.is_empty() || (!is_library && interface.entries.len() > 1) {
         return Err(Error::invalid("a shader has one entry point, unless all trace rays"));
     }
+    // This may add a call to a mesh shader.
     stage::settle_mesh_calls(module, interface)?;
-    let survey = Survey::of(module);
+    let survey = survey.filter(|_| interface.entries[0].stage != Stage::Mesh);
+    let survey = survey.unwrap_or_else(|| Survey::of(module));
     limits::check_coverage(&survey)?;
     let bodies = bodies(module, &interface.entries)?;
     let callees = callees::Callees::read(job, &survey, &bodies)?;

@@ -58,11 +58,11 @@ pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
 /// Legalizes and emits a shader, and has DXC validate it.
 pub fn finish(job: &mut Job<'_, '_>) -> Result<Emitted> {
     let mut pipeline = Pipeline::new();
-    pipeline.legalize(job)?;
+    let legal = pipeline.legalize(job)?;
     let check =
         |module: &Module<'_>| module.verify().unwrap_or_else(|error| panic!("{error}\n{module}"));
     check(job.module);
-    let emitted = pipeline.emit(job)?;
+    let emitted = pipeline.emit(job, legal)?;
     check(job.module);
     let layout = if emitted.program.native_16_bit {
         DataLayout::Native16Bit

@@ -166,6 +166,7 @@ impl BitWriter {
     }
 
     /// Defines the next abbreviation of the current block, for records with this code.
+    #[inline(always)]
     pub fn define(&mut self, code: u32, operands: &[Encoding]) -> Abbreviation {
         self.definition(Encoding::Literal(code.into()), operands, &[])
     }
@@ -175,6 +176,7 @@ impl BitWriter {
         self.definition(code, operands, &[code])
     }
 
+    #[inline(always)]
     fn definition(
         &mut self,
         code: Encoding,
@@ -266,14 +268,7 @@ impl BitWriter {
     pub fn text_record(&mut self, code: u32, prefix: &[u64], text: &[u8]) {
         self.start_record(code, prefix.len() + text.len());
         prefix.iter().for_each(|&operand| self.vbr6(operand));
-        let (chunks, rest) = text.as_chunks::<5>();
-        for chunk in chunks {
-            let fields = chunk.map(|byte| short_vbr6(byte.into()));
-            let (bits, width) =
-                fields.into_iter().fold((0, 0), |all, one| (all.0 | one.0 << all.1, all.1 + one.1));
-            self.fixed(bits, width);
-        }
-        rest.iter().for_each(|&byte| self.vbr6(byte.into()));
+        text.iter().for_each(|&byte| self.vbr6(byte.into()));
     }
 
     #[inline]
@@ -283,6 +278,18 @@ impl BitWriter {
             let bits = chunk.iter().rfold(0, |bits, &byte| bits << width | u64::from(code(byte)));
             self.fixed(bits, width * chunk.len() as u32);
         }
+    }
+
+    /// Adds all that another writer holds, where this one has just entered a block.
+    pub fn append(&mut self, other: &Self) {
+        debug_assert!(self.used == 0 && self.id_width == other.id_width);
+        self.bytes.extend_from_slice(&other.bytes);
+        (self.pending, self.used) = (other.pending, other.used);
+    }
+
+    /// For records that are written once, and then [appended](Self::append) to many modules.
+    pub fn for_block(id_width: u32) -> Self {
+        Self { id_width, ..Self::with_capacity(0) }
     }
 
     pub fn finish(mut self) -> Vec<u8> {

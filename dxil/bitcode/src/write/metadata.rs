@@ -1,6 +1,9 @@
 //! Writes the module's two metadata blocks: the nodes, and the kinds of attachment.
 
+use std::sync::LazyLock;
+
 use super::Writer;
+use super::bits::BitWriter;
 use crate::codes::Encoding::{Array, Fixed, Vbr};
 use crate::codes::{FIXED_KINDS, block, metadata};
 use crate::model::*;
@@ -73,10 +76,18 @@ impl Writer<'_> {
     }
 
     pub(super) fn write_kinds(&mut self) {
-        let own = self.module.metadata_kinds().iter().map(|name| &**name);
-        let names = FIXED_KINDS.into_iter().chain(own.filter(|name| !FIXED_KINDS.contains(name)));
+        static FIXED: LazyLock<BitWriter> = LazyLock::new(|| {
+            let mut out = BitWriter::for_block(3);
+            for (number, name) in (0..).zip(FIXED_KINDS) {
+                out.text_record(metadata::KIND, &[number], name.as_bytes());
+            }
+            out
+        });
         let open = self.out.enter_block(block::METADATA, 3, 0);
-        for (number, name) in (0..).zip(names) {
+        self.out.append(&FIXED);
+        let own =
+            self.module.metadata_kinds().iter().filter(|name| !FIXED_KINDS.contains(&&***name));
+        for (number, name) in (FIXED_KINDS.len() as u64..).zip(own) {
             self.out.text_record(metadata::KIND, &[number], name.as_bytes());
         }
         self.out.end_block(open);
