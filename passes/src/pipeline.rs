@@ -86,6 +86,7 @@ const LEGALIZE: &[(Reason, &Pass)] = &[
     (Workaround, &remove_self_phis::PASS),
     (Workaround, &protect_loop_phis::PASS),
     (Workaround, &swap_negated_branches::PASS),
+    (Workaround, &mark_uneven_copies::PASS),
     (Required, &hide_break_conditions::PASS),
 ];
 

@@ -4,6 +4,7 @@
 #[cfg(feature = "pipelines")]
 pub(crate) mod crossings;
 pub(crate) mod join_fall_throughs;
+pub(crate) mod mark_uneven_copies;
 pub(crate) mod protect_loop_phis;
 pub(crate) mod remove_self_phis;
 pub(crate) mod separate_loop_exits;
