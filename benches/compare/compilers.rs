@@ -3,9 +3,10 @@
 use std::time::Duration;
 use std::{fs, process};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use dxilc::{Compiler, Optimization, Options, Output, ShaderModel};
 use dxilc_harness::Dxc;
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::inputs::Input;
@@ -15,7 +16,7 @@ use crate::mesa::Mesa;
 /// Mesa emits the model that it is given, and at 6.7 it takes the most shaders.
 const MESA_MODEL_MINOR: u8 = 7;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Who {
     Dxilc,
     Mesa,
@@ -38,7 +39,7 @@ impl Who {
     }
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Serialize, Deserialize)]
 pub struct Settings {
     /// dxilc's optimization level, if not its default
     #[arg(short = 'O', value_parser = clap::value_parser!(u8).range(..=3))]
@@ -46,11 +47,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The flags that give a worker these settings.
-    pub fn flags(self) -> Option<String> {
-        self.level.map(|level| format!("-O{level}"))
-    }
-
     fn options(self) -> Options {
         let mut options = Options::default();
         options.optimization = match self.level {

@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use dxilc_frontends::decode;
 use dxilc_harness::corpus::{find_files, first_entry_point};
 use dxilc_harness::{Dxc, tools};
 use tempfile::TempPath;
@@ -42,7 +43,7 @@ impl Hlsl {
         let name = path.to_string_lossy();
         let stage = STAGES.iter().find(|(stage, _)| name.ends_with(&format!(".{stage}.hlsl")));
         let Some((_, letters)) = stage.filter(|_| path.exists()) else { return Ok(None) };
-        let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+        let text = decode(&fs::read(path)?)?;
         let flags = [name.into_owned(), format!("-T{letters}_6_5")];
         Ok(Some(Self { path: path.into(), text, flags }))
     }
@@ -69,7 +70,7 @@ impl Input {
         } else if let Some(hlsl) = Hlsl::read(path)? {
             Self::new(name, dxc.compile_to_spirv(&hlsl.text, &hlsl.flags())?, Some(hlsl))
         } else {
-            Self::new(name, tools::compile_glsl(&fs::read_to_string(path)?, extension)?, None)
+            Self::new(name, tools::compile_glsl(&decode(&fs::read(path)?)?, extension)?, None)
         }
     }
 }

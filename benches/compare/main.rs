@@ -62,18 +62,17 @@ struct Arguments {
     plot: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
-    #[command(flatten)]
-    job: worker::Job,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() -> Result<()> {
-    let arguments = Arguments::parse();
-    if arguments.job.is_given() {
-        return arguments.job.run(arguments.settings);
+    if std::env::args_os().any(|word| word == worker::FLAG) {
+        worker::serve();
+        return Ok(());
     }
+    let arguments = Arguments::parse();
     let Arguments { settings, rounds, .. } = arguments;
     let wanted = |mode| arguments.mode.contains(&mode) || arguments.mode.contains(&Mode::All);
     let timed = wanted(Mode::Time) || arguments.plot.is_some();

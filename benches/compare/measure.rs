@@ -25,7 +25,7 @@ pub fn milliseconds(time: Duration) -> f64 {
 }
 
 /// Resident memory in KiB.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Memory {
     /// Heap, stack and written globals.
     pub data: u64,

@@ -107,8 +107,11 @@ impl Translator {
             }
             (_, Some(language)) | (Some(Format::Source(language)), None) => language,
             (None, None) => {
-                let message = "this is not SPIR-V, and neither its name nor its text shows GLSL, HLSL or WGSL";
-                return refuse(ErrorKind::Invalid, message);
+                let reason = match decode(bytes) {
+                    Ok(_) => "neither its name nor its text shows GLSL, HLSL or WGSL".into(),
+                    Err(mut error) => error.diagnostics.remove(0).message,
+                };
+                return refuse(ErrorKind::Invalid, &format!("this is not SPIR-V, and {reason}"));
             }
         };
         let (spirv, dependencies, warnings) =

@@ -23,7 +23,7 @@ fn contents_and_names_tell_the_format() {
         ("a.frag", b"/* not\n#version 450 */ float main() : sv_target;", source(Hlsl)),
         ("a.frag", b"// float4\n # version 450\n#define float4 vec4", source(Glsl)),
         ("-", b"@compute @workgroup_size(1) fn f() { let v = vec2(1); }", source(Wgsl)),
-        ("-", b"#\0v\0e\0r\0s\0i\0o\0n\0", source(Glsl)),
+        ("-", b"\xFF\xFE#\0v\0e\0r\0s\0i\0o\0n\0", source(Glsl)),
         ("a.spv", b"", None),
         ("hlsl", b"hello", None),
     ];
@@ -72,7 +72,8 @@ fn other_input_is_refused_with_advice() {
         ("a.dxil", b"DXBC", ErrorKind::Invalid, "compiled"),
         ("a.hlsl", b"void main() {}", ErrorKind::Usage, "-T ps_6_0"),
         ("a.frag", b"ab\0c", ErrorKind::Invalid, "NUL"),
-        ("a.frag", b"\xFF\xFEa", ErrorKind::Invalid, "UTF-16"),
+        ("a.frag", b"\xFF\xFE\0\0a\0\0\0", ErrorKind::Invalid, "UTF-32"),
+        ("a", b"#\0v\0e\0r\0s\0i\0o\0n\0", ErrorKind::Invalid, "without a byte-order mark"),
     ];
     for (name, bytes, kind, advice) in cases {
         let error = attempt(name, bytes, &Options::default()).unwrap_err();

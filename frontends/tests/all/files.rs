@@ -27,9 +27,8 @@ fn ways_of_saving(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
-        text.chars().map(|c| c as u8).collect(),
+        [text.as_bytes(), b"// gr\xF6\xDFer \xE9\n"].concat(),
         text.trim_end().into(),
     ]
 }

@@ -1,10 +1,11 @@
 //! Runs jobs on all cores, with a progress bar on a terminal. Messages come in the order of the jobs.
 
-use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// As much as a main thread has, so that a shader that compiles alone also compiles among others.
 const STACK_BYTES: usize = 8 << 20;
@@ -21,8 +22,9 @@ pub fn run<Job: Sync, State: Default, Outcome: Send>(
         return done(work(&mut State::default(), job));
     }
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-    let bar =
-        ProgressBar { total: jobs.len(), visible: show_progress && io::stderr().is_terminal() };
+    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}").expect("it is well formed");
+    let bar = if show_progress { ProgressBar::new(jobs.len() as u64) } else { ProgressBar::hidden() };
+    let bar = bar.with_style(style.progress_chars("= ")).with_finish(ProgressFinish::AndClear);
     let (next, work) = (&AtomicUsize::new(0), &work);
     let (sender, receiver) = mpsc::channel();
     let worker = move |sender: mpsc::Sender<_>| {
@@ -45,39 +47,13 @@ pub fn run<Job: Sync, State: Default, Outcome: Send>(
         }
         let mut waiting: Vec<Option<Outcome>> = jobs.iter().map(|_| None).collect();
         let mut reported = 0;
-        for (finished, (index, outcome)) in (1..).zip(receiver) {
+        for (index, outcome) in receiver {
             waiting[index] = Some(outcome);
-            bar.clear();
             while let Some(outcome) = waiting.get_mut(reported).and_then(Option::take) {
-                done(outcome);
+                bar.suspend(|| done(outcome));
                 reported += 1;
             }
-            bar.draw(finished);
+            bar.inc(1);
         }
-        bar.clear();
     });
-}
-
-struct ProgressBar {
-    total: usize,
-    visible: bool,
-}
-
-impl ProgressBar {
-    const WIDTH: usize = 30;
-
-    fn draw(&self, finished: usize) {
-        let filled = "=".repeat(Self::WIDTH * finished / self.total);
-        self.write(&format!("[{filled:<0$}] {finished}/{1}", Self::WIDTH, self.total));
-    }
-
-    fn clear(&self) {
-        self.write(&format!("\r{:1$}\r", "", Self::WIDTH + 20));
-    }
-
-    fn write(&self, text: &str) {
-        if self.visible {
-            let _ = io::stderr().write_all(text.as_bytes());
-        }
-    }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use dxilc::ErrorKind;
 use dxilc_frontends as frontends;
+use serde::{Deserialize, Serialize};
 
 use crate::report::Severity;
 
@@ -13,7 +15,7 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// In rising order of weight: a run with several failures exits with the heaviest.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
 )]
 pub enum Status {
     Success = 0,
@@ -23,7 +25,7 @@ pub enum Status {
 }
 
 /// One error or warning.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Message {
     pub message: String,
     pub file: Option<String>,
@@ -31,10 +33,8 @@ pub struct Message {
     pub column: Option<u32>,
     pub instruction: Option<String>,
     /// The text of `line`.
-    #[serde(skip)]
     pub source_line: Option<String>,
     /// Where it differs from that of the messages around it.
-    #[serde(skip)]
     pub severity: Option<Severity>,
 }
 
@@ -83,7 +83,7 @@ impl From<&frontends::SourceDiagnostic> for Message {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub status: Status,
     /// Empty where the command has already said all there is to say.
@@ -107,10 +107,13 @@ impl Failure {
         Self::new(Status::WrongCall, message)
     }
 
-    pub fn panic(payload: &dyn std::any::Any) -> Self {
-        let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        let text = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        Self::new(Status::Bug, format_args!("this is a bug in dxilc: {text}"))
+    /// Makes a panic in `work` a failure.
+    pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+            let formatted = payload.downcast_ref::<String>().map(String::as_str);
+            let text = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+            Err(Self::new(Status::Bug, format_args!("this is a bug in dxilc: {text}")))
+        })
     }
 
     /// `action` is a verb: "read".

@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
+
+use tempfile::TempPath;
+use walkdir::WalkDir;
 
 use crate::failure::{Failure, Result};
 
@@ -37,7 +39,6 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-/// UTF-8 or UTF-16, with any line ends.
 pub fn read_text(path: &Path) -> Result<String> {
     dxilc_frontends::decode(&read(path)?).map_err(|error| Failure::from(error).in_file(path))
 }
@@ -65,7 +66,7 @@ pub fn write_all(outputs: &[(&Path, Vec<u8>)]) -> Result<()> {
     }
     for (draft, (path, bytes)) in drafts.into_iter().zip(outputs) {
         match draft {
-            Some(draft) => draft.commit(),
+            Some(Draft { file, destination }) => file.persist(destination).map_err(Into::into),
             None if is_standard_stream(path) => Ok(print(bytes)?),
             None => fs::write(path, bytes),
         }
@@ -74,16 +75,15 @@ pub fn write_all(outputs: &[(&Path, Vec<u8>)]) -> Result<()> {
     Ok(())
 }
 
-/// A finished file beside its destination. It is removed unless it is committed.
+/// A finished file beside its destination. It is removed unless it is renamed.
 struct Draft {
-    temporary: Option<PathBuf>,
+    file: TempPath,
     destination: PathBuf,
 }
 
 impl Draft {
     /// `None` for what cannot be replaced by renaming: standard output, a pipe, `/dev/null`.
     fn new(path: &Path, bytes: &[u8]) -> io::Result<Option<Self>> {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
         if is_standard_stream(path) {
             return Ok(None);
         }
@@ -95,63 +95,30 @@ impl Draft {
             Some(_) => fs::canonicalize(path)?,
             None => path.to_owned(),
         };
-        if let Some(folder) = destination.parent() {
-            fs::create_dir_all(folder)?;
-        }
-        let (mut file, temporary) = loop {
-            let count = COUNT.fetch_add(1, Ordering::Relaxed);
-            let name = format!(".dxilc-{}-{count}.tmp", std::process::id());
-            let temporary = destination.with_file_name(name);
-            match File::create_new(&temporary) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                created => break (created?, temporary),
-            }
-        };
-        let draft = Self { temporary: Some(temporary), destination };
+        let folder = destination.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder)?;
+        // Made as any other file is, and so not for its owner alone.
+        let mut file =
+            tempfile::Builder::new().prefix(".dxilc-").make_in(folder, |at| File::create_new(at))?;
         if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
+            file.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(bytes)?;
-        Ok(Some(draft))
-    }
-
-    fn commit(mut self) -> io::Result<()> {
-        if let Some(temporary) = &self.temporary {
-            fs::rename(temporary, &self.destination)?;
-        }
-        self.temporary = None;
-        Ok(())
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if let Some(temporary) = &self.temporary {
-            let _ = fs::remove_file(temporary);
-        }
+        file.as_file_mut().write_all(bytes)?;
+        Ok(Some(Self { file: file.into_temp_path(), destination }))
     }
 }
 
 /// The files under a folder that `wanted` takes, in the order of their names, relative to it.
 /// Hidden entries and links to folders are passed over.
 fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let (mut found, mut pending) = (Vec::new(), vec![PathBuf::new()]);
-    while let Some(relative) = pending.pop() {
-        let path = folder.join(&relative);
-        let failure = |error| Failure::io("read", &path, error);
-        for entry in fs::read_dir(&path).map_err(failure)? {
-            let entry = entry.map_err(failure)?;
-            let name = entry.file_name();
-            if name.as_encoded_bytes().starts_with(b".") {
-                continue;
-            } else if entry.file_type().map_err(failure)?.is_dir() {
-                pending.push(relative.join(name));
-            } else if wanted(&entry.path()) {
-                found.push(relative.join(name));
-            }
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    for entry in entries.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
+        let entry = entry.map_err(|error| Failure::io("read", folder, error.into()))?;
+        if !entry.file_type().is_dir() && wanted(entry.path()) {
+            found.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
         }
     }
-    found.sort();
     Ok(found)
 }
 

@@ -1,17 +1,25 @@
-//! Reads source and LLVM IR through libraries in C++, which bad input can crash: in a child process.
+//! Calls the libraries in C++ that bad input can crash: glslang, DXC and LLVM's readers. They run in
+//! a child process, which is this program again. It is kept, since glslang takes longer to start
+//! than to compile.
 
+use std::env;
 use std::ffi::OsString;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::process::Command;
 
-use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
+use dxilc_child::{Child, Idle};
+use dxilc_frontends::{self as frontends, ErrorKind, Format, HlslFrontend, Language, Translator};
 use dxilc_llvm_glue::{Context, Module};
 use serde::{Deserialize, Serialize};
 
-use crate::child::{self, Children, Outcome};
 use crate::failure::{Failure, Message, Result, Status};
 use crate::input;
-use crate::report::Severity;
+
+/// The child's only argument.
+pub const CHILD_FLAG: &str = "--read-for-parent";
+const NAME: &str = concat!("dxilc ", env!("CARGO_PKG_VERSION"));
+
+static IDLE: Idle = Idle::new();
 
 /// What a front end makes of a file.
 #[derive(Serialize, Deserialize)]
@@ -19,12 +27,8 @@ pub struct Translated {
     pub spirv: Vec<u32>,
     pub is_hlsl: bool,
     pub includes: Vec<OsString>,
-    warnings: Vec<WholeMessage>,
+    pub warnings: Vec<Message>,
 }
-
-/// A message with the parts that JSON diagnostics leave out.
-#[derive(Serialize, Deserialize)]
-struct WholeMessage(Message, Option<String>, Option<Severity>);
 
 /// [`frontends::Options`], which has no stored form, and the DXC to use.
 #[derive(Serialize, Deserialize)]
@@ -46,76 +50,83 @@ struct Settings {
 enum Question {
     Translate { settings: Settings, path: OsString, bytes: Vec<u8> },
     ReadIr(Vec<u8>),
+    Validate { container: Vec<u8>, dxc: Option<OsString>, verdict: Status },
 }
 
 #[derive(Serialize, Deserialize)]
 enum Answer {
     Translated(Translated),
-    /// What to read in place of the IR, if not the IR itself.
-    Ir(Option<String>),
+    /// Bitcode as text.
+    Ir(String),
+    /// Nothing is wrong with the input.
+    Passed,
 }
 
-type Refusal = (Status, Vec<WholeMessage>);
-
-#[derive(Default)]
-pub struct ForeignReaders(Children);
-
-impl ForeignReaders {
-    /// `language` is GLSL or HLSL.
-    pub fn translate(
-        &self,
-        path: &Path,
-        bytes: &[u8],
-        language: Language,
-        options: &frontends::Options,
-        dxc: Option<&Path>,
-    ) -> Result<Translated> {
-        let settings = Settings::new(language, options, dxc);
-        let (name, advice) = match (settings.is_hlsl, settings.through_dxc) {
-            (true, true) => ("DXC", ""),
-            (true, false) => ("glslang", ": `--frontend dxc` may name the mistake, or compile it"),
-            (false, _) => ("glslang", ""),
-        };
-        let question = Question::Translate { settings, path: path.into(), bytes: bytes.into() };
-        match self.ask(question, |end| format!("{name} crashed on this source ({end}){advice}"))? {
-            Answer::Translated(translated) => Ok(translated),
-            Answer::Ir(_) => unreachable!("an answer fits its question"),
-        }
+/// `language` is GLSL or HLSL.
+pub fn translate(
+    path: &Path,
+    bytes: &[u8],
+    language: Language,
+    options: &frontends::Options,
+    dxc: Option<&Path>,
+) -> Result<Translated> {
+    let settings = Settings::new(language, options, dxc);
+    let (name, advice) = match (settings.is_hlsl, settings.through_dxc) {
+        (true, true) => ("DXC", ""),
+        (true, false) => ("glslang", ": `--frontend dxc` may name the mistake, or compile it"),
+        (false, _) => ("glslang", ""),
+    };
+    let crash = |end| Failure::refused(format!("{name} crashed on this source ({end}){advice}"));
+    match ask(Question::Translate { settings, path: path.into(), bytes: bytes.into() }, crash)? {
+        Answer::Translated(translated) => Ok(translated),
+        _ => unreachable!("an answer fits its question"),
     }
+}
 
-    /// IR that is safe to read in this process. Bitcode comes back as text.
-    pub fn screen_ir(&self, ir: Vec<u8>) -> Result<Vec<u8>> {
-        let crash = |end: &str| {
-            format!("LLVM crashed on reading this ({end}): it is damaged, or nests too deep")
-        };
-        match self.ask(Question::ReadIr(ir.clone()), crash)? {
-            Answer::Ir(text) => Ok(text.map_or(ir, String::into_bytes)),
-            Answer::Translated(_) => unreachable!("an answer fits its question"),
-        }
+/// IR that is safe to read in this process. Bitcode comes back as text.
+pub fn screen_ir(ir: Vec<u8>) -> Result<Vec<u8>> {
+    let crash =
+        |end| format!("LLVM crashed on reading this ({end}): it is damaged, or nests too deep");
+    match ask(Question::ReadIr(ir.clone()), |end| Failure::refused(crash(end)))? {
+        Answer::Ir(text) => Ok(text.into()),
+        _ => Ok(ir),
     }
+}
 
-    fn ask(&self, question: Question, crash: impl Fn(&str) -> String) -> Result<Answer> {
-        match self.0.ask::<Answer, Refusal>(&question) {
-            Outcome::Answered(answer) => answer.map_err(|(status, messages)| Failure {
-                status,
-                messages: messages.iter().map(WholeMessage::to_message).collect(),
-            }),
-            Outcome::Crashed(end) => Err(Failure::refused(crash(&end))),
-            Outcome::NoChild => answer(question, &mut None),
-        }
-    }
+/// Asks the user's DXC. A container that it refuses gives `verdict`: whose fault that is depends on
+/// who made it.
+pub fn validate(container: &[u8], dxc: Option<&Path>, verdict: Status) -> Result<()> {
+    let (container, dxc) = (container.into(), dxc.map(Into::into));
+    let crash = |end| Failure::new(verdict, format_args!("the validator crashed ({end})"));
+    ask(Question::Validate { container, dxc, verdict }, crash).map(drop)
+}
+
+/// `crash` is given the signal or status that ended the child.
+fn ask(question: Question, crash: impl FnOnce(String) -> Failure) -> Result<Answer> {
+    let start =
+        || Child::start_server(Command::new(env::current_exe().ok()?).arg(CHILD_FLAG), NAME).ok();
+    let idle = IDLE.list().pop();
+    // Some systems do not let the program start itself.
+    let Some(mut child) = idle.or_else(start) else { return answer(question, &mut None) };
+    let answer = child.ask::<Result<Answer>>(&question).map_err(|end| crash(end.status))??;
+    // Input that is refused may also have damaged the child's memory, so that child is not kept.
+    IDLE.list().push(child);
+    Ok(answer)
+}
+
+pub fn end_children() {
+    IDLE.list().clear();
 }
 
 /// The child's work.
 pub fn serve() {
+    // LLVM allocates and fills as much as a damaged count asks for.
+    #[cfg(unix)]
+    if let Ok((soft, hard)) = rlimit::Resource::DATA.get() {
+        let _ = rlimit::Resource::DATA.set(soft.min(2 << 30), hard);
+    }
     let mut translator = None;
-    child::serve(|question| -> Result<Answer, Refusal> {
-        let work = AssertUnwindSafe(|| answer(question, &mut translator));
-        let result = panic::catch_unwind(work).unwrap_or_else(|panic| Err(Failure::panic(&*panic)));
-        result.map_err(|Failure { status, messages }| {
-            (status, messages.into_iter().map(WholeMessage::new).collect())
-        })
-    });
+    dxilc_child::serve(NAME, |question| Failure::catch(|| answer(question, &mut translator)));
 }
 
 /// All questions to one child name the same DXC, so `translator` is kept.
@@ -133,17 +144,23 @@ fn answer(question: Question, translator: &mut Option<Translator>) -> Result<Ans
             let read = Module::read_foreign(&context, &ir);
             // Mistakes in text are left to the compiler, which shows their lines.
             if !is_bitcode {
-                return Ok(Answer::Ir(None));
+                return Ok(Answer::Passed);
             }
             let module = read.map_err(|error| Failure::refused(error.message.trim_end()))?;
-            Ok(Answer::Ir(Some(module.to_string())))
+            Ok(Answer::Ir(module.to_string()))
         }
-    }
-}
-
-impl Translated {
-    pub fn warnings(&self) -> Vec<Message> {
-        self.warnings.iter().map(WholeMessage::to_message).collect()
+        Question::Validate { container, dxc, verdict } => {
+            let dxc = dxc.as_deref().map(Path::new);
+            let translator = translator.get_or_insert_with(|| input::translator(dxc));
+            let Err(error) = translator.validate(&container) else { return Ok(Answer::Passed) };
+            let text: String = error.diagnostics.iter().map(|it| &*it.message).collect();
+            Err(match error.kind {
+                ErrorKind::Invalid => {
+                    Failure::new(verdict, format_args!("the validator refuses the DXIL:\n{text}"))
+                }
+                _ => Failure::refused(text),
+            })
+        }
     }
 }
 
@@ -153,19 +170,8 @@ impl From<frontends::Translation> for Translated {
             spirv: translation.spirv,
             is_hlsl: translation.language == Some(Language::Hlsl),
             includes: translation.dependencies.into_iter().map(Into::into).collect(),
-            warnings: translation.warnings.iter().map(|it| WholeMessage::new(it.into())).collect(),
+            warnings: translation.warnings.iter().map(Message::from).collect(),
         }
-    }
-}
-
-impl WholeMessage {
-    fn new(mut message: Message) -> Self {
-        let (source_line, severity) = (message.source_line.take(), message.severity);
-        Self(message, source_line, severity)
-    }
-
-    fn to_message(&self) -> Message {
-        Message { source_line: self.1.clone(), severity: self.2, ..self.0.clone() }
     }
 }
 

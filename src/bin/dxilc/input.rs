@@ -7,8 +7,7 @@ use dxilc::{Compiler, Form, Options, Output, Stage};
 use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
 use crate::failure::{Failure, Message, Result};
-use crate::files;
-use crate::foreign::ForeignReaders;
+use crate::{files, foreign};
 
 /// The extensions that tell a stage by themselves.
 const STAGE_EXTENSIONS: &[&str] = &[
@@ -75,7 +74,6 @@ pub struct Reader {
     pub options: frontends::Options,
     expects_ir: bool,
     dxc: Option<PathBuf>,
-    foreign: ForeignReaders,
 }
 
 #[derive(Default)]
@@ -120,17 +118,16 @@ impl Reader {
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
-        let (dxc, foreign) = (flags.dxc.clone(), ForeignReaders::default());
-        Self { translator: translator(dxc.as_deref()), options, expects_ir, dxc, foreign }
+        let dxc = flags.dxc.clone();
+        Self { translator: translator(dxc.as_deref()), options, expects_ir, dxc }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
     /// is taken for a file that others include.
     pub fn is_shader(&self, path: &Path) -> bool {
-        let has_pragma = || {
-            let text = files::read(path).ok().and_then(|bytes| frontends::decode(&bytes).ok());
-            text.is_some_and(|text| text.contains("shader_stage"))
-        };
+        // One that is not text is compiled, so that it gets a message.
+        let has_pragma =
+            || files::read_text(path).map_or(true, |text| text.contains("shader_stage"));
         let has_stage =
             || self.options.stage.or(frontends::Stage::from_path(path)).is_some() || has_pragma();
         files::has_extension(path, &["spv", "wgsl"])
@@ -152,8 +149,11 @@ impl Reader {
         let is_bitcode = format == Some(Format::LlvmBitcode);
         let looks_like_ir = is_bitcode || format == Some(Format::LlvmText);
         if self.expects_ir || (looks_like_ir && self.options.language.is_none()) {
-            let source = (!is_bitcode).then(|| bytes.clone());
-            let ir = self.foreign.screen_ir(bytes).map_err(|failure| failure.in_file(&path))?;
+            let decode = || frontends::decode(&bytes).map(String::into_bytes);
+            let source = (!is_bitcode).then(decode).transpose();
+            let source = source.map_err(|error| Failure::from(error).in_file(&path))?;
+            let ir = foreign::screen_ir(source.clone().unwrap_or(bytes));
+            let ir = ir.map_err(|failure| failure.in_file(&path))?;
             return Ok(Input { path, ir: Some(ir), source, ..Input::default() });
         }
         // The name is enough to say what is wrong with such a file.
@@ -166,15 +166,13 @@ impl Reader {
             Some(_) => None,
         };
         let translated = match language {
-            Some(language @ (Language::Glsl | Language::Hlsl)) => self
-                .foreign
-                .translate(&path, &bytes, language, &self.options, self.dxc.as_deref())
+            Some(language @ (Language::Glsl | Language::Hlsl)) => foreign::translate(&path, &bytes, language, &self.options, self.dxc.as_deref())
                 .map_err(|failure| failure.in_file(&path))?,
             _ => self.translator.translate(&path, &bytes, &self.options)?.into(),
         };
         Ok(Input {
             path,
-            warnings: translated.warnings(),
+            warnings: translated.warnings,
             spirv: translated.spirv,
             ir: None,
             includes: translated.includes.into_iter().map(PathBuf::from).collect(),
@@ -258,11 +256,9 @@ impl Input {
     fn source_line(&self, source: &[u8], file: &Path, line: Option<u32>) -> Option<String> {
         let is_named = |path: &Path| path == file || files::identity(path) == files::identity(file);
         let text = match is_named(&self.path) {
-            true => frontends::decode(source),
-            false => frontends::decode(
-                &files::read(self.includes.iter().find(|path| is_named(path))?).ok()?,
-            ),
+            true => frontends::decode(source).ok()?,
+            false => files::read_text(self.includes.iter().find(|path| is_named(path))?).ok()?,
         };
-        text.ok()?.lines().nth(line?.checked_sub(1)? as usize).map(String::from)
+        text.lines().nth(line?.checked_sub(1)? as usize).map(String::from)
     }
 }

@@ -5,7 +5,6 @@
 #![forbid(unsafe_code)]
 
 mod batch;
-mod child;
 mod commands;
 mod dialects;
 mod failure;
@@ -17,7 +16,6 @@ mod op_files;
 mod options;
 mod report;
 mod response_files;
-mod validator;
 mod values;
 
 use std::ffi::OsString;
@@ -55,8 +53,9 @@ fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let mut reporter = Reporter::default();
-    let run = std::panic::AssertUnwindSafe(|| run(std::env::args_os().collect(), &mut reporter));
-    match std::panic::catch_unwind(run).unwrap_or_else(|panic| Err(Failure::panic(&*panic))) {
+    let result = Failure::catch(|| run(std::env::args_os().collect(), &mut reporter));
+    foreign::end_children();
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             reporter.failure(&failure);
@@ -66,10 +65,7 @@ fn main() -> ExitCode {
 }
 
 fn run(mut words: Vec<OsString>, reporter: &mut Reporter) -> Result<()> {
-    if words.get(1).is_some_and(|word| word == validator::CHILD_FLAG) {
-        return validator::serve(words.get(2));
-    }
-    if words.get(1).is_some_and(|word| word == child::FLAG) {
+    if words.get(1).is_some_and(|word| word == foreign::CHILD_FLAG) {
         foreign::serve();
         return Ok(());
     }

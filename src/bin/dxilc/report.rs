@@ -87,10 +87,14 @@ fn as_json(severity: Severity, message: &Message) -> String {
     struct Line<'a> {
         version: u32,
         severity: Severity,
-        #[serde(flatten)]
-        message: &'a Message,
+        message: &'a str,
+        file: &'a Option<String>,
+        line: Option<u32>,
+        column: Option<u32>,
+        instruction: &'a Option<String>,
     }
-    let line = Line { version: JSON_VERSION, severity, message };
+    let &Message { ref message, ref file, line, column, ref instruction, .. } = message;
+    let line = Line { version: JSON_VERSION, severity, message, file, line, column, instruction };
     serde_json::to_string(&line).expect("a message has only string keys") + "\n"
 }
 

@@ -22,9 +22,12 @@ pub fn expand(arguments: impl IntoIterator<Item = OsString>) -> Result<Vec<OsStr
                 if files_read > MOST_FILES {
                     return Err(wrong("response files include each other without end"));
                 }
-                let text = decode(&files::read(path)?)
-                    .ok_or_else(|| wrong("this is not UTF-8 or UTF-16"))?;
+                let text = files::read_text(path)?;
                 let words = split(&text).ok_or_else(|| wrong("a quotation is not closed"))?;
+                // It would name another file than the one that is meant.
+                if let Some(word) = words.iter().find(|word| word.contains('\u{FFFD}')) {
+                    return Err(wrong(&format!("`{word}` is not UTF-8: save this file as UTF-8")));
+                }
                 pending.extend(words.into_iter().rev().map(OsString::from));
             }
             None if argument == "--" => {
@@ -37,26 +40,11 @@ pub fn expand(arguments: impl IntoIterator<Item = OsString>) -> Result<Vec<OsStr
     Ok(expanded)
 }
 
-/// MSBuild and PowerShell write UTF-16.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => {
-            char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
-        }
-        _ => None,
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    }
-}
-
 /// White space parts words, and quotes keep it. A backslash is an escape only before a quote or a
 /// space, so that Windows paths need no doubling. A line that starts with `#` is a comment.
 fn split(text: &str) -> Option<Vec<String>> {
     let mut words = Vec::new();
-    for line in text.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#')) {
+    for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
         let (mut word, mut quote) = (None::<String>, None);
         let mut characters = line.chars().peekable();
         while let Some(character) = characters.next() {

@@ -1,6 +1,7 @@
 //! Files as people save them give the bytes of the clean file.
 
 use super::*;
+use crate::support::code;
 
 const WGSL: &str = "@fragment\nfn main() -> @location(0) vec4f {\n    return vec4f(1.0);\n}\n";
 
@@ -36,6 +37,32 @@ fn every_way_of_saving_gives_the_same_bytes() {
         }
         assert!(folder.read(&format!("out/UPPER.{}.dxil", extension.to_uppercase())) == clean);
     }
+}
+
+#[test]
+fn every_kind_of_text_file_is_decoded_alike() {
+    let folder = Folder::new();
+    let (ir, clean) = (folder.run("a.frag --emit ir", 0), folder.compile("a.frag"));
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for (name, line, text, comment) in [
+        ("b.frag", "b.frag", GLSL, "//"),
+        ("b.ll", "b.ll", ir.text(), ";"),
+        ("b.td", "a.frag --ops b.td", "def Unused;\n", "//"),
+        ("b.txt", "@b.txt", "a.frag\n", "#"),
+    ] {
+        let latin_1 = [text.as_bytes(), comment.as_bytes(), b" caf\xE9\n"].concat();
+        for saved in [utf16(&format!("\u{feff}{text}")), latin_1] {
+            folder.write(name, saved);
+            assert_eq!(code(&folder.compile(line)), code(&clean), "{name}");
+        }
+        folder.write(name, utf16(text));
+        let stderr = folder.run(&format!("{line} -o out"), 1).stderr;
+        assert!(stderr.starts_with(name) && stderr.contains("byte-order mark"), "{stderr}");
+    }
+    folder.write("b.txt", b"a.frag -o caf\xE9.dxil");
+    assert_has(&folder.run("@b.txt", 2).stderr, "is not UTF-8");
+    folder.write("folder/b.glsl", utf16("#pragma shader_stage(fragment)\n"));
+    assert_has(&folder.run("folder -o out", 1).stderr, "byte-order mark");
 }
 
 #[test]

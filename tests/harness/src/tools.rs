@@ -79,11 +79,8 @@ pub fn llvm_tool(name: &str) -> Result<PathBuf> {
 
 /// A program on `PATH`.
 pub fn on_path(name: &str) -> Result<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path)
-        .map(|folder| folder.join(name))
-        .find(|program| program.is_file())
-        .ok_or_else(|| Error::Missing { judge: name.into(), looked_for: "it on PATH".into() })
+    which::which(name)
+        .map_err(|_| Error::Missing { judge: name.into(), looked_for: "it on PATH".into() })
 }
 
 /// Compiles GLSL with glslangValidator. `stage` is a file extension: `vert`, `frag`, `comp`, ...

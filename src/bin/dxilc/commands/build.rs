@@ -10,7 +10,7 @@ use crate::failure::{Failure, Message, Result, Status};
 use crate::input::{Input, Reader};
 use crate::options::CompileFlags;
 use crate::report::Severity;
-use crate::{files, validator};
+use crate::{files, foreign};
 
 #[derive(Args)]
 pub struct BuildFlags {
@@ -70,7 +70,7 @@ impl BuildFlags {
             return Ok(());
         }
         let dxc = self.flags.source.dxc.as_deref();
-        validator::validate(output.bytes(), dxc, self.flags.status_if_invalid())
+        foreign::validate(output.bytes(), dxc, self.flags.status_if_invalid())
     }
 
     /// Writes the files of each job from its output. Each depends on the sources of the whole group,

@@ -10,7 +10,7 @@ use dxilc_ops::OpTable;
 use crate::failure::{Failure, Message, Result, Status};
 use crate::op_files::OpFiles;
 use crate::report::Reporter;
-use crate::{files, validator};
+use crate::{files, foreign};
 
 #[derive(Args)]
 #[group(skip)]
@@ -75,7 +75,7 @@ impl Arguments {
         let has_code =
             Container::read(container).is_ok_and(|it| it.part(PartName::PROGRAM).is_some());
         if self.validate && has_code {
-            validator::validate(container, self.dxc.as_deref(), Status::Refused)?;
+            foreign::validate(container, self.dxc.as_deref(), Status::Refused)?;
         }
         Ok(())
     }

@@ -39,8 +39,7 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
 }
 
 fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<String> {
-    let text = String::from_utf8(files::read(path)?).map_err(Failure::refused)?;
-    let test = Test::parse(&text).map_err(Failure::refused)?;
+    let test = Test::parse(&files::read_text(path)?).map_err(Failure::refused)?;
     match runner.run(&test, Level::ALL, &|request| compile_with_command(program, request)) {
         Ok(()) => Ok("passed".into()),
         Err(Error::LeftOut(reason)) => Ok(format!("left out of Direct3D 12, as {reason}")),

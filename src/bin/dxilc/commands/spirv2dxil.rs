@@ -9,7 +9,7 @@ use dxilc::{Compiler, DrawBase, Form, Options, ShaderModel, Stage, ValidatorVers
 use crate::failure::{Failure, Message, Result, Status};
 use crate::report::{Reporter, Severity};
 use crate::values::StageName;
-use crate::{files, validator};
+use crate::{files, foreign};
 
 /// Compiles SPIR-V to DXIL, with the flags of Mesa's spirv2dxil. -s, -e and -o hold for the files after them.
 /// Several files are linked.
@@ -88,7 +88,7 @@ pub fn run(words: Vec<OsString>, reporter: &Reporter) -> Result<()> {
             compiled.warnings().iter().map(|warning| Message::from(warning).in_file(input));
         reporter.show(Severity::Warning, &warnings.collect::<Vec<_>>());
         if arguments.validate {
-            validator::validate(compiled.bytes(), None, Status::Bug)
+            foreign::validate(compiled.bytes(), None, Status::Bug)
                 .map_err(|failure| failure.in_file(input))?;
         }
         contents.extend(output.map(|path| (path.as_path(), compiled.into_bytes())));

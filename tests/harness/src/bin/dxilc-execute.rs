@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use dxilc_harness::corpus::find_files;
 use dxilc_harness::run::{
     self, Level, Request, Route, Runner, Stage, Test, compile_with_command, generate,
     random_pipeline,
@@ -185,18 +186,13 @@ fn compile_glsl(stage: Stage, text: &str) -> std::result::Result<Vec<u32>, Strin
 
 /// `path` itself if it is a file, or else the files under it whose names end so, sorted.
 fn files(path: &Path, ending: &str) -> Result<Vec<PathBuf>> {
-    if path.is_file() {
-        return Ok(vec![path.into()]);
-    }
-    let mut found = Vec::new();
-    for entry in fs::read_dir(path).map_err(|error| format!("{}: {error}", path.display()))? {
-        let path = entry?.path();
-        if path.is_dir() || path.to_string_lossy().ends_with(ending) {
-            found.extend(files(&path, ending)?);
-        }
-    }
-    found.sort();
+    let mut found = find_files(path)?;
+    found.retain(|file| file == path || file.to_string_lossy().ends_with(ending));
     Ok(found)
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    Ok(dxilc_frontends::decode(&fs::read(path)?)?)
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {
@@ -207,19 +203,19 @@ fn run(arguments: &Arguments) -> Result<bool> {
     match &arguments.suite {
         Suite::Files { paths } => {
             for path in paths {
-                let read = |path: &Path| Ok(Test::parse(&fs::read_to_string(path)?)?);
+                let read = |path: &Path| Ok(Test::parse(&read_text(path)?)?);
                 session.check_files(&files(path, ".test")?, read)?;
             }
         }
         Suite::Offload { folder, list } => {
             let paths = match list {
                 Some(list) => {
-                    fs::read_to_string(list)?.lines().map(|name| folder.join(name)).collect()
+                    read_text(list)?.lines().map(|name| folder.join(name)).collect()
                 }
                 None => files(folder, ".test")?,
             };
             session.check_files(&paths, |path| {
-                Ok(Test::from_offload_suite(&fs::read_to_string(path)?)?)
+                Ok(Test::from_offload_suite(&read_text(path)?)?)
             })?;
         }
         &Suite::Generate { count, seed, print: true } => {

@@ -6,13 +6,14 @@ mod shader;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
 
 pub use pipelines::{Linkage, PipelineOutcome, PipelineReport};
 pub use report::Report;
@@ -137,29 +138,21 @@ impl Runner {
         &self,
         arguments: impl Iterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Option<(ExitStatus, String)>> {
+        let log = tempfile::NamedTempFile::new()?;
         let mut child = Command::new(&self.command)
             .args(arguments)
             .env("RUST_BACKTRACE", "0")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
-            .stderr(Stdio::piped())
+            .stderr(log.reopen()?)
             .spawn()
             .map_err(|error| io::Error::other(format!("{}: {error}", self.command.display())))?;
-
-        // The pipe closes when the child ends, which gives a wait with a time limit.
-        let mut pipe = child.stderr.take().expect("asked for a pipe");
-        let (sender, receiver) = mpsc::channel();
-        thread::spawn(move || {
-            let mut said = Vec::new();
-            let _ = pipe.read_to_end(&mut said);
-            let _ = sender.send(said);
-        });
-        let said = receiver.recv_timeout(self.time_limit).ok();
-        if said.is_none() {
+        let Some(status) = child.wait_timeout(self.time_limit)? else {
             child.kill()?;
-        }
-        let status = child.wait()?;
-        Ok(said.map(|said| (status, String::from_utf8_lossy(&said).trim().to_owned())))
+            child.wait()?;
+            return Ok(None);
+        };
+        Ok(Some((status, String::from_utf8_lossy(&fs::read(log)?).trim().to_owned())))
     }
 
     fn keep(&self, shader: &Input, output: Option<&[u8]>) -> io::Result<()> {

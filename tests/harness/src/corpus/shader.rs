@@ -4,6 +4,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::{Result, tools};
 
 /// Names of stages, with their SPIR-V execution models.
@@ -64,19 +66,13 @@ fn name_below(folder: &Path, path: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }
 
-/// Every file below a folder, in order. Links to folders are not followed.
+/// Every file below a folder, in order, or the one that is named. Links to folders are not followed.
 pub fn find_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let named = |error: io::Error| io::Error::other(format!("{}: {error}", folder.display()));
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder).map_err(named)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            files.extend(find_files(&entry.path())?);
-        } else if entry.path().is_file() {
-            files.push(entry.path());
-        }
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry.map_err(io::Error::from)?.into_path();
+        files.extend(path.is_file().then_some(path));
     }
-    files.sort();
     Ok(files)
 }
 

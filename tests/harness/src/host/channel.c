@@ -49,14 +49,17 @@ void open_channel(void) {
 
 static Span read_blob(void) {
     uint32_t size = 0;
-    if (fread(&size, sizeof size, 1, stdin) != 1) fail("a request was cut short");
+    if (getchar() != 0 || fread(&size, sizeof size, 1, stdin) != 1) fail("a request was cut short");
     void *data = calloc((size_t)size + 4, 1);
     if (!data || fread(data, 1, size, stdin) != size) fail("a request was cut short");
     return (Span){data, size};
 }
 
 bool next_request(Request *request, unsigned seconds) {
-    if (fread(&request->kind, sizeof request->kind, 1, stdin) != 1) return false;
+    if (ungetc(getchar(), stdin) == EOF) return false;
+    Span kind = read_blob();
+    request->kind = *(const uint32_t *)kind.data;
+    free((void *)kind.data);
     request->input = read_blob();
     request->arguments = read_blob();
     limit_time(seconds);
@@ -69,14 +72,15 @@ static void write_raw(const void *data, size_t size) {
 
 static void write_blob(Span blob) {
     uint32_t size = (uint32_t)blob.size;
+    write_raw("", 1);
     write_raw(&size, sizeof size);
     write_raw(blob.data, size);
 }
 
 void reply(Request *request, int32_t status, uint64_t nanoseconds, Span output, Span messages) {
     limit_time(0);
-    write_raw(&status, sizeof status);
-    write_raw(&nanoseconds, sizeof nanoseconds);
+    write_blob((Span){&status, sizeof status});
+    write_blob((Span){&nanoseconds, sizeof nanoseconds});
     write_blob(output);
     write_blob(messages);
     if (fflush(replies) != 0) fail("nobody reads the reply");

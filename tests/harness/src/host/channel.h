@@ -1,8 +1,7 @@
-// How a child process is asked, and how it answers. mod.rs holds the other end.
+// The side in C of the protocol that the crate dxilc-child describes. mod.rs holds the other end.
 //
-//   request: u32 kind, blob input, blob arguments
-//   reply:   u32 HRESULT, u64 nanoseconds of CPU time, blob output, blob messages
-//   blob:    u32 size, bytes
+//   request: blobs of a u32 kind, the input and the arguments
+//   reply:   blobs of a u32 HRESULT, u64 nanoseconds of CPU time, the output and the messages
 
 #ifndef CHANNEL_H
 #define CHANNEL_H

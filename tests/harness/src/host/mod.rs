@@ -1,15 +1,16 @@
-//! Child processes that hold a judge's library. `channel.h` describes the protocol.
+//! Child processes that hold a judge's library. `channel.h` lists the blobs that are exchanged.
 //!
 //! A child is compiled on first use, so a test suite has no helper program to build or find.
 //! It serves many requests, and is replaced when it crashes.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
+
+use dxilc_child::{Child, Idle};
 
 use crate::{Error, Result, tools};
 
@@ -91,109 +92,31 @@ pub(crate) fn build_on_vkd3d(sources: &Sources) -> Result<PathBuf> {
 pub(crate) struct Hosts {
     judge: &'static str,
     command: Mutex<Command>,
-    idle: Mutex<Vec<Host>>,
+    idle: Idle,
 }
 
 impl Hosts {
     pub fn new(judge: &'static str, command: Command) -> Self {
-        Self { judge, command: Mutex::new(command), idle: Mutex::default() }
+        Self { judge, command: Mutex::new(command), idle: Idle::new() }
     }
 
     pub fn ask(&self, request: impl Into<u32>, input: &[u8], arguments: &[u8]) -> Result<Reply> {
-        let idle = lock(&self.idle).pop();
-        let mut host = match idle {
-            Some(host) => host,
-            None => Host::start(&mut lock(&self.command))?,
-        };
-        let Ok((status, mut reply)) = host.exchange(request.into(), input, arguments) else {
-            return Err(Error::Crashed { judge: self.judge.into(), message: host.last_words() });
-        };
-        lock(&self.idle).push(host);
+        let start = || Child::start(&mut self.command.lock().unwrap_or_else(PoisonError::into_inner));
+        let idle = self.idle.list().pop();
+        let (mut host, judge) = (idle.map_or_else(start, Ok)?, self.judge.to_owned());
+        let request = [&request.into().to_le_bytes(), input, arguments];
+        let [status, nanoseconds, output, messages] = host.exchange(&request).map_err(|crash| {
+            let message = format!("{}\n{}", crash.status, crash.printed).trim_end().to_owned();
+            Error::Crashed { judge: judge.clone(), message }
+        })?;
+        self.idle.list().push(host);
+        let number = |bytes: Vec<u8>| bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        let (status, messages) = (number(status) as i32, text(&messages).trim_end().to_owned());
         if status >= 0 {
-            return Ok(reply);
+            return Ok(Reply { output, messages, cpu_time: Duration::from_nanos(number(nanoseconds)) });
         }
-        if reply.messages.is_empty() {
-            reply.messages = format!("HRESULT {status:#010x}");
-        }
-        Err(Error::Rejected { judge: self.judge.into(), message: reply.messages })
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-struct Host {
-    child: Child,
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
-    log: File,
-    has_replied: bool,
-}
-
-impl Host {
-    fn start(command: &mut Command) -> io::Result<Self> {
-        let log = tempfile::tempfile()?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?);
-        let mut child = command.spawn()?;
-        let requests = child.stdin.take().expect("asked for a pipe");
-        let replies = BufReader::new(child.stdout.take().expect("asked for a pipe"));
-        Ok(Self { child, requests, replies, log, has_replied: false })
-    }
-
-    fn exchange(
-        &mut self,
-        request: u32,
-        input: &[u8],
-        arguments: &[u8],
-    ) -> io::Result<(i32, Reply)> {
-        // Last words are about this request alone.
-        if self.has_replied {
-            self.log.set_len(0)?;
-            self.log.rewind()?;
-        }
-        let mut message = request.to_le_bytes().to_vec();
-        for blob in [input, arguments] {
-            message.extend(u32::try_from(blob.len()).map_err(io::Error::other)?.to_le_bytes());
-            message.extend(blob);
-        }
-        self.requests.write_all(&message)?;
-
-        let status = i32::from_le_bytes(self.read_array()?);
-        let cpu_time = Duration::from_nanos(u64::from_le_bytes(self.read_array()?));
-        let output = self.read_blob()?;
-        let messages = text(&self.read_blob()?).trim_end().to_owned();
-        self.has_replied = true;
-        Ok((status, Reply { output, messages, cpu_time }))
-    }
-
-    fn read_array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
-        let mut bytes = [0; N];
-        self.replies.read_exact(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    fn read_blob(&mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; u32::from_le_bytes(self.read_array()?) as usize];
-        self.replies.read_exact(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// How the child ended, and what it printed.
-    fn last_words(&mut self) -> String {
-        // A child that closed its pipes is on its way out; one that did not must not be waited on.
-        let _ = self.child.kill();
-        let status = self.child.wait().map_or_else(|error| error.to_string(), |s| s.to_string());
-        let mut printed = Vec::new();
-        let _ = self.log.rewind().and_then(|()| self.log.read_to_end(&mut printed));
-        format!("{status}\n{}", text(&printed)).trim_end().to_owned()
-    }
-}
-
-impl Drop for Host {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let message = if messages.is_empty() { format!("HRESULT {status:#010x}") } else { messages };
+        Err(Error::Rejected { judge, message })
     }
 }
 

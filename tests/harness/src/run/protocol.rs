@@ -1,10 +1,7 @@
 //! What this library and `dxilc-run-worker` say to each other. It is no part of the public interface.
 //!
-//! A message is its length and its bytes. The library sends a plan with its code and gets a [`Reply`].
+//! The library sends a plan with its code and gets a [`Reply`].
 
-use std::io::{self, Read, Write};
-
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use super::compare::Contents;
@@ -15,8 +12,8 @@ pub use super::reflect::{Image, Type, Variable, reflect};
 use super::request::Compiled;
 pub use super::values::Encoding;
 
-/// The worker's one argument. It refuses another, since messages do not describe themselves.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+/// The number after the `+` rises when a message changes.
+pub const VERSION: &str = concat!("dxilc-harness ", env!("CARGO_PKG_VERSION"), "+2");
 
 /// A plan's shaders, by pass.
 #[derive(Serialize, Deserialize)]
@@ -28,17 +25,3 @@ pub enum Code {
 }
 
 pub type Reply = Result<Contents, String>;
-
-pub fn send(channel: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
-    channel.write_all(&bytes.len().to_ne_bytes())?;
-    channel.write_all(&bytes)
-}
-
-pub fn receive<T: DeserializeOwned>(channel: &mut impl Read) -> io::Result<T> {
-    let mut length = [0; size_of::<usize>()];
-    channel.read_exact(&mut length)?;
-    let mut bytes = vec![0; usize::from_ne_bytes(length)];
-    channel.read_exact(&mut bytes)?;
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
-}

@@ -3,11 +3,9 @@
 mod translate;
 mod vulkan;
 
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
+use std::cell::LazyCell;
 
-use dxilc_harness::run::protocol::{Code, Plan, Reply, VERSION, receive, send};
+use dxilc_harness::run::protocol::{Code, Plan, Reply, VERSION};
 use dxilc_harness::tools;
 
 use crate::translate::translate;
@@ -15,26 +13,28 @@ use crate::vulkan::{Device, Work};
 
 /// A job's allowance is in CPU time, so that a busy machine does not look like a hang.
 const CPU_SECONDS: libc::time_t = 60;
+/// This ends a job that waits for good.
+const CLOCK_SECONDS: libc::time_t = 600;
 
-fn main() -> io::Result<()> {
-    if std::env::args_os().nth(1).is_none_or(|version| version != VERSION) {
-        return Err(io::Error::other(format!("this program serves dxilc-harness {VERSION} alone")));
-    }
-    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let device = Device::open();
-    while let Ok((plan, code)) = receive(&mut socket) {
-        renew_allowance();
+fn main() {
+    let device = LazyCell::new(Device::open);
+    dxilc_child::serve(VERSION, |(plan, code)| -> Reply {
+        limit_time(CPU_SECONDS, CLOCK_SECONDS);
         let device = device.as_ref().map_err(|fault| fault.0.clone());
-        send(&mut socket, &device.and_then(|device| execute(device, plan, code)))?;
-    }
-    Ok(())
+        let reply = device.and_then(|device| execute(device, plan, code));
+        limit_time(0, 0);
+        reply
+    });
 }
 
-fn renew_allowance() {
+/// Zero is no limit.
+fn limit_time(cpu_seconds: libc::time_t, clock_seconds: libc::time_t) {
     let seconds = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
-    let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(CPU_SECONDS) };
-    // SAFETY: a plain system call. The signal's default action ends this process.
-    unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, std::ptr::null_mut()) };
+    for (which, limit) in [(libc::ITIMER_PROF, cpu_seconds), (libc::ITIMER_REAL, clock_seconds)] {
+        let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(limit) };
+        // SAFETY: a plain system call. The signal's default action ends this process.
+        unsafe { libc::setitimer(which, &timer, std::ptr::null_mut()) };
+    }
 }
 
 fn execute(device: &Device, plan: Plan, code: Code) -> Reply {
