@@ -52,7 +52,10 @@ impl Child {
 
     /// Sends some blobs, and waits for `N`.
     pub fn exchange<const N: usize>(&mut self, blobs: &[&[u8]]) -> Result<[Vec<u8>; N], Crash> {
-        blobs.iter().try_for_each(|blob| send(&mut self.questions, blob)).or_else(|_| self.end())?;
+        blobs
+            .iter()
+            .try_for_each(|blob| send(&mut self.questions, blob))
+            .or_else(|_| self.end())?;
         let mut answer = [const { Vec::new() }; N];
         for blob in &mut answer {
             *blob = receive(&mut self.answers).or_else(|_| self.end())?;

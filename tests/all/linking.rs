@@ -3,6 +3,7 @@
 use dxilc::{Compiler, Error, ErrorKind, Flip, Options, Output};
 use dxilc_harness::tools;
 
+use crate::folder::Folder;
 use crate::stages::{assert_links, signature, stage};
 use crate::support::{DXC, judge, listing, options};
 
@@ -183,32 +184,20 @@ fn results_come_in_the_callers_order_with_one_root_signature() {
 
 #[test]
 fn the_command_links_files_and_blames_the_one_at_fault() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let inputs = [("a.vert", vertex()), ("a.frag", fragment("", "vec4(1)"))];
     let wrong = ("wrong", fragment("layout(location = 7) in vec4 wanted;", "wanted"));
     for (name, spirv) in inputs.iter().chain([&wrong]) {
-        std::fs::write(folder.path().join(format!("{name}.spv")), tools::bytes(spirv)).unwrap();
+        folder.write(&format!("{name}.spv"), tools::bytes(spirv));
     }
-    let run = |second: &str| {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_dxilc"));
-        command
-            .current_dir(&folder)
-            .args(["link", "a.vert.spv", second, "-o", "out"])
-            .output()
-            .unwrap()
-    };
-    let refused = run("wrong.spv");
-    let message = String::from_utf8_lossy(&refused.stderr);
+    let message = folder.run("link a.vert.spv wrong.spv -o out", 1).stderr;
     assert!(message.contains("wrong.spv") && message.contains("`wanted`"), "{message}");
-    assert_eq!((refused.status.code(), folder.path().join("out").exists()), (Some(1), false));
+    assert!(!folder.path("out").exists());
 
-    assert!(run("a.frag.spv").status.success());
+    folder.run("link a.vert.spv a.frag.spv -o out", 0);
     let expected = link(&inputs.clone().map(|input| input.1), &Options::default());
     for ((name, _), output) in inputs.iter().zip(expected) {
-        assert_eq!(
-            std::fs::read(folder.path().join(format!("out/{name}.dxil"))).unwrap(),
-            output.bytes()
-        );
+        assert_eq!(folder.read(&format!("out/{name}.dxil")), output.bytes());
     }
 }
 

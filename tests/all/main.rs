@@ -8,6 +8,7 @@ mod corners;
 mod damage;
 mod drivers;
 mod engines;
+mod folder;
 mod library;
 mod limits;
 mod linking;

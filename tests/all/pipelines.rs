@@ -5,7 +5,7 @@ use dxilc_container::{Container, PartName, PipelineState, RootSignature};
 use dxilc_harness::corpus::{Linkage, Runner, find_shaders};
 use dxilc_harness::tools;
 
-use crate::command::{Folder, PROGRAM, assert_has};
+use crate::folder::{Folder, PROGRAM, assert_has};
 use crate::support::glsl;
 
 const LEVELS: [&str; 4] = ["-O0", "-O1", "-O2", "-O3"];

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fs;
 
-use dxilc::{DeviceAddress, Optimization, Options, Origin, Pipeline, Printf, PrintfTable};
+use dxilc::{DeviceAddress, Optimization, Options, Origin, Printf, PrintfTable};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
 use dxilc_harness::tools;
 
@@ -34,13 +34,7 @@ fn run(text: &str, words: usize, check: impl Fn(&[String], u32, u64)) {
         options.tessellation.spacing = Some(dxilc::Spacing::Equal);
         options.tessellation.clockwise = Some(false);
         options.tessellation.input_points = Some(2);
-        options.optimization = match level {
-            Level::Unoptimized => Optimization::O0,
-            Level::O1 => Optimization::O1,
-            Level::O3 => Optimization::O3,
-            Level::LlvmO3 => Optimization::Pipeline(Pipeline::new("default<O3>")),
-            _ => Optimization::O2,
-        };
+        options.optimization = crate::support::optimization(level);
         let table = RefCell::new(PrintfTable::default());
         let compile = |request: &Request| {
             let outputs = request.modules.iter().map(|module| compile_with(module.1, &options));

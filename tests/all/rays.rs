@@ -1,7 +1,9 @@
 //! Ray-tracing libraries: what is in them, and what is refused. `tests/run/rays` runs the shaders.
 
 use dxilc::{Compiler, ErrorKind, Options, Origin, Output, ShaderModel, SpecValue, Stage};
+use dxilc_harness::tools;
 
+use crate::folder::{Folder, assert_has};
 use crate::support::*;
 
 fn shader(stage: &str, text: &str) -> Vec<u32> {
@@ -174,37 +176,25 @@ fn a_query_is_told_the_flags_that_all_its_rays_have() {
     );
 }
 
-#[cfg(feature = "command")]
 #[test]
 fn the_command_names_shaders_after_their_files() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    let run = |line: &str| {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_dxilc"));
-        command.current_dir(&folder).args(line.split(' ')).assert()
-    };
-    std::fs::create_dir(path("in")).unwrap();
-    for (name, spirv) in [("in/camera.rgen.spv", generation("worlds[0]")), ("sky.spv", miss())] {
-        let bytes: Vec<_> = spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
-        std::fs::write(path(name), bytes).unwrap();
-    }
-    run("library in sky.spv -o all.dxil --depfile all.d").success();
-    let container = std::fs::read(path("all.dxil")).unwrap();
-    judge(&container);
+    let folder = Folder::new();
+    folder.write("in/camera.rgen.spv", tools::bytes(&generation("worlds[0]")));
+    folder.write("sky.spv", tools::bytes(&miss()));
+    let container = folder.compile("library in sky.spv");
     assert!(["@camera_rgen()", "@sky("].iter().all(|name| code(&container).contains(name)));
-    assert!(std::fs::read_to_string(path("all.d")).unwrap().contains("sky.spv"));
-    run("library in sky.spv -o sky.spv").code(2);
-    run("library sky.spv").code(2);
-    run("library sky.spv --depfile all.d").code(2);
 
-    std::fs::write(path("more.td"), "// No ops.").unwrap();
-    run("library sky.spv --ops more.td -o more.td").code(2);
-    run("opt sky.spv --ops more.td -o more.td").code(2);
-    run("library sky.spv --ops more.td -o all.dxil --depfile all.d").success();
-    assert!(std::fs::read_to_string(path("all.d")).unwrap().contains("more.td"));
+    folder.write("more.td", "// No ops.");
+    folder.run("library sky.spv --ops more.td -o all.dxil --depfile all.d", 0);
+    assert!(["sky.spv", "more.td"].iter().all(|name| folder.text("all.d").contains(name)));
+    folder.run("library in sky.spv -o sky.spv", 2);
+    folder.run("library sky.spv", 2);
+    folder.run("library sky.spv --depfile all.d", 2);
+    folder.run("library sky.spv --ops more.td -o more.td", 2);
+    folder.run("opt sky.spv --ops more.td -o more.td", 2);
 
-    let errors = |line| String::from_utf8(run(line).get_output().stderr.clone()).unwrap();
-    assert!(errors("library sky.spv -o all.dxil --print-after lower").contains("; after lower"));
-    run("sky.spv --emit ir -o sky.ll").success();
-    assert!(errors("library sky.ll -o all.dxil").contains("shader IR cannot be linked"));
+    let printed = folder.run("library sky.spv -o all.dxil --print-after lower", 0).stderr;
+    assert_has(&printed, "; after lower");
+    folder.run("sky.spv --emit ir -o sky.ll", 0);
+    assert_has(&folder.run("library sky.ll -o all.dxil", 1).stderr, "shader IR cannot be linked");
 }

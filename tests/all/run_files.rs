@@ -34,8 +34,8 @@ fn run(name: &str, text: &str, levels: &[Level], route: Route) -> Result<(), Err
     outcome
 }
 
-fn run_file(name: &str, levels: &[Level], route: Route) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run").join(name);
+fn run_file(path: &Path, levels: &[Level], route: Route) {
+    let name = &*path.strip_prefix("tests/run").unwrap().to_string_lossy();
     let text = std::fs::read_to_string(path).unwrap();
     match run(name, &text, levels, route) {
         // A compiler that came to need more than vkd3d has would otherwise lose a judge unseen.
@@ -48,16 +48,11 @@ fn run_file(name: &str, levels: &[Level], route: Route) {
     }
 }
 
-macro_rules! file_test {
-    ($name:ident, $path:literal) => {
-        #[test]
-        fn $name() {
-            use dxilc_harness::run::{Level, Route};
-            crate::run_files::run_file($path, Level::ALL, Route::Both);
-        }
-    };
+fn check(path: &Path) {
+    run_file(path, Level::ALL, Route::Both);
 }
-dxilc_test_listing::each_run_file!(file_test);
+
+dxilc_test_listing::each_file!("tests/run", check);
 
 #[test]
 fn generated_shaders() {
@@ -77,6 +72,6 @@ fn other_pipelines() {
         "rays/several_queries.test",
         "stages/barrier_in_loop.test",
     ] {
-        run_file(name, &levels, Route::DxilSpirv);
+        run_file(&Path::new("tests/run").join(name), &levels, Route::DxilSpirv);
     }
 }

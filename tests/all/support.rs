@@ -1,12 +1,10 @@
 //! Compiles shaders that tests give as text. Every container goes before the judges.
 
-use std::sync::LazyLock;
-
-use dxilc::{Compiler, Error, Options, Output};
-use dxilc_harness::{Dxc, tools};
+use dxilc::{Compiler, Error, Optimization, Options, Output, Pipeline};
+use dxilc_harness::run::Level;
+pub use dxilc_harness::suite::DXC;
+use dxilc_harness::tools;
 use dxilc_ops::OpTable;
-
-pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
 
 /// SPIR-V from GLSL. `stage` is a file extension: `vert`, `frag`, `comp`, ...
 #[track_caller]
@@ -32,6 +30,17 @@ pub fn options(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
     change(&mut options);
     options
+}
+
+/// What a level of the harness is to the library.
+pub fn optimization(level: Level) -> Optimization {
+    match level {
+        Level::Unoptimized => Optimization::O0,
+        Level::O1 => Optimization::O1,
+        Level::O3 => Optimization::O3,
+        Level::LlvmO3 => Optimization::Pipeline(Pipeline::new("default<O3>")),
+        _ => Optimization::O2,
+    }
 }
 
 /// Compiles with the default options, and has the result judged.

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use dxilc_harness::{Dxc, peers, tools};
+use dxilc_harness::suite::DXC;
+use dxilc_harness::{peers, tools};
 use tempfile::TempDir;
 
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
@@ -53,8 +54,6 @@ const SHADERS: [(&str, &str); 6] = [
         void main() { values[gl_GlobalInvocationID.x] *= FACTOR * gl_NumWorkGroups.x; }",
     ),
 ];
-
-static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
 
 /// Two prefixes: one with dxilc and the early drop-in, and one with the drop-in for Mesa 24.1.
 static PREFIXES: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {

@@ -3,14 +3,13 @@
 mod refusals;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use dxilc_container::{AssembleOptions, Assembled, EntryPoint, Program, Resource, ResourceClass};
 use dxilc_container::{ResourceKind, ShaderKind, Stage, Version, assemble, sign};
 use dxilc_downgrade::{DataLayout, Error, downgrade};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
-use dxilc_harness::{Dxc, tools};
+use dxilc_harness::suite::{DXC, file_check};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_ops::OpTable;
 
@@ -21,25 +20,11 @@ fn downgraded(text: &str, layout: DataLayout) -> Result<dxilc_bitcode::Module, E
     downgrade(&module, layout)
 }
 
-fn cases() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/downgrade/cases")
-}
+dxilc_test_listing::each_file!("downgrade/tests/downgrade/cases", check);
 
-#[test]
-fn dxc_lists_each_case_as_its_check_lines_say() {
-    let (dxc, scratch) = (Dxc::new().unwrap(), tempfile::NamedTempFile::new().unwrap());
-    let paths: Vec<_> = fs::read_dir(cases()).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!paths.is_empty());
-    let check = |path: &PathBuf| -> Result<(), Box<dyn std::error::Error>> {
-        let module = downgraded(&fs::read_to_string(path)?, DataLayout::Native16Bit)?;
-        fs::write(&scratch, dxc.disassemble(&dxilc_bitcode::write(&module).bytes)?)?;
-        let mut file_check = Command::new(tools::llvm_tool("FileCheck")?);
-        tools::run(file_check.arg(path).arg("--input-file").arg(scratch.path()))?;
-        Ok(())
-    };
-    let failure = |path| check(path).err().map(|error| format!("{path:?}: {error}"));
-    let failures: Vec<_> = paths.iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+fn check(path: &Path) {
+    let module = downgraded(&fs::read_to_string(path).unwrap(), DataLayout::Native16Bit).unwrap();
+    file_check(path, &DXC.disassemble(&dxilc_bitcode::write(&module).bytes).unwrap()).unwrap();
 }
 
 #[test]
@@ -51,7 +36,7 @@ fn the_caller_chooses_the_data_layout() {
 
 /// Packs a compute shader whose one resource is a raw buffer at u0.
 fn assembled(case: &str) -> Assembled {
-    let text = fs::read_to_string(cases().join(case)).unwrap();
+    let text = fs::read_to_string(format!("tests/downgrade/cases/{case}")).unwrap();
     let mut module = downgraded(&text, DataLayout::MinPrecision).unwrap();
     let mut program = Program::new(ShaderKind::Compute, Version::model(0));
     let stage = Stage::Compute { threads: [1, 1, 1], wave_size: None };
@@ -63,7 +48,7 @@ fn assembled(case: &str) -> Assembled {
 #[test]
 fn a_whole_shader_is_valid() {
     let shader = assembled("whole_shader.ll");
-    Dxc::new().unwrap().validate(&shader.bytes).unwrap();
+    DXC.validate(&shader.bytes).unwrap();
     assert_eq!(shader.patches.iter().map(|patch| patch.id).collect::<Vec<_>>(), [12]);
 }
 

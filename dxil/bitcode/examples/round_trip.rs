@@ -8,19 +8,13 @@
 use std::fs;
 use std::process::ExitCode;
 
+use dxilc_harness::suite::{DXC, files};
+
 #[path = "../tests/bitcode/judge.rs"]
 mod judge;
 
 fn main() -> judge::Result<ExitCode> {
-    let dxc = dxilc_harness::Dxc::new()?;
-    let mut paths = Vec::new();
-    for folder in std::env::args_os().skip(1) {
-        for entry in fs::read_dir(folder)? {
-            paths.push(entry?.path());
-        }
-    }
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "dxil"));
-    paths.sort();
+    let paths: Vec<_> = std::env::args_os().skip(1).flat_map(|it| files(it, "dxil")).collect();
     if paths.is_empty() {
         return Err("give at least one folder with .dxil files".into());
     }
@@ -28,7 +22,7 @@ fn main() -> judge::Result<ExitCode> {
     let (mut passed, mut same) = (0, 0);
     for path in &paths {
         let original = fs::read(path)?;
-        match judge::round_trip(&dxc, &original) {
+        match judge::round_trip(&DXC, &original) {
             Ok(_) => passed += 1,
             Err(error) => println!("{}: {error}", path.display()),
         }

@@ -6,10 +6,11 @@
 use crate::reflect::{Module, Variable, string};
 use crate::{BOTH, through, translate};
 use dxilc_frontends::{HlslFrontend, Profile, UNASSIGNED_REGISTER};
-use dxilc_harness::Dxc;
+use dxilc_harness::suite::{DXC, compile};
 use spirv::{Decoration, Op, StorageClass};
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 /// The rows of the first table with this title in DXC's listing, split into words.
 fn table<'a>(listing: &'a str, title: &str) -> Vec<Vec<&'a str>> {
@@ -19,7 +20,7 @@ fn table<'a>(listing: &'a str, title: &str) -> Vec<Vec<&'a str>> {
 }
 
 /// Each resource as `name t3,space1`, after assigning registers as the compiler does.
-fn registers(module: &Module, used: &[Variable]) -> BTreeSet<String> {
+fn used_registers(module: &Module, used: &[Variable]) -> BTreeSet<String> {
     let place = |variable: &Variable| {
         let class = match &module.text(variable.id, Decoration::UserTypeGOOGLE).unwrap()[..2] {
             "cb" => "cb",
@@ -159,7 +160,7 @@ fn check(source: &str, flags: &[&str], frontend: HlslFrontend, listing: &str) {
             && bindings.iter().any(|row| row[0] == module.name(variable.id))
     };
     let used: Vec<Variable> = module.variables().filter(is_used).collect();
-    assert_eq!(registers(module, &used), theirs, "{context}");
+    assert_eq!(used_registers(module, &used), theirs, "{context}");
     used.iter().for_each(|&variable| check_layout(module, variable, listing, context));
 
     let prefix = &value("-T").unwrap()[..2];
@@ -183,50 +184,19 @@ fn check(source: &str, flags: &[&str], frontend: HlslFrontend, listing: &str) {
     }
 }
 
-fn check_file(name: &str) {
-    let source = fs::read_to_string(format!("tests/hlsl/{name}.hlsl")).unwrap();
-    let dxc = Dxc::new().unwrap();
+dxilc_test_listing::each_file!("frontends/tests/hlsl", check_file);
+
+fn check_file(path: &Path) {
+    let source = fs::read_to_string(path).unwrap();
     let checks: Vec<&str> =
         source.lines().filter_map(|line| line.strip_prefix("// check")).collect();
     assert!(!checks.is_empty());
     for line in checks {
         let (suffix, flags) = line.split_once(' ').unwrap();
+        let listing = DXC.disassemble(&compile(&source, flags)).unwrap();
         let flags: Vec<&str> = flags.split(' ').collect();
-        let dxil = dxc.compile(&source, &flags).unwrap_or_else(|error| panic!("{error}"));
-        let listing = dxc.disassemble(&dxil).unwrap();
         for &frontend in &BOTH[usize::from(suffix == "-dxc")..] {
             check(&source, &flags, frontend, &listing);
         }
     }
-}
-
-#[test]
-fn registers_are_those_of_dxc() {
-    check_file("registers");
-}
-
-#[test]
-fn resources_in_structs_have_the_registers_of_dxc() {
-    check_file("structs");
-    check_file("mixed");
-}
-
-#[test]
-fn buffers_are_packed_as_by_dxc() {
-    check_file("packing");
-}
-
-#[test]
-fn sixteen_bit_types_are_packed_as_by_dxc() {
-    check_file("sixteen");
-}
-
-#[test]
-fn semantics_are_those_of_dxc() {
-    check_file("semantics");
-}
-
-#[test]
-fn newer_hlsl_binds_as_with_dxc() {
-    check_file("newer");
 }

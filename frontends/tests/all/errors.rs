@@ -3,7 +3,8 @@
 use crate::files::dialects;
 use crate::{attempt, through};
 use dxilc_frontends::{HlslFrontend, Options, Severity, Stage};
-use std::{env, fs};
+use dxilc_harness::suite::{Random, mutate};
+use std::fs;
 
 #[test]
 fn an_error_names_its_place() {
@@ -55,20 +56,17 @@ fn mistakes_that_crash_glslang_are_caught_before_it() {
     outcome("float main(float) : SV_Target { return 0; }").unwrap_err();
 }
 
-/// `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed. Longer runs may meet
-/// crashes inside glslang, which `docs/front-ends.md` describes.
+/// Longer runs may meet crashes inside glslang, which `docs/front-ends.md` describes.
 #[test]
 fn damaged_hlsl_gets_diagnostics() {
-    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, count): (u64, u64) = (number("DXILC_SEED", 0), number("DXILC_MUTATIONS", 150));
     let files = [
         ("registers", Stage::Pixel, "main"),
         ("structs", Stage::Pixel, "main"),
         ("packing", Stage::Compute, "main"),
         ("semantics", Stage::Vertex, "vertex"),
     ];
-    for seed in first..first + count {
-        let mut state = seed;
+    mutate(150, |&mut Random(mut state)| {
+        // These cases spare glslang. Among `Random`'s first 150 is one that fails an assertion in it.
         let mut below = |bound: usize| {
             state = (state ^ state >> 29).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             (state >> 32) as usize % bound
@@ -84,9 +82,8 @@ fn damaged_hlsl_gets_diagnostics() {
         }
         let mut options = through(HlslFrontend::Glslang);
         (options.stage, options.entry) = (Some(stage), Some(entry.into()));
-        println!("seed {seed}");
-        if let Err(error) = attempt("a.hlsl", pieces.concat(), &options) {
-            assert!(error.diagnostics.iter().any(|found| found.severity == Severity::Error));
-        }
-    }
+        let Err(error) = attempt("a.hlsl", pieces.concat(), &options) else { return true };
+        assert!(error.diagnostics.iter().any(|found| found.severity == Severity::Error));
+        false
+    });
 }

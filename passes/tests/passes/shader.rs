@@ -2,7 +2,7 @@
 
 use dxilc_container::{AssembleOptions, assemble};
 use dxilc_downgrade::{DataLayout, downgrade};
-use dxilc_harness::Dxc;
+use dxilc_harness::suite::DXC;
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_ops::OpTable;
 use dxilc_passes::{Emitted, Job, Options, Pipeline};
@@ -10,9 +10,6 @@ use dxilc_shader_ir::{
     Emitter, Interface, Intrinsic, Result, new_module, read_interface, set_target,
 };
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
 
 /// A compute shader whose resource 0 is a storage buffer.
 const DEFAULT_INTERFACE: &str = "{'entries': [{'name': 'main', 'stage': 'compute', 'modes': {'workgroup_size': [4, 1, 1]}}],

@@ -23,7 +23,8 @@ pub fn run<Job: Sync, State: Default, Outcome: Send>(
     }
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}").expect("it is well formed");
-    let bar = if show_progress { ProgressBar::new(jobs.len() as u64) } else { ProgressBar::hidden() };
+    let bar =
+        if show_progress { ProgressBar::new(jobs.len() as u64) } else { ProgressBar::hidden() };
     let bar = bar.with_style(style.progress_chars("= ")).with_finish(ProgressFinish::AndClear);
     let (next, work) = (&AtomicUsize::new(0), &work);
     let (sender, receiver) = mpsc::channel();

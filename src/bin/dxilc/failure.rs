@@ -14,9 +14,7 @@ use crate::report::Severity;
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// In rising order of weight: a run with several failures exits with the heaviest.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Status {
     Success = 0,
     Refused = 1,

@@ -98,8 +98,9 @@ impl Draft {
         let folder = destination.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
         // Made as any other file is, and so not for its owner alone.
-        let mut file =
-            tempfile::Builder::new().prefix(".dxilc-").make_in(folder, |at| File::create_new(at))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".dxilc-")
+            .make_in(folder, |at| File::create_new(at))?;
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }

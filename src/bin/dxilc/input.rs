@@ -166,8 +166,10 @@ impl Reader {
             Some(_) => None,
         };
         let translated = match language {
-            Some(language @ (Language::Glsl | Language::Hlsl)) => foreign::translate(&path, &bytes, language, &self.options, self.dxc.as_deref())
-                .map_err(|failure| failure.in_file(&path))?,
+            Some(language @ (Language::Glsl | Language::Hlsl)) => {
+                foreign::translate(&path, &bytes, language, &self.options, self.dxc.as_deref())
+                    .map_err(|failure| failure.in_file(&path))?
+            }
             _ => self.translator.translate(&path, &bytes, &self.options)?.into(),
         };
         Ok(Input {

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use assert_cmd::Command;
-use dxilc::{Compiler, Form, Hook, Optimization, Options, Output, Pipeline};
+use dxilc::{Compiler, Form, Hook, Options, Output};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
 use dxilc_shader_ir::{Effects, Intrinsic};
 
@@ -23,13 +23,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 #[track_caller]
 fn run_beside(test: &str, make: impl Fn(usize, &[u32], Options) -> Output) {
     let compile = |request: &Request| {
-        let optimization = match request.level {
-            Level::Unoptimized => Optimization::O0,
-            Level::O1 => Optimization::O1,
-            Level::O3 => Optimization::O3,
-            Level::LlvmO3 => Optimization::Pipeline(Pipeline::new("default<O3>")),
-            _ => Optimization::O2,
-        };
+        let optimization = crate::support::optimization(request.level);
         let compiled = request.modules.iter().enumerate().map(|(index, (_, spirv))| {
             let output = make(index, spirv, options(|it| it.optimization = optimization.clone()));
             judge(output.bytes());
@@ -167,7 +161,6 @@ pub fn spelling(ty: &dxilc_ops::Type, constant: bool) -> String {
     word.to_owned()
 }
 
-/// `DXILC_BLESS=1` rewrites the list.
 #[test]
 fn the_manual_lists_every_intrinsic() {
     let mut table =
@@ -185,11 +178,8 @@ fn the_manual_lists_every_intrinsic() {
     }
     let path = Path::new(ROOT).join("docs/shader-ir.md");
     let manual = std::fs::read_to_string(&path).unwrap();
-    let (prose, listed) = manual.split_at(manual.find("| Intrinsic | Operands |").unwrap());
-    if std::env::var_os("DXILC_BLESS").is_some() {
-        return std::fs::write(path, prose.to_owned() + &table).unwrap();
-    }
-    assert!(listed == table, "docs/shader-ir.md is out of date: run this test with DXILC_BLESS=1");
+    let (prose, _) = manual.split_once("| Intrinsic | Operands |").unwrap();
+    dxilc_harness::suite::expect_page(path, &(prose.to_owned() + &table));
 }
 
 #[test]

@@ -20,8 +20,11 @@ mod error;
 mod host;
 #[doc(hidden)]
 pub mod peers;
+mod random;
 #[cfg(all(feature = "run", unix))]
 pub mod run;
+#[doc(hidden)]
+pub mod suite;
 pub mod tools;
 mod vkd3d;
 mod wine;

@@ -1,4 +1,5 @@
-//! `each_run_file!(test)` expands to `test!(name, "path");` for every `tests/run/**/*.test`, in a
-//! module for each folder. It is a crate of its own so that a changed test does not rebuild the compiler.
+//! `each_file!("FOLDER", check)` makes a test of every file but the Rust in a folder that `build.rs`
+//! names, with a module for each folder in it. A test calls `check` with its file's path from its
+//! package. This is a crate of its own so that a changed test does not rebuild the compiler.
 
 include!(concat!(env!("OUT_DIR"), "/listing.rs"));

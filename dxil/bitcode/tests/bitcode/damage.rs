@@ -1,30 +1,11 @@
 //! Damaged bitcode gives an error or a module, and any module that is read can be printed, written
 //! and read again.
-//!
-//! `DXILC_MUTATION_SECONDS=600` runs the mutations for that long, and `DXILC_MUTATION_SEED` picks
-//! the first seed.
-
-use std::panic::catch_unwind;
-use std::time::Instant;
 
 use dxilc_bitcode::{ConstantKind, DataLayout, Global, Module, TypeId, read, write};
+use dxilc_harness::suite::{self, Random};
 
+use crate::SAMPLES;
 use crate::judge::modules;
-use crate::shaders::CONTAINERS;
-
-const ROUNDS: u64 = 2000;
-
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ mixed >> 31) % limit as u64) as usize
-    }
-}
 
 /// Mostly single bits: anything coarser nearly always loses the record boundaries.
 fn mutate(bytes: &mut [u8], random: &mut Random) {
@@ -53,36 +34,25 @@ fn exercise(bytes: &[u8]) -> bool {
     true
 }
 
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|text| text.parse().expect("a number"))
-}
-
 #[test]
 fn mutations_never_panic() {
-    let originals = CONTAINERS.iter().flat_map(|(_, container)| modules(container).unwrap());
+    let originals = SAMPLES.iter().flat_map(|sample| modules(&sample.bytes).unwrap());
     let both_writers = |bitcode: &[u8]| [bitcode.to_vec(), write(&read(bitcode).unwrap()).bytes];
     let originals: Vec<_> = originals.flat_map(both_writers).collect();
-
-    let (seconds, start) = (setting("DXILC_MUTATION_SECONDS"), Instant::now());
-    let first = setting("DXILC_MUTATION_SEED").unwrap_or(0);
-    let (mut rounds, mut readable) = (0, 0);
-    while seconds.map_or(rounds < ROUNDS, |limit| start.elapsed().as_secs() < limit) {
-        let mut random = Random(first + rounds);
+    let mut readable = 0;
+    suite::mutate(2000, |random| {
         let mut bytes = originals[random.below(originals.len())].clone();
-        mutate(&mut bytes, &mut random);
-        match catch_unwind(|| exercise(&bytes)) {
-            Ok(was_read) => readable += u64::from(was_read),
-            Err(_) => panic!("seed {} fails", first + rounds),
-        }
-        rounds += 1;
-    }
-    println!("{readable} of {rounds} mutations could be read");
-    assert!(readable > rounds / 50 && readable < rounds);
+        mutate(&mut bytes, random);
+        let was_read = exercise(&bytes);
+        readable += u64::from(was_read);
+        was_read
+    });
+    assert!(readable >= suite::cases(2000).count() as u64 / 50);
 }
 
 #[test]
 fn every_truncation_is_an_error() {
-    let bitcode = modules(&CONTAINERS[0].1).unwrap()[0];
+    let bitcode = modules(&SAMPLES[0].bytes).unwrap()[0];
     assert!((0..bitcode.len()).all(|length| read(&bitcode[..length]).is_err()));
 }
 

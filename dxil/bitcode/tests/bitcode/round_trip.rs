@@ -2,30 +2,27 @@
 
 use dxilc_bitcode::read;
 use dxilc_container::{Container, PartName, ProgramHeader, write_container};
+use dxilc_harness::suite::{DXC, for_each};
 
+use crate::SAMPLES;
 use crate::annotated::{Annotated, text};
 use crate::judge::{is_rewritten_as_it_was, modules, round_trip};
-use crate::shaders::{CONTAINERS, DXC};
 
 #[test]
 fn every_stage_survives_with_and_without_debug_information() {
-    let failure = |(flags, container): &(String, Vec<u8>)| {
-        round_trip(&DXC, container).err().map(|error| format!("{flags}: {error}"))
-    };
-    let failures: Vec<_> = CONTAINERS.iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    for_each(&SAMPLES, |container| round_trip(&DXC, container).map(drop));
 }
 
 #[test]
 fn the_program_that_dxc_ships_is_written_again_bit_for_bit() {
-    let programs = CONTAINERS.iter().filter(|(flags, _)| !flags.contains("-Od"));
-    let differing = programs.filter(|(_, container)| !is_rewritten_as_it_was(container).unwrap());
-    assert_eq!(differing.map(|(flags, _)| flags).collect::<Vec<_>>(), [""; 0]);
+    for sample in SAMPLES.iter().filter(|sample| !sample.name.contains("-Od")) {
+        assert!(is_rewritten_as_it_was(&sample.bytes).unwrap(), "{}", sample.name);
+    }
 }
 
 #[test]
 fn the_shaders_reach_the_rarer_parts_of_the_format() {
-    let all = CONTAINERS.iter().flat_map(|(_, container)| modules(container).unwrap());
+    let all = SAMPLES.iter().flat_map(|sample| modules(&sample.bytes).unwrap());
     let text: String = all.map(|bitcode| read(bitcode).unwrap().to_string()).collect();
     let wanted = "cmpxchg,atomicrmw,switch,unreachable,insertelement,extractelement,shufflevector,\
         getelementptr inbounds (,0xH,frem,nsw,!dx.precise,!llvm.loop,!dx.nonuniform,\
@@ -37,7 +34,7 @@ fn the_shaders_reach_the_rarer_parts_of_the_format() {
 
 #[test]
 fn a_module_that_the_validator_refuses_fails_the_round_trip() {
-    let container = Container::read(&CONTAINERS[0].1).unwrap();
+    let container = Container::read(&SAMPLES[0].bytes).unwrap();
     let program = container.required_part(PartName::PROGRAM).unwrap();
     let (header, bitcode) = ProgramHeader::read(program.data).unwrap();
     let mut module = read(bitcode).unwrap();

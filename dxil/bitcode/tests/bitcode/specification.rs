@@ -1,7 +1,5 @@
 //! Shaders written from `docs/spec` alone, without this crate's writer: the smallest one, whose
 //! page is generated here, and that of the Python example.
-//!
-//! `DXILC_BLESS=1` rewrites the page.
 
 use std::fmt::Write;
 use std::fs;
@@ -10,12 +8,12 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use dxilc_bitcode::{DataLayout, TRIPLE};
+use dxilc_harness::suite::{DXC, expect_page};
 use dxilc_harness::{Wine, tools};
 use dxilc_ops::OpTable;
 
 use crate::annotated::{Annotated, text};
 use crate::judge::{modules, round_trip};
-use crate::shaders::DXC;
 
 static WINE: LazyLock<Wine> = LazyLock::new(|| Wine::new().unwrap());
 
@@ -144,10 +142,5 @@ fn the_smallest_shader_is_valid_and_its_page_is_current() {
     let (size, bits) = (container.len(), bitcode.page());
     let page =
         format!(include_str!("smallest-shader.template"), size, listing, bytes, offset, bits);
-
-    let path = in_repository("docs/spec/smallest-shader.md");
-    if std::env::var_os("DXILC_BLESS").is_some() {
-        fs::write(&path, &page).unwrap();
-    }
-    assert!(fs::read_to_string(path).unwrap() == page, "run this test with DXILC_BLESS=1");
+    expect_page(in_repository("docs/spec/smallest-shader.md"), &page);
 }

@@ -1,8 +1,7 @@
 //! Modules built by hand: what DXC never writes, what is left out, and patchable constants.
 
 use dxilc_bitcode::*;
-
-use crate::shaders::DXC;
+use dxilc_harness::suite::DXC;
 
 fn define(module: &mut Module, parameters: &[TypeId], body: Body) {
     let ty = module.function_type(TypeId::VOID, parameters);

@@ -2,10 +2,10 @@
 
 use dxilc_bitcode::{Body, DataLayout, Function, Global, Module, Op, TypeId};
 use dxilc_container::*;
+use dxilc_harness::suite::{DXC, compile};
 use dxilc_ops::OpTable;
 
 use crate::regenerating::open;
-use crate::samples::{DXC, compile};
 
 fn empty_module() -> Module {
     let mut module = Module::new(DataLayout::MinPrecision);

@@ -3,9 +3,10 @@
 use dxilc_bitcode::Module;
 use dxilc_container::*;
 use dxilc_harness::Wine;
+use dxilc_harness::suite::{DXC, compile};
 use dxilc_ops::OpTable;
 
-use crate::samples::{DXC, for_each};
+use crate::samples::for_each;
 
 pub fn open(bytes: &[u8]) -> (Module, Declared) {
     let part = Container::read(bytes).unwrap().required_part(PartName::PROGRAM).unwrap();
@@ -129,7 +130,7 @@ fn dependence_follows_loops_branches_and_memory() {
             o[1] = float4(kept[n.w], chosen, rows[n.x].y, 1);
             o[2] = 0;
         }";
-    let [ours, theirs] = view_id_states(&crate::samples::compile(source, "-T vs_6_1"));
+    let [ours, theirs] = view_id_states(&compile(source, "-T vs_6_1"));
     assert_eq!(ours, theirs);
     assert_eq!(ours[2], 0b1_0000, "only what is loaded from the array depends on the view");
 }

@@ -2,10 +2,11 @@
 
 use dxilc_container::root_signature::*;
 use dxilc_container::*;
+use dxilc_harness::suite::{DXC, compile};
 use dxilc_ops::OpTable;
 
 use crate::regenerating::open;
-use crate::samples::{DXC, for_each, sample};
+use crate::samples::{for_each, sample};
 
 fn program(kind: ShaderKind, resources: &[(ResourceClass, u32, u32, Option<u32>)]) -> Program {
     let resource = |&(class, space, register, count)| Resource {
@@ -39,8 +40,7 @@ fn a_root_signature_alone_is_dxcs() {
     let ours = RootSignature::of_container(
         &Container::read(sample("rooted.hlsl -T ps_6_0 -E main")).unwrap(),
     );
-    let theirs =
-        crate::samples::compile(include_str!("../shaders/rooted.hlsl"), "-T rootsig_1_1 -E ROOT");
+    let theirs = compile(include_str!("../shaders/rooted.hlsl"), "-T rootsig_1_1 -E ROOT");
     assert_eq!(ours.unwrap().unwrap().to_container().unwrap(), theirs);
 }
 

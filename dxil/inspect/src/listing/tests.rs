@@ -1,6 +1,6 @@
 //! Listings of what DXC compiles.
 
-use dxilc_harness::Dxc;
+use dxilc_harness::suite::DXC;
 
 use super::*;
 
@@ -14,7 +14,7 @@ const PIXEL: &str = "
     }";
 
 fn compiled(flags: &[&str]) -> Vec<u8> {
-    Dxc::new().unwrap().compile(PIXEL, &[&["-T", "ps_6_6"], flags].concat()).unwrap()
+    DXC.compile(PIXEL, &[&["-T", "ps_6_6"], flags].concat()).unwrap()
 }
 
 fn assert_lists(bytes: &[u8], pieces: &[&str]) {
@@ -55,7 +55,7 @@ fn ops_have_the_names_that_dxc_gives_them() {
     let container = compiled(&[]);
     let ours = names(listing(&container, OpTable::standard()).unwrap());
     assert!(ours.len() > 10);
-    assert_eq!(ours, names(Dxc::new().unwrap().disassemble(&container).unwrap()));
+    assert_eq!(ours, names(DXC.disassemble(&container).unwrap()));
 }
 
 #[test]

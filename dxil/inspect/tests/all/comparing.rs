@@ -1,5 +1,6 @@
 //! Differences, counts, thresholds and the code diff.
 
+use dxilc_harness::suite::compile;
 use dxilc_inspect::{
     CompareOptions, Comparison, Thresholds, Topic, compare, mean_operations_ratio,
 };
@@ -7,7 +8,7 @@ use dxilc_ops::OpTable;
 use serde_json::json;
 
 use crate::damage::rebuilt;
-use crate::samples::{compile, for_each};
+use crate::samples::for_each;
 
 fn compared(first: &[u8], second: &[u8]) -> Comparison {
     compare(first, second, OpTable::standard(), CompareOptions::default().code_diff(true)).unwrap()

@@ -5,11 +5,12 @@ use dxilc_bitcode::{
 };
 use dxilc_bitcode::{Ordering, Type, TypeId, Value};
 use dxilc_container::*;
+use dxilc_harness::suite::compile;
 use dxilc_inspect::{CheckOptions, Fault, Rule, check};
 use dxilc_ops::OpTable;
 
 use crate::damage::*;
-use crate::samples::{compile, for_each, sample};
+use crate::samples::{for_each, sample};
 
 fn faults(bytes: &[u8]) -> Vec<Fault> {
     check(bytes, OpTable::standard(), CheckOptions::default())

@@ -1,8 +1,9 @@
 //! Which pairs of stages link.
 
+use dxilc_harness::suite::compile;
 use dxilc_inspect::{link_mismatches, pipeline_mismatches};
 
-use crate::samples::{compile, sample};
+use crate::samples::sample;
 
 fn mismatches(producer: &[u8], consumer: &[u8]) -> Vec<String> {
     link_mismatches(producer, consumer).unwrap().iter().map(ToString::to_string).collect()

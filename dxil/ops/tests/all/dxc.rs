@@ -1,9 +1,8 @@
 //! Our records against the declarations in DXIL that DXC compiled.
 
-use dxilc_harness::Dxc;
+use dxilc_harness::suite::{DXC, compile_folder};
 use dxilc_ops::{Op, OpTable, Overload, Scalar, ValueType};
 use std::collections::BTreeSet;
-use std::fs;
 
 /// The text between the first `open` and the next `close`.
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
@@ -84,18 +83,11 @@ fn is_out_of_reach(op: &Op) -> bool {
     PREFIXES.iter().any(|prefix| op.name.starts_with(prefix)) || op.name == "CBufferLoad"
 }
 
-/// A line `// dxc FLAGS` in a file asks for one compile.
 #[test]
 fn records_agree_with_what_dxc_declares() {
-    let dxc = Dxc::new().unwrap();
     let mut seen = BTreeSet::new();
-    for entry in fs::read_dir("tests/hlsl").unwrap() {
-        let source = fs::read_to_string(entry.unwrap().path()).unwrap();
-        for flags in source.lines().filter_map(|line| line.strip_prefix("// dxc ")) {
-            let dxil = dxc.compile(&source, &flags.split(' ').collect::<Vec<_>>());
-            let dxil = dxil.unwrap_or_else(|error| panic!("{flags}: {error}"));
-            check_listing(&dxc.disassemble(&dxil).unwrap(), &mut seen);
-        }
+    for sample in compile_folder("tests/hlsl", &[""]) {
+        check_listing(&DXC.disassemble(&sample.bytes).unwrap(), &mut seen);
     }
     let ops = OpTable::standard().ops.iter();
     let unseen = ops.filter(|op| {

@@ -2,29 +2,23 @@
 
 use dxilc_ops::{Error, OpTable};
 use std::fs;
+use std::path::Path;
 
 fn refusal(text: &str) -> Error {
     OpTable::standard().extended("new.td", text).err().unwrap_or_else(|| panic!("accepted: {text}"))
 }
 
+dxilc_test_listing::each_file!("dxil/ops/tests/fail", fails_where_it_says);
+
 /// The last line of each file is a comment: a caret under the mistake, then the message.
-#[test]
-fn each_file_fails_where_it_says() {
-    let mut count = 0;
-    for entry in fs::read_dir("tests/fail").unwrap() {
-        let path = entry.unwrap().path();
-        let text = fs::read_to_string(&path).unwrap();
-        let (indent, message) = text.lines().last().unwrap().split_once("^ ").unwrap();
-        let error = refusal(&text);
-        assert_eq!(
-            (error.line, error.column, error.message.as_str()),
-            (text.lines().count() - 1, indent.len() + 1, message),
-            "{}",
-            path.display()
-        );
-        count += 1;
-    }
-    assert!(count >= 40);
+fn fails_where_it_says(path: &Path) {
+    let text = fs::read_to_string(path).unwrap();
+    let (indent, message) = text.lines().last().unwrap().split_once("^ ").unwrap();
+    let error = refusal(&text);
+    assert_eq!(
+        (error.line, error.column, error.message.as_str()),
+        (text.lines().count() - 1, indent.len() + 1, message)
+    );
 }
 
 #[test]

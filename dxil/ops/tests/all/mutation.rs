@@ -1,9 +1,7 @@
 //! Damaged op files give a table or an error, and never a panic.
-//!
-//! `DXILC_MUTATIONS` sets the number of files and `DXILC_SEED` the first seed.
 
+use dxilc_harness::suite::{self, Random};
 use dxilc_ops::{OpTable, Overload, Scalar};
-use std::{env, panic};
 
 const SYNTAX: &str = include_str!("../data/syntax.td");
 const PIECES: &[&str] = &[
@@ -36,18 +34,6 @@ const PIECES: &[&str] = &[
     "\0",
     "\r",
 ];
-
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-}
 
 /// Words, and the single characters between them.
 fn split(text: &str) -> Vec<&str> {
@@ -104,16 +90,6 @@ fn exercise(text: &str) -> bool {
 
 #[test]
 fn damaged_files_never_panic() {
-    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, count): (u64, u64) = (number("DXILC_SEED", 0), number("DXILC_MUTATIONS", 200));
     let originals = [split(crate::EXTENSION), split(SYNTAX)];
-    let mut accepted = 0;
-    for seed in first..first + count {
-        let mut random = Random(seed);
-        let text = mutate(&originals[random.below(3) / 2], &mut random);
-        let outcome = panic::catch_unwind(|| exercise(&text));
-        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")));
-    }
-    println!("{accepted} of {count} accepted");
-    assert!(count < 100 || (0 < accepted && accepted < count));
+    suite::mutate(200, |random| exercise(&mutate(&originals[random.below(3) / 2], random)));
 }

@@ -1,9 +1,7 @@
 //! Writes `docs/ops.md` from the table, and checks that the page is current.
 
 use dxilc_ops::{Op, OpTable, Operand, Since, StructOverload, Type};
-use std::{env, fs};
-
-const PAGE: &str = "../../docs/ops.md";
+use std::fs;
 
 const INTRODUCTION: &str = "\
 # DXIL operations
@@ -107,12 +105,7 @@ fn page(table: &OpTable) -> String {
 
 #[test]
 fn the_page_is_current() {
-    let page = page(OpTable::standard());
-    if env::var_os("DXILC_BLESS").is_some() {
-        fs::write(PAGE, &page).unwrap();
-    }
-    let stored = fs::read_to_string(PAGE).unwrap().replace('\r', "");
-    assert!(stored == page, "{PAGE} is stale: run this test with DXILC_BLESS=1");
+    dxilc_harness::suite::expect_page("../../docs/ops.md", &page(OpTable::standard()));
 }
 
 #[test]

@@ -1,5 +1,5 @@
-// dxc -T cs_6_0
-// dxc -T cs_6_8 -enable-16bit-types
+// dxc: -T cs_6_0
+// dxc: -T cs_6_8 -enable-16bit-types
 cbuffer Constants { float4 f, g; int4 i; uint4 u; double3 d; int64_t l; min16float2 h; min16int s; };
 RWByteAddressBuffer results;
 static uint at;

@@ -1,4 +1,4 @@
-// dxc -T lib_6_8
+// dxc: -T lib_6_8
 struct Record { uint value; };
 struct [NodeTrackRWInputSharing] Shared { uint value; };
 

@@ -1,5 +1,5 @@
-// dxc -T ps_6_1
-// dxc -T ps_6_8
+// dxc: -T ps_6_1
+// dxc: -T ps_6_8
 Texture2D colors;
 Texture2D<float> depths;
 Texture2DMS<float4> samples;

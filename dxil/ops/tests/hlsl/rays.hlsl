@@ -1,4 +1,4 @@
-// dxc -T lib_6_5
+// dxc: -T lib_6_5
 RaytracingAccelerationStructure scene;
 struct Data { float value; };
 

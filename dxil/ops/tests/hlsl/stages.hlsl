@@ -1,10 +1,10 @@
-// dxc -T vs_6_8 -E vertex
-// dxc -T hs_6_0 -E hull
-// dxc -T ds_6_0 -E domain
-// dxc -T gs_6_0 -E geometry
-// dxc -T ps_6_0 -E pixel
-// dxc -T as_6_5 -E amplification
-// dxc -T ms_6_5 -E mesh
+// dxc: -T vs_6_8 -E vertex
+// dxc: -T hs_6_0 -E hull
+// dxc: -T ds_6_0 -E domain
+// dxc: -T gs_6_0 -E geometry
+// dxc: -T ps_6_0 -E pixel
+// dxc: -T as_6_5 -E amplification
+// dxc: -T ms_6_5 -E mesh
 struct Point { float4 position : SV_Position; };
 struct Factors { float edges[2] : SV_TessFactor; };
 struct Payload { float4 position; };

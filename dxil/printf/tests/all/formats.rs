@@ -1,6 +1,6 @@
 //! What formats are taken, and how their values are spelled.
 
-use crate::Random;
+use dxilc_harness::suite::Random;
 use dxilc_printf::{Format, ValueKind, ValueType};
 use std::process::Command;
 
@@ -34,7 +34,7 @@ fn floats_are_spelled_as_in_c() {
     let mut values =
         vec![0.0, -0.0, 0.5, 1.5, 2.5, 0.125, 9.9999995, 999999.5, 1e5, 1e6, 1e-4, 9.9999e-5];
     values.extend([f64::MAX, f64::MIN_POSITIVE, 5e-324, f64::INFINITY, -f64::INFINITY, f64::NAN]);
-    values.extend((0..60).map(|_| f64::from_bits(random.next())));
+    values.extend((0..60).map(|_| f64::from_bits(random.bits())));
     values.extend((0..60).map(|_| random.below(1 << 24) as f64 / 4096.0 - 2048.0));
     for field in FIELDS {
         for conversion in "eEfFgG".chars() {

@@ -1,16 +1,12 @@
 //! Damaged formats, tables and buffers give an error or a result, and never a panic.
-//! `DXILC_MUTATIONS` and `DXILC_SEED` make a longer or another run.
 
-use crate::Random;
 use crate::stored::{buffer, message, table};
+use dxilc_harness::suite::{self, Random};
 use dxilc_printf::{Format, Log, Table};
 
 /// Runs `take` on damaged copies. It says whether it took one, and both answers must occur.
 fn mutate(original: &[u8], likely: &[u8], mut take: impl FnMut(&[u8], &mut Random) -> bool) {
-    let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-    let (count, mut random) = (setting("DXILC_MUTATIONS", 3000), Random(setting("DXILC_SEED", 1)));
-    let mut taken = 0;
-    for _ in 0..count {
+    suite::mutate(3000, |random| {
         let mut bytes = original.to_vec();
         for _ in 0..=random.below(4) {
             let (at, byte) = (random.below(bytes.len()), likely[random.below(likely.len())]);
@@ -18,13 +14,12 @@ fn mutate(original: &[u8], likely: &[u8], mut take: impl FnMut(&[u8], &mut Rando
                 0 => bytes.truncate(at + 1),
                 1 if bytes.len() > 1 => _ = bytes.remove(at),
                 2 | 3 => bytes.insert(at, byte),
-                4 => bytes[at] = random.next() as u8,
+                4 => bytes[at] = random.bits() as u8,
                 _ => bytes[at] = byte,
             }
         }
-        taken += u64::from(take(&bytes, &mut random));
-    }
-    assert!(0 < taken && taken < count, "{taken} of {count} were taken");
+        take(&bytes, random)
+    });
 }
 
 #[test]
@@ -32,7 +27,7 @@ fn formats() {
     let original = "%d %08.3v2f é %% %lu %v3ul %.2a %12G %p %.0e";
     mutate(original.as_bytes(), b"%%0129.vvluxdaefgp", |bytes, random| {
         let Ok(format) = Format::parse(&String::from_utf8_lossy(bytes)) else { return false };
-        assert!(format.render((0..format.value_words()).map(|_| random.next() as u32)).is_some());
+        assert!(format.render((0..format.value_words()).map(|_| random.bits() as u32)).is_some());
         let mut table = Table::default();
         table.add(&format, "a", 1).unwrap();
         assert_eq!(Table::from_json(&table.to_json()).unwrap(), table);

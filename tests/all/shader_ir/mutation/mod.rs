@@ -1,19 +1,15 @@
 //! Shader IR that is changed at random ends in valid DXIL or in a refusal.
 //!
-//! `DXILC_MUTATION_CASES=FIRST..END` makes the run longer. With `--nocapture` it names each case as it
-//! starts, and a run of one case prints its module.
+//! With `--nocapture` it names each case as it starts, and a run of one case prints its module.
 
 mod mutator;
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use dxilc::{Compiler, Form, Options};
+use dxilc_harness::suite;
 
-use dxilc::{Compiler, ErrorKind, Form, Options};
-
+use super::compile_ir;
 use super::natural::{TWO_STAGES, clang};
-use super::{ROOT, compile_ir};
-use crate::damage::{campaign, own_shaders};
-use crate::support::DXC;
+use crate::damage::{self, OWN_SHADERS, campaign};
 use mutator::Mutator;
 
 /// Longer modules take more time, and hold nothing that short ones lack.
@@ -21,11 +17,9 @@ const LONGEST_MODULE: usize = 24_000;
 
 /// Dumps of the shaders that run, and modules in the natural form.
 fn own_modules() -> Vec<String> {
-    let (mut shaders, mut compiler) = (Vec::new(), Compiler::new());
-    own_shaders(&Path::new(ROOT).join("tests/run"), &mut shaders);
-    let options = campaign::options();
-    let dump = |shader: &campaign::Original| compiler.emit(&shader.words, &options, Form::ShaderIr);
-    let mut modules: Vec<_> = shaders.iter().flat_map(dump).collect();
+    let (mut compiler, options) = (Compiler::new(), damage::options());
+    let dump = |(_, words): &(_, Vec<u32>)| compiler.emit(words, &options, Form::ShaderIr);
+    let mut modules: Vec<_> = OWN_SHADERS.iter().flat_map(dump).collect();
     modules.retain(|module| module.len() <= LONGEST_MODULE);
 
     let (vertex, fragment) = TWO_STAGES.split_once("\n\n").unwrap();
@@ -47,35 +41,10 @@ fn own_modules() -> Vec<String> {
 fn mutated_modules_give_valid_dxil_or_a_refusal() {
     let modules = own_modules();
     let mutator = Mutator::new(&modules);
-    let cases = std::env::var("DXILC_MUTATION_CASES").unwrap_or_else(|_| "0..1500".to_owned());
-    let (first, end) = cases.split_once("..").expect("the cases are FIRST..END");
-    let cases = first.parse::<u64>().unwrap()..end.parse().unwrap();
-
-    let (mut compiler, mut judged, mut refused) = (Compiler::new(), HashSet::new(), 0);
-    // The first case and the number of cases for each message, with its digits left out.
-    let mut faults = BTreeMap::<String, (String, u64)>::new();
-    for case in cases.clone() {
-        let module = mutator.mutate(&modules[case as usize % modules.len()], case);
-        eprintln!("case {case}{}", if cases.end - cases.start == 1 { &module } else { "" });
-        let fault = match compiler.compile_ir(module.as_bytes(), &Options::default()) {
-            Err(error) if error.kind() == ErrorKind::Internal => error.to_string(),
-            Err(_) => {
-                refused += 1;
-                continue;
-            }
-            Ok(output) if !judged.insert(output.bytes()[..20].to_vec()) => continue,
-            Ok(output) => match DXC.validate(output.bytes()) {
-                Ok(()) => continue,
-                Err(error) => error.to_string(),
-            },
-        };
-        let kind = fault.chars().filter(|letter| !letter.is_ascii_digit()).take(110).collect();
-        faults.entry(kind).or_insert_with(|| (format!("case {case}: {fault}"), 0)).1 += 1;
-    }
-    println!("{} different containers, {refused} refusals", judged.len());
-    assert!(faults.is_empty(), "{:#?}", faults.values());
-    assert!(
-        judged.len() > 1 && refused > 0,
-        "the changes must be neither harmless nor always fatal"
-    );
+    let named = modules.iter().enumerate().map(|(index, it)| (format!("module {index}"), it));
+    campaign(1500, &named.collect::<Vec<_>>(), |compiler, module, case| {
+        let module = mutator.mutate(module, case);
+        eprintln!("case {case}{}", if suite::cases(0).count() == 1 { &module } else { "" });
+        compiler.compile_ir(module.as_bytes(), &Options::default())
+    });
 }

@@ -209,14 +209,10 @@ fn run(arguments: &Arguments) -> Result<bool> {
         }
         Suite::Offload { folder, list } => {
             let paths = match list {
-                Some(list) => {
-                    read_text(list)?.lines().map(|name| folder.join(name)).collect()
-                }
+                Some(list) => read_text(list)?.lines().map(|name| folder.join(name)).collect(),
                 None => files(folder, ".test")?,
             };
-            session.check_files(&paths, |path| {
-                Ok(Test::from_offload_suite(&read_text(path)?)?)
-            })?;
+            session.check_files(&paths, |path| Ok(Test::from_offload_suite(&read_text(path)?)?))?;
         }
         &Suite::Generate { count, seed, print: true } => {
             (seed..seed.saturating_add(count)).for_each(|seed| print!("{}", generate(seed)));

@@ -50,7 +50,6 @@ impl From<Request> for u32 {
 
 pub(crate) struct Reply {
     pub output: Vec<u8>,
-    pub messages: String,
     pub cpu_time: Duration,
 }
 
@@ -101,7 +100,8 @@ impl Hosts {
     }
 
     pub fn ask(&self, request: impl Into<u32>, input: &[u8], arguments: &[u8]) -> Result<Reply> {
-        let start = || Child::start(&mut self.command.lock().unwrap_or_else(PoisonError::into_inner));
+        let start =
+            || Child::start(&mut self.command.lock().unwrap_or_else(PoisonError::into_inner));
         let idle = self.idle.list().pop();
         let (mut host, judge) = (idle.map_or_else(start, Ok)?, self.judge.to_owned());
         let request = [&request.into().to_le_bytes(), input, arguments];
@@ -110,12 +110,14 @@ impl Hosts {
             Error::Crashed { judge: judge.clone(), message }
         })?;
         self.idle.list().push(host);
-        let number = |bytes: Vec<u8>| bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        let number =
+            |bytes: Vec<u8>| bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
         let (status, messages) = (number(status) as i32, text(&messages).trim_end().to_owned());
         if status >= 0 {
-            return Ok(Reply { output, messages, cpu_time: Duration::from_nanos(number(nanoseconds)) });
+            return Ok(Reply { output, cpu_time: Duration::from_nanos(number(nanoseconds)) });
         }
-        let message = if messages.is_empty() { format!("HRESULT {status:#010x}") } else { messages };
+        let message =
+            if messages.is_empty() { format!("HRESULT {status:#010x}") } else { messages };
         Err(Error::Rejected { judge, message })
     }
 }

@@ -11,8 +11,9 @@ use super::plan::*;
 use super::reflect::{Image, Member, Type, Variable, reflect};
 use super::request::Stage;
 use super::source::Source;
-use super::values::{Encoding, Random};
+use super::values::Encoding;
 use super::{Sources, Test};
+use crate::random::Random;
 
 /// The side of the picture, and of every texture.
 const SIDE: u32 = 32;

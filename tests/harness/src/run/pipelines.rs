@@ -1,6 +1,6 @@
 //! Seeded random pipelines of LLVM's passes, which leave shapes that no fixed pipeline does.
 
-use super::values::Random;
+use crate::random::Random;
 
 /// Function passes that a user might try on a shader, in the syntax of `opt -passes`.
 const FUNCTION_PASSES: &[&str] = &[

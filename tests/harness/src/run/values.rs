@@ -3,6 +3,8 @@
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+use crate::random::Random;
+
 /// The type of one number in a buffer or a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
@@ -100,27 +102,6 @@ impl Encoding {
     }
 }
 
-/// A small seeded generator (SplitMix64). Its own, so that a seed means the same for good.
-pub(super) struct Random(pub u64);
-
-impl Random {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        (self.next() % limit as u64) as usize
-    }
-
-    /// A number from 0 up to but not including 1.
-    pub fn unit(&mut self) -> f64 {
-        (self.next() >> 40) as f64 / f64::from(1 << 24)
-    }
-}
-
 /// One item of a list of values.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -163,7 +144,7 @@ pub(super) fn parse_values(words: &[&str], mut scalar: Encoding) -> Result<Vec<V
                     "random" if scalar.is_float() => {
                         Value::Number(scalar, scalar.encode(random.unit()))
                     }
-                    "random" => Value::Number(scalar, random.next() & scalar.mask()),
+                    "random" => Value::Number(scalar, random.bits() & scalar.mask()),
                     _ => Value::Number(scalar, scalar.parse(item).ok_or_else(bad)?),
                 });
             }

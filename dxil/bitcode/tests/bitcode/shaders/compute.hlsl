@@ -1,4 +1,6 @@
 // Memory, atomics, control flow with hints, and every scalar type.
+// dxc: -T cs_6_0
+// dxc: -T cs_6_8 -enable-16bit-types -denorm ftz
 struct Item { float3 position; uint flags; };
 RWStructuredBuffer<Item> items;
 RWByteAddressBuffer bytes;

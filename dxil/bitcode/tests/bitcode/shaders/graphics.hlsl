@@ -1,4 +1,11 @@
 // One entry point for each stage of the graphics pipelines.
+// dxc: -T vs_6_0 -E vertex
+// dxc: -T ps_6_6 -E pixel -enable-16bit-types
+// dxc: -T gs_6_0 -E geometry
+// dxc: -T hs_6_0 -E hull
+// dxc: -T ds_6_0 -E domain
+// dxc: -T as_6_5 -E amplification
+// dxc: -T ms_6_5 -E mesh
 namespace scene {
 enum Kind { Flat = -1, Shaded = 2 };
 template <typename T, int N> struct Stack { T items[N]; };

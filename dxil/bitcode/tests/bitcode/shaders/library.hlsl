@@ -1,4 +1,6 @@
 // Vectors, matrices, pointer parameters, calls between functions, and ray tracing.
+// dxc: -T lib_6_3
+// dxc: -T lib_6_6
 struct Payload { float4 color; uint depth; };
 RaytracingAccelerationStructure scene;
 RWTexture2D<float4> images[4];

@@ -265,7 +265,7 @@ impl Generator {
         if ty == Ty::Float {
             return format!("({:?})", self.random.below(65) as f32 * 0.25 - 8.0);
         }
-        let any = self.random.next() as u32;
+        let any = self.random.bits() as u32;
         let edges = [0, 1, 2, 31, 255, 0xffff, 0x7fff_ffff, 0x8000_0000, u32::MAX, any, any % 20];
         convert(format!("{}u", self.pick(&edges)), Ty::Uint, ty)
     }

@@ -119,7 +119,7 @@ impl Generator {
             words * 4,
             words * INVOCATIONS,
             4 + 4 * INVOCATIONS,
-            self.random.next() as u32,
+            self.random.bits() as u32,
         )
     }
 

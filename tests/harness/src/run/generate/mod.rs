@@ -14,7 +14,7 @@ mod statements;
 
 use self::expressions::Ty;
 use self::memory::Shape;
-use super::values::Random;
+use crate::random::Random;
 
 const GROUP_SIZE: usize = 16;
 const INVOCATIONS: usize = 2 * GROUP_SIZE;
