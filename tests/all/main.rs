@@ -9,6 +9,7 @@ mod damage;
 mod drivers;
 mod engines;
 mod folder;
+mod imports;
 mod library;
 mod limits;
 mod linking;
