@@ -2,15 +2,15 @@
 //! its intrinsics. `dxil-ops.td` explains each word. This serves dxilc's crates, and may change.
 
 use crate::op::named_enum;
-use crate::{List, Op, OpTable, Text, Type};
+use crate::{List, Text, Type};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Semantics {
-    /// One for each of [`OpTable::ops`].
+    /// One for each of the table's `ops`.
     pub ops: List<OpSemantics>,
     /// Those with a variant come first, in the order of the file.
     pub intrinsics: List<IntrinsicInfo>,
-    /// For each of [`OpTable::flags`], the minor number of its first shader model.
+    /// For each of the table's `flags`, the minor number of its first shader model.
     pub flag_models: List<u8>,
 }
 
@@ -19,13 +19,6 @@ pub struct OpSemantics {
     /// One for each operand.
     pub roles: List<Role>,
     pub operations: u8,
-}
-
-impl OpTable {
-    #[doc(hidden)]
-    pub fn semantics_of(&self, op: &Op) -> &OpSemantics {
-        &self.semantics.ops[self.index_of(op.opcode).expect("the op is from this table")]
-    }
 }
 
 /// What an operand is for.

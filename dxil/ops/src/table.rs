@@ -1,6 +1,6 @@
 //! The table of ops and rules, and its look-ups.
 
-use crate::semantics::Semantics;
+use crate::semantics::{OpSemantics, Semantics};
 use crate::{
     Argument, Call, Declaration, List, Op, Overload, Rule, Scalar, ShaderModel, SpirvBinding,
     Struct, StructOverload, Text, Type, ValueType,
@@ -49,6 +49,11 @@ pub struct OpTable {
 impl OpTable {
     pub fn op(&self, opcode: u32) -> Option<&Op> {
         Some(&self.ops[self.index_of(opcode)?])
+    }
+
+    #[doc(hidden)]
+    pub fn semantics_of(&self, op: &Op) -> &OpSemantics {
+        &self.semantics.ops[self.index_of(op.opcode).expect("the op is from this table")]
     }
 
     pub(crate) fn index_of(&self, opcode: u32) -> Option<usize> {

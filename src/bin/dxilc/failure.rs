@@ -9,8 +9,6 @@ use dxilc::ErrorKind;
 use dxilc_frontends as frontends;
 use serde::{Deserialize, Serialize};
 
-use crate::report::Severity;
-
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// In rising order of weight: a run with several failures exits with the heaviest.
@@ -20,6 +18,17 @@ pub enum Status {
     Refused = 1,
     WrongCall = 2,
     Bug = 70,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    /// More about the message before it.
+    Note,
+    /// Summaries and timings.
+    Info,
 }
 
 /// One error or warning.
@@ -43,7 +52,7 @@ impl Message {
 
     /// Names the file, unless one is named.
     pub fn in_file(mut self, path: &Path) -> Self {
-        self.file.get_or_insert_with(|| crate::files::name_of(path));
+        self.file.get_or_insert_with(|| name_of(path));
         self
     }
 }
@@ -146,4 +155,13 @@ impl From<frontends::Error> for Failure {
         };
         Self { status, messages: error.diagnostics.iter().map(Message::from).collect() }
     }
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A path as messages show it.
+pub fn name_of(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
 }

@@ -10,18 +10,10 @@ use tempfile::TempPath;
 use walkdir::WalkDir;
 
 use crate::failure::{Failure, Result};
+pub use crate::failure::{is_standard_stream, name_of};
 
 /// Far above any shader, and low enough that a device or a wrong file does not fill the memory.
 const LARGEST_INPUT: u64 = 256 << 20;
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// A path as messages show it.
-pub fn name_of(path: &Path) -> String {
-    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
-}
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -13,7 +13,6 @@ use dxilc_llvm_glue::{Context, Module};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Message, Result, Status};
-use crate::input;
 
 /// The child's only argument.
 pub const CHILD_FLAG: &str = "--read-for-parent";
@@ -60,6 +59,10 @@ enum Answer {
     Ir(String),
     /// Nothing is wrong with the input.
     Passed,
+}
+
+pub fn translator(dxc: Option<&Path>) -> Translator {
+    dxc.map_or_else(Translator::new, Translator::with_dxc)
 }
 
 /// `language` is GLSL or HLSL.
@@ -134,7 +137,7 @@ fn answer(question: Question, translator: &mut Option<Translator>) -> Result<Ans
     match question {
         Question::Translate { settings, path, bytes } => {
             let dxc = settings.dxc.as_deref().map(Path::new);
-            let translator = translator.get_or_insert_with(|| input::translator(dxc));
+            let translator = translator.get_or_insert_with(|| self::translator(dxc));
             let translation = translator.translate(path.as_ref(), &bytes, &settings.options())?;
             Ok(Answer::Translated(translation.into()))
         }
@@ -151,7 +154,7 @@ fn answer(question: Question, translator: &mut Option<Translator>) -> Result<Ans
         }
         Question::Validate { container, dxc, verdict } => {
             let dxc = dxc.as_deref().map(Path::new);
-            let translator = translator.get_or_insert_with(|| input::translator(dxc));
+            let translator = translator.get_or_insert_with(|| self::translator(dxc));
             let Err(error) = translator.validate(&container) else { return Ok(Answer::Passed) };
             let text: String = error.diagnostics.iter().map(|it| &*it.message).collect();
             Err(match error.kind {

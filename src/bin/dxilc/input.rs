@@ -91,10 +91,6 @@ pub struct Input {
     source: Option<Vec<u8>>,
 }
 
-pub fn translator(dxc: Option<&Path>) -> Translator {
-    dxc.map_or_else(Translator::new, Translator::with_dxc)
-}
-
 impl Reader {
     pub fn new(flags: &SourceFlags, target: &Options, is_library: bool) -> Self {
         let mut options = frontends::Options::default();
@@ -119,7 +115,7 @@ impl Reader {
         options.hlsl_version = flags.hlsl_version;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
         let dxc = flags.dxc.clone();
-        Self { translator: translator(dxc.as_deref()), options, expects_ir, dxc }
+        Self { translator: foreign::translator(dxc.as_deref()), options, expects_ir, dxc }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use clap::{Args, ValueEnum};
 use unicode_width::UnicodeWidthStr;
 
-use crate::failure::{Failure, Message, Result};
+use crate::failure::{Failure, Message, Result, Severity};
 
 const JSON_VERSION: u32 = 1;
 /// Of a longer source line, as generators write, only the part around the caret is shown.
@@ -30,17 +30,6 @@ enum Form {
     #[default]
     Text,
     Json,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-    /// More about the message before it.
-    Note,
-    /// Summaries and timings.
-    Info,
 }
 
 impl Reporter {

@@ -6,10 +6,9 @@ use clap::{Args, ValueEnum};
 use dxilc::{Options, Output, RootSignature};
 
 use super::outputs::{Job, OutputFlags, Product};
-use crate::failure::{Failure, Message, Result, Status};
+use crate::failure::{Failure, Message, Result, Severity, Status};
 use crate::input::{Input, Reader};
 use crate::options::CompileFlags;
-use crate::report::Severity;
 use crate::{files, foreign};
 
 #[derive(Args)]

@@ -11,9 +11,9 @@ use dxilc::{Compiler, Form, Options, Output};
 
 use super::build::BuildFlags;
 use super::outputs::{Job, Product};
-use crate::failure::{Failure, Message, Result, Status};
+use crate::failure::{Failure, Message, Result, Severity, Status};
 use crate::input::Reader;
-use crate::report::{Reporter, Severity};
+use crate::report::Reporter;
 use crate::{batch, files};
 
 #[derive(Args)]

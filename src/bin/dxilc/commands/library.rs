@@ -6,9 +6,9 @@ use clap::Args;
 use dxilc::Compiler;
 
 use super::build::{BuildFlags, Group};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, Severity};
 use crate::files;
-use crate::report::{Reporter, Severity};
+use crate::report::Reporter;
 
 #[derive(Args)]
 #[group(skip)]

@@ -6,8 +6,8 @@ use clap::Args;
 use dxilc::Compiler;
 
 use super::build::{BuildFlags, Group};
-use crate::failure::Result;
-use crate::report::{Reporter, Severity};
+use crate::failure::{Result, Severity};
+use crate::report::Reporter;
 
 #[derive(Args)]
 #[group(skip)]

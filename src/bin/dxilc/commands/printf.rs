@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use dxilc::{PrintfLog, PrintfTable};
 
-use crate::failure::{Failure, Message, Result, Status};
+use crate::failure::{Failure, Message, Result, Severity, Status};
 use crate::files;
-use crate::report::{Reporter, Severity, printable};
+use crate::report::{Reporter, printable};
 
 /// Text is printed in pieces of about this size, since all of it may not fit in memory.
 const PIECE_BYTES: usize = 1 << 16;

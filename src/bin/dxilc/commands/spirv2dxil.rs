@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use dxilc::{Compiler, DrawBase, Form, Options, ShaderModel, Stage, ValidatorVersion};
 
-use crate::failure::{Failure, Message, Result, Status};
-use crate::report::{Reporter, Severity};
+use crate::failure::{Failure, Message, Result, Severity, Status};
+use crate::report::Reporter;
 use crate::values::StageName;
 use crate::{files, foreign};
 
