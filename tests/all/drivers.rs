@@ -56,6 +56,28 @@ fn no_branch_tests_a_negation() {
     });
 }
 
+#[cfg(feature = "pipelines")]
+#[test]
+fn paths_that_cross_are_nested_only_as_a_workaround() {
+    let source = "#version 450
+        layout(binding = 0) buffer Data { uint a, b, c, d; };
+        void main() {
+            bool found = false;
+            if (a == 1) { c++; found = b == 2; }
+            if (found) d = 1; else c = a;
+        }";
+    let spirv = glsl("comp", source);
+    for no_workarounds in [false, true] {
+        let options = options(|it| {
+            it.optimization = Optimization::Pipeline(dxilc::Pipeline::new("jump-threading"));
+            it.no_workarounds = no_workarounds;
+        });
+        // The structurizer brings back the flag that was threaded away.
+        let code = code(compile_with(&spirv, &options).bytes());
+        assert_eq!(code.contains("phi i1"), !no_workarounds, "{code}");
+    }
+}
+
 #[test]
 fn an_array_of_structs_is_an_array_for_each_scalar() {
     let source = "#version 450

@@ -1,7 +1,7 @@
 //! Tells whether a pipeline that the user chose has left paths that cross, as jump threading does.
 //!
-//! A driver must nest such paths again. dxil-spirv, which runs DXIL on Vulkan, crashes on some and gets
-//! others wrong, so LLVM's structurizer does it first.
+//! dxil-spirv must nest such paths again to make SPIR-V. It crashes on some and gets others wrong,
+//! so LLVM's structurizer does it first.
 
 use crate::analysis::cfg::Cfg;
 use dxilc_llvm_glue::{Function, Module};
