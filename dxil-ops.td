@@ -95,9 +95,9 @@ def tex1D : ResourceKind<1>;    def tex1DArray : ResourceKind<6>;    def tex3D :
 def tex2D : ResourceKind<2>;    def tex2DArray : ResourceKind<7>;
 def tex2DMS : ResourceKind<3>;  def tex2DMSArray : ResourceKind<8>;
 def texCube : ResourceKind<5>;  def texCubeArray : ResourceKind<9>;
-def typedBuffer : ResourceKind<10>;    def rawBuffer : ResourceKind<11>;
-def structuredBuffer : ResourceKind<12>;  def cbuffer : ResourceKind<13>;  def tbuffer : ResourceKind<15>;
-def accelerationStructure : ResourceKind<16>;
+def typedBuffer : ResourceKind<10>;  def rawBuffer : ResourceKind<11>;
+def structuredBuffer : ResourceKind<12>;  def cbuffer : ResourceKind<13>;
+def tbuffer : ResourceKind<15>;  def accelerationStructure : ResourceKind<16>;
 def feedback2D : ResourceKind<17>;  def feedback2DArray : ResourceKind<18>;
 
 // `readOnlyUse` takes no UAV, and the last two nothing else.
@@ -394,23 +394,20 @@ def StoreOutput : Op<5, "storeOutput"> {
 
 //===-- Arithmetic ----------------------------------------------------------------------------===//
 
-class Unary<int n, string d> : Op<n, "unary"> {
+class Unary<int n, string d, list<Scalar> o = []> : Op<n, "unary"> {
   let doc = d;
+  let overloads = o;
+  let vectorOverloads = o;
   let result = T;
   let operands = (ins T:$value);
   let memory = NoMemory;
 }
 
-def FAbs : Unary<6, "Clears the sign of a float."> {
-  let overloads = [f16, f32, f64];
-  let vectorOverloads = [f16, f32, f64];
+def FAbs : Unary<6, "Clears the sign of a float.", [f16, f32, f64]> {
   let exact = true;
 }
 
-def Saturate : Unary<7, "Clamps to the range from 0 to 1; NaN becomes 0."> {
-  let overloads = [f16, f32, f64];
-  let vectorOverloads = [f16, f32, f64];
-}
+def Saturate : Unary<7, "Clamps to the range from 0 to 1; NaN becomes 0.", [f16, f32, f64]>;
 
 class IsSpecialFloat<int n, string d> : Op<n, "isSpecialFloat"> {
   let doc = d;
@@ -461,10 +458,7 @@ def Round_ni : UnaryFloat<27, "Rounds down."> { let exact = true; }
 def Round_pi : UnaryFloat<28, "Rounds up."> { let exact = true; }
 def Round_z : UnaryFloat<29, "Rounds toward zero."> { let exact = true; }
 
-def Bfrev : Unary<30, "Mirrors the order of the bits."> {
-  let overloads = [i16, i32, i64];
-  let vectorOverloads = [i16, i32, i64];
-}
+def Bfrev : Unary<30, "Mirrors the order of the bits.", [i16, i32, i64]>;
 
 class UnaryBits<int n, string d> : Op<n, "unaryBits"> {
   let doc = d;
@@ -531,35 +525,30 @@ class BinaryWithCarryOrBorrow<int n, string d> : Op<n, "binaryWithCarryOrBorrow"
 def UAddc : BinaryWithCarryOrBorrow<44, "Unsigned sum and its carry.">;
 def USubb : BinaryWithCarryOrBorrow<45, "Unsigned difference and its borrow.">;
 
-class Tertiary<int n, string d> : Op<n, "tertiary"> {
+class Tertiary<int n, string d, list<Scalar> o = []> : Op<n, "tertiary"> {
   let doc = d;
+  let overloads = o;
+  let vectorOverloads = o;
   let result = T;
   let operands = (ins T:$a, T:$b, T:$c);
   let memory = NoMemory;
 }
 
-def FMad : Tertiary<46, "`a * b + c`. The driver may fuse it unless the call is precise."> {
-  let overloads = [f16, f32, f64];
-  let vectorOverloads = [f16, f32, f64];
+def FMad : Tertiary<46,
+  "`a * b + c`. The driver may fuse it unless the call is precise.", [f16, f32, f64]> {
   let operations = 2;
 }
 
-def Fma : Tertiary<47, "`a * b + c` on doubles, rounded once."> {
-  let overloads = [f64];
-  let vectorOverloads = [f64];
+def Fma : Tertiary<47, "`a * b + c` on doubles, rounded once.", [f64]> {
   let flags = [DoubleExtensionsFlag];
   let operations = 2;
 }
 
-def IMad : Tertiary<48, "`a * b + c` on signed integers."> {
-  let overloads = [i16, i32, i64];
-  let vectorOverloads = [i16, i32, i64];
+def IMad : Tertiary<48, "`a * b + c` on signed integers.", [i16, i32, i64]> {
   let operations = 2;
 }
 
-def UMad : Tertiary<49, "`a * b + c` on unsigned integers."> {
-  let overloads = [i16, i32, i64];
-  let vectorOverloads = [i16, i32, i64];
+def UMad : Tertiary<49, "`a * b + c` on unsigned integers.", [i16, i32, i64]> {
   let operations = 2;
 }
 
@@ -916,66 +905,52 @@ def EvalCentroid : Op<89, "evalCentroid"> {
   let available = [Since<6, 0, [Pixel]>];
 }
 
-def SampleIndex : Op<90, "sampleIndex"> {
+// A value that does not change while the shader runs.
+class SystemValue<int n, string c, Scalar s> : Op<n, c> {
+  let result = T;
+  let overloads = [s];
+  let memory = NoMemory;
+}
+
+def SampleIndex : SystemValue<90, "sampleIndex", i32> {
   let doc = "The sample being shaded. Using it makes the shader run per sample.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Pixel]>];
 }
 
-def Coverage : Op<91, "coverage"> {
+def Coverage : SystemValue<91, "coverage", i32> {
   let doc = "A bit for each sample of the pixel that the primitive covers.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Pixel]>];
 }
 
-def InnerCoverage : Op<92, "innerCoverage"> {
+def InnerCoverage : SystemValue<92, "innerCoverage", i32> {
   let doc = "Bit 0 tells that the primitive covers the whole pixel, under conservative "
             "rasterization.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let flags = [InnerCoverageFlag];
   let available = [Since<6, 0, [Pixel]>];
 }
 
 //===-- Compute, geometry and tessellation ----------------------------------------------------===//
 
-def ThreadId : Op<93, "threadId"> {
+def ThreadId : SystemValue<93, "threadId", i32> {
   let doc = "One coordinate of the thread within the whole dispatch.";
-  let result = T;
   let operands = (ins Index<i32, 2>:$component);
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
 }
 
-def GroupId : Op<94, "groupId"> {
+def GroupId : SystemValue<94, "groupId", i32> {
   let doc = "One coordinate of the thread's group within the dispatch.";
-  let result = T;
   let operands = (ins Index<i32, 2>:$component);
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
 }
 
-def ThreadIdInGroup : Op<95, "threadIdInGroup"> {
+def ThreadIdInGroup : SystemValue<95, "threadIdInGroup", i32> {
   let doc = "One coordinate of the thread within its group.";
-  let result = T;
   let operands = (ins Index<i32, 2>:$component);
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
 }
 
-def FlattenedThreadIdInGroup : Op<96, "flattenedThreadIdInGroup"> {
+def FlattenedThreadIdInGroup : SystemValue<96, "flattenedThreadIdInGroup", i32> {
   let doc = "The thread's place in its group as one number, with x varying fastest.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, WithGroups>];
 }
 
@@ -997,11 +972,8 @@ def EmitThenCutStream : Op<99, "emitThenCutStream"> {
   let available = [Since<6, 0, [Geometry]>];
 }
 
-def GSInstanceID : Op<100, "gsInstanceID"> {
+def GSInstanceID : SystemValue<100, "gsInstanceID", i32> {
   let doc = "Which of the geometry shader's instances this is.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Geometry]>];
 }
 
@@ -1040,12 +1012,9 @@ def LoadPatchConstant : Op<104, "loadPatchConstant"> {
   let available = [Since<6, 0, [Hull, Domain]>];
 }
 
-def DomainLocation : Op<105, "domainLocation"> {
+def DomainLocation : SystemValue<105, "domainLocation", f32> {
   let doc = "One coordinate of the tessellated point within its patch.";
-  let result = T;
   let operands = (ins Index<imm8, 2>:$component);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Domain]>];
 }
 
@@ -1056,19 +1025,13 @@ def StorePatchConstant : Op<106, "storePatchConstant"> {
   let available = [Since<6, 0, [Hull]>];
 }
 
-def OutputControlPointID : Op<107, "outputControlPointID"> {
+def OutputControlPointID : SystemValue<107, "outputControlPointID", i32> {
   let doc = "The control point that this hull shader thread computes.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Hull]>];
 }
 
-def PrimitiveID : Op<108, "primitiveID"> {
+def PrimitiveID : SystemValue<108, "primitiveID", i32> {
   let doc = "The primitive's number within the draw's instance.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 0, [Geometry, Hull, Domain]>];
 }
 
@@ -1296,11 +1259,8 @@ def AttributeAtVertex : Op<137, "attributeAtVertex"> {
   let available = [Since<6, 1, [Pixel]>];
 }
 
-def ViewID : Op<138, "viewID"> {
+def ViewID : SystemValue<138, "viewID", i32> {
   let doc = "The view being drawn, under view instancing.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let flags = [ViewIDFlag];
   let available = [Since<6, 1, [Pixel, Vertex, Geometry, Hull, Domain, Mesh]>];
 }
@@ -1332,115 +1292,76 @@ def RawBufferStore : Op<140, "rawBufferStore"> {
 
 //===-- Shader model 6.3: ray tracing ---------------------------------------------------------===//
 
-def InstanceID : Op<141, "instanceID"> {
+def InstanceID : SystemValue<141, "instanceID", i32> {
   let doc = "The number that the application gave the instance that was hit.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def InstanceIndex : Op<142, "instanceIndex"> {
+def InstanceIndex : SystemValue<142, "instanceIndex", i32> {
   let doc = "The place, in the top-level structure, of the instance that was hit.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def HitKind : Op<143, "hitKind"> {
+def HitKind : SystemValue<143, "hitKind", i32> {
   let doc = "The kind that `ReportHit` gave the hit, or which face of a triangle was hit.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def RayFlags : Op<144, "rayFlags"> {
+def RayFlags : SystemValue<144, "rayFlags", i32> {
   let doc = "The flags that the ray was traced with.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
 }
 
-def DispatchRaysIndex : Op<145, "dispatchRaysIndex"> {
+def DispatchRaysIndex : SystemValue<145, "dispatchRaysIndex", i32> {
   let doc = "One coordinate of this thread in the grid of rays.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, RayStages>];
 }
 
-def DispatchRaysDimensions : Op<146, "dispatchRaysDimensions"> {
+def DispatchRaysDimensions : SystemValue<146, "dispatchRaysDimensions", i32> {
   let doc = "One dimension of the grid of rays.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, RayStages>];
 }
 
-def WorldRayOrigin : Op<147, "worldRayOrigin"> {
+def WorldRayOrigin : SystemValue<147, "worldRayOrigin", f32> {
   let doc = "One component of the ray's origin in world space.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
 }
 
-def WorldRayDirection : Op<148, "worldRayDirection"> {
+def WorldRayDirection : SystemValue<148, "worldRayDirection", f32> {
   let doc = "One component of the ray's direction in world space.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
 }
 
-def ObjectRayOrigin : Op<149, "objectRayOrigin"> {
+def ObjectRayOrigin : SystemValue<149, "objectRayOrigin", f32> {
   let doc = "One component of the ray's origin in the instance's space.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def ObjectRayDirection : Op<150, "objectRayDirection"> {
+def ObjectRayDirection : SystemValue<150, "objectRayDirection", f32> {
   let doc = "One component of the ray's direction in the instance's space.";
-  let result = T;
   let operands = (ins Index<i8, 2>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def ObjectToWorld : Op<151, "objectToWorld"> {
+def ObjectToWorld : SystemValue<151, "objectToWorld", f32> {
   let doc = "One element of the 3 by 4 matrix from the instance's space to world space.";
-  let result = T;
   let operands = (ins Index<i32, 2>:$row, Index<i8, 3>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def WorldToObject : Op<152, "worldToObject"> {
+def WorldToObject : SystemValue<152, "worldToObject", f32> {
   let doc = "One element of the 3 by 4 matrix from world space to the instance's space.";
-  let result = T;
   let operands = (ins Index<i32, 2>:$row, Index<i8, 3>:$column);
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
-def RayTMin : Op<153, "rayTMin"> {
+def RayTMin : SystemValue<153, "rayTMin", f32> {
   let doc = "The distance at which the ray starts.";
-  let result = T;
-  let overloads = [f32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithRay>];
 }
 
@@ -1501,11 +1422,8 @@ def CreateHandleForLib : Op<160, "createHandleForLib"> {
   let available = [Since<6, 3>];
 }
 
-def PrimitiveIndex : Op<161, "primitiveIndex"> {
+def PrimitiveIndex : SystemValue<161, "primitiveIndex", i32> {
   let doc = "The place, in its geometry, of the primitive that was hit.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let available = [Since<6, 3, WithHit>];
 }
 
@@ -1693,8 +1611,9 @@ def RayQuery_CommitProceduralPrimitiveHit : Op<183, "rayQuery_CommitProceduralPr
   let ownState = true;
 }
 
-class RayQuery_StateScalar<int n, string d> : Op<n, "rayQuery_StateScalar"> {
+class RayQuery_StateScalar<int n, string d, list<Scalar> o = []> : Op<n, "rayQuery_StateScalar"> {
   let doc = d;
+  let overloads = o;
   let result = T;
   let operands = (ins i32:$query);
   let memory = ReadsMemory;
@@ -1703,14 +1622,9 @@ class RayQuery_StateScalar<int n, string d> : Op<n, "rayQuery_StateScalar"> {
 }
 
 def RayQuery_CommittedStatus : RayQuery_StateScalar<184,
-  "Whether a query has accepted nothing, a triangle or a procedural primitive."> {
-  let overloads = [i32];
-}
-
+  "Whether a query has accepted nothing, a triangle or a procedural primitive.", [i32]>;
 def RayQuery_CandidateType : RayQuery_StateScalar<185,
-  "Whether a query's candidate is a triangle or a procedural primitive."> {
-  let overloads = [i32];
-}
+  "Whether a query's candidate is a triangle or a procedural primitive.", [i32]>;
 
 class RayQuery_StateMatrix<int n, string d> : Op<n, "rayQuery_StateMatrix"> {
   let doc = d;
@@ -1732,19 +1646,12 @@ def RayQuery_CommittedWorldToObject3x4 : RayQuery_StateMatrix<189,
   "One element of the matrix from world space to the accepted hit's instance.">;
 
 def RayQuery_CandidateProceduralPrimitiveNonOpaque : RayQuery_StateScalar<190,
-  "Whether the candidate procedural primitive counts as not opaque."> {
-  let overloads = [i1];
-}
+  "Whether the candidate procedural primitive counts as not opaque.", [i1]>;
 
 def RayQuery_CandidateTriangleFrontFace : RayQuery_StateScalar<191,
-  "Whether the ray meets the front of the candidate triangle."> {
-  let overloads = [i1];
-}
-
+  "Whether the ray meets the front of the candidate triangle.", [i1]>;
 def RayQuery_CommittedTriangleFrontFace : RayQuery_StateScalar<192,
-  "Whether the ray meets the front of the accepted triangle."> {
-  let overloads = [i1];
-}
+  "Whether the ray meets the front of the accepted triangle.", [i1]>;
 
 class RayQuery_StateVector<int n, string d> : Op<n, "rayQuery_StateVector"> {
   let doc = d;
@@ -1766,47 +1673,29 @@ def RayQuery_CommittedTriangleBarycentrics : RayQuery_StateVector<194,
 }
 
 def RayQuery_RayFlags : RayQuery_StateScalar<195,
-  "A query's ray flags, constant and dynamic together."> {
-  let overloads = [i32];
-}
+  "A query's ray flags, constant and dynamic together.", [i32]>;
 
 def RayQuery_WorldRayOrigin : RayQuery_StateVector<196,
   "One component of the origin of a query's ray, in world space.">;
 def RayQuery_WorldRayDirection : RayQuery_StateVector<197,
   "One component of the direction of a query's ray, in world space.">;
 
-def RayQuery_RayTMin : RayQuery_StateScalar<198, "The distance at which a query's ray starts."> {
-  let overloads = [f32];
-}
+def RayQuery_RayTMin : RayQuery_StateScalar<198,
+  "The distance at which a query's ray starts.", [f32]>;
 
 def RayQuery_CandidateTriangleRayT : RayQuery_StateScalar<199,
-  "The distance to the candidate triangle."> {
-  let overloads = [f32];
-}
-
-def RayQuery_CommittedRayT : RayQuery_StateScalar<200, "The distance to the accepted hit."> {
-  let overloads = [f32];
-}
+  "The distance to the candidate triangle.", [f32]>;
+def RayQuery_CommittedRayT : RayQuery_StateScalar<200, "The distance to the accepted hit.", [f32]>;
 
 def RayQuery_CandidateInstanceIndex : RayQuery_StateScalar<201,
-  "The place of the candidate's instance in the top-level structure."> {
-  let overloads = [i32];
-}
-
+  "The place of the candidate's instance in the top-level structure.", [i32]>;
 def RayQuery_CandidateInstanceID : RayQuery_StateScalar<202,
-  "The number that the application gave the candidate's instance."> {
-  let overloads = [i32];
-}
+  "The number that the application gave the candidate's instance.", [i32]>;
 
 def RayQuery_CandidateGeometryIndex : RayQuery_StateScalar<203,
-  "The place of the candidate's geometry in its bottom-level structure."> {
-  let overloads = [i32];
-}
-
+  "The place of the candidate's geometry in its bottom-level structure.", [i32]>;
 def RayQuery_CandidatePrimitiveIndex : RayQuery_StateScalar<204,
-  "The place of the candidate primitive in its geometry."> {
-  let overloads = [i32];
-}
+  "The place of the candidate primitive in its geometry.", [i32]>;
 
 def RayQuery_CandidateObjectRayOrigin : RayQuery_StateVector<205,
   "One component of the ray's origin, in the space of the candidate's instance.">;
@@ -1814,48 +1703,30 @@ def RayQuery_CandidateObjectRayDirection : RayQuery_StateVector<206,
   "One component of the ray's direction, in the space of the candidate's instance.">;
 
 def RayQuery_CommittedInstanceIndex : RayQuery_StateScalar<207,
-  "The place of the accepted hit's instance in the top-level structure."> {
-  let overloads = [i32];
-}
+  "The place of the accepted hit's instance in the top-level structure.", [i32]>;
 
 def RayQuery_CommittedInstanceID : RayQuery_StateScalar<208,
-  "The number that the application gave the accepted hit's instance."> {
-  let overloads = [i32];
-}
-
+  "The number that the application gave the accepted hit's instance.", [i32]>;
 def RayQuery_CommittedGeometryIndex : RayQuery_StateScalar<209,
-  "The place of the accepted hit's geometry in its bottom-level structure."> {
-  let overloads = [i32];
-}
-
+  "The place of the accepted hit's geometry in its bottom-level structure.", [i32]>;
 def RayQuery_CommittedPrimitiveIndex : RayQuery_StateScalar<210,
-  "The place of the accepted primitive in its geometry."> {
-  let overloads = [i32];
-}
+  "The place of the accepted primitive in its geometry.", [i32]>;
 
 def RayQuery_CommittedObjectRayOrigin : RayQuery_StateVector<211,
   "One component of the ray's origin, in the space of the accepted hit's instance.">;
 def RayQuery_CommittedObjectRayDirection : RayQuery_StateVector<212,
   "One component of the ray's direction, in the space of the accepted hit's instance.">;
 
-def GeometryIndex : Op<213, "geometryIndex"> {
+def GeometryIndex : SystemValue<213, "geometryIndex", i32> {
   let doc = "The place, in its bottom-level structure, of the geometry that was hit.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let flags = [RaytracingTier1_1Flag];
   let available = [Since<6, 5, WithHit>];
 }
 
 def RayQuery_CandidateInstanceContributionToHitGroupIndex : RayQuery_StateScalar<214,
-  "What the candidate's instance adds to the index of a hit group."> {
-  let overloads = [i32];
-}
-
+  "What the candidate's instance adds to the index of a hit group.", [i32]>;
 def RayQuery_CommittedInstanceContributionToHitGroupIndex : RayQuery_StateScalar<215,
-  "What the accepted hit's instance adds to the index of a hit group."> {
-  let overloads = [i32];
-}
+  "What the accepted hit's instance adds to the index of a hit group.", [i32]>;
 
 //===-- Shader model 6.6 ----------------------------------------------------------------------===//
 
@@ -2112,20 +1983,14 @@ def SampleCmpBias : Op<255, "sampleCmpBias"> {
   let available = [Since<6, 8, WithQuads>];
 }
 
-def StartVertexLocation : Op<256, "startVertexLocation"> {
+def StartVertexLocation : SystemValue<256, "startVertexLocation", i32> {
   let doc = "The draw's first vertex, or its base vertex if it is indexed.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let flags = [ExtendedCommandInfoFlag];
   let available = [Since<6, 8, [Vertex]>];
 }
 
-def StartInstanceLocation : Op<257, "startInstanceLocation"> {
+def StartInstanceLocation : SystemValue<257, "startInstanceLocation", i32> {
   let doc = "The draw's first instance.";
-  let result = T;
-  let overloads = [i32];
-  let memory = NoMemory;
   let flags = [ExtendedCommandInfoFlag];
   let available = [Since<6, 8, [Vertex]>];
 }
@@ -2199,40 +2064,26 @@ def MaybeReorderThread : Op<268, "maybeReorderThread"> {
   let available = [Since<6, 9, [Library, RayGeneration]>];
 }
 
-class HitObject_StateScalar<int n, string d> : Op<n, "hitObject_StateScalar"> {
+class HitObject_StateScalar<int n, string d, list<Scalar> o = []> : Op<n, "hitObject_StateScalar"> {
   let doc = d;
+  let overloads = o;
   let result = T;
   let operands = (ins HitObject:$hitObject);
   let memory = NoMemory;
   let available = [Since<6, 9, Tracing>];
 }
 
-def HitObject_IsMiss : HitObject_StateScalar<269, "Whether a hit object is a miss."> {
-  let overloads = [i1];
-}
+def HitObject_IsMiss : HitObject_StateScalar<269, "Whether a hit object is a miss.", [i1]>;
 
-def HitObject_IsHit : HitObject_StateScalar<270, "Whether a hit object is a hit."> {
-  let overloads = [i1];
-}
-
+def HitObject_IsHit : HitObject_StateScalar<270, "Whether a hit object is a hit.", [i1]>;
 def HitObject_IsNop : HitObject_StateScalar<271,
-  "Whether a hit object is neither a hit nor a miss."> {
-  let overloads = [i1];
-}
+  "Whether a hit object is neither a hit nor a miss.", [i1]>;
 
-def HitObject_RayFlags : HitObject_StateScalar<272, "The flags of a hit object's ray."> {
-  let overloads = [i32];
-}
-
+def HitObject_RayFlags : HitObject_StateScalar<272, "The flags of a hit object's ray.", [i32]>;
 def HitObject_RayTMin : HitObject_StateScalar<273,
-  "The distance at which a hit object's ray starts."> {
-  let overloads = [f32];
-}
-
+  "The distance at which a hit object's ray starts.", [f32]>;
 def HitObject_RayTCurrent : HitObject_StateScalar<274,
-  "The distance at which a hit object's ray ends."> {
-  let overloads = [f32];
-}
+  "The distance at which a hit object's ray ends.", [f32]>;
 
 class HitObject_StateVector<int n, string d> : Op<n, "hitObject_StateVector"> {
   let doc = d;
@@ -2267,33 +2118,18 @@ def HitObject_WorldToObject3x4 : HitObject_StateMatrix<280,
   "One element of the matrix from world space to a hit object's instance.">;
 
 def HitObject_GeometryIndex : HitObject_StateScalar<281,
-  "The place of a hit object's geometry in its bottom-level structure."> {
-  let overloads = [i32];
-}
+  "The place of a hit object's geometry in its bottom-level structure.", [i32]>;
 
 def HitObject_InstanceIndex : HitObject_StateScalar<282,
-  "The place of a hit object's instance in the top-level structure."> {
-  let overloads = [i32];
-}
-
+  "The place of a hit object's instance in the top-level structure.", [i32]>;
 def HitObject_InstanceID : HitObject_StateScalar<283,
-  "The number that the application gave a hit object's instance."> {
-  let overloads = [i32];
-}
+  "The number that the application gave a hit object's instance.", [i32]>;
 
 def HitObject_PrimitiveIndex : HitObject_StateScalar<284,
-  "The place of a hit object's primitive in its geometry."> {
-  let overloads = [i32];
-}
-
-def HitObject_HitKind : HitObject_StateScalar<285, "The kind of a hit object's hit."> {
-  let overloads = [i32];
-}
-
+  "The place of a hit object's primitive in its geometry.", [i32]>;
+def HitObject_HitKind : HitObject_StateScalar<285, "The kind of a hit object's hit.", [i32]>;
 def HitObject_ShaderTableIndex : HitObject_StateScalar<286,
-  "The record of the shader table that a hit object selects."> {
-  let overloads = [i32];
-}
+  "The record of the shader table that a hit object selects.", [i32]>;
 
 def HitObject_SetShaderTableIndex : Op<287, "hitObject_SetShaderTableIndex"> {
   let doc = "A copy of a hit object that selects another record of the shader table.";
@@ -2518,8 +2354,8 @@ def int_ImageLoadVolatile : Direct<"shader.image.load.volatile", TextureLoad> {
   let effects = WritesHiddenEffects;
 }
 def int_Sample : Direct<"shader.sample", Sample> {
-  let doc = "In every sampling intrinsic, coordinates and offsets that the shape lacks are `undef`, "
-            "as is an absent `clamp`.";
+  let doc = "In every sampling intrinsic, coordinates and offsets that the shape lacks are "
+            "`undef`, as is an absent `clamp`.";
 }
 def int_SampleBias : Direct<"shader.sample.bias", SampleBias>;
 def int_SampleLevel : Direct<"shader.sample.level", SampleLevel>;
@@ -2544,7 +2380,7 @@ def int_ImageStoreSample : Rule<"shader.image.store.sample",
   (TextureStoreSample $image, $x, $y, $z, $r, $g, $b, $a, 15, $sample)>;
 def int_TexelStore : Intrinsic<"shader.texel.store", void,
   (ins HandleTo<storeUse, [typedBuffer]>:$image, i32:$x, T:$r, T:$g, T:$b, T:$a),
-       WritesHiddenEffects>;
+  WritesHiddenEffects>;
 def : Rule<"shader.texel.store", (ins $image, $x, $r, $g, $b, $a),
            (BufferStore $image, $x, Undef, $r, $g, $b, $a, 15)>;
 defvar TexelRead = (ins HandleTo<loadUse, [typedBuffer]>:$image, i32:$x);

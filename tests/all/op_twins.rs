@@ -15,6 +15,10 @@ fn twin(op: &str) -> String {
     record[..end].replacen("def ", "def Twin", 1).replacen('<', "<9000", 1) + "\n"
 }
 
+fn as_standard(text: &str) -> String {
+    text.replace("Twin", "").replace("i32 9000", "i32 ").replace("twin.", "shader.")
+}
+
 struct Folder(TempDir);
 
 impl Folder {
@@ -32,7 +36,7 @@ impl Folder {
     #[track_caller]
     fn run(&self, line: &str, status: i32) -> String {
         let (text, errors) = command(self.0.path(), &format!("{line} --ops twins.td"), status);
-        (text + &errors).replace("Twin", "").replace("i32 9000", "i32 ").replace("twin.", "shader.")
+        as_standard(&(text + &errors))
     }
 
     /// The listing of a container that passes `dxilc check`, from its profile on.
@@ -42,8 +46,7 @@ impl Folder {
         self.run("check out.dxil", 0);
         let raw = command(self.0.path(), "dis out.dxil --ops twins.td", 0).0;
         assert_eq!(raw.contains("Twin"), has_twins, "{raw}");
-        let listing = self.run("dis out.dxil", 0);
-        listing[listing.find("; Profile").unwrap()..].to_owned()
+        as_standard(&raw[raw.find("; Profile").unwrap()..])
     }
 }
 

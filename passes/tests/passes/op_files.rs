@@ -70,7 +70,7 @@ fn each_built_in_rule_has_the_operands_of_its_intrinsic() {
     let table = OpTable::standard();
     // An intrinsic that takes a struct has a declaration for each, and is in no list.
     let is_listed = |rule: &&dxilc_ops::Rule| {
-        !rule.intrinsic.starts_with("dxil.")
+        ["llvm.", "shader."].iter().any(|prefix| rule.intrinsic.starts_with(prefix))
             && table.op(rule.call.opcode).unwrap().struct_overload.is_none()
     };
     for rule in table.rules.iter().filter(is_listed) {

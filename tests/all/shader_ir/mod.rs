@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use assert_cmd::Command;
 use dxilc::{Compiler, Form, Hook, Options, Output};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
-use dxilc_shader_ir::{Effects, Intrinsic};
+use dxilc_shader_ir::{Effects, Intrinsic, OP_TABLE};
 
 use crate::support::{compile, example, glsl, judge, options};
 
@@ -164,7 +164,8 @@ pub fn spelling(ty: &dxilc_ops::Type, constant: bool) -> String {
 #[test]
 fn the_manual_lists_every_intrinsic() {
     let mut table =
-        "| Intrinsic | Operands | Result | Effects | Notes |\n|---|---|---|---|---|\n".to_owned();
+        "| Intrinsic | Operands | Result | Effects | Op | Notes |\n|---|---|---|---|---|---|\n"
+            .to_owned();
     for &intrinsic in Intrinsic::ALL {
         let operands = intrinsic
             .operands()
@@ -174,7 +175,9 @@ fn the_manual_lists_every_intrinsic() {
         let effects =
             if intrinsic.effects() == Effects::Llvm { Effects::Math } else { intrinsic.effects() };
         let (result, notes) = (spelling(&intrinsic.info().result, false), &intrinsic.info().doc);
-        table += &format!("| `{name}` | {operands} | {result} | {effects:?} | {notes} |\n");
+        let rule = OP_TABLE.rules_for(name).first();
+        let op = rule.and_then(|rule| OP_TABLE.op(rule.call.opcode)).map_or("", |op| &op.name);
+        table += &format!("| `{name}` | {operands} | {result} | {effects:?} | {op} | {notes} |\n");
     }
     let path = Path::new(ROOT).join("docs/shader-ir.md");
     let manual = std::fs::read_to_string(&path).unwrap();

@@ -21,7 +21,7 @@ fn the_schema_takes_the_grammar_and_refuses_a_damaged_one() {
     compiler.add_resource("urn:grammar", serde_json::from_str(GRAMMAR_SCHEMA).unwrap()).unwrap();
     let schema = compiler.compile("urn:grammar", &mut schemas).unwrap();
     let mut grammar = grammar(&OpTable::standard().extended("new.td", crate::EXTENSION).unwrap());
-    assert_eq!(items(&grammar["ops"]).count(), 282);
+    assert_eq!(items(&grammar["ops"]).count(), OpTable::standard().ops.len() + 2);
     schemas.validate(&grammar, schema).unwrap_or_else(|error| panic!("{error:#}"));
     grammar["ops"][7]["result"] = json!("float");
     assert!(schemas.validate(&grammar, schema).is_err());
