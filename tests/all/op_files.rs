@@ -1,13 +1,12 @@
 //! Op files that are added at run time, and the SPIR-V instructions that reach their ops.
 
 use std::fs;
-use std::path::Path;
 
 use dxilc::{Compiler, ErrorKind, Optimization, Options, Output, Pipeline, ShaderModel};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
-use dxilc_harness::tools;
 use dxilc_inspect::CheckOptions;
 
+use crate::folder::Folder;
 use crate::support::{compile, compile_with, example, glsl, options, refusal};
 
 const PREFIX: &str = "#version 460\n#extension GL_EXT_spirv_intrinsics : require\n";
@@ -27,17 +26,6 @@ pub fn compile_experimental(spirv: &[u32], options: &Options) -> Output {
     assert_eq!(output.bytes()[4..20], dxilc_container::PREVIEW_DIGEST);
     assert!(output.warnings()[0].message.contains("retail runtimes refuse it"));
     output
-}
-
-/// The standard output and standard error of the command.
-#[track_caller]
-pub fn command(folder: &Path, line: &str, status: i32) -> (String, String) {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_dxilc"));
-    command.current_dir(folder).env("DXILC_DXC", tools::dxc_library().unwrap());
-    let output = command.args(line.split(' ')).env_remove("CLICOLOR_FORCE").output().unwrap();
-    let [text, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{line}: {errors}");
-    (text, errors)
 }
 
 #[test]
@@ -67,18 +55,19 @@ fn the_example_adds_an_op() {
 
 #[test]
 fn the_command_takes_op_files() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
-    let run = |line, status| command(folder.path(), line, status);
-    write("a.hlsl", &example_text("cube_root.hlsl"));
-    write("a.td", &example_text("cube_root.td"));
-    write("b.td", "def : Direct<\"my.root\", CubeRoot>;\ndef : Direct<\"my.x\", Nothing>;\n");
+    let folder = Folder::new();
+    let run = |line, status| folder.run(line, status);
+    folder.write("a.hlsl", example_text("cube_root.hlsl"));
+    folder.write("a.td", example_text("cube_root.td"));
+    folder
+        .write("b.td", "def : Direct<\"my.root\", CubeRoot>;\ndef : Direct<\"my.x\", Nothing>;\n");
 
-    let (_, warning) = run("a.hlsl -T cs_6_8 --frontend dxc --ops a.td -o a.dxil --depfile a.d", 0);
+    let warning =
+        run("a.hlsl -T cs_6_8 --frontend dxc --ops a.td -o a.dxil --depfile a.d", 0).stderr;
     assert!(warning.contains("warning: the shader uses an experimental op"), "{warning}");
-    assert!(fs::read_to_string(folder.path().join("a.d")).unwrap().contains("a.td"));
-    assert!(run("dis a.dxil --ops a.td", 0).0.contains("CubeRoot(value)"));
-    assert!(run("grammar --ops a.td", 0).0.contains("CubeRoot"));
+    assert!(folder.text("a.d").contains("a.td"));
+    assert!(run("dis a.dxil --ops a.td", 0).text().contains("CubeRoot(value)"));
+    assert!(run("grammar --ops a.td", 0).text().contains("CubeRoot"));
     run("check a.dxil --accept-preview-digest", 1);
     run("check a.dxil --accept-preview-digest --ops a.td", 0);
     run("a.hlsl -T cs_6_8 --frontend dxc --ops a.td -o a.td", 2);
@@ -86,8 +75,8 @@ fn the_command_takes_op_files() {
     let shown = "b.td:2:22: error: unknown name `Nothing`
     2 | def : Direct<\"my.x\", Nothing>;
       |                      ^\n";
-    assert_eq!(run("a.hlsl --ops a.td --ops b.td -o a.dxil", 1).1, shown);
-    assert_eq!(run("dis a.dxil --ops a.td --ops b.td", 1).1, shown);
+    assert_eq!(run("a.hlsl --ops a.td --ops b.td -o a.dxil", 1).stderr, shown);
+    assert_eq!(run("dis a.dxil --ops a.td --ops b.td", 1).stderr, shown);
 }
 
 /// Standard ops stand in for new ones, so that the result can be validated and run.

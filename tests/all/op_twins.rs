@@ -1,10 +1,6 @@
 //! An op that a file adds at run time is treated as the standard op whose record it copies.
 
-use std::fs;
-
-use tempfile::TempDir;
-
-use crate::op_files::command;
+use crate::folder::Folder;
 
 const STANDARD: &str = include_str!("../../dxil-ops.td");
 
@@ -19,24 +15,24 @@ fn as_standard(text: &str) -> String {
     text.replace("Twin", "").replace("i32 9000", "i32 ").replace("twin.", "shader.")
 }
 
-struct Folder(TempDir);
+struct Twins(Folder);
 
-impl Folder {
+impl Twins {
     fn new(ops: &[&str], rules: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("twins.td", &(String::from_iter(ops.iter().map(|op| twin(op))) + rules));
-        folder
+        let folder = Folder::new();
+        folder.write("twins.td", String::from_iter(ops.iter().map(|op| twin(op))) + rules);
+        Self(folder)
     }
 
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        self.0.write(name, text);
     }
 
     /// All that the command prints, with each twin shown as its standard op.
     #[track_caller]
     fn run(&self, line: &str, status: i32) -> String {
-        let (text, errors) = command(self.0.path(), &format!("{line} --ops twins.td"), status);
-        as_standard(&(text + &errors))
+        let done = self.0.run(&format!("{line} --ops twins.td"), status);
+        as_standard(&(done.text().to_owned() + &done.stderr))
     }
 
     /// The listing of a container that passes `dxilc check`, from its profile on.
@@ -44,7 +40,7 @@ impl Folder {
     fn compile(&self, arguments: &str, has_twins: bool) -> String {
         self.run(&format!("{arguments} -o out.dxil"), 0);
         self.run("check out.dxil", 0);
-        let raw = command(self.0.path(), "dis out.dxil --ops twins.td", 0).0;
+        let raw = self.0.run("dis out.dxil --ops twins.td", 0).text().to_owned();
         assert_eq!(raw.contains("Twin"), has_twins, "{raw}");
         as_standard(&raw[raw.find("; Profile").unwrap()..])
     }
@@ -66,7 +62,7 @@ const LOOP: &str = r#"#version 460
 
 #[test]
 fn a_twin_is_merged_hoisted_removed_and_flagged_as_its_op_is() {
-    let folder = Folder::new(
+    let folder = Twins::new(
         &["Rsqrt", "WaveActiveOp"],
         r#"def : Direct<"twin.root", TwinRsqrt>;
         def : Rule<"twin.total", (ins $x), (TwinWaveActiveOp $x, WaveSum, Signed)>;
@@ -110,7 +106,7 @@ const RESOURCES: &str = r#"#version 460
 
 #[test]
 fn a_twin_on_resources_gets_the_same_operands_flags_model_and_refusals() {
-    let folder = Folder::new(
+    let folder = Twins::new(
         &["Sample", "SampleBias", "TextureLoad"],
         r#"def : Direct<"twin.sample", TwinSample>;
         def : Direct<"twin.sample.bias", TwinSampleBias>;
@@ -118,7 +114,7 @@ fn a_twin_on_resources_gets_the_same_operands_flags_model_and_refusals() {
     );
     folder.write("a.frag", RESOURCES);
     folder.run("a.frag --emit ir -o a.ll", 0);
-    let standard = fs::read_to_string(folder.0.path().join("a.ll")).unwrap();
+    let standard = folder.0.text("a.ll");
     // Without attributes, so that they must come from the table.
     let bare = |line: &str| match line.split_once(" #") {
         Some((declaration, _)) if line.starts_with("declare ") => format!("{declaration}\n"),
@@ -150,7 +146,7 @@ fn a_twin_on_resources_gets_the_same_operands_flags_model_and_refusals() {
 #[test]
 fn the_range_of_a_twins_operand_is_checked() {
     for op in ["WaveActiveOp", "TwinWaveActiveOp"] {
-        let folder = Folder::new(
+        let folder = Twins::new(
             &["WaveActiveOp"],
             &format!(
                 r#"def : Direct<"twin.any", {op}>;  def : SpirvExtInst<"Twins", 1, "twin.any">;
@@ -175,7 +171,7 @@ fn the_range_of_a_twins_operand_is_checked() {
 
 #[test]
 fn an_added_flag_reaches_the_feature_bits() {
-    let folder = Folder::new(
+    let folder = Twins::new(
         &[],
         r#"def NewFlag : ShaderFlag<45, 35, "New.", Since<6, 1>>;
         def TwinNew : UnaryFloat<9000, "New."> { let flags = [NewFlag]; let available = [Since<6, 1>]; }
@@ -183,7 +179,7 @@ fn an_added_flag_reaches_the_feature_bits() {
     );
     folder.write("a.comp", LOOP);
     folder.compile("a.comp -DF=root", true);
-    let bytes = fs::read(folder.0.path().join("out.dxil")).unwrap();
+    let bytes = folder.0.read("out.dxil");
     let part = bytes.windows(4).position(|name| name == b"SFI0").unwrap();
     assert_eq!(bytes[part + 8..part + 16], (1u64 << 35).to_le_bytes());
 }

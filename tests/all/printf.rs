@@ -1,13 +1,13 @@
 //! Debug printf: shaders print on lavapipe, and their buffers are decoded.
 
 use std::cell::RefCell;
-use std::fs;
 
 use dxilc::{DeviceAddress, Optimization, Options, Origin, Printf, PrintfTable};
 use dxilc_harness::run::{Compiled, Level, Request, Runner, Test};
 use dxilc_harness::tools;
 
-use crate::op_files::{command, compile_experimental, example_text, with_ops};
+use crate::folder::Folder;
+use crate::op_files::{compile_experimental, example_text, with_ops};
 use crate::support::{compile, compile_with, example, glsl, judge, options, refusal, registers};
 
 const PREFIX: &str = "#version 460
@@ -330,29 +330,32 @@ fn the_op_comes_from_its_example_file() {
 
 #[test]
 fn the_command_writes_merges_and_uses_tables() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
+    let folder = Folder::new();
     for (name, call) in [("a.spv", "print(\"a %d\\n\", 1)"), ("b.spv", "print(\"b\")")] {
         let source = format!("{PREFIX}void main() {{ {call}; }}");
-        write(name, &tools::bytes(&tools::compile_glsl_with(&source, "comp", &["-g"]).unwrap()));
+        folder.write(
+            name,
+            tools::bytes(&tools::compile_glsl_with(&source, "comp", &["-g"]).unwrap()),
+        );
     }
-    let run = |line, status| command(folder.path(), line, status);
+    let run = |line, status| folder.run(line, status);
     run("a.spv b.spv --printf buffer --printf-buffer 3:u1 -o out --printf-table out", 0);
-    assert_eq!(registers(&fs::read(folder.path().join("out/a.dxil")).unwrap()), ["u1 space3"]);
+    assert_eq!(registers(&folder.read("out/a.dxil")), ["u1 space3"]);
     run("printf --table out --merge all.json", 0);
 
     let [a, b] = ["a %d\n", "b"].map(|text| dxilc_printf::Format::parse(text).unwrap().id());
     let [a, b] = [a, b].map(|id| [id as u32, (id >> 32) as u32]);
-    write("log", &tools::bytes(&[14, 1, 1, 0, 5, a[0], a[1], 5, 42, 4, b[0], b[1], 5]));
-    let (text, warning) = run("printf log --table all.json", 0);
+    folder.write("log", tools::bytes(&[14, 1, 1, 0, 5, a[0], a[1], 5, 42, 4, b[0], b[1], 5]));
+    let full = run("printf log --table all.json", 0);
+    let (text, warning) = (full.text(), &full.stderr);
     assert!(
         text.contains("shader.comp:5: a 42\n") && text.ends_with("shader.comp:5: b\n"),
         "{text}"
     );
     assert_eq!(warning, "log: warning: the buffer was full: 1 dropped; all would need 72 bytes\n");
-    let (text, errors) = run("printf log --table out/b.printf.json --no-locations", 1);
-    assert_eq!(text, "b\n");
-    assert!(errors.contains("is in no table"), "{errors}");
+    let partial = run("printf log --table out/b.printf.json --no-locations", 1);
+    assert_eq!(partial.text(), "b\n");
+    assert!(partial.stderr.contains("is in no table"), "{}", partial.stderr);
 }
 
 #[test]
