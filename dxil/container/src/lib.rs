@@ -24,7 +24,6 @@ mod view_id;
 
 pub use assemble::{AssembleOptions, Assembled, add_metadata, assemble, derived_parts};
 pub use digest::{BYPASS_DIGEST, Digest, PREVIEW_DIGEST, digest, shader_hash, sign, sign_with};
-#[doc(hidden)]
 pub use enums::*;
 pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};
