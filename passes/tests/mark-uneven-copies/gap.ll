@@ -1,3 +1,5 @@
+; INTERFACE: {'entries': [{'name': 'main', 'stage': 'compute', 'modes': {'workgroup_size': [1, 1, 1]}}],
+; INTERFACE:  'resources': [{'binding': {'descriptor': {'set': 0, 'binding': 0}}, 'kind': {'uniforms': {'size': 20}}}]}
 ; CHECK: [[FIRST:%.*]] = getelementptr [3 x float], ptr %uneven, i32 0, i32 0
 ; CHECK-NEXT: store float 0.0{{.*}}, ptr [[FIRST]]
 ; CHECK-NOT: store float 0.0
@@ -5,7 +7,7 @@ define void @main() {
 entry:
   %uneven = alloca [3 x float]
   %even = alloca [3 x float]
-  %row = call {float, float, float, float} @shader.uniform.row.f32(i32 3, i32 0, i1 false, i32 0)
+  %row = call {float, float, float, float} @shader.uniform.row.f32(i32 0, i32 0, i1 false, i32 0)
   %x = extractvalue {float, float, float, float} %row, 0
   %y = extractvalue {float, float, float, float} %row, 1
   %z = extractvalue {float, float, float, float} %row, 2
