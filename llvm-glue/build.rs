@@ -1,7 +1,10 @@
 //! Builds the C++ shim with the flags of the LLVM that llvm-sys links.
 
-use std::env;
-use std::process::Command;
+#[path = "src/mirrored.rs"]
+mod mirrored;
+
+use mirrored::{Attributes, Census, Pass};
+use std::{env, fs, path::Path, process::Command};
 
 fn main() {
     println!("cargo:rerun-if-changed=shim");
@@ -14,7 +17,11 @@ fn main() {
         String::from_utf8(output.stdout).expect("llvm-config prints text")
     };
 
+    let asserts = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("asserts.cpp");
+    fs::write(&asserts, static_asserts()).expect("the output folder is writable");
+
     let mut build = cc::Build::new();
+    build.include("shim").file(asserts);
     build.cpp(true).debug(false).extra_warnings(true).files([
         "shim/census.cpp",
         "shim/foreign.cpp",
@@ -31,4 +38,28 @@ fn main() {
         };
     }
     build.compile("dxilc_shim");
+}
+
+/// C++ that compiles only if `shim/mirrored.h` has just the constants of `src/mirrored.rs`.
+fn static_asserts() -> String {
+    let passes = Pass::ALL.iter().map(|&pass| (format!("{pass:?}"), pass as u32)).collect();
+    let mut code = String::from("#include \"mirrored.h\"\n");
+    for (kind, constants) in [
+        ("CensusBit", bits::<Census>()),
+        ("AttributeBit", bits::<Attributes>()),
+        ("PassKind", passes),
+    ] {
+        code += &format!("static_assert({kind}Count == {});\n", constants.len());
+        for (name, value) in constants {
+            code += &format!("static_assert({kind}::{name} == {value});\n");
+        }
+    }
+    code
+}
+
+/// Each flag's name in camel case, with the position of its bit.
+fn bits<F: bitflags::Flags<Bits = u32>>() -> Vec<(String, u32)> {
+    let capitalized = |word: &str| word[..1].to_owned() + &word[1..].to_lowercase();
+    let name = |flag: &bitflags::Flag<F>| flag.name().split('_').map(capitalized).collect();
+    F::FLAGS.iter().map(|flag| (name(flag), flag.value().bits().ilog2())).collect()
 }

@@ -29,7 +29,7 @@ impl Compiler {
         options: &Options,
     ) -> Result<Output> {
         module.verify().map_err(|problem| Error::invalid(problem.to_string().trim_end()))?;
-        self.compile_ir(&dxilc_llvm_glue::bitcode_of(module), options)
+        self.compile_ir(module.write_bitcode_to_memory().as_slice(), options)
     }
 
     /// Runs `passes` over shader IR, and prints the result. They are in the syntax of `opt -passes`,

@@ -1,7 +1,7 @@
 //! The metadata on instructions that DXIL knows, rebuilt in the shapes that the validator wants.
 
 use dxilc_bitcode::{Attachment, Body, InstructionId, MetadataId};
-use dxilc_llvm_glue::{self as llvm, MetadataKind, Opcode};
+use dxilc_llvm_glue::{self as llvm, Opcode};
 
 use crate::Downgrade;
 
@@ -11,19 +11,19 @@ const BRANCH_HINTS: &str = "dx.controlflow.hints";
 const LOOP: &str = "llvm.loop";
 
 #[derive(Clone, Copy)]
-pub(crate) struct Kinds([(&'static str, MetadataKind); 4]);
+pub(crate) struct Kinds([(&'static str, u32); 4]);
 
 impl<'c> Downgrade<'c> {
     pub(crate) fn attach(&mut self, body: &mut Body, from: llvm::Value<'c>, to: InstructionId) {
         let context = self.context;
         let Kinds(kinds) = *self.kinds.get_or_insert_with(|| {
             let names = [PRECISE, NON_UNIFORM, BRANCH_HINTS, LOOP];
-            Kinds(names.map(|name| (name, context.metadata_kind(name))))
+            Kinds(names.map(|name| (name, context.get_kind_id(name))))
         });
         for (name, kind) in kinds {
-            let Some(source) = from.metadata(kind) else { continue };
+            let Some(source) = from.metadata(kind).map(llvm::Value::of) else { continue };
             let node = match (name, from.opcode()) {
-                (PRECISE, Some(Opcode::Call)) | (NON_UNIFORM, Some(Opcode::Gep)) => {
+                (PRECISE, Some(Opcode::Call)) | (NON_UNIFORM, Some(Opcode::GetElementPtr)) => {
                     Some(self.out.md_i32_tuple(&[1]))
                 }
                 (BRANCH_HINTS, _) if from.condition().is_some() => self.branch_hints(source),
@@ -38,14 +38,14 @@ impl<'c> Downgrade<'c> {
     }
 
     /// `distinct !{itself, !"dx.controlflow.hints", i32 hint...}`.
-    fn branch_hints(&mut self, source: llvm::Metadata<'c>) -> Option<MetadataId> {
+    fn branch_hints(&mut self, source: llvm::Value<'c>) -> Option<MetadataId> {
         let mut items = vec![self.out.md_string(BRANCH_HINTS)];
         items.extend(numbers(source).map(|hint| self.out.md_i32(hint)));
         (items.len() > 1).then(|| self.out.md_self_tuple(&items))
     }
 
     /// The validator takes one hint at most. The latches of one loop share its node.
-    fn loop_hint(&mut self, source: llvm::Metadata<'c>) -> Option<MetadataId> {
+    fn loop_hint(&mut self, source: llvm::Value<'c>) -> Option<MetadataId> {
         let out = &mut self.out;
         *self.loops.entry(source).or_insert_with(|| {
             let hint = source.items().find_map(|hint| {
@@ -62,6 +62,6 @@ impl<'c> Downgrade<'c> {
     }
 }
 
-fn numbers(tuple: llvm::Metadata<'_>) -> impl Iterator<Item = u32> {
-    tuple.items().filter_map(|item| u32::try_from(item.as_constant()?.as_int()?).ok())
+fn numbers(tuple: llvm::Value<'_>) -> impl Iterator<Item = u32> {
+    tuple.items().filter_map(|item| u32::try_from(item.as_int()?).ok())
 }

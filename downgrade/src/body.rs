@@ -2,7 +2,7 @@
 
 use dxilc_bitcode::{AtomicOp, BinaryOp, BlockId, Body, CastOp, Flags, FunctionId, InstructionId};
 use dxilc_bitcode::{Op, Ordering, Predicate, TypeId, Value};
-use dxilc_llvm_glue::{self as llvm, FloatPredicate, IntPredicate, Opcode};
+use dxilc_llvm_glue::{self as llvm, BlockExt, FloatPredicate, FunctionExt, IntPredicate, Opcode};
 
 use crate::constants::alignment;
 use crate::pointers::Typed;
@@ -14,7 +14,7 @@ const CONSTANTS_ROOM: usize = 48;
 
 pub(crate) fn translate<'c>(
     module: &mut Downgrade<'c>,
-    function: llvm::Function<'c>,
+    function: llvm::FunctionValue<'c>,
     id: FunctionId,
 ) -> Result<Body, Error> {
     let arguments = function.parameters().zip(0..);
@@ -44,7 +44,9 @@ pub(crate) fn translate<'c>(
 /// The reachable blocks in their own order, except that each waits for one of its predecessors.
 /// Its dominators then come before it, so only phis name a value that comes later.
 /// Also gives each block's new id, by its number.
-fn order_blocks(function: llvm::Function<'_>) -> (Vec<llvm::Block<'_>>, Vec<Option<BlockId>>) {
+fn order_blocks(
+    function: llvm::FunctionValue<'_>,
+) -> (Vec<llvm::BasicBlock<'_>>, Vec<Option<BlockId>>) {
     #[derive(Clone, Copy, Default)]
     struct State {
         reached: bool,
@@ -122,17 +124,17 @@ impl<'c> Translator<'_, 'c> {
         Ok(())
     }
 
-    fn target(&self, block: llvm::Block<'c>) -> Value {
+    fn target(&self, block: llvm::BasicBlock<'c>) -> Value {
         Value::Block(self.block_ids[block.number()].expect("a reached block's successor"))
     }
 
     fn instruction(&mut self, source: llvm::Value<'c>) -> Result<(), Refusal> {
         self.operands.clear();
-        let Some(opcode) = source.opcode() else { return refuse("this instruction") };
+        let opcode = source.as_instruction().get_opcode();
         let first_new = self.body.instructions().len();
         let result = match opcode {
             Opcode::Call => self.call(source)?,
-            Opcode::Gep => {
+            Opcode::GetElementPtr => {
                 self.gather(source.operands())?;
                 let pointer = self.typed(0);
                 self.module.gep(&mut self.body, source, pointer, &self.operands[1..])?
@@ -264,12 +266,12 @@ impl<'c> Translator<'_, 'c> {
             Opcode::Trunc => Op::Cast(CastOp::Trunc),
             Opcode::ZExt => Op::Cast(CastOp::ZExt),
             Opcode::SExt => Op::Cast(CastOp::SExt),
-            Opcode::FpToUi => Op::Cast(CastOp::FpToUi),
-            Opcode::FpToSi => Op::Cast(CastOp::FpToSi),
-            Opcode::UiToFp => Op::Cast(CastOp::UiToFp),
-            Opcode::SiToFp => Op::Cast(CastOp::SiToFp),
-            Opcode::FpTrunc => Op::Cast(CastOp::FpTrunc),
-            Opcode::FpExt => Op::Cast(CastOp::FpExt),
+            Opcode::FPToUI => Op::Cast(CastOp::FpToUi),
+            Opcode::FPToSI => Op::Cast(CastOp::FpToSi),
+            Opcode::UIToFP => Op::Cast(CastOp::UiToFp),
+            Opcode::SIToFP => Op::Cast(CastOp::SiToFp),
+            Opcode::FPTrunc => Op::Cast(CastOp::FpTrunc),
+            Opcode::FPExt => Op::Cast(CastOp::FpExt),
             Opcode::BitCast => Op::Cast(CastOp::BitCast),
             Opcode::ICmp if self.module.out.pointee(self.typed(0).1).is_some() => {
                 return refuse("a comparison of pointers");
@@ -283,10 +285,10 @@ impl<'c> Translator<'_, 'c> {
                 self.operands.extend(source.aggregate_indices().iter().map(|&i| Value::Index(i)));
                 if opcode == Opcode::ExtractValue { Op::ExtractValue } else { Op::InsertValue }
             }
-            Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg => {
+            Opcode::Load | Opcode::Store | Opcode::AtomicRMW | Opcode::AtomicCmpXchg => {
                 self.memory_op(source, opcode, ty)?
             }
-            Opcode::Ret => Op::Return,
+            Opcode::Return => Op::Return,
             Opcode::Unreachable => Op::Unreachable,
             _ => {
                 return refuse(format!("the instruction {}", format!("{opcode:?}").to_lowercase()));
@@ -308,10 +310,10 @@ impl<'c> Translator<'_, 'c> {
         let (align, volatile) = (alignment(source.alignment()), source.is_volatile());
         let ordering = Ordering::SeqCst;
         Ok(match opcode {
-            Opcode::CmpXchg => {
+            Opcode::AtomicCmpXchg => {
                 Op::CmpXchg { volatile, weak: false, success: ordering, failure: ordering }
             }
-            Opcode::AtomicRmw => match source.atomic_op().filter(|_| source.ty().is_int()) {
+            Opcode::AtomicRMW => match source.atomic_op().filter(|_| source.ty().is_int()) {
                 Some(op) => Op::AtomicRmw { op: atomic_op(op), volatile, ordering },
                 None => return refuse("this atomic operation"),
             },
@@ -335,52 +337,53 @@ impl<'c> Translator<'_, 'c> {
 
 fn int_predicate(predicate: IntPredicate) -> Predicate {
     match predicate {
-        IntPredicate::Eq => Predicate::Eq,
-        IntPredicate::Ne => Predicate::Ne,
-        IntPredicate::Ugt => Predicate::Ugt,
-        IntPredicate::Uge => Predicate::Uge,
-        IntPredicate::Ult => Predicate::Ult,
-        IntPredicate::Ule => Predicate::Ule,
-        IntPredicate::Sgt => Predicate::Sgt,
-        IntPredicate::Sge => Predicate::Sge,
-        IntPredicate::Slt => Predicate::Slt,
-        IntPredicate::Sle => Predicate::Sle,
+        IntPredicate::EQ => Predicate::Eq,
+        IntPredicate::NE => Predicate::Ne,
+        IntPredicate::UGT => Predicate::Ugt,
+        IntPredicate::UGE => Predicate::Uge,
+        IntPredicate::ULT => Predicate::Ult,
+        IntPredicate::ULE => Predicate::Ule,
+        IntPredicate::SGT => Predicate::Sgt,
+        IntPredicate::SGE => Predicate::Sge,
+        IntPredicate::SLT => Predicate::Slt,
+        IntPredicate::SLE => Predicate::Sle,
     }
 }
 
 fn float_predicate(predicate: FloatPredicate) -> Predicate {
     match predicate {
-        FloatPredicate::False => Predicate::FFalse,
-        FloatPredicate::Oeq => Predicate::FOeq,
-        FloatPredicate::Ogt => Predicate::FOgt,
-        FloatPredicate::Oge => Predicate::FOge,
-        FloatPredicate::Olt => Predicate::FOlt,
-        FloatPredicate::Ole => Predicate::FOle,
-        FloatPredicate::One => Predicate::FOne,
-        FloatPredicate::Ord => Predicate::FOrd,
-        FloatPredicate::Uno => Predicate::FUno,
-        FloatPredicate::Ueq => Predicate::FUeq,
-        FloatPredicate::Ugt => Predicate::FUgt,
-        FloatPredicate::Uge => Predicate::FUge,
-        FloatPredicate::Ult => Predicate::FUlt,
-        FloatPredicate::Ule => Predicate::FUle,
-        FloatPredicate::Une => Predicate::FUne,
-        FloatPredicate::True => Predicate::FTrue,
+        FloatPredicate::PredicateFalse => Predicate::FFalse,
+        FloatPredicate::OEQ => Predicate::FOeq,
+        FloatPredicate::OGT => Predicate::FOgt,
+        FloatPredicate::OGE => Predicate::FOge,
+        FloatPredicate::OLT => Predicate::FOlt,
+        FloatPredicate::OLE => Predicate::FOle,
+        FloatPredicate::ONE => Predicate::FOne,
+        FloatPredicate::ORD => Predicate::FOrd,
+        FloatPredicate::UNO => Predicate::FUno,
+        FloatPredicate::UEQ => Predicate::FUeq,
+        FloatPredicate::UGT => Predicate::FUgt,
+        FloatPredicate::UGE => Predicate::FUge,
+        FloatPredicate::ULT => Predicate::FUlt,
+        FloatPredicate::ULE => Predicate::FUle,
+        FloatPredicate::UNE => Predicate::FUne,
+        FloatPredicate::PredicateTrue => Predicate::FTrue,
     }
 }
 
-fn atomic_op(op: llvm::AtomicOp) -> AtomicOp {
+fn atomic_op(op: llvm::AtomicRMWBinOp) -> AtomicOp {
     match op {
-        llvm::AtomicOp::Exchange => AtomicOp::Xchg,
-        llvm::AtomicOp::Add => AtomicOp::Add,
-        llvm::AtomicOp::Sub => AtomicOp::Sub,
-        llvm::AtomicOp::And => AtomicOp::And,
-        llvm::AtomicOp::Nand => AtomicOp::Nand,
-        llvm::AtomicOp::Or => AtomicOp::Or,
-        llvm::AtomicOp::Xor => AtomicOp::Xor,
-        llvm::AtomicOp::SMax => AtomicOp::Max,
-        llvm::AtomicOp::SMin => AtomicOp::Min,
-        llvm::AtomicOp::UMax => AtomicOp::UMax,
-        llvm::AtomicOp::UMin => AtomicOp::UMin,
+        llvm::AtomicRMWBinOp::Xchg => AtomicOp::Xchg,
+        llvm::AtomicRMWBinOp::Add => AtomicOp::Add,
+        llvm::AtomicRMWBinOp::Sub => AtomicOp::Sub,
+        llvm::AtomicRMWBinOp::And => AtomicOp::And,
+        llvm::AtomicRMWBinOp::Nand => AtomicOp::Nand,
+        llvm::AtomicRMWBinOp::Or => AtomicOp::Or,
+        llvm::AtomicRMWBinOp::Xor => AtomicOp::Xor,
+        llvm::AtomicRMWBinOp::Max => AtomicOp::Max,
+        llvm::AtomicRMWBinOp::Min => AtomicOp::Min,
+        llvm::AtomicRMWBinOp::UMax => AtomicOp::UMax,
+        llvm::AtomicRMWBinOp::UMin => AtomicOp::UMin,
+        _ => unreachable!("`atomic_op` gives only those of LLVM 3.7"),
     }
 }

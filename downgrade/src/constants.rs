@@ -27,7 +27,7 @@ impl<'c> Downgrade<'c> {
     pub(crate) fn new_constant(&mut self, value: llvm::Value<'c>) -> Result<ConstantId, Refusal> {
         let id = match value.kind() {
             ValueKind::Global => self.global(value)?,
-            ValueKind::Expression if value.expression_opcode() == Some(Opcode::Gep) => {
+            ValueKind::Expression if value.expression_opcode() == Some(Opcode::GetElementPtr) => {
                 self.constant_gep(value)?
             }
             kind => {
@@ -69,11 +69,11 @@ impl<'c> Downgrade<'c> {
             unreachable!("a global is an address")
         };
         let ty = self.ty(value.global_type())?;
-        let align = match value.alignment() {
+        let align = match value.as_global().get_alignment() {
             0 => self.flat_shape(ty).map_or(4, |(_, bits)| (bits / 8).max(4)),
             bytes => bytes,
         };
-        let constant = value.is_read_only_global();
+        let constant = value.as_global().is_constant();
         let global = Global {
             address_space,
             constant,

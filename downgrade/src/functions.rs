@@ -1,7 +1,8 @@
 //! Signatures and attributes of functions.
 
 use dxilc_bitcode::{Attribute, Function, FunctionId, TypeId};
-use dxilc_llvm_glue::{self as llvm, Attributes, Opcode, TypeKind};
+use dxilc_llvm_glue::{self as llvm, Attributes, FunctionExt, Opcode, TypeKind};
+use llvm::inkwell::attributes::AttributeLoc;
 
 use crate::{Downgrade, Refusal, constants, refuse};
 
@@ -21,7 +22,7 @@ impl<'c> Downgrade<'c> {
     /// Adds a function without its body. `arguments` are the types that its first call passes.
     pub(crate) fn declare(
         &mut self,
-        function: llvm::Function<'c>,
+        function: llvm::FunctionValue<'c>,
         arguments: &[TypeId],
     ) -> Result<FunctionId, Refusal> {
         let (name, signature) = (function.name(), function.signature());
@@ -78,18 +79,22 @@ impl<'c> Downgrade<'c> {
 
 /// What a pointer points to, going by a `getelementptr` on it.
 fn indexed_type(pointer: llvm::Value<'_>) -> Option<llvm::Type<'_>> {
-    pointer.users().find(|user| user.opcode() == Some(Opcode::Gep)).map(|gep| gep.gep_source_type())
+    pointer
+        .users()
+        .find(|user| user.opcode() == Some(Opcode::GetElementPtr))
+        .map(|gep| gep.gep_source_type())
 }
 
-fn attributes(function: llvm::Function<'_>) -> Vec<Attribute> {
-    let present = function.attributes();
+fn attributes(function: llvm::FunctionValue<'_>) -> Vec<Attribute> {
+    let present = function.known_attributes();
     let mut kept: Vec<_> = FLAG_ATTRIBUTES
         .into_iter()
         .filter_map(|(flag, attribute)| present.contains(flag).then_some(attribute))
         .collect();
     if !function.is_declaration() {
         kept.extend(STRING_ATTRIBUTES.into_iter().filter_map(|key| {
-            Some(Attribute::String(key.into(), function.string_attribute(key)?.into()))
+            let found = function.get_string_attribute(AttributeLoc::Function, key)?;
+            Some(Attribute::String(key.into(), found.get_string_value().to_string_lossy().into()))
         }));
     }
     kept

@@ -91,10 +91,10 @@ struct Downgrade<'c> {
     out: old::Module,
     types: FxHashMap<llvm::Type<'c>, old::TypeId>,
     values: address_map::AddressMap<llvm::Value<'c>, old::Value>,
-    functions: FxHashMap<llvm::Function<'c>, old::FunctionId>,
+    functions: FxHashMap<llvm::FunctionValue<'c>, old::FunctionId>,
     has_pointer_parameters: bool,
-    loops: FxHashMap<llvm::Metadata<'c>, Option<old::MetadataId>>,
+    loops: FxHashMap<llvm::Value<'c>, Option<old::MetadataId>>,
     /// Looked up when the first attachment is met.
     kinds: Option<attachments::Kinds>,
-    patchable: Option<llvm::Function<'c>>,
+    patchable: Option<llvm::FunctionValue<'c>>,
 }

@@ -1,6 +1,8 @@
 // One walk over a module that notes what it holds, so that passes with nothing to do are skipped.
 // It is here since the same walk through the C API is far slower.
 
+#include "mirrored.h"
+
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Constants.h>
@@ -10,23 +12,6 @@
 using namespace llvm;
 
 namespace {
-
-// Mirrors `Census` in src/census.rs.
-enum CensusBit : uint8_t {
-  Branches,
-  Loops,
-  Unreachable,
-  Memory,
-  Allocas,
-  Composites,
-  OddIntegers,
-  Int16,
-  Half,
-  FloatRemainder,
-  Undefined,
-  NewerInstructions,
-  Division,
-};
 
 constexpr uint32_t bit(CensusBit position) { return 1U << position; }
 

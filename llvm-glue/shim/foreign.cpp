@@ -213,7 +213,7 @@ void dxilc_drop_debug_info(LLVMModuleRef module) {
   }
 }
 
-LLVMTypeRef dxilc_type_laid_out_otherwise(LLVMModuleRef module, const char *layout) {
+LLVMTypeRef dxilc_type_laid_out_otherwise(LLVMModuleRef module, LLVMTargetDataRef layout) {
   Module &M = *unwrap(module);
   SmallVector<Type *> types;
   for (GlobalVariable &global : M.globals()) {
@@ -224,9 +224,8 @@ LLVMTypeRef dxilc_type_laid_out_otherwise(LLVMModuleRef module, const char *layo
       collect_laid_out_types(&I, types);
     }
   }
-  DataLayout ours(layout);
   SmallPtrSet<Type *, 16> seen;
-  auto *found = find_if(types, [&](Type *T) { return !lies_alike(T, ours, M.getDataLayout(), seen); });
+  auto *found = find_if(types, [&](Type *T) { return !lies_alike(T, *unwrap(layout), M.getDataLayout(), seen); });
   return found == types.end() ? nullptr : wrap(*found);
 }
 

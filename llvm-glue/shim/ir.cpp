@@ -1,4 +1,6 @@
-// What LLVM's C API lacks for reading and editing IR.
+// What inkwell and LLVM's C API lack for reading and editing IR.
+
+#include "mirrored.h"
 
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -17,20 +19,6 @@ using namespace llvm;
 
 namespace {
 
-// Mirrors `Attributes` in src/attributes.rs.
-enum AttributeBit : uint8_t {
-  NoUnwind,
-  WillReturn,
-  Convergent,
-  NoMerge,
-  NoDuplicate,
-  NoReturn,
-  Speculatable,
-  NoMemory,
-  ReadsMemory,
-  OnlyHiddenMemory,
-};
-
 const std::pair<AttributeBit, Attribute::AttrKind> PlainAttributes[] = {
     {NoUnwind, Attribute::NoUnwind},         {WillReturn, Attribute::WillReturn},
     {Convergent, Attribute::Convergent},     {NoMerge, Attribute::NoMerge},
@@ -38,20 +26,15 @@ const std::pair<AttributeBit, Attribute::AttrKind> PlainAttributes[] = {
     {Speculatable, Attribute::Speculatable},
 };
 
-// The builder's own methods also look at names, bundles, flags and metadata, none of which is ever set.
-LLVMValueRef insert(LLVMBuilderRef builder, Instruction *instruction) {
-  instruction->insertInto(unwrap(builder)->GetInsertBlock(), unwrap(builder)->GetInsertPoint());
-  return wrap(instruction);
-}
-
 } // namespace
 
 extern "C" {
 
 // The result is an `AttributeList`, which is one pointer into the context.
-void *dxilc_attribute_list(LLVMContextRef context, uint32_t bits) {
+void *dxilc_attribute_list(LLVMTypeRef in_context_of, uint32_t bits) {
+  LLVMContext &C = unwrap(in_context_of)->getContext();
   auto has = [bits](AttributeBit bit) { return (bits >> bit & 1U) != 0; };
-  AttrBuilder builder(*unwrap(context));
+  AttrBuilder builder(C);
   for (auto [bit, kind] : PlainAttributes) {
     if (has(bit)) {
       builder.addAttribute(kind);
@@ -65,7 +48,7 @@ void *dxilc_attribute_list(LLVMContextRef context, uint32_t bits) {
   } else if (has(ReadsMemory)) {
     builder.addMemoryAttr(MemoryEffects::readOnly());
   }
-  return AttributeList::get(*unwrap(context), AttributeList::FunctionIndex, builder).getRawPointer();
+  return AttributeList::get(C, AttributeList::FunctionIndex, builder).getRawPointer();
 }
 
 void dxilc_set_attribute_list(LLVMValueRef function, void *list) {
@@ -109,33 +92,6 @@ bool dxilc_get_float_bits(LLVMValueRef value, uint64_t *bits) {
   return true;
 }
 
-// The width of an integer or IEEE float type, negated for a float; else 0.
-int32_t dxilc_scalar_width(LLVMTypeRef type) {
-  const Type *T = unwrap(type);
-  switch (T->getTypeID()) {
-  case Type::IntegerTyID:
-    return static_cast<int32_t>(T->getIntegerBitWidth());
-  case Type::HalfTyID:
-    return -16;
-  case Type::FloatTyID:
-    return -32;
-  case Type::DoubleTyID:
-    return -64;
-  default:
-    return 0;
-  }
-}
-
-// The C API copies them. Null for what is no function type.
-Type *const *dxilc_parameters(LLVMTypeRef type, size_t *count) {
-  auto *signature = dyn_cast<FunctionType>(unwrap(type));
-  if (signature == nullptr) {
-    return nullptr;
-  }
-  *count = signature->getNumParams();
-  return signature->param_begin();
-}
-
 bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
   auto *C = dyn_cast<ConstantInt>(unwrap(value));
   if (C == nullptr || C->getType()->isVectorTy() || C->getValue().getActiveBits() > 64) {
@@ -145,8 +101,9 @@ bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
   return true;
 }
 
-void dxilc_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
-  unwrap<PHINode>(phi)->addIncoming(unwrap(value), unwrap(block));
+Type *const *dxilc_subtypes(LLVMTypeRef type, size_t *count) {
+  *count = unwrap(type)->getNumContainedTypes();
+  return unwrap(type)->subtype_begin();
 }
 
 LLVMValueRef dxilc_prepend_phi(LLVMBasicBlockRef block, LLVMTypeRef type, uint32_t edges) {
@@ -174,35 +131,30 @@ uint64_t dxilc_argument_alignment(LLVMValueRef call, uint32_t position) {
   return unwrap<CallInst>(call)->getParamAlign(position).valueOrOne().value();
 }
 
+size_t dxilc_operand_count(LLVMValueRef value) {
+  auto *U = dyn_cast<User>(unwrap(value));
+  return U != nullptr ? U->getNumOperands() : 0;
+}
+
 LLVMValueRef dxilc_operand(LLVMValueRef value, size_t index) {
   auto *U = dyn_cast<User>(unwrap(value));
   return U != nullptr && index < U->getNumOperands() ? wrap(U->getOperand(index)) : nullptr;
 }
 
-void dxilc_copy_arguments(LLVMValueRef call, LLVMValueRef *to) {
-  for (Value *argument : unwrap<CallInst>(call)->args()) {
-    *to++ = wrap(argument);
-  }
+size_t dxilc_argument_count(LLVMValueRef value) {
+  auto *call = dyn_cast<CallInst>(unwrap(value));
+  return call != nullptr ? call->arg_size() : 0;
 }
 
+// The builder's own method also looks at names, bundles, flags and metadata, none of which is ever set.
 LLVMValueRef dxilc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, size_t count) {
-  return insert(builder, CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count)));
-}
-
-LLVMValueRef dxilc_build_binary(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right) {
-  const bool folds = isa<Constant>(unwrap(left)) && isa<Constant>(unwrap(right));
-  if (folds || (opcode != LLVMFAdd && opcode != LLVMFSub && opcode != LLVMFMul)) {
-    return LLVMBuildBinOp(builder, opcode, left, right, "");
+  BasicBlock *block = unwrap(builder)->GetInsertBlock();
+  if (block == nullptr) {
+    return nullptr;
   }
-  const auto sum = opcode == LLVMFAdd ? Instruction::FAdd : Instruction::FSub;
-  return insert(builder, BinaryOperator::Create(opcode == LLVMFMul ? Instruction::FMul : sum, unwrap(left), unwrap(right)));
-}
-
-LLVMValueRef dxilc_build_extract(LLVMBuilderRef builder, LLVMValueRef aggregate, uint32_t index) {
-  if (isa<Constant>(unwrap(aggregate))) {
-    return LLVMBuildExtractValue(builder, aggregate, index, "");
-  }
-  return insert(builder, ExtractValueInst::Create(unwrap(aggregate), index));
+  CallInst *call = CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count));
+  call->insertInto(block, unwrap(builder)->GetInsertPoint());
+  return wrap(call);
 }
 
 LLVMValueRef dxilc_callee(LLVMValueRef value) {
@@ -279,11 +231,6 @@ bool dxilc_remove_unreachable_blocks(LLVMValueRef function) {
   return removeUnreachableBlocks(*unwrap<Function>(function));
 }
 
-bool dxilc_is_relaxed(LLVMValueRef value) {
-  auto *I = dyn_cast<Instruction>(unwrap(value));
-  return I != nullptr && isa<FPMathOperator>(I) && cast<FPMathOperator>(I)->hasAllowContract();
-}
-
 void dxilc_set_relaxed(LLVMValueRef value, bool relaxed) {
   auto *I = dyn_cast<Instruction>(unwrap(value));
   if (I != nullptr && isa<FPMathOperator>(I)) {
@@ -293,27 +240,20 @@ void dxilc_set_relaxed(LLVMValueRef value, bool relaxed) {
   }
 }
 
-LLVMValueRef dxilc_metadata_tuple(LLVMContextRef context, const LLVMValueRef *items, size_t count, bool self_first) {
-  LLVMContext &C = *unwrap(context);
-  SmallVector<Metadata *, 8> operands(self_first ? 1 : 0, nullptr);
-  for (LLVMValueRef item : ArrayRef(items, count)) {
-    operands.push_back(unwrap(LLVMValueAsMetadata(item)));
-  }
-  MDNode *tuple = self_first ? MDNode::getDistinct(C, operands) : MDNode::get(C, operands);
-  if (self_first) {
-    tuple->replaceOperandWith(0, tuple);
-  }
-  return wrap(MetadataAsValue::get(C, tuple));
+// A distinct copy of a tuple, with itself as the first item.
+LLVMValueRef dxilc_self_tuple(LLVMValueRef rest) {
+  auto *items = cast<MDNode>(unwrap<MetadataAsValue>(rest)->getMetadata());
+  SmallVector<Metadata *> operands{nullptr};
+  append_range(operands, items->operands());
+  MDNode *tuple = MDNode::getDistinct(items->getContext(), operands);
+  tuple->replaceOperandWith(0, tuple);
+  return wrap(MetadataAsValue::get(tuple->getContext(), tuple));
 }
 
-void dxilc_free_struct_name(LLVMContextRef context, const char *name) {
-  if (StructType *type = StructType::getTypeByName(*unwrap(context), name)) {
-    type->setName("");
-  }
-}
+void dxilc_free_struct_name(LLVMTypeRef type) { unwrap<StructType>(type)->setName(""); }
 
-void dxilc_erase_named_metadata(LLVMModuleRef module, const char *name) {
-  if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name)) {
+void dxilc_erase_named_metadata(LLVMModuleRef module, const char *name, size_t length) {
+  if (NamedMDNode *node = unwrap(module)->getNamedMetadata(StringRef(name, length))) {
     node->eraseFromParent();
   }
 }

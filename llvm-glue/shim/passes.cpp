@@ -1,6 +1,7 @@
 // LLVM's passes with managers that outlive a compile. `PassBuilder` is avoided on purpose: it links
 // every pass and registers some fifty analyses each time that it is used.
 
+#include "mirrored.h"
 #include "unroll.h"
 
 #include <llvm-c/Core.h>
@@ -39,35 +40,13 @@
 
 using namespace llvm;
 
-namespace {
-
-// Mirrors `Pass` in src/optimizer.rs.
-enum PassKind : uint8_t {
-  Sroa,
-  EarlyCse,
-  SimplifyCfg,
-  Sccp,
-  Gvn,
-  Licm,
-  RotateLoops,
-  UnrollLoops,
-  UnrollSmall,
-  Adce,
-  LowerSwitch,
-  FixIrreducible,
-  UnifyLoopExits,
-  PassCount,
-};
-
-} // namespace
-
 struct DxilcOptimizer {
   TargetLibraryInfoImpl library{Triple("dxil-pc-shadermodel6.0-compute")};
   // Declared inner to outer, since an outer manager's proxy clears the inner one as it goes.
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   ModuleAnalysisManager modules;
-  FunctionPassManager passes[PassCount];
+  FunctionPassManager passes[PassKindCount];
 
   template <typename... Analyses> void register_analyses() {
     (functions.registerPass([] { return Analyses(); }), ...);

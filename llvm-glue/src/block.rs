@@ -1,82 +1,65 @@
-//! Basic blocks.
+//! What inkwell's basic blocks lack.
 
-use crate::{Function, Type, Value, handle, llvm, shim};
-use llvm_sys::core::*;
-use std::fmt;
+use crate::{BasicBlock, FunctionValue, Type, Value, shim};
+use std::iter::successors;
 
-handle!(Block(llvm_sys::LLVMBasicBlock));
-
-impl<'c> Block<'c> {
-    pub fn function(self) -> Function<'c> {
-        Function::new(llvm!(LLVMGetBasicBlockParent(self.raw())))
-    }
-
-    pub fn as_value(self) -> Value<'c> {
-        Value::new(llvm!(LLVMBasicBlockAsValue(self.raw())))
+pub trait BlockExt<'c>: Into<BasicBlock<'c>> {
+    fn function(self) -> FunctionValue<'c> {
+        self.into().get_parent().expect("no block is left outside a function")
     }
 
     /// A small number that no other block of the function has, for indexing tables.
     #[inline]
-    pub fn number(self) -> usize {
-        llvm!(shim::dxilc_block_number(self.raw())) as usize
+    fn number(self) -> usize {
+        shim::dxilc_block_number(self.into()) as usize
     }
 
     #[inline]
-    pub fn first(self) -> Option<Value<'c>> {
-        Value::maybe(llvm!(LLVMGetFirstInstruction(self.raw())))
+    fn first(self) -> Option<Value<'c>> {
+        self.into().get_first_instruction().map(Value::of)
     }
 
     #[inline]
-    pub fn terminator(self) -> Option<Value<'c>> {
-        Value::maybe(llvm!(LLVMGetBasicBlockTerminator(self.raw())))
+    fn terminator(self) -> Option<Value<'c>> {
+        self.into().get_terminator().map(Value::of)
     }
 
     /// The instruction just yielded may be erased, but not the one after it.
     #[inline]
-    pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
-        std::iter::successors(self.first(), |current| {
-            Value::maybe(llvm!(LLVMGetNextInstruction(current.raw())))
-        })
+    fn instructions(self) -> impl Iterator<Item = Value<'c>> {
+        self.into().get_instructions().map(Value::of)
     }
 
-    /// As [`Block::instructions`], from the last to the first.
+    /// As [`BlockExt::instructions`], from the last to the first.
     #[inline]
-    pub fn instructions_backward(self) -> impl Iterator<Item = Value<'c>> {
-        let last = Value::maybe(llvm!(LLVMGetLastInstruction(self.raw())));
-        std::iter::successors(last, |current| {
-            Value::maybe(llvm!(LLVMGetPreviousInstruction(current.raw())))
-        })
+    fn instructions_backward(self) -> impl Iterator<Item = Value<'c>> {
+        successors(self.into().get_last_instruction(), |it| it.get_previous_instruction())
+            .map(Value::of)
     }
 
-    pub fn successors(self) -> impl Iterator<Item = Self> {
+    /// The terminator must outlive the iterator.
+    fn successors(self) -> impl Iterator<Item = BasicBlock<'c>> {
         self.terminator().into_iter().flat_map(Value::successors)
     }
 
-    /// One for each edge into the block.
-    pub fn predecessors(self) -> impl Iterator<Item = Self> {
-        self.as_value().users().filter(|user| user.is_instruction()).map(Value::block)
+    /// One for each edge into the block. Edges may change only as [`Value::users`] allows.
+    fn predecessors(self) -> impl Iterator<Item = BasicBlock<'c>> {
+        // SAFETY: a block is a value of the same context.
+        let label =
+            unsafe { Value::new(llvm_sys::core::LLVMBasicBlockAsValue(self.into().as_mut_ptr())) };
+        label.users().filter(|user| user.is_instruction()).map(Value::block)
     }
 
     /// Puts an empty phi at the top of the block, with room for `edges` values.
     #[inline]
-    pub fn prepend_phi(self, ty: Type<'c>, edges: usize) -> Value<'c> {
-        Value::new(llvm!(shim::dxilc_prepend_phi(self.raw(), ty.raw(), edges as u32)))
+    fn prepend_phi(self, ty: Type<'c>, edges: usize) -> Value<'c> {
+        shim::dxilc_prepend_phi(self.into(), ty, edges as u32)
     }
 
-    pub fn move_to_end(self) {
-        let last = llvm!(LLVMGetLastBasicBlock(self.function().raw()));
-        if last != self.raw() {
-            llvm!(LLVMMoveBasicBlockAfter(self.raw(), last));
-        }
-    }
-
-    pub fn move_after(self, other: Self) {
-        llvm!(LLVMMoveBasicBlockAfter(self.raw(), other.raw()));
+    /// Changes only the order in which the function lists its blocks.
+    fn place_after(self, other: BasicBlock<'c>) {
+        self.into().move_after(other).expect("no block is left outside a function");
     }
 }
 
-impl fmt::Debug for Block<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "block {}", self.number())
-    }
-}
+impl<'c> BlockExt<'c> for BasicBlock<'c> {}

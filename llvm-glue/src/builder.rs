@@ -1,202 +1,238 @@
-//! Making instructions. Constant operands are folded, so a result need not be an instruction.
+//! inkwell's builder, for values whose types are known only at run time.
+//! Constant operands are folded, so a result need not be an instruction.
 
-use crate::{
-    AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, Opcode, Type, UNNAMED, Value,
-    llvm, shim,
+use crate::{AtomicRMWBinOp, BasicBlock, Context, FloatPredicate, FunctionExt, FunctionValue};
+use crate::{IntPredicate, Opcode, Type, Value, shim};
+use inkwell::values::{
+    AggregateValueEnum, AnyValue, BasicValue, BasicValueEnum as Typed, IntValue, PointerValue,
 };
-use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQ_CST;
-use llvm_sys::core::*;
-use llvm_sys::prelude::LLVMBuilderRef;
-use std::marker::PhantomData;
+use inkwell::{
+    AtomicOrdering::SequentiallyConsistent as SEQ_CST, builder::BuilderError, types::BasicType,
+};
+use llvm_sys::core::LLVMBuildFreeze;
+use smallvec::SmallVec;
 
-pub struct Builder<'c>(LLVMBuilderRef, PhantomData<&'c Context>);
+/// A method panics without a position, even to fold, and on an operand of the wrong kind, such as a float
+/// for a pointer. That two types agree is the caller's to see to.
+pub struct Builder<'c>(inkwell::builder::Builder<'c>);
 
-impl Drop for Builder<'_> {
-    fn drop(&mut self) {
-        llvm!(LLVMDisposeBuilder(self.0));
+impl<'c> std::ops::Deref for Builder<'c> {
+    type Target = inkwell::builder::Builder<'c>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+#[inline]
+fn built<'c>(result: Result<impl AnyValue<'c>, BuilderError>) -> Value<'c> {
+    Value::of(result.expect("the builder has a position, and the operands fit"))
+}
+
+fn int(value: Value<'_>) -> IntValue<'_> {
+    value.as_basic_value_enum().into_int_value()
+}
+
+fn pointer(value: Value<'_>) -> PointerValue<'_> {
+    value.as_basic_value_enum().into_pointer_value()
+}
+
+#[inline]
+fn aggregate(value: Value<'_>) -> AggregateValueEnum<'_> {
+    match value.as_basic_value_enum() {
+        Typed::ArrayValue(array) => array.into(),
+        other => other.into_struct_value().into(),
     }
 }
 
 impl<'c> Builder<'c> {
     pub fn new(context: &'c Context) -> Self {
-        Self(llvm!(LLVMCreateBuilderInContext(context.raw())), PhantomData)
+        Self(context.create_builder())
     }
 
-    #[inline]
-    pub fn position_at_end(&self, block: Block<'c>) {
-        llvm!(LLVMPositionBuilderAtEnd(self.0, block.raw()));
-    }
-
+    /// Once `instruction` is erased, the builder needs a new position before it is used again.
     #[inline]
     pub fn position_before(&self, instruction: Value<'c>) {
-        llvm!(LLVMPositionBuilderBefore(self.0, instruction.instruction()));
+        self.0.position_before(&instruction.as_instruction());
     }
 
     /// The block that instructions go into.
     #[inline]
-    pub fn block(&self) -> Block<'c> {
-        Block::new(llvm!(LLVMGetInsertBlock(self.0)))
+    pub fn block(&self) -> BasicBlock<'c> {
+        self.get_insert_block().expect("the builder has a position")
     }
 
-    /// `opcode` is one of `Add` to `Xor`.
+    /// `opcode` is that of an arithmetic or logical instruction with two operands.
     #[inline]
     pub fn binary(&self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         debug_assert!(left.ty() == right.ty(), "{opcode:?} of {left:?} and {right:?}");
-        Value::new(llvm!(shim::dxilc_build_binary(self.0, opcode.raw(), left.raw(), right.raw())))
+        built(self.build_binop(opcode, left, right, ""))
     }
 
     pub fn negate_float(&self, value: Value<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildFNeg(self.0, value.raw(), UNNAMED)))
+        match value.as_basic_value_enum() {
+            Typed::VectorValue(vector) => built(self.build_float_neg(vector, "")),
+            other => built(self.build_float_neg(other.into_float_value(), "")),
+        }
     }
 
-    /// `opcode` is one of `Trunc` to `AddrSpaceCast`. A value that has the type already is returned as it is.
+    /// `opcode` is that of a cast. A value that has the type already is returned as it is.
     #[inline]
     pub fn cast(&self, opcode: Opcode, value: Value<'c>, to: Type<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildCast(self.0, opcode.raw(), value.raw(), to.raw(), UNNAMED)))
+        built(self.build_cast(opcode, value, to, ""))
     }
 
     /// Truncates or extends an integer to the type `to`.
     pub fn resize_int(&self, value: Value<'c>, to: Type<'c>, signed: bool) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildIntCast2(self.0, value.raw(), to.raw(), signed.into(), UNNAMED)))
+        let to = to.as_basic_type_enum().into_int_type();
+        built(self.build_int_cast_sign_flag(int(value), to, signed, ""))
     }
 
-    #[inline]
-    pub fn compare_ints(
-        &self,
-        predicate: IntPredicate,
-        left: Value<'c>,
-        right: Value<'c>,
-    ) -> Value<'c> {
-        debug_assert!(left.ty() == right.ty(), "comparing {left:?} and {right:?}");
-        Value::new(llvm!(LLVMBuildICmp(self.0, predicate.raw(), left.raw(), right.raw(), UNNAMED)))
+    pub fn compare_ints(&self, how: IntPredicate, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+        debug_assert!(a.ty() == b.ty(), "comparing {a:?} and {b:?}");
+        match (a.as_basic_value_enum(), b.as_basic_value_enum()) {
+            (Typed::VectorValue(a), Typed::VectorValue(b)) => {
+                built(self.build_int_compare(how, a, b, ""))
+            }
+            (Typed::PointerValue(a), Typed::PointerValue(b)) => {
+                built(self.build_int_compare(how, a, b, ""))
+            }
+            (a, b) => {
+                built(self.build_int_compare(how, a.into_int_value(), b.into_int_value(), ""))
+            }
+        }
     }
 
-    #[inline]
-    pub fn compare_floats(
-        &self,
-        predicate: FloatPredicate,
-        left: Value<'c>,
-        right: Value<'c>,
-    ) -> Value<'c> {
-        debug_assert!(left.ty() == right.ty(), "comparing {left:?} and {right:?}");
-        Value::new(llvm!(LLVMBuildFCmp(self.0, predicate.raw(), left.raw(), right.raw(), UNNAMED)))
+    pub fn compare_floats(&self, how: FloatPredicate, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+        debug_assert!(a.ty() == b.ty(), "comparing {a:?} and {b:?}");
+        built(match (a.as_basic_value_enum(), b.as_basic_value_enum()) {
+            (Typed::VectorValue(a), Typed::VectorValue(b)) => {
+                return built(self.build_float_compare(how, a, b, ""));
+            }
+            (a, b) => self.build_float_compare(how, a.into_float_value(), b.into_float_value(), ""),
+        })
     }
 
-    #[inline]
+    /// The comparison that holds exactly where the given one does not.
+    pub fn invert(&self, comparison: Value<'c>) -> Value<'c> {
+        fn other<P: Copy + Eq>(pairs: &[[P; 2]], one: P) -> P {
+            let position = pairs.as_flattened().iter().position(|&it| it == one);
+            pairs.as_flattened()[position.expect("all are listed") ^ 1]
+        }
+        let (a, b) = (comparison.operand(0), comparison.operand(1));
+        if comparison.opcode() == Some(Opcode::ICmp) {
+            use IntPredicate::*;
+            let pairs = [[EQ, NE], [UGT, ULE], [UGE, ULT], [SGT, SLE], [SGE, SLT]];
+            return self.compare_ints(other(&pairs, comparison.int_predicate()), a, b);
+        }
+        use FloatPredicate::{PredicateFalse as NEVER, PredicateTrue as ALWAYS, *};
+        let pairs = [[OEQ, UNE], [OGT, ULE], [OGE, ULT], [OLT, UGE], [OLE, UGT], [ONE, UEQ]];
+        let pairs = [&pairs[..], &[[ORD, UNO], [NEVER, ALWAYS]]].concat();
+        self.compare_floats(other(&pairs, comparison.float_predicate()), a, b)
+    }
+
     pub fn select(&self, condition: Value<'c>, yes: Value<'c>, no: Value<'c>) -> Value<'c> {
         debug_assert!(yes.ty() == no.ty(), "selecting {yes:?} or {no:?}");
-        Value::new(llvm!(LLVMBuildSelect(self.0, condition.raw(), yes.raw(), no.raw(), UNNAMED)))
+        built(match condition.as_basic_value_enum() {
+            Typed::VectorValue(lanes) => self.build_select(lanes, yes, no, ""),
+            other => self.build_select(other.into_int_value(), yes, no, ""),
+        })
     }
 
+    /// Hot: 5%, since inkwell asks for the type of each argument and copies them all to the heap.
     #[inline]
-    pub fn call(&self, function: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+    pub fn call(&self, function: FunctionValue<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+        let types = || arguments.iter().map(|argument| argument.ty());
         debug_assert!(
-            function
-                .signature()
-                .parameters()
-                .iter()
-                .copied()
-                .eq(arguments.iter().map(|argument| argument.ty())),
-            "{function:?} called with {arguments:?}"
+            types().eq(function.signature().parameters().iter().copied()),
+            "{arguments:?}"
         );
-        let (first, count) = (arguments.as_ptr().cast(), arguments.len());
-        Value::new(llvm!(shim::dxilc_build_call(self.0, function.raw(), first, count)))
+        let (first, count) = (arguments.as_ptr(), arguments.len());
+        // SAFETY: the slice is passed with its length, and the shim checks that the builder has a position.
+        let call = unsafe { shim::dxilc_build_call(self.as_mut_ptr(), function, first, count) };
+        call.expect("the builder has a position")
     }
 
     #[inline]
-    pub fn extract(&self, aggregate: Value<'c>, index: u32) -> Value<'c> {
-        Value::new(llvm!(shim::dxilc_build_extract(self.0, aggregate.raw(), index)))
+    pub fn extract(&self, from: Value<'c>, index: u32) -> Value<'c> {
+        built(self.build_extract_value(aggregate(from), index, ""))
     }
 
-    pub fn insert(&self, aggregate: Value<'c>, element: Value<'c>, index: u32) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildInsertValue(
-            self.0,
-            aggregate.raw(),
-            element.raw(),
-            index,
-            UNNAMED
-        )))
+    pub fn insert(&self, into: Value<'c>, element: Value<'c>, index: u32) -> Value<'c> {
+        built(self.build_insert_value(aggregate(into), element, index, ""))
     }
 
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildFreeze(self.0, value.raw(), UNNAMED)))
+        // SAFETY: LLVM freezes a value of any type, and the name is NUL-terminated.
+        unsafe { Value::new(LLVMBuildFreeze(self.as_mut_ptr(), value.raw(), c"".as_ptr())) }
     }
 
     pub fn alloca(&self, ty: Type<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildAlloca(self.0, ty.raw(), UNNAMED)))
+        built(self.build_alloca(ty, ""))
     }
 
     /// Never `inbounds`: an index out of range must not license LLVM to delete code.
-    pub fn gep(&self, source: Type<'c>, pointer: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
-        let (first, count) = (indices.as_ptr() as _, indices.len() as u32);
-        Value::new(llvm!(LLVMBuildGEP2(self.0, source.raw(), pointer.raw(), first, count, UNNAMED)))
+    pub fn gep(&self, source: Type<'c>, base: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
+        let member = |ty: Type<'c>, index: &Value<'c>| {
+            ty.element().or_else(|| ty.fields().nth(index.as_int()? as usize))
+        };
+        assert!(
+            indices.iter().skip(1).try_fold(source, member).is_some(),
+            "{indices:?} in {source:?}"
+        );
+        let indices: SmallVec<[_; 4]> = indices.iter().copied().map(int).collect();
+        // SAFETY: each index leads to a member of the type before it, as just asserted.
+        built(unsafe { self.build_gep(source, pointer(base), &indices, "") })
     }
 
-    pub fn load(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildLoad2(self.0, ty.raw(), pointer.raw(), UNNAMED)))
+    pub fn load(&self, ty: Type<'c>, address: Value<'c>) -> Value<'c> {
+        built(self.build_load(ty, pointer(address), ""))
     }
 
-    pub fn store(&self, value: Value<'c>, pointer: Value<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildStore(self.0, value.raw(), pointer.raw())))
+    pub fn store(&self, value: Value<'c>, address: Value<'c>) -> Value<'c> {
+        built(self.build_store(pointer(address), value))
     }
 
-    pub fn atomic(&self, op: AtomicOp, pointer: Value<'c>, value: Value<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildAtomicRMW(
-            self.0,
-            op.raw(),
-            pointer.raw(),
-            value.raw(),
-            SEQ_CST,
-            0
-        )))
+    pub fn atomic(&self, op: AtomicRMWBinOp, address: Value<'c>, value: Value<'c>) -> Value<'c> {
+        built(self.build_atomicrmw(op, pointer(address), int(value), SEQ_CST))
     }
 
-    /// Gives a struct: the old value, and whether it equalled `expected`.
-    pub fn compare_exchange(
-        &self,
-        pointer: Value<'c>,
-        expected: Value<'c>,
-        new: Value<'c>,
-    ) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildAtomicCmpXchg(
-            self.0,
-            pointer.raw(),
-            expected.raw(),
-            new.raw(),
-            SEQ_CST,
-            SEQ_CST,
-            0
-        )))
+    /// Gives a struct: the old value, and whether it equalled `old`.
+    pub fn compare_exchange(&self, at: Value<'c>, old: Value<'c>, new: Value<'c>) -> Value<'c> {
+        built(self.build_cmpxchg(pointer(at), old, new, SEQ_CST, SEQ_CST))
     }
 
     /// An instruction like the given one, with the same operands.
     pub fn copy(&self, instruction: Value<'c>) -> Value<'c> {
-        let copy = llvm!(LLVMInstructionClone(instruction.instruction()));
-        llvm!(LLVMInsertIntoBuilder(self.0, copy));
-        Value::new(copy)
+        let copy = instruction.as_instruction().explicit_clone();
+        self.insert_instruction(&copy, None);
+        Value::of(copy)
     }
 
-    pub fn jump(&self, target: Block<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildBr(self.0, target.raw())))
+    pub fn jump(&self, target: BasicBlock<'c>) -> Value<'c> {
+        built(self.build_unconditional_branch(target))
     }
 
-    pub fn branch(&self, condition: Value<'c>, yes: Block<'c>, no: Block<'c>) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildCondBr(self.0, condition.raw(), yes.raw(), no.raw())))
+    pub fn branch(&self, test: Value<'c>, yes: BasicBlock<'c>, no: BasicBlock<'c>) -> Value<'c> {
+        built(self.build_conditional_branch(int(test), yes, no))
     }
 
-    /// Cases are added with [`Value::add_case`].
-    pub fn switch(&self, selector: Value<'c>, default: Block<'c>, cases: usize) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildSwitch(self.0, selector.raw(), default.raw(), cases as u32)))
+    pub fn switch(
+        &self,
+        selector: Value<'c>,
+        default: BasicBlock<'c>,
+        cases: impl Iterator<Item = (Value<'c>, BasicBlock<'c>)>,
+    ) -> Value<'c> {
+        let cases: Vec<_> = cases.map(|(value, block)| (int(value), block)).collect();
+        assert!(cases.iter().all(|case| case.0.is_constant_int()));
+        built(self.build_switch(int(selector), default, &cases))
     }
 
     pub fn ret(&self, value: Option<Value<'c>>) -> Value<'c> {
-        Value::new(match value {
-            Some(value) => llvm!(LLVMBuildRet(self.0, value.raw())),
-            None => llvm!(LLVMBuildRetVoid(self.0)),
-        })
+        built(self.build_return(value.as_ref().map(|it| it as _)))
     }
 
     pub fn unreachable(&self) -> Value<'c> {
-        Value::new(llvm!(LLVMBuildUnreachable(self.0)))
+        built(self.build_unreachable())
     }
 }

@@ -1,27 +1,10 @@
 //! Modules that another front end made: reading them, and clearing them of what is for other targets.
 
-use crate::{Context, Function, Module, Type, Value, ValueKind, borrow_text, llvm, take_message};
-use llvm_sys::core::*;
-use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
-use std::ffi::{CStr, c_char, c_void};
+use crate::{Context, FunctionValue, Module, Type, Value, shim, text};
+use inkwell::targets::TargetData;
+use llvm_sys::{core::*, prelude::LLVMModuleRef};
+use std::ffi::{CStr, c_void};
 use std::mem::ManuallyDrop;
-
-// The functions of `shim/foreign.cpp`.
-unsafe extern "C" {
-    fn dxilc_read_foreign(
-        context: LLVMContextRef,
-        bytes: *const u8,
-        length: usize,
-        message: &mut *mut c_char,
-        line_and_column: &mut [u32; 2],
-    ) -> LLVMModuleRef;
-    fn dxilc_inline_calls(function: LLVMValueRef) -> bool;
-    fn dxilc_keep_only(module: LLVMModuleRef, kept: *const LLVMValueRef, count: usize);
-    fn dxilc_drop_host_details(module: LLVMModuleRef);
-    fn dxilc_drop_debug_info(module: LLVMModuleRef);
-    fn dxilc_type_laid_out_otherwise(module: LLVMModuleRef, layout: *const c_char) -> LLVMTypeRef;
-    fn dxilc_expand_constant_users(global: LLVMValueRef);
-}
 
 /// Why some bytes are no well-formed module.
 #[derive(Debug)]
@@ -32,31 +15,24 @@ pub struct ReadError {
     pub column: u32,
 }
 
-/// The bitcode of a module in any context.
-pub fn bitcode_of(module: &inkwell::module::Module<'_>) -> Vec<u8> {
-    let buffer = llvm!(llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(module.as_mut_ptr()));
-    // SAFETY: the buffer is new, holds this many bytes, and is freed once they are copied.
-    unsafe {
-        let (start, length) = (LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-        let bytes = std::slice::from_raw_parts(start.cast::<u8>(), length).to_vec();
-        LLVMDisposeMemoryBuffer(buffer);
-        bytes
-    }
-}
-
 impl<'c> Module<'c> {
     /// Reads text or bitcode, and has LLVM verify it. The context prints nothing from here on.
     pub fn read_foreign(context: &'c Context, bytes: &[u8]) -> Result<Self, ReadError> {
         context.has_parsed.set(true);
-        let (mut message, mut place) = (std::ptr::null_mut(), [0; 2]);
+        let (mut problem, mut place) = (std::ptr::null_mut(), [0; 2]);
         let (start, length) = (bytes.as_ptr(), bytes.len());
-        let raw = llvm!(dxilc_read_foreign(context.raw(), start, length, &mut message, &mut place));
-        if raw.is_null() {
-            let [line, column] = place;
-            return Err(ReadError { message: take_message(message), line, column });
+        // SAFETY: the bytes are passed with their length. The shim hands over either a new module of
+        // `context`, or null and a NUL-terminated message, which is copied before it is freed.
+        unsafe {
+            let raw =
+                shim::dxilc_read_foreign(context.raw(), start, length, &mut problem, &mut place);
+            if !raw.is_null() {
+                return Ok(Self { context, owner: inkwell::module::Module::new(raw) });
+            }
+            let message = CStr::from_ptr(problem).to_string_lossy().into_owned();
+            LLVMDisposeMessage(problem);
+            Err(ReadError { message, line: place[0], column: place[1] })
         }
-        // SAFETY: it is a new module of `context` that nothing else owns.
-        Ok(Self { context, owner: unsafe { inkwell::module::Module::new(raw) } })
     }
 
     /// Lends `work` a module that the host program owns.
@@ -74,69 +50,57 @@ impl<'c> Module<'c> {
         }
     }
 
-    /// Empty where the module names none.
-    pub fn data_layout(&self) -> String {
-        // SAFETY: the module keeps the string NUL-terminated, and it is copied at once.
-        unsafe { CStr::from_ptr(LLVMGetDataLayoutStr(self.raw())) }.to_string_lossy().into_owned()
-    }
-
     /// A type in use whose size or offsets would change under `layout`, which must be well formed.
-    pub fn type_laid_out_otherwise(&self, layout: &'static CStr) -> Option<Type<'c>> {
-        Type::maybe(llvm!(dxilc_type_laid_out_otherwise(self.raw(), layout.as_ptr())))
+    pub fn type_laid_out_otherwise(&self, layout: &'static str) -> Option<Type<'c>> {
+        let layout = TargetData::create(layout);
+        // SAFETY: the layout outlives the call, and the type is one of this module's context.
+        unsafe { shim::dxilc_type_laid_out_otherwise(self.raw(), layout.as_mut_ptr()) }
     }
 
-    /// Erases all other functions with a body, and the globals and declarations that are then unused.
-    pub fn keep_only(&self, kept: &[Function<'c>]) {
-        llvm!(dxilc_keep_only(self.raw(), kept.as_ptr().cast(), kept.len()));
+    /// **Frees** all other functions with a body, and the globals and declarations that are then unused.
+    pub fn keep_only(&self, kept: &[FunctionValue<'c>]) {
+        // SAFETY: the slice is passed with its length, and only compared with.
+        unsafe { shim::dxilc_keep_only(self.raw(), kept.as_ptr(), kept.len()) }
     }
 
     /// Drops calling conventions, attributes of code, and hints other than those for loops and branches.
+    /// **Frees** the calls that are such hints.
     pub fn drop_host_details(&self) {
-        llvm!(dxilc_drop_host_details(self.raw()));
+        // SAFETY: the calls that go give nothing, so no use is left dangling.
+        unsafe { shim::dxilc_drop_host_details(self.raw()) }
     }
 
-    /// Drops debug information, and named metadata other than `shader.*`.
+    /// **Frees** debug information, and named metadata other than `shader.*`.
     pub fn drop_debug_info(&self) {
-        llvm!(dxilc_drop_debug_info(self.raw()));
+        // SAFETY: LLVM's own stripping leaves the module whole, and nothing refers to named metadata.
+        unsafe { shim::dxilc_drop_debug_info(self.raw()) }
     }
 }
 
-impl Function<'_> {
-    /// Inlines every call of a function with a body; none may be recursive. False if LLVM refuses one.
-    pub fn inline_calls(self) -> bool {
-        llvm!(dxilc_inline_calls(self.raw()))
-    }
-}
-
-impl<'c> Type<'c> {
-    pub fn is_sized(self) -> bool {
-        llvm!(LLVMTypeIsSized(self.raw())) != 0
-    }
-}
-
-impl<'c> Value<'c> {
+impl Value<'_> {
     /// The section of a global or function; empty if it has none.
     pub fn section(self) -> String {
-        assert!(matches!(self.kind(), ValueKind::Global | ValueKind::Function));
-        let start = llvm!(LLVMGetSection(self.raw()));
-        if start.is_null() {
-            return String::new();
-        }
-        // SAFETY: the context keeps section names NUL-terminated, and this one is copied at once.
-        unsafe { CStr::from_ptr(start) }.to_string_lossy().into_owned()
+        self.as_global().get_section().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Turns the constant expressions over a global into instructions.
+    /// Turns the constant expressions over a global into instructions. **Frees** the expressions.
     pub fn expand_constant_users(self) {
-        assert_eq!(self.kind(), ValueKind::Global);
-        llvm!(dxilc_expand_constant_users(self.raw()));
+        shim::dxilc_expand_constant_users(self.as_global());
     }
 
     /// The file, line and column that debug information gives an instruction.
-    pub fn source_location(self) -> Option<(&'c str, u32, u32)> {
-        let (raw, mut length) = (self.instruction(), 0);
-        let line = Some(llvm!(LLVMGetDebugLocLine(raw))).filter(|&line| line != 0)?;
-        let file = llvm!(LLVMGetDebugLocFilename(raw, &mut length));
-        Some((borrow_text(file, length as usize), line, llvm!(LLVMGetDebugLocColumn(raw))))
+    pub fn source_location(self) -> Option<(String, u32, u32)> {
+        let place = self.as_instruction().get_debug_location().filter(|it| it.get_line() != 0)?;
+        let mut length = 0;
+        // SAFETY: it is an instruction, and LLVM gives null or that many bytes, which are copied at once.
+        let file = unsafe {
+            let start = LLVMGetDebugLocFilename(self.raw(), &mut length);
+            if start.is_null() {
+                &[]
+            } else {
+                std::slice::from_raw_parts(start.cast(), length as usize)
+            }
+        };
+        Some((text(file).into(), place.get_line(), place.get_column()))
     }
 }

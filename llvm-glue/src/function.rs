@@ -1,127 +1,106 @@
-//! Functions, declared or defined.
+//! What inkwell's functions lack.
 
-use crate::{Attributes, Block, Type, UNNAMED, Value, borrow_text, handle, llvm, shim};
-use llvm_sys::LLVMAttributeFunctionIndex as WHOLE_FUNCTION;
-use llvm_sys::core::*;
-use llvm_sys::prelude::LLVMContextRef;
-use std::fmt;
+use crate::{Attributes, BasicBlock, BlockExt, FunctionValue, Type, Value, shim};
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::types::AnyType;
+use llvm_sys::core::LLVMGetParam;
 
-handle!(Function(llvm_sys::LLVMValue));
-
-impl<'c> Function<'c> {
+pub trait FunctionExt<'c>: Copy + Into<FunctionValue<'c>> {
     #[inline]
-    pub fn as_value(self) -> Value<'c> {
-        Value::new(self.raw())
+    fn as_value(self) -> Value<'c> {
+        Value::of(self.into())
     }
 
+    /// The text is the function's own: it dangles once that is renamed or freed.
     #[inline]
-    pub fn name(self) -> &'c str {
+    fn name(self) -> &'c str {
         self.as_value().name()
     }
 
     /// The function's type, as [`Type::function`] makes it.
     #[inline]
-    pub fn signature(self) -> Type<'c> {
-        Type::new(llvm!(LLVMGlobalGetValueType(self.raw())))
+    fn signature(self) -> Type<'c> {
+        Type::of(self.into().get_type())
     }
 
-    fn context(self) -> LLVMContextRef {
-        llvm!(LLVMGetTypeContext(self.signature().raw()))
+    fn is_declaration(self) -> bool {
+        self.into().as_global_value().is_declaration()
     }
 
-    pub fn is_declaration(self) -> bool {
-        llvm!(LLVMIsDeclaration(self.raw())) != 0
+    fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> {
+        // SAFETY: the index is below the count.
+        let parameter =
+            move |index| unsafe { Value::new(LLVMGetParam(self.as_value().raw(), index)) };
+        (0..self.into().count_params()).map(parameter)
     }
 
-    pub fn parameters(self) -> impl ExactSizeIterator<Item = Value<'c>> {
-        (0..llvm!(LLVMCountParams(self.raw())))
-            .map(move |index| Value::new(llvm!(LLVMGetParam(self.raw(), index))))
-    }
-
-    /// The entry block comes first.
-    pub fn blocks(self) -> impl Iterator<Item = Block<'c>> {
-        let first = Block::maybe(llvm!(LLVMGetFirstBasicBlock(self.raw())));
-        std::iter::successors(first, |block| {
-            Block::maybe(llvm!(LLVMGetNextBasicBlock(block.raw())))
-        })
+    /// The entry block comes first. The block just yielded may be erased, but not the one after it.
+    fn blocks(self) -> impl Iterator<Item = BasicBlock<'c>> {
+        self.into().get_basic_block_iter()
     }
 
     /// The instruction just yielded may be erased, but not the one after it.
-    pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
-        self.blocks().flat_map(Block::instructions)
+    fn instructions(self) -> impl Iterator<Item = Value<'c>> {
+        self.blocks().flat_map(BlockExt::instructions)
     }
 
-    pub fn append_block(self) -> Block<'c> {
-        Block::new(llvm!(LLVMAppendBasicBlockInContext(self.context(), self.raw(), UNNAMED)))
+    fn append_block(self) -> BasicBlock<'c> {
+        self.into().get_type().get_context().append_basic_block(self.into(), "")
     }
 
-    /// Returns whether there were any. Branches on constants are folded on the way.
-    pub fn remove_unreachable_blocks(self) -> bool {
+    /// Returns whether there were any. **Frees** them, the branches on constants that it folds, and the
+    /// phis that are left with one value.
+    fn remove_unreachable_blocks(self) -> bool {
         assert!(!self.is_declaration());
-        llvm!(shim::dxilc_remove_unreachable_blocks(self.raw()))
+        // SAFETY: LLVM starts from the entry block, and there is one.
+        unsafe { shim::dxilc_remove_unreachable_blocks(self.into()) }
     }
 
-    pub fn attributes(self) -> Attributes {
-        Attributes::from_bits_retain(llvm!(shim::dxilc_get_attributes(self.raw())))
+    /// Inlines every call of a function with a body; none may be recursive. False if LLVM refuses one.
+    /// **Frees** those calls.
+    fn inline_calls(self) -> bool {
+        shim::dxilc_inline_calls(self.into())
+    }
+
+    fn known_attributes(self) -> Attributes {
+        Attributes::from_bits_retain(shim::dxilc_get_attributes(self.into()))
     }
 
     /// Replaces all attributes, those of parameters included.
-    pub fn set_attributes(self, attributes: Attributes) {
-        let list = llvm!(shim::dxilc_attribute_list(self.context(), attributes.bits()));
-        llvm!(shim::dxilc_set_attribute_list(self.raw(), list));
+    fn set_attributes(self, attributes: Attributes) {
+        let list = shim::dxilc_attribute_list(self.signature(), attributes.bits());
+        // SAFETY: the list belongs to the context of the function's type.
+        unsafe { shim::dxilc_set_attribute_list(self.into(), list) }
     }
 
-    pub fn string_attribute(self, key: &str) -> Option<&'c str> {
-        let found = llvm!(LLVMGetStringAttributeAtIndex(
-            self.raw(),
-            WHOLE_FUNCTION,
-            key.as_ptr().cast(),
-            key.len() as u32
-        ));
-        (!found.is_null()).then(|| {
-            let mut length = 0;
-            let start = llvm!(LLVMGetStringAttributeValue(found, &mut length));
-            borrow_text(start, length as usize)
-        })
-    }
-
-    pub fn add_string_attribute(self, key: &str, value: &str) {
-        let (key_start, value_start) = (key.as_ptr().cast(), value.as_ptr().cast());
-        let made = llvm!(LLVMCreateStringAttribute(
-            self.context(),
-            key_start,
-            key.len() as u32,
-            value_start,
-            value.len() as u32
-        ));
-        llvm!(LLVMAddAttributeAtIndex(self.raw(), WHOLE_FUNCTION, made));
+    fn add_string_attribute(self, key: &str, value: &str) {
+        let made = self.into().get_type().get_context().create_string_attribute(key, value);
+        self.into().add_attribute(AttributeLoc::Function, made);
     }
 
     /// What a pointer parameter points to, as its `byref` attribute says.
-    pub fn pointee_of_parameter(self, index: usize) -> Option<Type<'c>> {
-        let found = llvm!(LLVMGetEnumAttributeAtIndex(self.raw(), index as u32 + 1, byref_kind()));
-        (!found.is_null()).then(|| Type::new(llvm!(LLVMGetTypeAttributeValue(found))))
+    fn pointee_of_parameter(self, index: usize) -> Option<Type<'c>> {
+        let found = self.into().get_enum_attribute(AttributeLoc::Param(index as u32), byref())?;
+        // SAFETY: `byref` always carries a type, which the function's context owns.
+        Some(unsafe { Type::new(llvm_sys::core::LLVMGetTypeAttributeValue(found.as_mut_ptr())) })
     }
 
-    pub fn set_pointee_of_parameter(self, index: usize, pointee: Type<'c>) {
-        let made = llvm!(LLVMCreateTypeAttribute(self.context(), byref_kind(), pointee.raw()));
-        llvm!(LLVMAddAttributeAtIndex(self.raw(), index as u32 + 1, made));
+    fn set_pointee_of_parameter(self, index: usize, pointee: Type<'c>) {
+        let context = self.into().get_type().get_context();
+        let made = context.create_type_attribute(byref(), pointee.as_any_type_enum());
+        self.into().add_attribute(AttributeLoc::Param(index as u32), made);
     }
 
-    /// Erases a function that nothing uses.
-    pub fn erase(self) {
+    /// **Frees** a function that nothing uses, with its body.
+    fn erase(self) {
         assert!(!self.as_value().is_used(), "{} is still used", self.name());
-        llvm!(LLVMDeleteFunction(self.raw()));
+        // SAFETY: nothing in LLVM points to it any more.
+        unsafe { self.into().delete() }
     }
 }
 
-fn byref_kind() -> u32 {
-    let name = "byref";
-    llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
-}
+impl<'c> FunctionExt<'c> for FunctionValue<'c> {}
 
-impl fmt::Debug for Function<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "@{}", self.name())
-    }
+fn byref() -> u32 {
+    Attribute::get_named_enum_kind_id("byref")
 }

@@ -1,219 +1,154 @@
 //! Reading and editing the values that are instructions. A method panics on the wrong kind of value.
 
-use crate::{Block, Function, Type, Value, ValueKind, llvm, shim};
-use llvm_sys::core::*;
-use llvm_sys::prelude::LLVMValueRef;
-use llvm_sys::{LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate};
+use crate::{AtomicRMWBinOp, BasicBlock, FloatPredicate, FunctionValue, IntPredicate, Opcode};
+use crate::{Type, Value, ValueKind, shim};
+use inkwell::values::{BasicValue, CallSiteValue, FastMathFlags, InstructionValue, PhiValue};
+use inkwell::{AtomicOrdering, attributes::AttributeLoc};
+use llvm_sys::{LLVMOpcode, core::*, prelude::LLVMValueRef};
 
-/// Declares an enum that mirrors part of one of LLVM's, with conversions both ways.
-macro_rules! mirror {
-    ($(#[$doc:meta])* $name:ident($raw:ident) { $($ours:ident = $theirs:ident),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($ours),* }
-
-        impl $name {
-            #[inline]
-            pub(crate) fn raw(self) -> $raw {
-                match self { $(Self::$ours => $raw::$theirs),* }
-            }
-
-            #[inline]
-            fn from_raw(raw: $raw) -> Option<Self> {
-                Self::from_number(raw as u32)
-            }
-
-            #[inline]
-            fn from_number(number: u32) -> Option<Self> {
-                const BY_NUMBER: [Option<$name>; 128] = {
-                    let mut all = [None; _];
-                    $(all[$raw::$theirs as usize] = Some($name::$ours);)*
-                    all
-                };
-                *BY_NUMBER.get(number as usize)?
-            }
-        }
-    };
-}
-
-mirror!(
-    /// The instructions that a shader may hold at some stage.
-    Opcode(LLVMOpcode) {
-        Ret = LLVMRet, Br = LLVMBr, Switch = LLVMSwitch, Unreachable = LLVMUnreachable,
-        FNeg = LLVMFNeg, Add = LLVMAdd, FAdd = LLVMFAdd, Sub = LLVMSub, FSub = LLVMFSub, Mul = LLVMMul, FMul = LLVMFMul,
-        UDiv = LLVMUDiv, SDiv = LLVMSDiv, FDiv = LLVMFDiv, URem = LLVMURem, SRem = LLVMSRem, FRem = LLVMFRem,
-        Shl = LLVMShl, LShr = LLVMLShr, AShr = LLVMAShr, And = LLVMAnd, Or = LLVMOr, Xor = LLVMXor,
-        Alloca = LLVMAlloca, Load = LLVMLoad, Store = LLVMStore, Gep = LLVMGetElementPtr,
-        Trunc = LLVMTrunc, ZExt = LLVMZExt, SExt = LLVMSExt, FpToUi = LLVMFPToUI, FpToSi = LLVMFPToSI,
-        UiToFp = LLVMUIToFP, SiToFp = LLVMSIToFP, FpTrunc = LLVMFPTrunc, FpExt = LLVMFPExt,
-        PtrToInt = LLVMPtrToInt, IntToPtr = LLVMIntToPtr, BitCast = LLVMBitCast, AddrSpaceCast = LLVMAddrSpaceCast,
-        ICmp = LLVMICmp, FCmp = LLVMFCmp, Phi = LLVMPHI, Call = LLVMCall, Select = LLVMSelect,
-        ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement, ShuffleVector = LLVMShuffleVector,
-        ExtractValue = LLVMExtractValue, InsertValue = LLVMInsertValue, Freeze = LLVMFreeze,
-        Fence = LLVMFence, CmpXchg = LLVMAtomicCmpXchg, AtomicRmw = LLVMAtomicRMW,
-    }
-);
-
-mirror!(IntPredicate(LLVMIntPredicate) {
-    Eq = LLVMIntEQ, Ne = LLVMIntNE, Ugt = LLVMIntUGT, Uge = LLVMIntUGE, Ult = LLVMIntULT, Ule = LLVMIntULE,
-    Sgt = LLVMIntSGT, Sge = LLVMIntSGE, Slt = LLVMIntSLT, Sle = LLVMIntSLE,
-});
-
-mirror!(FloatPredicate(LLVMRealPredicate) {
-    False = LLVMRealPredicateFalse, Oeq = LLVMRealOEQ, Ogt = LLVMRealOGT, Oge = LLVMRealOGE, Olt = LLVMRealOLT,
-    Ole = LLVMRealOLE, One = LLVMRealONE, Ord = LLVMRealORD, Uno = LLVMRealUNO, Ueq = LLVMRealUEQ, Ugt = LLVMRealUGT,
-    Uge = LLVMRealUGE, Ult = LLVMRealULT, Ule = LLVMRealULE, Une = LLVMRealUNE, True = LLVMRealPredicateTrue,
-});
-
-mirror!(
-    /// The `atomicrmw` operations that LLVM 3.7 has.
-    AtomicOp(LLVMAtomicRMWBinOp) {
-        Exchange = LLVMAtomicRMWBinOpXchg, Add = LLVMAtomicRMWBinOpAdd, Sub = LLVMAtomicRMWBinOpSub,
-        And = LLVMAtomicRMWBinOpAnd, Nand = LLVMAtomicRMWBinOpNand, Or = LLVMAtomicRMWBinOpOr,
-        Xor = LLVMAtomicRMWBinOpXor, SMax = LLVMAtomicRMWBinOpMax, SMin = LLVMAtomicRMWBinOpMin,
-        UMax = LLVMAtomicRMWBinOpUMax, UMin = LLVMAtomicRMWBinOpUMin,
-    }
-);
-
-impl IntPredicate {
-    /// The predicate that holds exactly where this one does not.
-    pub fn inverse(self) -> Self {
-        use IntPredicate::*;
-        [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt][self as usize]
-    }
-}
-
-impl FloatPredicate {
-    /// The predicate that holds exactly where this one does not.
-    pub fn inverse(self) -> Self {
-        use FloatPredicate::*;
-        [True, Une, Ule, Ult, Uge, Ugt, Ueq, Uno, Ord, One, Ole, Olt, Oge, Ogt, Oeq, False]
-            [self as usize]
-    }
-}
+const ACCESSES: &[Opcode] =
+    &[Opcode::Load, Opcode::Store, Opcode::AtomicRMW, Opcode::AtomicCmpXchg];
 
 impl<'c> Value<'c> {
-    /// `None` for a value that is no instruction, and for instructions that no shader has.
+    /// `None` for a value that is no instruction. Hot: 0.3%.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
-        Opcode::from_number(llvm!(shim::instruction_opcode(self.raw())))
+        let number = shim::opcode_or_zero(self);
+        // SAFETY: any number but 0 is an `LLVMOpcode`, and llvm-sys lists all those of this LLVM.
+        (number != 0).then(|| unsafe { std::mem::transmute::<u32, LLVMOpcode>(number) }.into())
     }
 
     /// The operation of a constant expression.
     pub fn expression_opcode(self) -> Option<Opcode> {
+        // SAFETY: it is asked only of an expression.
         (self.kind() == ValueKind::Expression)
-            .then(|| Opcode::from_raw(llvm!(LLVMGetConstOpcode(self.raw()))))?
+            .then(|| unsafe { LLVMGetConstOpcode(self.raw()) }.into())
     }
 
     #[inline]
     pub fn is_instruction(self) -> bool {
-        !llvm!(LLVMIsAInstruction(self.raw())).is_null()
+        self.as_instruction_value().is_some()
     }
 
     #[inline]
     #[track_caller]
-    pub(crate) fn instruction(self) -> LLVMValueRef {
-        assert!(self.is_instruction(), "{self:?} is no instruction");
-        self.raw()
+    pub fn as_instruction(self) -> InstructionValue<'c> {
+        self.as_instruction_value().expect("the value is an instruction")
     }
 
+    #[inline]
+    fn as_call(self) -> CallSiteValue<'c> {
+        self.as_instruction().try_into().expect("the instruction is a call")
+    }
+
+    #[inline]
+    fn as_phi(self) -> PhiValue<'c> {
+        self.as_instruction().try_into().expect("the instruction is a phi")
+    }
+
+    /// The pointer of an instruction or constant expression that has one of these opcodes.
     #[inline]
     #[track_caller]
     fn one_of(self, opcodes: &[Opcode]) -> LLVMValueRef {
-        assert!(
-            self.opcode().is_some_and(|opcode| opcodes.contains(&opcode)),
-            "{self:?} is none of {opcodes:?}"
-        );
+        let opcode = self.opcode().or_else(|| self.expression_opcode());
+        assert!(opcode.is_some_and(|it| opcodes.contains(&it)), "{self:?} is none of {opcodes:?}");
         self.raw()
     }
 
     /// How many operands an instruction or constant has. A call's last operand is its callee.
     #[inline]
     pub fn operand_count(self) -> usize {
-        if llvm!(LLVMIsAUser(self.raw())).is_null() {
-            0
-        } else {
-            llvm!(LLVMGetNumOperands(self.raw())) as usize
-        }
+        shim::dxilc_operand_count(self)
     }
 
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Self {
-        Self::new(llvm!(shim::dxilc_operand(self.raw(), index)))
+        shim::dxilc_operand(self, index).expect("the value has this operand")
     }
 
+    /// The value must outlive the iterator.
     #[inline]
     pub fn operands(self) -> impl ExactSizeIterator<Item = Self> {
-        (0..self.operand_count() as u32)
-            .map(move |index| Self::new(llvm!(LLVMGetOperand(self.raw(), index))))
+        (0..self.operand_count()).map(move |index| self.operand(index))
     }
 
     #[inline]
     pub fn set_operand(self, index: usize, value: Self) {
-        assert!(index < self.operand_count());
-        llvm!(LLVMSetOperand(self.instruction(), index as u32, value.raw()));
+        assert!(self.as_instruction().set_operand(index as u32, value));
     }
 
-    /// The function that this value calls, if it is a direct call.
+    /// The function that this value calls, if it is a direct call. Hot: 0.7%.
     #[inline]
-    pub fn callee(self) -> Option<Function<'c>> {
-        Function::maybe(llvm!(shim::dxilc_callee(self.raw())))
+    pub fn callee(self) -> Option<FunctionValue<'c>> {
+        shim::dxilc_callee(self)
     }
 
-    /// The arguments of a call.
+    /// The arguments of a call, which must outlive the iterator; none for other values.
     #[inline]
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> {
-        self.operands().take(llvm!(LLVMGetNumArgOperands(self.one_of(&[Opcode::Call]))) as usize)
+        (0..shim::dxilc_argument_count(self)).map(move |index| self.operand(index))
     }
 
-    /// As [`Value::arguments`], in one call of LLVM.
+    /// The function type that a call assumes, which need not be its callee's.
     #[inline]
-    pub fn copy_arguments<const N: usize>(self, to: &mut smallvec::SmallVec<[Self; N]>) {
-        let call = self.one_of(&[Opcode::Call]);
-        to.resize(llvm!(LLVMGetNumArgOperands(call)) as usize, self);
-        llvm!(shim::dxilc_copy_arguments(call, to.as_mut_ptr().cast()));
+    pub fn called_signature(self) -> Type<'c> {
+        Type::of(self.as_call().get_called_fn_type())
+    }
+
+    /// What a call says its pointer argument is a multiple of; 1 if it says nothing.
+    pub fn argument_alignment(self, position: usize) -> u64 {
+        shim::dxilc_argument_alignment(self.as_call(), position as u32)
+    }
+
+    /// Gives a call a string attribute, or with `None` takes it away.
+    pub fn tag_call(self, key: &str, value: Option<&str>) {
+        let (call, context) = (self.as_call(), self.block().get_context());
+        match value.map(|value| context.create_string_attribute(key, value)) {
+            Some(tag) => call.add_attribute(AttributeLoc::Function, tag),
+            None => call.remove_string_attribute(AttributeLoc::Function, key),
+        }
     }
 
     #[inline]
-    pub fn block(self) -> Block<'c> {
-        Block::new(llvm!(LLVMGetInstructionParent(self.instruction())))
+    pub fn block(self) -> BasicBlock<'c> {
+        self.as_instruction().get_parent().expect("no instruction is left outside a block")
     }
 
     #[inline]
     pub fn next(self) -> Option<Self> {
-        Self::maybe(llvm!(LLVMGetNextInstruction(self.instruction())))
+        self.as_instruction().get_next_instruction().map(Self::of)
     }
 
     #[inline]
     pub fn previous(self) -> Option<Self> {
-        Self::maybe(llvm!(LLVMGetPreviousInstruction(self.instruction())))
+        self.as_instruction().get_previous_instruction().map(Self::of)
     }
 
     /// Whether this instruction stands before `other`, which is in the same block.
     pub fn comes_before(self, other: Self) -> bool {
         assert!(self.block() == other.block());
-        llvm!(shim::dxilc_comes_before(self.raw(), other.raw()))
+        shim::dxilc_comes_before(self.as_instruction(), other.as_instruction())
     }
 
     pub fn move_before(self, position: Self) {
-        llvm!(shim::dxilc_move_before(self.instruction(), position.instruction()));
+        shim::dxilc_move_before(self.as_instruction(), position.as_instruction());
     }
 
     /// Moves this instruction and those after it to a new block, which its old block then branches to.
-    pub fn split_block(self) -> Block<'c> {
-        Block::new(llvm!(shim::dxilc_split_block(self.instruction())))
+    pub fn split_block(self) -> BasicBlock<'c> {
+        shim::dxilc_split_block(self.as_instruction())
     }
 
-    /// Erases an instruction that nothing uses.
+    /// **Frees** an instruction that nothing uses.
     #[inline]
     #[track_caller]
     pub fn erase(self) {
         assert!(!self.is_used(), "{self:?} is still used");
-        llvm!(LLVMInstructionEraseFromParent(self.instruction()));
+        self.as_instruction().erase_from_basic_block();
     }
 
-    /// Gives this instruction's uses to `with`, and erases it.
+    /// Gives this instruction's uses to `with`. **Frees** the instruction.
     #[inline]
     pub fn replace(self, with: Self) {
         self.replace_uses(with);
@@ -223,144 +158,111 @@ impl<'c> Value<'c> {
     /// Whether the instruction could go if nothing used it.
     #[inline]
     pub fn is_removable(self) -> bool {
-        llvm!(shim::dxilc_is_removable(self.instruction()))
+        shim::dxilc_is_removable(self.as_instruction())
     }
 
     pub fn may_write_memory(self) -> bool {
-        llvm!(shim::dxilc_may_write(self.instruction()))
+        shim::dxilc_may_write(self.as_instruction())
     }
 
     /// For an instruction whose value depends only on its operands, a number that its equals share.
     #[inline]
     pub fn expression_hash(self) -> Option<u64> {
-        Some(llvm!(shim::dxilc_expression_hash(self.instruction()))).filter(|&hash| hash != 0)
+        Some(shim::dxilc_expression_hash(self.as_instruction())).filter(|&hash| hash != 0)
     }
 
     /// Whether this instruction, which dominates `other`, has the same value. If so, it keeps only the
     /// flags that both have. Both must have an [`Value::expression_hash`].
     pub fn stand_in_for(self, other: Self) -> bool {
-        llvm!(shim::dxilc_stand_in_for(self.instruction(), other.instruction()))
+        shim::dxilc_stand_in_for(self.as_instruction(), other.as_instruction())
     }
 
     /// An existing value or a constant that equals this instruction, by LLVM's `instsimplify` rules.
     pub fn simplified(self) -> Option<Self> {
-        Self::maybe(llvm!(shim::dxilc_simplify(self.instruction())))
+        shim::dxilc_simplify(self.as_instruction())
     }
 
     /// Whether a float instruction has the `contract` flag, which in shader IR means "not precise".
     #[inline]
     pub fn is_relaxed(self) -> bool {
-        llvm!(shim::dxilc_is_relaxed(self.raw()))
+        let flags = self.as_instruction_value().and_then(|it| it.get_fast_math_flags().ok());
+        flags.is_some_and(|flags| flags.contains(FastMathFlags::AllowContract))
     }
 
-    /// Leaves a float instruction with `contract` or with no flag. Other values stay as they are.
+    /// Leaves a float instruction with `contract` or with no flag, where inkwell can only add flags.
+    /// Other values stay as they are.
     #[inline]
     pub fn set_relaxed(self, relaxed: bool) {
-        llvm!(shim::dxilc_set_relaxed(self.raw(), relaxed));
-    }
-
-    /// Gives a call a string attribute, or with `None` takes it away.
-    pub fn tag_call(self, key: &str, value: Option<&str>) {
-        let (call, whole) = (self.one_of(&[Opcode::Call]), llvm_sys::LLVMAttributeFunctionIndex);
-        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
-        let Some(value) = value else {
-            return llvm!(LLVMRemoveCallSiteStringAttribute(call, whole, key, length));
-        };
-        let context = llvm!(LLVMGetTypeContext(self.ty().raw()));
-        let tag = llvm!(LLVMCreateStringAttribute(
-            context,
-            key,
-            length,
-            value.as_ptr().cast(),
-            value.len() as u32
-        ));
-        llvm!(LLVMAddCallSiteAttribute(call, whole, tag));
+        shim::dxilc_set_relaxed(self, relaxed);
     }
 
     pub fn int_predicate(self) -> IntPredicate {
-        IntPredicate::from_raw(llvm!(LLVMGetICmpPredicate(self.one_of(&[Opcode::ICmp]))))
-            .expect("all are mirrored")
+        self.as_instruction().get_icmp_predicate().expect("the instruction is an `icmp`")
     }
 
     pub fn float_predicate(self) -> FloatPredicate {
-        FloatPredicate::from_raw(llvm!(LLVMGetFCmpPredicate(self.one_of(&[Opcode::FCmp]))))
-            .expect("all are mirrored")
+        self.as_instruction().get_fcmp_predicate().expect("the instruction is an `fcmp`")
     }
 
-    /// `None` for an operation that LLVM 3.7 lacks.
-    pub fn atomic_op(self) -> Option<AtomicOp> {
-        AtomicOp::from_raw(llvm!(LLVMGetAtomicRMWBinOp(self.one_of(&[Opcode::AtomicRmw]))))
+    /// The operation of an `atomicrmw`, if LLVM 3.7 has it.
+    pub fn atomic_op(self) -> Option<AtomicRMWBinOp> {
+        self.as_instruction().get_atomic_rmw_bin_op().filter(|&op| op <= AtomicRMWBinOp::UMin)
     }
 
     pub fn is_volatile(self) -> bool {
-        llvm!(LLVMGetVolatile(self.one_of(&[
-            Opcode::Load,
-            Opcode::Store,
-            Opcode::AtomicRmw,
-            Opcode::CmpXchg
-        ]))) != 0
+        self.as_instruction().get_volatile().expect("the instruction accesses memory")
     }
 
     pub fn set_volatile(self, volatile: bool) {
-        llvm!(LLVMSetVolatile(self.one_of(&[Opcode::Load, Opcode::Store]), volatile.into()));
+        self.as_instruction().set_volatile(volatile).expect("the instruction accesses memory");
     }
 
-    /// Whether a load or store is atomic.
+    /// Whether an access to memory is atomic.
     pub fn is_atomic(self) -> bool {
-        llvm!(LLVMIsAtomic(self.instruction())) != 0
+        self.as_instruction().get_atomic_ordering() != Ok(AtomicOrdering::NotAtomic)
     }
 
-    /// The alignment in bytes of a global, an alloca or an access to memory; 0 if none is set.
+    /// In bytes, of an alloca or an access to memory. inkwell knows none for atomics.
     pub fn alignment(self) -> u32 {
-        use Opcode::{Alloca, AtomicRmw, CmpXchg, Load, Store};
-        if self.kind() != ValueKind::Global {
-            self.one_of(&[Alloca, Load, Store, AtomicRmw, CmpXchg]);
-        }
-        llvm!(LLVMGetAlignment(self.raw()))
+        // SAFETY: all those accesses have an alignment.
+        let of_access = |_| unsafe { LLVMGetAlignment(self.one_of(ACCESSES)) };
+        self.as_instruction().get_alignment().unwrap_or_else(of_access)
+    }
+
+    pub fn set_alignment(self, bytes: u32) {
+        assert!(bytes.is_power_of_two());
+        // SAFETY: all those accesses have an alignment, and this is a valid one.
+        unsafe { LLVMSetAlignment(self.one_of(ACCESSES), bytes) }
+    }
+
+    pub fn allocated_type(self) -> Type<'c> {
+        // SAFETY: `one_of` lets only an alloca through.
+        unsafe { Type::new(LLVMGetAllocatedType(self.one_of(&[Opcode::Alloca]))) }
     }
 
     /// Whether a GEP instruction or expression is `inbounds`.
     pub fn is_inbounds(self) -> bool {
-        assert_eq!(self.opcode().or(self.expression_opcode()), Some(Opcode::Gep));
-        llvm!(LLVMIsInBounds(self.raw())) != 0
-    }
-
-    /// The function type that a call assumes, which need not be its callee's.
-    #[inline]
-    pub fn called_signature(self) -> Type<'c> {
-        Type::new(llvm!(LLVMGetCalledFunctionType(self.one_of(&[Opcode::Call]))))
-    }
-
-    pub fn set_alignment(self, bytes: u32) {
-        use Opcode::{AtomicRmw, CmpXchg, Load, Store};
-        assert!(bytes.is_power_of_two());
-        llvm!(LLVMSetAlignment(self.one_of(&[Load, Store, AtomicRmw, CmpXchg]), bytes));
-    }
-
-    /// What a call says its pointer argument is a multiple of; 1 if it says nothing.
-    pub fn argument_alignment(self, position: usize) -> u64 {
-        assert!(position < self.arguments().len());
-        llvm!(shim::dxilc_argument_alignment(self.raw(), position as u32))
-    }
-
-    /// The lane that a `shufflevector` takes for each lane of its result; `None` where any will do.
-    pub fn shuffle_mask(self) -> impl Iterator<Item = Option<usize>> {
-        let shuffle = self.one_of(&[Opcode::ShuffleVector]);
-        (0..llvm!(LLVMGetNumMaskElements(shuffle)))
-            .map(move |lane| llvm!(LLVMGetMaskValue(shuffle, lane)).try_into().ok())
-    }
-
-    pub fn allocated_type(self) -> Type<'c> {
-        Type::new(llvm!(LLVMGetAllocatedType(self.one_of(&[Opcode::Alloca]))))
+        // SAFETY: LLVM takes both forms of GEP, and `one_of` lets nothing else through.
+        unsafe { LLVMIsInBounds(self.one_of(&[Opcode::GetElementPtr])) != 0 }
     }
 
     /// The type that a GEP instruction or expression indexes.
     pub fn gep_source_type(self) -> Type<'c> {
-        assert_eq!(self.opcode().or(self.expression_opcode()), Some(Opcode::Gep));
-        Type::new(llvm!(LLVMGetGEPSourceElementType(self.raw())))
+        // SAFETY: both forms of GEP have such a type, and `one_of` lets nothing else through.
+        unsafe { Type::new(LLVMGetGEPSourceElementType(self.one_of(&[Opcode::GetElementPtr]))) }
     }
 
-    /// The indices of an `extractvalue` or `insertvalue`.
+    /// The lane that a `shufflevector` takes for each lane of its result; `None` where any will do.
+    pub fn shuffle_mask(self) -> impl Iterator<Item = Option<usize>> {
+        let raw = self.one_of(&[Opcode::ShuffleVector]);
+        // SAFETY: it is a shuffle, and each lane is below its count.
+        let mask: Vec<_> = unsafe {
+            (0..LLVMGetNumMaskElements(raw)).map(|at| LLVMGetMaskValue(raw, at)).collect()
+        };
+        mask.into_iter().map(|lane| lane.try_into().ok())
+    }
+
+    /// The indices of an `extractvalue` or `insertvalue`. They dangle once it is freed. Hot: 0.2%.
     #[inline]
     pub fn aggregate_indices(self) -> &'c [u32] {
         let raw = self.one_of(&[Opcode::ExtractValue, Opcode::InsertValue]);
@@ -368,29 +270,34 @@ impl<'c> Value<'c> {
         unsafe { std::slice::from_raw_parts(LLVMGetIndices(raw), LLVMGetNumIndices(raw) as usize) }
     }
 
-    /// The values of a phi, with the blocks that they come from.
-    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> {
-        let phi = self.one_of(&[Opcode::Phi]);
-        let block = move |index: usize| Block::new(llvm!(LLVMGetIncomingBlock(phi, index as u32)));
-        self.operands().enumerate().map(move |(index, value)| (value, block(index)))
+    /// The values of a phi, with the blocks that they come from. The phi must outlive the iterator.
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Self, BasicBlock<'c>)> {
+        let phi = self.as_phi();
+        let edge = move |index| phi.get_incoming(index).expect("the phi keeps its edges");
+        (0..phi.count_incoming()).map(edge).map(|(value, block)| (Self::of(value), block))
     }
 
     #[inline]
-    pub fn add_incoming(self, value: Self, block: Block<'c>) {
+    pub fn add_incoming(self, value: Self, block: BasicBlock<'c>) {
         assert!(self.ty() == value.ty(), "{value:?} does not fit {self:?}");
-        llvm!(shim::dxilc_add_incoming(self.one_of(&[Opcode::Phi]), value.raw(), block.raw()));
+        self.as_phi().add_incoming(&[(&value, block)]);
     }
 
-    /// The targets of a terminator: for a branch true then false, for a switch the default first.
-    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'c>> {
-        assert!(!llvm!(LLVMIsATerminatorInst(self.raw())).is_null());
-        (0..llvm!(LLVMGetNumSuccessors(self.raw())))
-            .map(move |index| Block::new(llvm!(LLVMGetSuccessor(self.raw(), index))))
+    /// The targets of a terminator, which must outlive the iterator: for a branch true then false, for a
+    /// switch the default first.
+    pub fn successors(self) -> impl ExactSizeIterator<Item = BasicBlock<'c>> {
+        assert!(self.as_instruction().is_terminator());
+        // SAFETY: it is a terminator, and each index is below its count.
+        unsafe {
+            let target = move |index| BasicBlock::new(LLVMGetSuccessor(self.raw(), index));
+            (0..LLVMGetNumSuccessors(self.raw())).map(move |it| target(it).expect("it is a block"))
+        }
     }
 
-    pub fn set_successor(self, index: usize, block: Block<'c>) {
+    pub fn set_successor(self, index: usize, block: BasicBlock<'c>) {
         assert!(index < self.successors().len());
-        llvm!(LLVMSetSuccessor(self.raw(), index as u32, block.raw()));
+        // SAFETY: it is a terminator with such a successor, as just asserted.
+        unsafe { LLVMSetSuccessor(self.raw(), index as u32, block.as_mut_ptr()) }
     }
 
     /// What a conditional branch or a switch tests.
@@ -402,16 +309,11 @@ impl<'c> Value<'c> {
         }
     }
 
-    /// The cases of a switch, without the default.
-    pub fn cases(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> {
+    /// The cases of a switch, without the default. The switch must outlive the iterator.
+    pub fn cases(self) -> impl ExactSizeIterator<Item = (Self, BasicBlock<'c>)> {
         let switch = self.one_of(&[Opcode::Switch]);
-        let value =
-            move |index: usize| Self::new(llvm!(LLVMGetSwitchCaseValue(switch, index as u32)));
+        // SAFETY: each successor of a switch but the first has a value under its index.
+        let value = move |index| unsafe { Self::new(LLVMGetSwitchCaseValue(switch, index as u32)) };
         self.successors().enumerate().skip(1).map(move |(index, block)| (value(index), block))
-    }
-
-    pub fn add_case(self, value: Self, block: Block<'c>) {
-        assert!(value.as_int().is_some());
-        llvm!(LLVMAddCase(self.one_of(&[Opcode::Switch]), value.raw(), block.raw()));
     }
 }

@@ -1,8 +1,12 @@
-//! The functions of `shim/*.cpp`.
+//! The functions of `shim/*.cpp`. Each handle is passed as the one pointer that it holds.
+//! A function is `safe` where the types of its parameters say all that it needs.
 
-use llvm_sys::prelude::{
-    LLVMBasicBlockRef, LLVMBuilderRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
-};
+use crate::{BasicBlock, FunctionValue, MetadataValue, Pass, Type, Value};
+use inkwell::types::{FloatType, StructType};
+use inkwell::values::{CallSiteValue, GlobalValue, InstructionValue as Instruction};
+use llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
+use llvm_sys::target::LLVMTargetDataRef;
+use std::{ffi::c_char, ptr::NonNull};
 
 #[repr(C)]
 pub struct DxilcOptimizer([u8; 0]);
@@ -12,81 +16,80 @@ pub struct DxilcOptimizer([u8; 0]);
 #[repr(transparent)]
 pub struct AttributeList(usize);
 
+// `ir.cpp` and `census.cpp`.
 unsafe extern "C" {
     /// llvm-sys declares an enum, which cannot hold the 0 that stands for "no instruction".
     #[link_name = "LLVMGetInstructionOpcode"]
-    pub fn instruction_opcode(value: LLVMValueRef) -> u32;
-
-    pub fn dxilc_build_binary(
+    pub safe fn opcode_or_zero(value: Value) -> u32;
+    pub fn dxilc_build_call<'c>(
         builder: LLVMBuilderRef,
-        opcode: llvm_sys::LLVMOpcode,
-        left: LLVMValueRef,
-        right: LLVMValueRef,
-    ) -> LLVMValueRef;
-    pub fn dxilc_build_extract(
-        builder: LLVMBuilderRef,
-        aggregate: LLVMValueRef,
-        index: u32,
-    ) -> LLVMValueRef;
-    pub fn dxilc_callee(value: LLVMValueRef) -> LLVMValueRef;
-    pub fn dxilc_scalar_width(ty: LLVMTypeRef) -> i32;
-    pub fn dxilc_parameters(ty: LLVMTypeRef, count: &mut usize) -> *const LLVMTypeRef;
-    pub fn dxilc_is_relaxed(value: LLVMValueRef) -> bool;
-    pub fn dxilc_census(module: LLVMModuleRef) -> u32;
-    pub fn dxilc_drop_dead_constant_users(constant: LLVMValueRef);
-    pub fn dxilc_argument_alignment(call: LLVMValueRef, position: u32) -> u64;
-    pub fn dxilc_operand(value: LLVMValueRef, index: usize) -> LLVMValueRef;
-    pub fn dxilc_copy_arguments(call: LLVMValueRef, to: *mut LLVMValueRef);
-    pub fn dxilc_build_call(
-        builder: LLVMBuilderRef,
-        function: LLVMValueRef,
-        arguments: *const LLVMValueRef,
+        function: FunctionValue<'c>,
+        arguments: *const Value,
         count: usize,
-    ) -> LLVMValueRef;
-    pub fn dxilc_expression_hash(instruction: LLVMValueRef) -> u64;
-    pub fn dxilc_stand_in_for(kept: LLVMValueRef, other: LLVMValueRef) -> bool;
-    pub fn dxilc_attribute_list(context: LLVMContextRef, bits: u32) -> AttributeList;
-    pub fn dxilc_set_attribute_list(function: LLVMValueRef, list: AttributeList);
-    pub fn dxilc_get_attributes(function: LLVMValueRef) -> u32;
-    pub fn dxilc_add_function(
+    ) -> Option<Value<'c>>;
+    pub fn dxilc_add_function<'c>(
         module: LLVMModuleRef,
         name: *const u8,
         length: usize,
-        ty: LLVMTypeRef,
-    ) -> LLVMValueRef;
-    pub fn dxilc_const_float(ty: LLVMTypeRef, bits: u64) -> LLVMValueRef;
-    pub fn dxilc_get_float_bits(value: LLVMValueRef, bits: &mut u64) -> bool;
-    pub fn dxilc_get_int(value: LLVMValueRef, bits: &mut u64) -> bool;
-    pub fn dxilc_add_incoming(phi: LLVMValueRef, value: LLVMValueRef, block: LLVMBasicBlockRef);
-    pub fn dxilc_prepend_phi(block: LLVMBasicBlockRef, ty: LLVMTypeRef, edges: u32)
-    -> LLVMValueRef;
-    pub fn dxilc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);
-    pub fn dxilc_comes_before(first: LLVMValueRef, second: LLVMValueRef) -> bool;
-    pub fn dxilc_split_block(first_of_tail: LLVMValueRef) -> LLVMBasicBlockRef;
-    pub fn dxilc_block_number(block: LLVMBasicBlockRef) -> u32;
-    pub fn dxilc_is_removable(instruction: LLVMValueRef) -> bool;
-    pub fn dxilc_may_write(instruction: LLVMValueRef) -> bool;
-    pub fn dxilc_simplify(instruction: LLVMValueRef) -> LLVMValueRef;
-    pub fn dxilc_unsigned_max(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
-    pub fn dxilc_known_zero_bits(value: LLVMValueRef, module: LLVMModuleRef) -> u64;
-    pub fn dxilc_remove_unreachable_blocks(function: LLVMValueRef) -> bool;
-    pub fn dxilc_set_relaxed(value: LLVMValueRef, relaxed: bool);
-    pub fn dxilc_metadata_tuple(
+        ty: Type<'c>,
+    ) -> FunctionValue<'c>;
+    pub safe fn dxilc_callee<'c>(value: Value<'c>) -> Option<FunctionValue<'c>>;
+    pub safe fn dxilc_argument_count(value: Value) -> usize;
+    pub safe fn dxilc_get_int(value: Value, bits: &mut u64) -> bool;
+    pub safe fn dxilc_attribute_list(in_context_of: Type, bits: u32) -> AttributeList;
+    pub fn dxilc_set_attribute_list(function: FunctionValue, list: AttributeList);
+    pub safe fn dxilc_get_attributes(function: FunctionValue) -> u32;
+    pub safe fn dxilc_const_float<'c>(ty: FloatType<'c>, bits: u64) -> Value<'c>;
+    pub safe fn dxilc_get_float_bits(value: Value, bits: &mut u64) -> bool;
+    pub safe fn dxilc_subtypes<'c>(ty: Type<'c>, count: &mut usize) -> Option<NonNull<Type<'c>>>;
+    pub safe fn dxilc_prepend_phi<'c>(block: BasicBlock<'c>, ty: Type, edges: u32) -> Value<'c>;
+    pub safe fn dxilc_move_before(instruction: Instruction, position: Instruction);
+    pub safe fn dxilc_comes_before(first: Instruction, second: Instruction) -> bool;
+    pub safe fn dxilc_split_block<'c>(first_of_tail: Instruction<'c>) -> BasicBlock<'c>;
+    pub safe fn dxilc_drop_dead_constant_users(global: GlobalValue);
+    pub safe fn dxilc_argument_alignment(call: CallSiteValue, position: u32) -> u64;
+    pub safe fn dxilc_operand_count(value: Value) -> usize;
+    pub safe fn dxilc_operand<'c>(value: Value<'c>, index: usize) -> Option<Value<'c>>;
+    pub safe fn dxilc_expression_hash(instruction: Instruction) -> u64;
+    pub safe fn dxilc_stand_in_for(kept: Instruction, other: Instruction) -> bool;
+    pub safe fn dxilc_block_number(block: BasicBlock) -> u32;
+    pub safe fn dxilc_is_removable(instruction: Instruction) -> bool;
+    pub safe fn dxilc_may_write(instruction: Instruction) -> bool;
+    pub safe fn dxilc_simplify<'c>(instruction: Instruction<'c>) -> Option<Value<'c>>;
+    pub fn dxilc_unsigned_max(value: Value, module: LLVMModuleRef) -> u64;
+    pub fn dxilc_known_zero_bits(value: Value, module: LLVMModuleRef) -> u64;
+    pub fn dxilc_remove_unreachable_blocks(function: FunctionValue) -> bool;
+    pub safe fn dxilc_set_relaxed(value: Value, relaxed: bool);
+    pub fn dxilc_self_tuple<'c>(rest: MetadataValue<'c>) -> MetadataValue<'c>;
+    pub safe fn dxilc_free_struct_name(ty: StructType);
+    pub fn dxilc_erase_named_metadata(module: LLVMModuleRef, name: *const u8, length: usize);
+    pub fn dxilc_census(module: LLVMModuleRef) -> u32;
+}
+
+// `foreign.cpp`.
+unsafe extern "C" {
+    pub fn dxilc_read_foreign(
         context: LLVMContextRef,
-        items: *const LLVMValueRef,
-        count: usize,
-        self_first: bool,
-    ) -> LLVMValueRef;
-    pub fn dxilc_erase_named_metadata(module: LLVMModuleRef, name: *const std::ffi::c_char);
+        bytes: *const u8,
+        length: usize,
+        message: &mut *mut c_char,
+        line_and_column: &mut [u32; 2],
+    ) -> LLVMModuleRef;
+    pub safe fn dxilc_inline_calls(function: FunctionValue) -> bool;
+    pub fn dxilc_keep_only(module: LLVMModuleRef, kept: *const FunctionValue, count: usize);
+    pub fn dxilc_drop_host_details(module: LLVMModuleRef);
+    pub fn dxilc_drop_debug_info(module: LLVMModuleRef);
+    pub fn dxilc_type_laid_out_otherwise<'c>(
+        module: LLVMModuleRef,
+        layout: LLVMTargetDataRef,
+    ) -> Option<Type<'c>>;
+    pub safe fn dxilc_expand_constant_users(global: GlobalValue);
+}
 
-    pub fn dxilc_free_struct_name(context: LLVMContextRef, name: *const std::ffi::c_char);
-
-    pub fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
-    pub fn dxilc_optimizer_delete(optimizer: *mut DxilcOptimizer);
-    pub fn dxilc_optimizer_run(
-        optimizer: *mut DxilcOptimizer,
-        function: LLVMValueRef,
-        pass: u8,
-    ) -> bool;
-    pub fn dxilc_optimizer_forget(optimizer: *mut DxilcOptimizer);
+// `passes.cpp`.
+unsafe extern "C" {
+    pub safe fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
+    pub fn dxilc_optimizer_delete(it: *mut DxilcOptimizer);
+    pub fn dxilc_optimizer_run(it: *mut DxilcOptimizer, on: FunctionValue, pass: Pass) -> bool;
+    pub fn dxilc_optimizer_forget(it: *mut DxilcOptimizer);
 }

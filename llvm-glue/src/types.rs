@@ -1,14 +1,16 @@
 //! Types, and the constants made from them.
 
-use crate::{Value, handle, llvm, shim, take_message};
-use llvm_sys::LLVMTypeKind as Raw;
-use llvm_sys::core::*;
-use std::fmt;
+use crate::{Value, shim};
+use inkwell::types::{AnyType, AsTypeRef, BasicType, BasicTypeEnum, StructType};
+use inkwell::values::{ArrayValue, BasicValue};
+use llvm_sys::{LLVMType, LLVMTypeKind as Raw, core::*, prelude::LLVMTypeRef};
+use smallvec::SmallVec;
+use std::{fmt, marker::PhantomData, ptr::NonNull};
 
-handle!(
-    /// An LLVM type. Equal types are the same handle.
-    Type(llvm_sys::LLVMType)
-);
+/// Any of inkwell's types, in one word that can be hashed. Equal types are the same handle.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Type<'c>(NonNull<LLVMType>, PhantomData<&'c ()>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
@@ -28,178 +30,193 @@ pub enum TypeKind {
     Other,
 }
 
+// SAFETY: the pointer is that of an `llvm::Type`, as `Type::of` and `Type::new` demand.
+unsafe impl AsTypeRef for Type<'_> {
+    #[inline]
+    fn as_type_ref(&self) -> LLVMTypeRef {
+        self.0.as_ptr()
+    }
+}
+
+// SAFETY: this trait's methods hold for any `llvm::Type`.
+unsafe impl<'c> AnyType<'c> for Type<'c> {}
+
+// SAFETY: inkwell asks LLVM for the kind before it makes a typed handle, and panics if there is none.
+unsafe impl<'c> BasicType<'c> for Type<'c> {}
+
 impl<'c> Type<'c> {
     #[inline]
-    pub fn kind(self) -> TypeKind {
-        match self.scalar_width() {
-            0 => self.other_kind(),
-            bits @ 1.. => TypeKind::Int(bits as u32),
-            bits => TypeKind::Float(bits.unsigned_abs()),
-        }
+    pub fn of(typed: impl AnyType<'c>) -> Self {
+        // SAFETY: `typed` has the lifetime of its context.
+        unsafe { Self::new(typed.as_type_ref()) }
     }
 
-    /// Negative for a float, and 0 for what is no number.
+    /// # Safety
+    /// `raw` is null, which panics, or a type of a context that lives for `'c`.
     #[inline]
-    fn scalar_width(self) -> i32 {
-        llvm!(shim::dxilc_scalar_width(self.raw()))
+    pub(crate) unsafe fn new(raw: LLVMTypeRef) -> Self {
+        Self(NonNull::new(raw).expect("LLVM gives a type"), PhantomData)
     }
 
-    fn other_kind(self) -> TypeKind {
-        match llvm!(LLVMGetTypeKind(self.raw())) {
-            Raw::LLVMVoidTypeKind => TypeKind::Void,
-            Raw::LLVMPointerTypeKind => {
-                TypeKind::Pointer(llvm!(LLVMGetPointerAddressSpace(self.raw())))
+    #[inline]
+    pub fn kind(self) -> TypeKind {
+        let raw = self.as_type_ref();
+        // SAFETY: every type has a kind, and each arm asks only for what that kind has.
+        unsafe {
+            match LLVMGetTypeKind(raw) {
+                Raw::LLVMVoidTypeKind => TypeKind::Void,
+                Raw::LLVMIntegerTypeKind => TypeKind::Int(LLVMGetIntTypeWidth(raw)),
+                Raw::LLVMHalfTypeKind => TypeKind::Float(16),
+                Raw::LLVMFloatTypeKind => TypeKind::Float(32),
+                Raw::LLVMDoubleTypeKind => TypeKind::Float(64),
+                Raw::LLVMPointerTypeKind => TypeKind::Pointer(LLVMGetPointerAddressSpace(raw)),
+                Raw::LLVMArrayTypeKind => TypeKind::Array(LLVMGetArrayLength2(raw)),
+                Raw::LLVMVectorTypeKind => TypeKind::Vector(LLVMGetVectorSize(raw)),
+                Raw::LLVMStructTypeKind => TypeKind::Struct,
+                Raw::LLVMFunctionTypeKind => TypeKind::Function,
+                _ => TypeKind::Other,
             }
-            Raw::LLVMArrayTypeKind => TypeKind::Array(llvm!(LLVMGetArrayLength2(self.raw()))),
-            Raw::LLVMVectorTypeKind => TypeKind::Vector(llvm!(LLVMGetVectorSize(self.raw()))),
-            Raw::LLVMStructTypeKind => TypeKind::Struct,
-            Raw::LLVMFunctionTypeKind => TypeKind::Function,
-            _ => TypeKind::Other,
         }
     }
 
     /// The width of an integer or float type, else 0.
     #[inline]
     pub fn bits(self) -> u32 {
-        self.scalar_width().unsigned_abs()
+        if let TypeKind::Int(bits) | TypeKind::Float(bits) = self.kind() { bits } else { 0 }
     }
 
     #[inline]
     pub fn is_int(self) -> bool {
-        self.scalar_width() > 0
+        matches!(self.kind(), TypeKind::Int(_))
     }
 
     #[inline]
     pub fn is_float(self) -> bool {
-        self.scalar_width() < 0
+        matches!(self.kind(), TypeKind::Float(_))
     }
 
-    pub fn array(self, length: u64) -> Self {
-        Self::new(llvm!(LLVMArrayType2(self.raw(), length)))
+    pub fn is_sized(self) -> bool {
+        BasicType::is_sized(&self)
     }
 
-    /// The type of a function that returns `self`.
+    pub fn array(self, length: u32) -> Self {
+        Self::of(self.array_type(length))
+    }
+
+    /// The type of a function that returns `self`. Hot: 0.4%.
     pub fn function(self, parameters: &[Self]) -> Self {
-        Self::new(llvm!(LLVMFunctionType(
-            self.raw(),
-            parameters.as_ptr() as _,
-            parameters.len() as u32,
-            0
-        )))
+        let (first, count) = (parameters.as_ptr() as _, parameters.len() as u32);
+        // SAFETY: `Type` is one pointer, and LLVM only reads the slice.
+        unsafe { Self::new(LLVMFunctionType(self.as_type_ref(), first, count, 0)) }
+    }
+
+    /// An element, the fields, or a result and then the parameters. inkwell would copy them.
+    #[inline]
+    fn parts(self) -> &'c [Self] {
+        let mut count = 0;
+        let Some(first) = shim::dxilc_subtypes(self, &mut count) else { return &[] };
+        // SAFETY: the context keeps this many pointers to types there, and `Type` is such a pointer.
+        unsafe { std::slice::from_raw_parts(first.as_ptr(), count) }
     }
 
     /// The element of an array or vector.
     pub fn element(self) -> Option<Self> {
-        matches!(self.kind(), TypeKind::Array(_) | TypeKind::Vector(_))
-            .then(|| Self::new(llvm!(LLVMGetElementType(self.raw()))))
+        matches!(self.kind(), TypeKind::Array(_) | TypeKind::Vector(_)).then(|| self.parts()[0])
     }
 
     /// The fields of a struct; none for any other type.
     pub fn fields(self) -> impl ExactSizeIterator<Item = Self> {
-        let count = if self.kind() == TypeKind::Struct {
-            llvm!(LLVMCountStructElementTypes(self.raw()))
-        } else {
-            0
-        };
-        (0..count).map(move |index| Self::new(llvm!(LLVMStructGetTypeAtIndex(self.raw(), index))))
-    }
-
-    pub fn is_packed(self) -> bool {
-        self.kind() == TypeKind::Struct && llvm!(LLVMIsPackedStruct(self.raw())) != 0
-    }
-
-    pub fn is_variadic(self) -> bool {
-        self.kind() == TypeKind::Function && llvm!(LLVMIsFunctionVarArg(self.raw())) != 0
-    }
-
-    /// The name of a named struct.
-    pub fn name(self) -> Option<&'c str> {
-        let name =
-            (self.kind() == TypeKind::Struct).then(|| llvm!(LLVMGetStructName(self.raw())))?;
-        // SAFETY: LLVM keeps a struct's name NUL-terminated for as long as the context lives.
-        (!name.is_null())
-            .then(|| unsafe { std::ffi::CStr::from_ptr(name) }.to_str().unwrap_or("\u{fffd}"))
+        if self.kind() == TypeKind::Struct { self.parts() } else { &[] }.iter().copied()
     }
 
     /// The result of a function type.
     pub fn result(self) -> Self {
-        assert_eq!(self.kind(), TypeKind::Function);
-        Self::new(llvm!(LLVMGetReturnType(self.raw())))
+        self.parts()[0]
     }
 
     /// The parameters of a function type.
     #[inline]
     pub fn parameters(self) -> &'c [Self] {
-        let mut count = 0;
-        let first = llvm!(shim::dxilc_parameters(self.raw(), &mut count));
-        assert!(!first.is_null(), "{self:?} is no function type");
-        // SAFETY: a type and its list of parts last as long as their context, and `Type` is one pointer.
-        unsafe { std::slice::from_raw_parts(first.cast(), count) }
+        &self.parts()[1..]
+    }
+
+    fn as_struct(self) -> Option<StructType<'c>> {
+        (self.kind() == TypeKind::Struct).then(|| self.as_basic_type_enum().into_struct_type())
+    }
+
+    pub fn is_variadic(self) -> bool {
+        self.kind() == TypeKind::Function
+            && self.as_any_type_enum().into_function_type().is_var_arg()
+    }
+
+    pub fn is_packed(self) -> bool {
+        self.as_struct().is_some_and(StructType::is_packed)
+    }
+
+    /// The name of a named struct.
+    pub fn name(self) -> Option<String> {
+        Some(crate::text(self.as_struct()?.get_name()?.to_bytes()).into())
     }
 
     /// The integer constant with these low bits.
     #[inline]
     pub fn int(self, value: u64) -> Value<'c> {
-        let TypeKind::Int(bits) = self.kind() else { panic!("{self:?} is not an integer type") };
-        let low_bits = if bits < 64 { value & ((1 << bits) - 1) } else { value };
-        Value::new(llvm!(LLVMConstInt(self.raw(), low_bits, 0)))
+        let ty = self.as_basic_type_enum().into_int_type();
+        Value::of(ty.const_int(value & u64::MAX >> 64u32.saturating_sub(ty.get_bit_width()), false))
     }
 
     /// The float constant nearest to `value`.
     #[inline]
     pub fn float(self, value: f64) -> Value<'c> {
-        match self.kind() {
-            // Rust leaves the bits of a converted NaN open.
-            TypeKind::Float(32) if !value.is_nan() => {
-                self.with_bits((value as f32).to_bits().into())
-            }
-            TypeKind::Float(_) => Value::new(llvm!(LLVMConstReal(self.raw(), value))),
-            _ => panic!("{self:?} is not a float type"),
-        }
+        Value::of(self.as_basic_type_enum().into_float_type().const_float(value))
     }
 
     /// The integer or float constant with this bit pattern.
     #[inline]
     pub fn with_bits(self, bits: u64) -> Value<'c> {
-        if self.is_float() {
-            Value::new(llvm!(shim::dxilc_const_float(self.raw(), bits)))
-        } else {
-            self.int(bits)
+        match self.kind() {
+            TypeKind::Float(_) => {
+                shim::dxilc_const_float(self.as_basic_type_enum().into_float_type(), bits)
+            }
+            _ => self.int(bits),
         }
     }
 
     #[inline]
     pub fn zero(self) -> Value<'c> {
-        Value::new(llvm!(LLVMConstNull(self.raw())))
+        Value::of(self.as_basic_type_enum().const_zero())
     }
 
     #[inline]
     pub fn undef(self) -> Value<'c> {
-        Value::new(llvm!(LLVMGetUndef(self.raw())))
+        match self.as_basic_type_enum() {
+            BasicTypeEnum::IntType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::FloatType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::PointerType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::StructType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::ArrayType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::VectorType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::ScalableVectorType(ty) => Value::of(ty.get_undef()),
+        }
     }
 
     /// A constant array whose elements have the type `self`.
     pub fn constant_array(self, elements: &[Value<'c>]) -> Value<'c> {
-        Value::new(llvm!(LLVMConstArray2(
-            self.raw(),
-            elements.as_ptr() as _,
-            elements.len() as u64
-        )))
+        assert!(elements.iter().all(|it| it.is_constant()));
+        // SAFETY: LLVM reads the elements as constants, which they are.
+        Value::of(unsafe { ArrayValue::new_const_array(&self, elements) })
     }
 
     /// A constant of the struct type `self`.
     pub fn constant_struct(self, fields: &[Value<'c>]) -> Value<'c> {
         assert_eq!(self.fields().len(), fields.len());
-        Value::new(llvm!(LLVMConstNamedStruct(
-            self.raw(),
-            fields.as_ptr() as _,
-            fields.len() as u32
-        )))
+        let fields: SmallVec<[_; 4]> = fields.iter().map(Value::as_basic_value_enum).collect();
+        Value::of(self.as_basic_type_enum().into_struct_type().const_named_struct(&fields))
     }
 }
 
 impl fmt::Debug for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&take_message(llvm!(LLVMPrintTypeToString(self.raw()))))
+        f.write_str(&self.print_to_string().to_string())
     }
 }

@@ -2,16 +2,16 @@
 
 use crate::analysis::cfg::phis;
 use crate::editor::Editor;
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, Value};
 
 /// Leads the edges from `sources` to `target` through one new block, and returns that block's branch.
 pub(crate) fn merge_edges<'c>(
     editor: &Editor<'_, 'c>,
-    sources: &[Block<'c>],
-    target: Block<'c>,
+    sources: &[BasicBlock<'c>],
+    target: BasicBlock<'c>,
 ) -> Value<'c> {
     let join = target.function().append_block();
-    join.move_after(sources[sources.len() - 1]);
+    join.place_after(sources[sources.len() - 1]);
     editor.position_at_end(join);
     let onward = editor.jump(target);
     for phi in phis(target).collect::<Vec<_>>() {

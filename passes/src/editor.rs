@@ -101,7 +101,7 @@ impl<'m, 'c> Editor<'m, 'c> {
     }
 
     pub fn resize_float(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
-        let opcode = if to.bits() > value.ty().bits() { Opcode::FpExt } else { Opcode::FpTrunc };
+        let opcode = if to.bits() > value.ty().bits() { Opcode::FPExt } else { Opcode::FPTrunc };
         self.cast(opcode, value, to)
     }
 

@@ -3,7 +3,7 @@
 //! Constants go forward through a pipeline, and then what is unread goes from its end backward. Both leave
 //! work for the optimizer, and each finds more after it has run.
 
-use dxilc_llvm_glue::{Module, Value};
+use dxilc_llvm_glue::{FunctionExt, Module, Value};
 use dxilc_shader_ir::{
     Component, Direction, Entry, Error, Intrinsic, Meaning, POINT_SIZE_SEMANTIC, Rate, Result,
     Sampling, Stage, Varying,

@@ -7,7 +7,7 @@ use crate::pass::{Pass, Unit};
 use crate::workarounds::*;
 use crate::{Emitted, Job, emit, import};
 use Reason::*;
-use dxilc_llvm_glue::Optimizer;
+use dxilc_llvm_glue::{FunctionExt, Optimizer};
 use dxilc_shader_ir::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

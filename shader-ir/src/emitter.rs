@@ -1,7 +1,7 @@
 //! A builder that also declares and calls intrinsics.
 
 use crate::{Effects, Intrinsic, OP_TABLE, attributes_of};
-use dxilc_llvm_glue::{Builder, Context, Function, Module, Type, TypeKind, Value};
+use dxilc_llvm_glue::{Builder, Context, FunctionValue, Module, Type, TypeKind, Value};
 use dxilc_ops as ops;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -16,7 +16,7 @@ pub struct Emitter<'m, 'c> {
     pub i8: Type<'c>,
     pub i32: Type<'c>,
     pub f32: Type<'c>,
-    declared: RefCell<FxHashMap<(Intrinsic, Type<'c>), Function<'c>>>,
+    declared: RefCell<FxHashMap<(Intrinsic, Type<'c>), FunctionValue<'c>>>,
 }
 
 impl<'c> std::ops::Deref for Emitter<'_, 'c> {
@@ -85,7 +85,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
         self.call(self.declaration(intrinsic, overload), arguments)
     }
 
-    pub fn declaration(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Function<'c> {
+    pub fn declaration(&self, intrinsic: Intrinsic, overload: Type<'c>) -> FunctionValue<'c> {
         *self
             .declared
             .borrow_mut()
@@ -93,7 +93,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             .or_insert_with(|| self.declare(intrinsic, overload))
     }
 
-    fn declare(&self, intrinsic: Intrinsic, overload: Type<'c>) -> Function<'c> {
+    fn declare(&self, intrinsic: Intrinsic, overload: Type<'c>) -> FunctionValue<'c> {
         let suffix = if intrinsic.is_overloaded() { suffix(overload) } else { "" };
         let name = [intrinsic.name(), suffix].concat();
         if let Some(function) = self.module.function(&name) {
@@ -146,7 +146,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
         from: Type<'c>,
         to: Type<'c>,
         signed: bool,
-    ) -> Function<'c> {
+    ) -> FunctionValue<'c> {
         let name =
             [if signed { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" }, suffix(to), suffix(from)]
                 .concat();

@@ -5,7 +5,7 @@
 //! [`info_of`], and so serves the intrinsics of op files too.
 
 use crate::{Effects, IntrinsicInfo, Parameter};
-use dxilc_llvm_glue::{Attributes, Function};
+use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue};
 use dxilc_ops::{OpTable, Type};
 
 /// Equal to `OpTable::standard()`, but constant data.
@@ -29,12 +29,15 @@ macro_rules! intrinsics {
 include!(concat!(env!("OUT_DIR"), "/intrinsics.rs"));
 
 /// What the table says of the intrinsic that a function declares.
-pub fn info_of<'t>(table: &'t OpTable, function: Function<'_>) -> Option<&'t IntrinsicInfo> {
+pub fn info_of<'t>(table: &'t OpTable, function: FunctionValue<'_>) -> Option<&'t IntrinsicInfo> {
     Intrinsic::of(function).map(Intrinsic::info).or_else(|| added_info(table, function))
 }
 
 /// As [`info_of`], for a function that is no [`Intrinsic`]. It must have the right number of operands.
-pub fn added_info<'t>(table: &'t OpTable, function: Function<'_>) -> Option<&'t IntrinsicInfo> {
+pub fn added_info<'t>(
+    table: &'t OpTable,
+    function: FunctionValue<'_>,
+) -> Option<&'t IntrinsicInfo> {
     let name = Intrinsic::strip_overload(function.name());
     let info =
         table.semantics.intrinsics[Intrinsic::ALL.len()..].iter().find(|it| it.name == name)?;
@@ -72,7 +75,7 @@ bitflags::bitflags! {
 
 impl Intrinsic {
     /// The intrinsic that a function declares.
-    pub fn of(function: Function<'_>) -> Option<Self> {
+    pub fn of(function: FunctionValue<'_>) -> Option<Self> {
         Self::named(Self::strip_overload(function.name()))
     }
 

@@ -30,16 +30,16 @@ pub use verify::{
     entry_functions, place_of, verify, verify_operands, verify_pointers, verify_scalar_form,
 };
 
-use dxilc_llvm_glue::{Context, Module};
+use dxilc_llvm_glue::{Context, FunctionExt, Module};
 
 /// The address space of memory that a workgroup shares.
 pub const GROUP_SHARED: u32 = 3;
 
-pub const DATA_LAYOUT: &std::ffi::CStr = c"e-m:e-p:32:32-i64:64-n32";
+pub const DATA_LAYOUT: &str = "e-m:e-p:32:32-i64:64-n32";
 
 /// Gives a module the target of shader IR. A `dxil` triple keeps LLVM from inventing library calls.
 pub fn set_target(module: &Module<'_>) {
-    module.set_target(c"dxil-pc-shadermodel6.0-compute", DATA_LAYOUT);
+    module.set_target("dxil-pc-shadermodel6.0-compute", DATA_LAYOUT);
 }
 
 /// An empty module with the target of shader IR.

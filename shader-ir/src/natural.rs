@@ -7,7 +7,7 @@
 //! ```
 
 use crate::*;
-use dxilc_llvm_glue::{Function, Module, Type, TypeKind, Value};
+use dxilc_llvm_glue::{FunctionExt, FunctionValue, Module, Type, TypeKind, Value};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 pub const STORAGE_BUFFER: u32 = 1;
@@ -76,7 +76,7 @@ impl Words {
 
 /// The interface that a module states in its metadata, with the entry points that its sections add.
 pub fn stated_interface(module: &Module<'_>) -> Result<Interface> {
-    let has_metadata = !module.named_metadata(crate::text::METADATA_NAME).is_empty();
+    let has_metadata = module.inkwell().get_global_metadata_size(crate::text::METADATA_NAME) > 0;
     let mut interface = if has_metadata { read_interface(module)? } else { Interface::default() };
     for function in module.definitions() {
         if function.as_value().section().starts_with("shader.") {
@@ -92,7 +92,7 @@ pub fn stated_interface(module: &Module<'_>) -> Result<Interface> {
     Ok(interface)
 }
 
-fn entry(function: Function<'_>) -> Result<Entry> {
+fn entry(function: FunctionValue<'_>) -> Result<Entry> {
     let mut words = Words::of(function.as_value());
     let version = words.number("shader.").ok_or_else(|| words.error("must start `shader.1`"))?;
     crate::text::check_version(version.into())?;
@@ -155,7 +155,7 @@ fn resource<'c>(module: &Module<'c>, global: Value<'c>, words: &mut Words) -> Re
             return Err(Error::invalid(format!("the uniform buffer `@{name}` needs a size")));
         }
         resource.kind = ResourceKind::Uniforms { size };
-    } else if !global.is_read_only_global() {
+    } else if !global.as_global().is_constant() {
         resource.access = Access::ReadWrite;
         resource.coherent = words.flag("coherent");
     }

@@ -1,13 +1,12 @@
 //! The [`Interface`] inside a module, as JSON in named metadata, so that a dump carries the whole shader.
 
 use crate::{Error, Interface, Result};
-use dxilc_llvm_glue::Module;
-use std::ffi::CStr;
+use dxilc_llvm_glue::{FunctionExt, Module, Value};
 
 /// The version of shader IR that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u64 = 1;
 
-pub(crate) const METADATA_NAME: &CStr = c"shader.interface";
+pub(crate) const METADATA_NAME: &str = "shader.interface";
 
 /// Stores `!shader.interface = !{!{i32 VERSION, !"JSON"}}`. The JSON's strings stand in single quotes,
 /// since LLVM prints a double quote as `\22`.
@@ -15,20 +14,16 @@ pub fn write_interface(module: &Module<'_>, interface: &Interface) {
     let context = module.context();
     let json = serde_json::to_string(interface).expect("an interface has only string keys");
     let readable = json.replace('\'', "\\u0027").replace('"', "'");
-    let version = context.metadata_constant(context.int(32).int(FORMAT_VERSION));
-    module.set_named_metadata(
-        METADATA_NAME,
-        context.metadata_tuple(&[version, context.metadata_string(&readable)]),
-    );
+    let version = context.int(32).int(FORMAT_VERSION).into();
+    module.set_named_metadata(METADATA_NAME, &[version, context.metadata_string(&readable).into()]);
 
     // LLVM prints only the types in use, and a mesh shader's payload may be named by a function alone.
     let named = module.functions().filter(|function| function.is_declaration());
     let named = named.filter_map(|it| Some(&it.name()[it.name().find(".struct.")? + 1..]));
-    let values: Vec<_> = named
-        .map(|name| context.metadata_constant(context.named_structure(name, &[]).undef()))
-        .collect();
+    let values: Vec<_> =
+        named.map(|name| context.named_structure(name, &[]).undef().into()).collect();
     if !values.is_empty() {
-        module.set_named_metadata(c"shader.types", context.metadata_tuple(&values));
+        module.set_named_metadata("shader.types", &values);
     }
 }
 
@@ -38,10 +33,11 @@ pub fn read_interface(module: &Module<'_>) -> Result<Interface> {
             "shader IR needs `!shader.interface = !{!N}` with `!N = !{i32 1, !\"JSON\"}`",
         )
     };
-    let [tuple] = module.named_metadata(METADATA_NAME)[..] else { return Err(malformed()) };
-    let mut items = tuple.items();
-    let version =
-        items.next().and_then(|item| item.as_constant()?.as_int()).ok_or_else(malformed)?;
+    let [tuple] = module.inkwell().get_global_metadata(METADATA_NAME)[..] else {
+        return Err(malformed());
+    };
+    let mut items = Value::of(tuple).items();
+    let version = items.next().and_then(|item| item.as_int()).ok_or_else(malformed)?;
     check_version(version)?;
     let json = items.next().and_then(|item| item.as_string()).ok_or_else(malformed)?;
     serde_json::from_str(&json.replace('\'', "\""))

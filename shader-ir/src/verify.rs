@@ -13,7 +13,9 @@ pub use operands::verify_operands;
 
 use crate::natural::is_bound_pointer;
 use crate::{Error, GROUP_SHARED, Interface, Location, Result};
-use dxilc_llvm_glue::{Function, Module, Opcode, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{
+    BlockExt, FunctionExt, FunctionValue, Module, Opcode, TypeKind, Value, ValueKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use types::Types;
 
@@ -24,13 +26,21 @@ const MAX_INSTRUCTIONS: u64 = 1 << 21;
 /// How deep calls, types and constant expressions may nest.
 const MAX_DEPTH: u32 = 128;
 
+#[rustfmt::skip]
+const FOREIGN_OPCODES: &[Opcode] = {
+    use Opcode::*;
+    &[Invoke, Resume, LandingPad, CatchPad, CatchRet, CatchSwitch, CleanupPad, CleanupRet,
+      CallBr, IndirectBr, VAArg, PtrToAddr]
+};
+
 /// An instruction, with its source line if the module has debug information.
 pub fn place_of(instruction: Value<'_>) -> Location {
     let (file, line, column) = instruction.source_location().unwrap_or_default();
     let text = format!("{instruction:?}");
     let text: String = text.split(", !").next().unwrap_or("").chars().take(200).collect();
     let function = instruction.block().function();
-    Location::in_file(file, line, column).of_instruction(format!("`{text}` in {function:?}"))
+    Location::in_file(&file, line, column)
+        .of_instruction(format!("`{text}` in @{}", function.name()))
 }
 
 /// Checks all that the entry points reach. `has_rule` tells the intrinsics of the op table by name.
@@ -75,7 +85,9 @@ pub fn verify_pointers(instruction: Value<'_>) -> Result<()> {
     let moved = match instruction.opcode() {
         Some(Opcode::Load | Opcode::ExtractValue) => instruction,
         Some(Opcode::Store) => instruction.operand(0),
-        Some(Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::InsertValue) => instruction.operand(1),
+        Some(Opcode::AtomicRMW | Opcode::AtomicCmpXchg | Opcode::InsertValue) => {
+            instruction.operand(1)
+        }
         _ => return Ok(()),
     };
     if types::holds_pointer(moved.ty()) {
@@ -92,15 +104,16 @@ struct Verifier<'a, 'c> {
     types: Types<'c>,
     constants: FxHashSet<Value<'c>>,
     /// Each function's size with its callees inlined; `None` while it is being checked.
-    sizes: FxHashMap<Function<'c>, Option<u64>>,
+    sizes: FxHashMap<FunctionValue<'c>, Option<u64>>,
 }
 
 impl<'c> Verifier<'_, 'c> {
-    fn function(&mut self, function: Function<'c>, depth: u32) -> Result<u64> {
+    fn function(&mut self, function: FunctionValue<'c>, depth: u32) -> Result<u64> {
         if let Some(&size) = self.sizes.get(&function) {
             return size.ok_or_else(|| {
                 Error::unsupported(format!(
-                    "`{function:?}` is recursive, and a shader has no stack"
+                    "`@{}` is recursive, and a shader has no stack",
+                    function.name()
                 ))
             });
         }
@@ -117,7 +130,8 @@ impl<'c> Verifier<'_, 'c> {
             size += 1 + checked.map_err(|error| error.at(|| place_of(instruction)))?;
             if size > MAX_INSTRUCTIONS {
                 return Err(Error::limit(format!(
-                    "with its calls inlined, `{function:?}` has over {MAX_INSTRUCTIONS} instructions"
+                    "with its calls inlined, `@{}` has over {MAX_INSTRUCTIONS} instructions",
+                    function.name()
                 )));
             }
         }
@@ -128,9 +142,10 @@ impl<'c> Verifier<'_, 'c> {
     /// Returns the size of what it calls.
     fn instruction(&mut self, instruction: Value<'c>, depth: u32) -> Result<u64> {
         let refuse = |why: &str| Err(Error::unsupported(why));
-        let Some(opcode) = instruction.opcode() else {
+        let opcode = instruction.as_instruction().get_opcode();
+        if FOREIGN_OPCODES.contains(&opcode) {
             return refuse("a shader has no exceptions, computed jumps or variable arguments");
-        };
+        }
         if instruction.callee().is_some_and(calls::is_dropped_hint) {
             return Ok(0);
         }
@@ -150,7 +165,7 @@ impl<'c> Verifier<'_, 'c> {
             Opcode::Load => self.types.check_stored(instruction.ty())?,
             Opcode::Store => self.types.check_stored(instruction.operand(0).ty())?,
             Opcode::Fence => return refuse("call `shader.barrier` in place of a `fence`"),
-            Opcode::AtomicRmw if instruction.atomic_op().is_none() => {
+            Opcode::AtomicRMW if instruction.atomic_op().is_none() => {
                 return refuse("DXIL has no such atomic operation: write a loop over `cmpxchg`");
             }
             Opcode::Call => return self.function(calls::callee(instruction)?, depth + 1),
@@ -162,7 +177,7 @@ impl<'c> Verifier<'_, 'c> {
     /// What holds for instructions and constant expressions alike.
     fn operation(&mut self, value: Value<'c>, opcode: Opcode) -> Result<()> {
         match opcode {
-            Opcode::Gep => self.types.check_stored(value.gep_source_type()),
+            Opcode::GetElementPtr => self.types.check_stored(value.gep_source_type()),
             Opcode::IntToPtr => Err(Error::unsupported(
                 "a shader has no addresses, so an integer cannot become a pointer: index a global",
             )),
@@ -195,9 +210,9 @@ impl<'c> Verifier<'_, 'c> {
                 ));
             }
             ValueKind::Expression => match value.expression_opcode() {
-                Some(opcode @ (Opcode::Gep | Opcode::IntToPtr | Opcode::AddrSpaceCast)) => {
-                    self.operation(value, opcode)?
-                }
+                Some(
+                    opcode @ (Opcode::GetElementPtr | Opcode::IntToPtr | Opcode::AddrSpaceCast),
+                ) => self.operation(value, opcode)?,
                 _ => return Err(Error::unsupported("a global has no address to compute with")),
             },
             _ => {}
@@ -219,7 +234,7 @@ impl<'c> Verifier<'_, 'c> {
             Some(_) if is_bound_pointer(global.ty()) => {
                 refuse("is bound from outside, so it must be `external`, with no initializer")
             }
-            _ if is_shared && global.is_read_only_global() => {
+            _ if is_shared && global.as_global().is_constant() => {
                 refuse("is workgroup memory, so it cannot be `constant`")
             }
             Some(value) if is_shared && !value.is_undefined() => refuse(

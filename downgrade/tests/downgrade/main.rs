@@ -15,7 +15,7 @@ use dxilc_ops::OpTable;
 
 fn downgraded(text: &str, layout: DataLayout) -> Result<dxilc_bitcode::Module, Error> {
     let context = Context::default();
-    let module = Module::parse(&context, "case", text.as_bytes()).unwrap();
+    let module = Module::read_foreign(&context, text.as_bytes()).unwrap();
     module.verify().unwrap();
     downgrade(&module, layout)
 }

@@ -84,30 +84,30 @@ fn binary_operation(op: Op) -> Option<Binary> {
         Op::FSub => Float(Opcode::FSub),
         Op::FMul => Float(Opcode::FMul),
         Op::FDiv => Float(Opcode::FDiv),
-        Op::IEqual | Op::LogicalEqual => CompareInts(I::Eq),
-        Op::INotEqual => CompareInts(I::Ne),
-        Op::UGreaterThan => CompareInts(I::Ugt),
-        Op::SGreaterThan => CompareInts(I::Sgt),
-        Op::UGreaterThanEqual => CompareInts(I::Uge),
-        Op::SGreaterThanEqual => CompareInts(I::Sge),
-        Op::ULessThan => CompareInts(I::Ult),
-        Op::SLessThan => CompareInts(I::Slt),
-        Op::ULessThanEqual => CompareInts(I::Ule),
-        Op::SLessThanEqual => CompareInts(I::Sle),
-        Op::FOrdEqual => CompareFloats(F::Oeq),
-        Op::FUnordEqual => CompareFloats(F::Ueq),
-        Op::FOrdNotEqual | Op::LessOrGreater => CompareFloats(F::One),
-        Op::FUnordNotEqual => CompareFloats(F::Une),
-        Op::FOrdLessThan => CompareFloats(F::Olt),
-        Op::FUnordLessThan => CompareFloats(F::Ult),
-        Op::FOrdGreaterThan => CompareFloats(F::Ogt),
-        Op::FUnordGreaterThan => CompareFloats(F::Ugt),
-        Op::FOrdLessThanEqual => CompareFloats(F::Ole),
-        Op::FUnordLessThanEqual => CompareFloats(F::Ule),
-        Op::FOrdGreaterThanEqual => CompareFloats(F::Oge),
-        Op::FUnordGreaterThanEqual => CompareFloats(F::Uge),
-        Op::Ordered => CompareFloats(F::Ord),
-        Op::Unordered => CompareFloats(F::Uno),
+        Op::IEqual | Op::LogicalEqual => CompareInts(I::EQ),
+        Op::INotEqual => CompareInts(I::NE),
+        Op::UGreaterThan => CompareInts(I::UGT),
+        Op::SGreaterThan => CompareInts(I::SGT),
+        Op::UGreaterThanEqual => CompareInts(I::UGE),
+        Op::SGreaterThanEqual => CompareInts(I::SGE),
+        Op::ULessThan => CompareInts(I::ULT),
+        Op::SLessThan => CompareInts(I::SLT),
+        Op::ULessThanEqual => CompareInts(I::ULE),
+        Op::SLessThanEqual => CompareInts(I::SLE),
+        Op::FOrdEqual => CompareFloats(F::OEQ),
+        Op::FUnordEqual => CompareFloats(F::UEQ),
+        Op::FOrdNotEqual | Op::LessOrGreater => CompareFloats(F::ONE),
+        Op::FUnordNotEqual => CompareFloats(F::UNE),
+        Op::FOrdLessThan => CompareFloats(F::OLT),
+        Op::FUnordLessThan => CompareFloats(F::ULT),
+        Op::FOrdGreaterThan => CompareFloats(F::OGT),
+        Op::FUnordGreaterThan => CompareFloats(F::UGT),
+        Op::FOrdLessThanEqual => CompareFloats(F::OLE),
+        Op::FUnordLessThanEqual => CompareFloats(F::ULE),
+        Op::FOrdGreaterThanEqual => CompareFloats(F::OGE),
+        Op::FUnordGreaterThanEqual => CompareFloats(F::UGE),
+        Op::Ordered => CompareFloats(F::ORD),
+        Op::Unordered => CompareFloats(F::UNO),
         _ => return None,
     })
 }
@@ -156,7 +156,7 @@ fn fused_multiply_add<'c>(
         let error =
             code.fadd(code.fsub(product, code.fsub(sum, from_term)), code.fsub(term, from_term));
         let ([low, high], [_, error_high]) = (code.split(sum), code.split(error));
-        let is_inexact = code.fcompare(FloatPredicate::One, error, double.zero());
+        let is_inexact = code.fcompare(FloatPredicate::ONE, error, double.zero());
         let is_too_large = code.and(is_inexact, code.is_negative(code.xor(high, error_high)));
         let borrow = code.to_word(code.and(is_too_large, code.equals(low, 0)), false);
         let odd = code
@@ -167,7 +167,7 @@ fn fused_multiply_add<'c>(
 
 pub fn is_nan<'c>(code: &Code<'_, 'c>, a: Value<'c>) -> Value<'c> {
     if a.ty().bits() == 64 || a.is_constant() {
-        code.fcompare(FloatPredicate::Uno, a, a)
+        code.fcompare(FloatPredicate::UNO, a, a)
     } else {
         code.call(Intrinsic::IsNan, &[code.to_f32(a)])
     }
@@ -176,7 +176,7 @@ pub fn is_nan<'c>(code: &Code<'_, 'c>, a: Value<'c>) -> Value<'c> {
 pub fn is_infinite<'c>(code: &Code<'_, 'c>, a: Value<'c>) -> Value<'c> {
     if a.ty().bits() == 64 || a.is_constant() {
         code.fcompare(
-            FloatPredicate::Oeq,
+            FloatPredicate::OEQ,
             code.precisely(|| code.unary(Intrinsic::FAbs, a)),
             code.float_like(a, f64::INFINITY),
         )

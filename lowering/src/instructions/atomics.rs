@@ -5,7 +5,7 @@ use crate::read::Instruction;
 use crate::state::{
     Addressing, Code, Home, Lowerer, Pointer, Result, Stop, Unit, narrow_bits, wrong_types,
 };
-use dxilc_llvm_glue::{AtomicOp, IntPredicate, Opcode, Type, Value};
+use dxilc_llvm_glue::{AtomicRMWBinOp, IntPredicate, Opcode, Type, Value};
 use dxilc_shader_ir::Intrinsic;
 use rspirv::spirv::Op;
 
@@ -110,7 +110,7 @@ impl<'c> Lowerer<'_, 'c> {
         index: Value<'c>,
         step: Value<'c>,
     ) -> Result<Value<'c>> {
-        let (Some(AtomicOp::Add), Some(step @ (1 | -1))) =
+        let (Some(AtomicRMWBinOp::Add), Some(step @ (1 | -1))) =
             (native_operation(inst.op), step.as_signed())
         else {
             return Err(memory::counter_misused());
@@ -125,19 +125,19 @@ impl<'c> Lowerer<'_, 'c> {
 }
 
 /// The operand of a subtraction has been negated, and that of a load is zero.
-fn native_operation(op: Op) -> Option<AtomicOp> {
+fn native_operation(op: Op) -> Option<AtomicRMWBinOp> {
     Some(match op {
         Op::AtomicIAdd | Op::AtomicISub | Op::AtomicIIncrement | Op::AtomicIDecrement => {
-            AtomicOp::Add
+            AtomicRMWBinOp::Add
         }
-        Op::AtomicLoad | Op::AtomicOr => AtomicOp::Or,
-        Op::AtomicStore | Op::AtomicExchange => AtomicOp::Exchange,
-        Op::AtomicAnd => AtomicOp::And,
-        Op::AtomicXor => AtomicOp::Xor,
-        Op::AtomicSMin => AtomicOp::SMin,
-        Op::AtomicSMax => AtomicOp::SMax,
-        Op::AtomicUMin => AtomicOp::UMin,
-        Op::AtomicUMax => AtomicOp::UMax,
+        Op::AtomicLoad | Op::AtomicOr => AtomicRMWBinOp::Or,
+        Op::AtomicStore | Op::AtomicExchange => AtomicRMWBinOp::Xchg,
+        Op::AtomicAnd => AtomicRMWBinOp::And,
+        Op::AtomicXor => AtomicRMWBinOp::Xor,
+        Op::AtomicSMin => AtomicRMWBinOp::Min,
+        Op::AtomicSMax => AtomicRMWBinOp::Max,
+        Op::AtomicUMin => AtomicRMWBinOp::UMin,
+        Op::AtomicUMax => AtomicRMWBinOp::UMax,
         _ => return None,
     })
 }
@@ -152,20 +152,20 @@ fn combine<'c>(
 ) -> Value<'c> {
     match (op, native_operation(op), expected) {
         (_, _, Some(expected)) => {
-            code.select(code.compare(IntPredicate::Eq, old, expected), operand, old)
+            code.select(code.compare(IntPredicate::EQ, old, expected), operand, old)
         }
         (Op::AtomicLoad, ..) => old,
         (Op::AtomicFMinEXT, ..) => code.float_call(Intrinsic::FMin, &[old, operand]),
         (Op::AtomicFMaxEXT, ..) => code.float_call(Intrinsic::FMax, &[old, operand]),
         (_, None, _) => code.fadd(old, operand),
-        (_, Some(AtomicOp::Exchange), _) => operand,
-        (_, Some(AtomicOp::And), _) => code.and(old, operand),
-        (_, Some(AtomicOp::Or), _) => code.or(old, operand),
-        (_, Some(AtomicOp::Xor), _) => code.xor(old, operand),
-        (_, Some(AtomicOp::SMin), _) => code.int_call(Intrinsic::SMin, &[old, operand]),
-        (_, Some(AtomicOp::SMax), _) => code.int_call(Intrinsic::SMax, &[old, operand]),
-        (_, Some(AtomicOp::UMin), _) => code.int_call(Intrinsic::UMin, &[old, operand]),
-        (_, Some(AtomicOp::UMax), _) => code.int_call(Intrinsic::UMax, &[old, operand]),
+        (_, Some(AtomicRMWBinOp::Xchg), _) => operand,
+        (_, Some(AtomicRMWBinOp::And), _) => code.and(old, operand),
+        (_, Some(AtomicRMWBinOp::Or), _) => code.or(old, operand),
+        (_, Some(AtomicRMWBinOp::Xor), _) => code.xor(old, operand),
+        (_, Some(AtomicRMWBinOp::Min), _) => code.int_call(Intrinsic::SMin, &[old, operand]),
+        (_, Some(AtomicRMWBinOp::Max), _) => code.int_call(Intrinsic::SMax, &[old, operand]),
+        (_, Some(AtomicRMWBinOp::UMin), _) => code.int_call(Intrinsic::UMin, &[old, operand]),
+        (_, Some(AtomicRMWBinOp::UMax), _) => code.int_call(Intrinsic::UMax, &[old, operand]),
         (_, Some(_), _) => code.add(old, operand),
     }
 }

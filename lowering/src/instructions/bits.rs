@@ -50,7 +50,7 @@ impl<'c> Lowerer<'_, 'c> {
         let (mut firsts, mut seconds) = (Lanes::new(), Lanes::new());
         for [a, b] in self.zip(inst, 3)? {
             let flag = |left, right| {
-                code.resize(code.compare(IntPredicate::Ult, left, right), a.ty(), false)
+                code.resize(code.compare(IntPredicate::ULT, left, right), a.ty(), false)
             };
             let (first, second) = match inst.op {
                 Op::IAddCarry => (code.add(a, b), flag(code.add(a, b), a)),
@@ -136,7 +136,7 @@ pub fn saturating_add<'c>(
 ) -> Value<'c> {
     let (sum, ones) = (code.add(a, b), code.int_like(a, u64::MAX));
     if !signed {
-        return code.select(code.compare(IntPredicate::Ult, sum, a), ones, sum);
+        return code.select(code.compare(IntPredicate::ULT, sum, a), ones, sum);
     }
     let overflowed = code.is_negative(code.and(code.xor(sum, a), code.xor(sum, b)));
     let highest = code.shr_by(ones, 1);

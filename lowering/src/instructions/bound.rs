@@ -5,7 +5,7 @@
 
 use crate::read::{self, Instruction, Kind, TypeId};
 use crate::state::{Home, Lanes, Lowerer, Result, Stop, wrong_types};
-use dxilc_llvm_glue::{Type, Value};
+use dxilc_llvm_glue::{FunctionExt, Type, Value};
 use dxilc_ops::SpirvBinding;
 use dxilc_shader_ir::{Effects, IntrinsicInfo, attributes_of};
 use rspirv::spirv::Op;

@@ -9,13 +9,13 @@ use crate::read::{self, Function, Instruction};
 use crate::state::{
     Carried, Changes, Lanes, Lowerer, Result, Scope, Stages, Stop, Val, too_large, wrong_types,
 };
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Value};
 use dxilc_shader_ir::Intrinsic;
 use rspirv::spirv::{LoopControl, Op, SelectionControl};
 use smallvec::SmallVec;
 
 struct Edge<'c> {
-    from: Block<'c>,
+    from: BasicBlock<'c>,
     /// Since the end of the target's dominator.
     changes: Changes<'c>,
     /// The operands of the target's phis, or the returned value.
@@ -23,7 +23,7 @@ struct Edge<'c> {
 }
 
 struct Loop<'c> {
-    header: Block<'c>,
+    header: BasicBlock<'c>,
     carried: Carried,
     phis: Lanes<'c>,
     control: LoopControl,
@@ -33,7 +33,7 @@ struct Loop<'c> {
 struct Target<'c> {
     edges: Vec<Edge<'c>>,
     /// Made when a conditional branch needs it. Otherwise a lone edge goes on in the block that it left.
-    block: Option<Block<'c>>,
+    block: Option<BasicBlock<'c>>,
     /// The slots' mark at the block's end.
     mark: usize,
     entered_loop: Option<Box<Loop<'c>>>,
@@ -295,8 +295,8 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             .iter()
             .map(|case| self.branch_target(frame, index, case.1))
             .collect::<Result<Vec<_>>>()?;
-        let switch = self.code.raw.switch(selector, default, cases.len());
-        cases.iter().zip(blocks).for_each(|(case, block)| switch.add_case(case.0, block));
+        let switch =
+            self.code.raw.switch(selector, default, cases.iter().map(|it| it.0).zip(blocks));
         self.hint_branch(switch, hint, frame, successors);
         Ok(())
     }
@@ -313,7 +313,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         frame: &mut Frame<'_, 'c>,
         from: usize,
         to: u32,
-    ) -> Result<Block<'c>> {
+    ) -> Result<BasicBlock<'c>> {
         let header = self.leave(frame, from, to as usize)?;
         Ok(header.unwrap_or_else(|| {
             *frame.targets[to as usize].block.get_or_insert_with(|| self.code.new_block())
@@ -326,7 +326,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         frame: &mut Frame<'_, 'c>,
         from: usize,
         to: usize,
-    ) -> Result<Option<Block<'c>>> {
+    ) -> Result<Option<BasicBlock<'c>>> {
         let (label, block) = (frame.function.blocks[from].label, &frame.function.blocks[to]);
         let mut values = Lanes::new();
         for phi in self.phis(block) {
@@ -350,7 +350,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         Ok(None)
     }
 
-    fn repeat_loop(&mut self, entered: &Loop<'c>, values: &[Value<'c>]) -> Result<Block<'c>> {
+    fn repeat_loop(&mut self, entered: &Loop<'c>, values: &[Value<'c>]) -> Result<BasicBlock<'c>> {
         let from = self.code.raw.block();
         entered.phis.iter().zip(values).for_each(|(phi, &value)| phi.add_incoming(value, from));
         let steps = self.slots.repeat_loop(&entered.carried, from).ok_or_else(wrong_types)?;
@@ -383,10 +383,10 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if let Some((_, number)) = choices.into_iter().find(|choice| hint.contains(choice.0)) {
             let name = "dx.controlflow.hints";
             let tuple = context.metadata_self_tuple(&[
-                context.metadata_string(name),
-                context.metadata_constant(self.code.word(number)),
+                context.metadata_string(name).into(),
+                self.code.word(number).into(),
             ]);
-            branch.set_metadata(context.metadata_kind(name), Some(tuple));
+            branch.set_metadata(context.get_kind_id(name), Some(tuple));
         }
         for entered in targets
             .iter()
@@ -399,10 +399,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             if let Some((_, name)) =
                 choices.into_iter().find(|choice| entered.control.contains(choice.0))
             {
-                let tuple = context.metadata_self_tuple(&[
-                    context.metadata_tuple(&[context.metadata_string(name)])
-                ]);
-                branch.set_metadata(context.metadata_kind("llvm.loop"), Some(tuple));
+                let hint = context.metadata_node(&[context.metadata_string(name).into()]);
+                let tuple = context.metadata_self_tuple(&[hint.into()]);
+                branch.set_metadata(context.get_kind_id("llvm.loop"), Some(tuple));
             }
         }
     }

@@ -123,7 +123,7 @@ fn quantize_to_half<'c>(code: &Code<'_, 'c>, a: Value<'c>) -> Value<'c> {
         code.add(code.plus(magnitude, 0xfff), code.mask(code.shr_by(magnitude, 13), 1)),
         !0x1fff,
     );
-    let is_above = |value, limit| code.compare(IntPredicate::Ugt, value, code.word(limit));
+    let is_above = |value, limit| code.compare(IntPredicate::UGT, value, code.word(limit));
     let finite = code.select(is_above(rounded, LEAST_NORMAL_HALF - 1), rounded, code.word(0));
     let number = code.select(is_above(rounded, GREATEST_HALF), code.word(INFINITY), finite);
     let result = code.select(is_above(magnitude, INFINITY), code.word(INFINITY | 1 << 22), number);
@@ -140,7 +140,7 @@ fn narrow_to_half<'c>(
     code.precisely(|| {
         let widen = |bits| code.resize_float(code.to_f32(code.bitcast(bits, half)), a.ty());
         let size_of = |bits| code.unary(Intrinsic::FAbs, widen(bits));
-        let is_less = |x, y| code.fcompare(FloatPredicate::Olt, x, y);
+        let is_less = |x, y| code.fcompare(FloatPredicate::OLT, x, y);
         let (size, first) =
             (code.unary(Intrinsic::FAbs, a), code.bits_of(code.resize_float(code.to_f32(a), half)));
         let toward_zero =
@@ -158,7 +158,7 @@ fn narrow_to_half<'c>(
                 );
                 let middle = code.scale(code.fadd(below, above), 0.5);
                 let is_odd_tie = code.and(
-                    code.fcompare(FloatPredicate::Oeq, size, middle),
+                    code.fcompare(FloatPredicate::OEQ, size, middle),
                     code.is_nonzero(code.mask(toward_zero, 1)),
                 );
                 code.or(is_less(middle, size), is_odd_tie)

@@ -43,7 +43,7 @@ fn binary<'c>(code: &Code<'_, 'c>, op: Op, a: Value<'c>, b: Value<'c>) -> Value<
             | ISubSatINTEL
             | IMul32x16INTEL
     );
-    let is_less = || code.compare(if signed { IntPredicate::Slt } else { IntPredicate::Ult }, a, b);
+    let is_less = || code.compare(if signed { IntPredicate::SLT } else { IntPredicate::ULT }, a, b);
     let half_of_differing = || {
         code.shift(if signed { Opcode::AShr } else { Opcode::LShr }, code.xor(a, b), code.word(1))
     };

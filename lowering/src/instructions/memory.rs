@@ -154,7 +154,7 @@ impl<'c> Lowerer<'_, 'c> {
                 let bytes = match start.as_int() {
                     Some(0) => size,
                     _ => code.select(
-                        code.compare(IntPredicate::Ugt, size, start),
+                        code.compare(IntPredicate::UGT, size, start),
                         code.sub(size, start),
                         code.word(0),
                     ),

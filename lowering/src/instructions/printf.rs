@@ -157,7 +157,7 @@ impl<'c> Buffer<'_, 'c> {
     /// Helper lanes need no test: Direct3D drops their stores and atomics.
     fn append(&self, message: &[Value<'c>]) {
         let (code, length) = (self.code, message.len() as u32);
-        let is_at_most = |a, b| code.compare(IntPredicate::Ule, a, b);
+        let is_at_most = |a, b| code.compare(IntPredicate::ULE, a, b);
         self.store(code.word(layout::VERSION_AT), &[code.word(layout::VERSION)]);
         let before = self.atomic(Intrinsic::AtomicAdd, layout::REQUESTED, length);
         let start = code.plus(before, layout::HEADER_WORDS);

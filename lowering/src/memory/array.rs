@@ -3,7 +3,7 @@
 use crate::limits;
 use crate::read::{TypeId, Usage};
 use crate::state::{Array, Lowerer, Result, Stop, Storage, Unit, Variable, encode};
-use dxilc_llvm_glue::{Type, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Type, Value};
 use dxilc_shader_ir::GROUP_SHARED;
 use rspirv::spirv::{Capability, Decoration, StorageClass};
 
@@ -37,7 +37,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     pub(crate) fn shared_words(&self, length: u32) -> Array<'c> {
-        let (raw, ty) = (&self.code.raw, self.code.raw.i32.array(length.into()));
+        let (raw, ty) = (&self.code.raw, self.code.raw.i32.array(length));
         Array::of_words(self.code, raw.module.add_global("shared", ty, GROUP_SHARED), length)
     }
 
@@ -56,7 +56,7 @@ impl<'c> Lowerer<'_, 'c> {
         self.spend(length as usize)?;
         let widest = code.int_type(if info.words > info.scalars { 64 } else { 32 });
         let element = info.leaf.filter(|leaf| leaf.bits() >= 16).unwrap_or(widest);
-        let ty = element.array(length.max(1).into());
+        let ty = element.array(length.max(1));
         let (object, storage) = match is_shared {
             true => (code.raw.module.add_global("output", ty, GROUP_SHARED), Storage::Shared),
             false => (self.alloca(ty), Storage::Local),
@@ -74,7 +74,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     pub(super) fn new_local_array(&self, element: Type<'c>, unit: Unit, length: u32) -> Array<'c> {
-        let ty = element.array(length.max(1).into());
+        let ty = element.array(length.max(1));
         Array { object: self.alloca(ty), ty, element, length, unit, storage: Storage::Local }
     }
 
@@ -86,10 +86,7 @@ impl<'c> Lowerer<'_, 'c> {
         let (element, unit, length) = self.array_shape(ty, Usage::default())?;
         let values =
             element.constant_array(&encode(self.code, self.scalars_at(start, ty), element, unit));
-        let object = self.code.raw.module.add_global("table", values.ty(), 0);
-        object.set_initializer(values);
-        object.set_read_only_global();
-        object.set_internal(true);
+        let object = self.code.raw.module.add_table("table", values);
         Ok(*self.memory.tables.entry((start, ty)).or_insert(Array {
             object,
             ty: values.ty(),
@@ -155,7 +152,7 @@ impl<'c> Lowerer<'_, 'c> {
                 "the workgroup's memory is far larger than the 32 KiB that Direct3D has",
             ));
         }
-        let ty = element.array(length.max(1).into());
+        let ty = element.array(length.max(1));
         let object = self.code.raw.module.add_global("shared", ty, GROUP_SHARED);
         let array = Array { object, ty, element, length, unit, storage };
         if aliases {

@@ -13,7 +13,7 @@ use super::shared_outputs::Output;
 use super::slice::Slice;
 use crate::read::{Function, Instruction};
 use crate::state::{Lanes, Lowerer, Pointer, Result, Stop, Variable};
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{BasicBlock, Value};
 use dxilc_shader_ir::{Direction, Intrinsic};
 use rspirv::spirv::Scope;
 
@@ -25,7 +25,7 @@ pub struct State<'c> {
     has_all_vertices: bool,
     is_patch_function: bool,
     barriers: Vec<Cut<'c>>,
-    vertex_stores: Vec<Block<'c>>,
+    vertex_stores: Vec<BasicBlock<'c>>,
     writes_other_vertex: bool,
     /// Values read from outputs that another invocation may have written.
     shared_reads: Vec<Value<'c>>,

@@ -2,7 +2,7 @@
 
 use super::graph;
 use crate::state::{Lowerer, Result};
-use dxilc_llvm_glue::{Block, Function, Opcode, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, FunctionValue, Opcode, Value};
 use dxilc_ops::OpTable;
 use dxilc_shader_ir::{Effects, Intrinsic, Role, Use, info_of};
 use rustc_hash::FxHashMap;
@@ -24,7 +24,7 @@ pub fn resource(table: &OpTable, call: Value<'_>) -> Option<u64> {
 }
 
 impl<'c> Calls<'c> {
-    pub fn of(table: &OpTable, function: Function<'c>) -> Self {
+    pub fn of(table: &OpTable, function: FunctionValue<'c>) -> Self {
         let mut calls = Self::default();
         for call in function.instructions().filter(|it| it.opcode() == Some(Opcode::Call)) {
             let Some(callee) = call.callee() else { continue };
@@ -67,7 +67,7 @@ pub fn following<'c>(
     for [earlier, later] in by_resource.into_values().filter(|sides| !sides[1].is_empty()) {
         let first_in: FxHashMap<_, _> = earlier.iter().rev().map(|&it| (it.block(), it)).collect();
         let after =
-            graph::closure(first_in.keys().flat_map(|it| it.successors()), Block::successors);
+            graph::closure(first_in.keys().flat_map(|it| it.successors()), BasicBlock::successors);
         lowerer.spend(4 * after.len())?;
         found.extend(later.into_iter().filter(|&call| {
             after.contains(&call.block())

@@ -1,15 +1,17 @@
 //! Walking and rearranging the blocks of a function that has been lowered.
 
 use crate::state::Code;
-use dxilc_llvm_glue::{Block, Function, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BasicBlock, BlockExt, FunctionExt, FunctionValue, Opcode, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashSet;
 
-pub type Blocks<'c> = FxHashSet<Block<'c>>;
+pub type Blocks<'c> = FxHashSet<BasicBlock<'c>>;
 
 /// `starts`, and all that repeated steps to `neighbours` lead to.
-pub fn closure<'c, I: IntoIterator<Item = Block<'c>>>(
-    starts: impl IntoIterator<Item = Block<'c>>,
-    mut neighbours: impl FnMut(Block<'c>) -> I,
+pub fn closure<'c, I: IntoIterator<Item = BasicBlock<'c>>>(
+    starts: impl IntoIterator<Item = BasicBlock<'c>>,
+    mut neighbours: impl FnMut(BasicBlock<'c>) -> I,
 ) -> Blocks<'c> {
     let (mut found, mut pending) = (Blocks::default(), Vec::from_iter(starts));
     while let Some(block) = pending.pop() {
@@ -20,12 +22,12 @@ pub fn closure<'c, I: IntoIterator<Item = Block<'c>>>(
     found
 }
 
-pub fn first_instruction(function: Function<'_>) -> Value<'_> {
+pub fn first_instruction(function: FunctionValue<'_>) -> Value<'_> {
     function.instructions().next().expect("a block ends in a terminator")
 }
 
 /// A variable at the top of a finished function, which starts as zero. Moves the builder.
-pub fn variable<'c>(code: &Code<'_, 'c>, function: Function<'c>, ty: Type<'c>) -> Value<'c> {
+pub fn variable<'c>(code: &Code<'_, 'c>, function: FunctionValue<'c>, ty: Type<'c>) -> Value<'c> {
     code.raw.position_before(first_instruction(function));
     let variable = code.count(code.raw.alloca(ty));
     code.raw.store(ty.zero(), variable);
@@ -34,10 +36,10 @@ pub fn variable<'c>(code: &Code<'_, 'c>, function: Function<'c>, ty: Type<'c>) -
 
 /// Sends each number that passes between blocks through a variable, so that any edge may be redirected.
 /// The optimizer makes phis of them again. Pointers stay: none outlives its SPIR-V instruction.
-pub fn keep_values_in_memory<'c>(code: &Code<'_, 'c>, function: Function<'c>) {
+pub fn keep_values_in_memory<'c>(code: &Code<'_, 'c>, function: FunctionValue<'c>) {
     let raw = &code.raw;
     let instructions =
-        || function.blocks().skip(1).flat_map(Block::instructions).collect::<Vec<_>>();
+        || function.blocks().skip(1).flat_map(BasicBlock::instructions).collect::<Vec<_>>();
     for phi in instructions().into_iter().filter(|it| it.opcode() == Some(Opcode::Phi)) {
         let variable = variable(code, function, phi.ty());
         for (value, from) in phi.incoming() {

@@ -9,7 +9,7 @@ use super::{Source, graph};
 use crate::Flip;
 use crate::read::{Function, Instruction};
 use crate::state::{Array, Lanes, Lowerer, Pointer, Result, Stop, Wire, wrong_types};
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, Value};
 use dxilc_shader_ir::{Intrinsic, Meaning, Primitive, Rate, Stage};
 use rspirv::spirv::BuiltIn;
 
@@ -294,12 +294,13 @@ impl<'c> Lowerer<'_, 'c> {
             |blocks: &graph::Blocks<'c>| blocks.iter().any(|it| it.instructions().any(is_store));
         if let [only] = calls[..] {
             let onward =
-                |block: Block<'c>| block.successors().filter(move |_| block != only.block());
+                |block: BasicBlock<'c>| block.successors().filter(move |_| block != only.block());
             if !has_store(&graph::closure(function.blocks().next(), onward)) {
                 return true;
             }
         }
-        let before = graph::closure(calls.iter().map(|call| call.block()), Block::predecessors);
+        let before =
+            graph::closure(calls.iter().map(|call| call.block()), BasicBlock::predecessors);
         if has_store(&before) {
             return false;
         }
@@ -317,7 +318,7 @@ impl<'c> Lowerer<'_, 'c> {
         let branches: Vec<_> = function
             .blocks()
             .filter(|it| before.contains(it))
-            .filter_map(Block::terminator)
+            .filter_map(BasicBlock::terminator)
             .collect();
         let (meeting, mut targets) = (function.append_block(), Vec::new());
         for branch in branches {
@@ -338,11 +339,8 @@ impl<'c> Lowerer<'_, 'c> {
             raw.ret(None);
             return true;
         };
-        let switch = raw.switch(raw.load(raw.i32, way_on), first, others.len());
-        others
-            .iter()
-            .zip(1..)
-            .for_each(|(&target, number)| switch.add_case(code.word(number), target));
+        let cases = others.iter().zip(1..).map(|(&target, number)| (code.word(number), target));
+        raw.switch(raw.load(raw.i32, way_on), first, cases);
         true
     }
 }

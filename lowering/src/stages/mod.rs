@@ -25,7 +25,7 @@ use crate::state::{
     Code, HEAP_UNIFORMS, Home, Lanes, Lowerer, Pointer, Result, Shared, Stages, Variable,
     wrong_types,
 };
-use dxilc_llvm_glue::{self as llvm, Attributes, Module, Value};
+use dxilc_llvm_glue::{self as llvm, Attributes, BlockExt, FunctionExt, Module, Value};
 use dxilc_shader_ir::{Entry, Modes, Stage, Varying};
 use rspirv::spirv::{Op, StorageClass};
 use std::rc::Rc;
@@ -151,7 +151,7 @@ impl<'c> Source<'_, 'c> {
 }
 
 impl<'c> Lowerer<'_, 'c> {
-    fn current_function(&self) -> llvm::Function<'c> {
+    fn current_function(&self) -> llvm::FunctionValue<'c> {
         self.code.raw.block().function()
     }
 

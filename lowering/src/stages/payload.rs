@@ -8,7 +8,7 @@
 use crate::memory::stored_bytes;
 use crate::read::{Kind, TypeId};
 use crate::state::{Code, Lanes, Lowerer, Result, Shared, Stop, narrow_bits};
-use dxilc_llvm_glue::{Module, Type, Value};
+use dxilc_llvm_glue::{FunctionExt, Module, Type, Value};
 use dxilc_shader_ir::{Diagnostic, Stage};
 use std::fmt::Write;
 

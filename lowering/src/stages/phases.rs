@@ -3,14 +3,14 @@
 
 use super::graph;
 use crate::state::Code;
-use dxilc_llvm_glue::{Block, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, Value};
 use rustc_hash::FxHashMap;
 
 /// A jump to a fresh block, which can be sent elsewhere.
 #[derive(Clone, Copy)]
 pub struct Cut<'c> {
     jump: Value<'c>,
-    resume: Block<'c>,
+    resume: BasicBlock<'c>,
 }
 
 impl<'c> Cut<'c> {
@@ -29,7 +29,7 @@ pub struct Invocation<'c> {
 }
 
 /// For each block, how many barriers come before it.
-pub type Phases<'c> = FxHashMap<Block<'c>, usize>;
+pub type Phases<'c> = FxHashMap<BasicBlock<'c>, usize>;
 
 impl<'c> Invocation<'c> {
     /// The barriers in order and then the end, if every path passes each of them once.
@@ -82,7 +82,7 @@ fn take_turns<'c>(
     code: &Code<'_, 'c>,
     invocations: &[Invocation<'c>],
     entry: Cut<'c>,
-    after: Block<'c>,
+    after: BasicBlock<'c>,
 ) {
     const ENDED: u32 = u32::MAX;
     let (raw, function) = (&code.raw, after.function());
@@ -93,10 +93,9 @@ fn take_turns<'c>(
     entry.jump.set_successor(0, turns[0]);
     for ((invocation, &place), turn) in invocations.iter().zip(&places).zip(turns.windows(2)) {
         raw.position_at_end(turn[0]);
-        let switch = raw.switch(raw.load(raw.i32, place), turn[1], invocation.barriers.len() + 1);
-        for (cut, number) in [&invocation.start].into_iter().chain(&invocation.barriers).zip(0..) {
-            switch.add_case(code.word(number), cut.resume);
-        }
+        let cuts = [&invocation.start].into_iter().chain(&invocation.barriers);
+        let cases = cuts.zip(0..).map(|(cut, number)| (code.word(number), cut.resume));
+        raw.switch(raw.load(raw.i32, place), turn[1], cases);
         for (cut, number) in invocation.barriers.iter().zip(1..).chain([(&invocation.end, ENDED)]) {
             raw.position_before(cut.jump);
             raw.store(code.word(number), place);

@@ -3,7 +3,7 @@
 use super::payload::{CALL, Layout, TRACE};
 use crate::read::{self, Instruction, TypeId, Usage, Writes};
 use crate::state::{Lanes, Lowerer, Result, Stop, Val, Variable, wrong_types};
-use dxilc_llvm_glue::{Attributes, Function, Type, Value};
+use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Type, Value};
 use dxilc_shader_ir::{Effects, Intrinsic, Stage};
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
@@ -96,7 +96,12 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// Copies what a parameter points to into its variable.
-    fn receive(&mut self, function: Function<'c>, index: usize, class: StorageClass) -> Result<()> {
+    fn receive(
+        &mut self,
+        function: FunctionValue<'c>,
+        index: usize,
+        class: StorageClass,
+    ) -> Result<()> {
         let Some(variable) = self.shared_variable(class)? else {
             let nothing = self.payload_layout(TypeId::default())?;
             function.set_pointee_of_parameter(index, nothing.structure);
@@ -219,7 +224,7 @@ impl<'c> Lowerer<'_, 'c> {
         arguments.push(object);
 
         let (module, name) =
-            (code.raw.module, [name, ".", structure.name().unwrap_or_default()].concat());
+            (code.raw.module, [name, ".", &structure.name().unwrap_or_default()].concat());
         let function = module.function(&name).unwrap_or_else(|| {
             let parameters: Vec<_> = arguments.iter().map(|it| it.ty()).collect();
             let function = module.add_function(&name, result.function(&parameters));

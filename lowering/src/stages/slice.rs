@@ -4,26 +4,26 @@
 
 use super::graph::Blocks;
 use crate::state::{Lowerer, Result};
-use dxilc_llvm_glue::{Block, Function, Opcode, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, FunctionValue, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Slice<'c> {
-    function: Function<'c>,
+    function: FunctionValue<'c>,
     kept: FxHashSet<Value<'c>>,
     /// The blocks that hold a kept instruction.
     needed: Blocks<'c>,
     /// By variable.
     stores: FxHashMap<Value<'c>, Vec<Value<'c>>>,
     /// For each block that leads to a needed one: a rank that falls along the way, and the block at its end.
-    routes: FxHashMap<Block<'c>, (usize, Block<'c>)>,
+    routes: FxHashMap<BasicBlock<'c>, (usize, BasicBlock<'c>)>,
 }
 
 impl<'c> Slice<'c> {
-    pub fn new(function: Function<'c>) -> Self {
+    pub fn new(function: FunctionValue<'c>) -> Self {
         let mut stores = FxHashMap::<_, Vec<_>>::default();
         for store in function.instructions().filter(|it| it.opcode() == Some(Opcode::Store)) {
             let address = store.operand(1);
-            let is_element = address.opcode() == Some(Opcode::Gep);
+            let is_element = address.opcode() == Some(Opcode::GetElementPtr);
             stores
                 .entry(if is_element { address.operand(0) } else { address })
                 .or_default()
@@ -44,7 +44,7 @@ impl<'c> Slice<'c> {
         roots: impl IntoIterator<Item = Value<'c>>,
     ) -> Result<()> {
         let function = self.function;
-        let terminators = || function.blocks().filter_map(Block::terminator);
+        let terminators = || function.blocks().filter_map(BasicBlock::terminator);
         let mut pending: Vec<_> =
             terminators().filter(|it| it.successors().len() == 0).chain(roots).collect();
         while !pending.is_empty() {
@@ -93,7 +93,8 @@ impl<'c> Slice<'c> {
     /// Erases all else.
     pub fn cut_out(self, lowerer: &Lowerer<'_, 'c>) {
         let raw = &lowerer.code.raw;
-        let rank = |block: &Block<'c>| self.routes.get(block).map_or(usize::MAX, |route| route.0);
+        let rank =
+            |block: &BasicBlock<'c>| self.routes.get(block).map_or(usize::MAX, |route| route.0);
         let others: Vec<_> =
             self.function.instructions().filter(|&it| !self.contains(it)).collect();
         for instruction in others {

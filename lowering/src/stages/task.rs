@@ -6,7 +6,7 @@
 use crate::memory::read_only;
 use crate::read::{Function, Instruction, Writes};
 use crate::state::{Array, Home, Lowerer, Result, Stop, Unit};
-use dxilc_llvm_glue::{self as llvm, Block, Opcode, Type, Value};
+use dxilc_llvm_glue::{self as llvm, BasicBlock, BlockExt, FunctionExt, Opcode, Type, Value};
 use dxilc_shader_ir::{Effects, GROUP_SHARED, Stage};
 use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct State<'c> {
     /// The group counts of each block that ends in a dispatch.
-    dispatches: FxHashMap<Block<'c>, [Value<'c>; 3]>,
+    dispatches: FxHashMap<BasicBlock<'c>, [Value<'c>; 3]>,
 }
 
 impl<'c> Lowerer<'_, 'c> {
@@ -32,8 +32,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn payload_type(&self, words: u32) -> Type<'c> {
         let raw = &self.code.raw;
-        raw.context
-            .named_structure(&format!("struct.TaskPayload{words}"), &[raw.i32.array(words.into())])
+        raw.context.named_structure(&format!("struct.TaskPayload{words}"), &[raw.i32.array(words)])
     }
 
     /// An intrinsic whose overload is the payload's struct.
@@ -43,7 +42,7 @@ impl<'c> Lowerer<'_, 'c> {
         payload: Type<'c>,
         signature: Type<'c>,
         effects: Effects,
-    ) -> llvm::Function<'c> {
+    ) -> llvm::FunctionValue<'c> {
         let (module, name) =
             (self.code.raw.module, format!("{name}.{}", payload.name().unwrap_or_default()));
         module.function(&name).unwrap_or_else(|| {
@@ -113,8 +112,9 @@ impl<'c> Lowerer<'_, 'c> {
             ));
         }
 
-        let terminators = self.current_function().blocks().filter_map(Block::terminator);
-        let returns: Vec<_> = terminators.filter(|it| it.opcode() == Some(Opcode::Ret)).collect();
+        let terminators = self.current_function().blocks().filter_map(BasicBlock::terminator);
+        let returns: Vec<_> =
+            terminators.filter(|it| it.opcode() == Some(Opcode::Return)).collect();
         let (end, nothing, mut edges) = (code.new_block(), [code.word(0); 3], Vec::new());
         for last in returns {
             let block = last.block();
@@ -149,7 +149,7 @@ fn is_filled<'c>(variable: Value<'c>) -> bool {
             match user.opcode() {
                 Some(Opcode::Load) => {}
                 Some(Opcode::Store) if is_own(user.operand(0)) => {}
-                Some(Opcode::Gep) => pointers.push(user),
+                Some(Opcode::GetElementPtr) => pointers.push(user),
                 _ if user.is_constant() => pointers.push(user),
                 _ => return true,
             }

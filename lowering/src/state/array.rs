@@ -27,7 +27,7 @@ pub struct Array<'c> {
 impl<'c> Array<'c> {
     /// The words at the start of `object`, which the whole workgroup sees.
     pub fn of_words(code: &Code<'_, 'c>, object: Value<'c>, length: u32) -> Self {
-        let (element, ty) = (code.raw.i32, code.raw.i32.array(length.into()));
+        let (element, ty) = (code.raw.i32, code.raw.i32.array(length));
         Self { object, ty, element, length, unit: Unit::Words, storage: Storage::Shared }
     }
 
@@ -37,7 +37,8 @@ impl<'c> Array<'c> {
 
     /// `None` for a constant index past the end, which the validator refuses.
     pub fn address(&self, code: &Code<'_, 'c>, index: Value<'c>) -> Option<Value<'c>> {
-        let in_range = index.as_int().is_none_or(|index| index < self.length.into());
+        let in_range = code.require(index.ty().is_int())
+            && index.as_int().is_none_or(|index| index < self.length.into());
         in_range.then(|| code.count(code.raw.gep(self.ty, self.object, &[code.word(0), index])))
     }
 

@@ -12,7 +12,7 @@ pub struct Choices<'c> {
     pub open: Option<(Value<'c>, Vec<u32>)>,
     pub assumed: Vec<(Value<'c>, u32)>,
     /// The blocks whose phis may still get edges.
-    pub loop_headers: FxHashSet<dxilc_llvm_glue::Block<'c>>,
+    pub loop_headers: FxHashSet<dxilc_llvm_glue::BasicBlock<'c>>,
 }
 
 impl<'c> Lowerer<'_, 'c> {

@@ -4,7 +4,7 @@
 //! journaled, so that the slots can be wound back to the end of a dominating block. Where paths join,
 //! a slot gets only the promise of a phi, which is kept if something reads it.
 
-use dxilc_llvm_glue::{Block, Type, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Type, Value};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,8 +16,8 @@ pub enum Slot<'c> {
 }
 
 struct Promise<'c> {
-    block: Block<'c>,
-    incoming: SmallVec<[(Slot<'c>, Block<'c>); 2]>,
+    block: BasicBlock<'c>,
+    incoming: SmallVec<[(Slot<'c>, BasicBlock<'c>); 2]>,
     phi: Option<Value<'c>>,
 }
 
@@ -141,8 +141,8 @@ impl<'c> Slots<'c> {
     /// Returns `None`, having done nothing useful, if that would take more than `budget` steps; else the steps.
     pub fn join(
         &mut self,
-        block: Block<'c>,
-        edges: &[(&Changes<'c>, Block<'c>)],
+        block: BasicBlock<'c>,
+        edges: &[(&Changes<'c>, BasicBlock<'c>)],
         budget: usize,
     ) -> Option<usize> {
         let mut slots = SmallVec::<[u32; 32]>::new();
@@ -174,13 +174,22 @@ impl<'c> Slots<'c> {
         Some(table.len())
     }
 
-    fn promise(&mut self, block: Block<'c>, incoming: SmallVec<[(Slot<'c>, Block<'c>); 2]>) -> u32 {
+    fn promise(
+        &mut self,
+        block: BasicBlock<'c>,
+        incoming: SmallVec<[(Slot<'c>, BasicBlock<'c>); 2]>,
+    ) -> u32 {
         self.promises.push(Promise { block, incoming, phi: None });
         self.promises.len() as u32 - 1
     }
 
     /// Starts a loop that may write `slots`.
-    pub fn enter_loop(&mut self, header: Block<'c>, from: Block<'c>, slots: &[u32]) -> Carried {
+    pub fn enter_loop(
+        &mut self,
+        header: BasicBlock<'c>,
+        from: BasicBlock<'c>,
+        slots: &[u32],
+    ) -> Carried {
         let carry = |&slot: &u32| {
             let promise =
                 self.promise(header, smallvec::smallvec![(self.states[slot as usize], from)]);
@@ -191,7 +200,7 @@ impl<'c> Slots<'c> {
     }
 
     /// Adds an edge from the current state back to a loop's header. `None` as for [`Slots::read`].
-    pub fn repeat_loop(&mut self, carried: &Carried, from: Block<'c>) -> Option<usize> {
+    pub fn repeat_loop(&mut self, carried: &Carried, from: BasicBlock<'c>) -> Option<usize> {
         // Keeping one promise may keep others, so all must know of the edge before any is looked at.
         let mut kept = SmallVec::<[(Value<'c>, Slot<'c>); 16]>::new();
         for &(slot, promise) in &carried.0 {

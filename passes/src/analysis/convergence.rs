@@ -5,7 +5,7 @@
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::{Loop, Loops};
-use dxilc_llvm_glue::{Attributes, Block, Function, Module};
+use dxilc_llvm_glue::{Attributes, BasicBlock, BlockExt, FunctionExt, FunctionValue, Module};
 use rustc_hash::FxHashMap;
 
 /// Stands for the end of the function among ranks.
@@ -14,8 +14,9 @@ const END: usize = usize::MAX;
 /// The blocks with convergent calls, by function. Entry blocks are left out, since nothing comes before them.
 pub(crate) fn convergent_blocks<'c>(
     module: &Module<'c>,
-) -> FxHashMap<Function<'c>, Vec<Block<'c>>> {
-    let callees = module.functions().filter(|it| it.attributes().contains(Attributes::CONVERGENT));
+) -> FxHashMap<FunctionValue<'c>, Vec<BasicBlock<'c>>> {
+    let callees =
+        module.functions().filter(|it| it.known_attributes().contains(Attributes::CONVERGENT));
     let calls = callees.flat_map(|it| it.as_value().users()).filter(|it| it.is_instruction());
     let mut blocks = FxHashMap::<_, Vec<_>>::default();
     for block in calls.map(|call| call.block()).filter(|it| it.predecessors().next().is_some()) {
@@ -32,7 +33,7 @@ pub(crate) struct Convergence<'a, 'c> {
 }
 
 impl<'a, 'c> Convergence<'a, 'c> {
-    pub fn of(cfg: &'a Cfg<'c>, convergent: &[Block<'c>]) -> Self {
+    pub fn of(cfg: &'a Cfg<'c>, convergent: &[BasicBlock<'c>]) -> Self {
         let loops = Loops::of(cfg);
         let mut next = vec![None; cfg.order.len()];
         for &block in convergent.iter().filter(|&&block| cfg.reaches(block)) {
@@ -50,13 +51,13 @@ impl<'a, 'c> Convergence<'a, 'c> {
         Self { cfg, loops, next }
     }
 
-    fn matters(&self, block: Block<'c>) -> bool {
+    fn matters(&self, block: BasicBlock<'c>) -> bool {
         self.cfg.reaches(block) && self.next[self.cfg.rank(block)] == Some(self.cfg.rank(block))
     }
 
     /// The blocks that no path may bypass or copy.
-    pub fn meeting_places(&self) -> impl Iterator<Item = Block<'c>> {
-        let is_join = |block: Block<'c>| block.predecessors().nth(1).is_some();
+    pub fn meeting_places(&self) -> impl Iterator<Item = BasicBlock<'c>> {
+        let is_join = |block: BasicBlock<'c>| block.predecessors().nth(1).is_some();
         // Copies of a loop with several exits would cross on their way to where the lanes meet.
         let mut exit_counts = vec![0; self.next.len()];
         self.exits().filter(|exit| exit.1 != END).for_each(|exit| exit_counts[exit.0] += 1);

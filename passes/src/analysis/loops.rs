@@ -1,7 +1,7 @@
 //! The loops of a reducible function, and how they nest.
 
 use crate::analysis::cfg::Cfg;
-use dxilc_llvm_glue::Block;
+use dxilc_llvm_glue::{BasicBlock, BlockExt};
 
 /// A loop, by the rank of its header.
 pub(crate) type Loop = usize;
@@ -20,7 +20,7 @@ impl<'a, 'c> Loops<'a, 'c> {
         let mut loops = Self { cfg, innermost: none.clone(), parents: none };
         // Inner loops come first, so the walk back from a latch steps over each as a whole.
         for (this, &header) in cfg.order.iter().enumerate().rev() {
-            let inside = |block: &Block<'c>| cfg.dominates(header, *block);
+            let inside = |block: &BasicBlock<'c>| cfg.dominates(header, *block);
             let mut pending: Vec<_> = header.predecessors().filter(inside).collect();
             while let Some(block) = pending.pop() {
                 let mut rank = cfg.rank(block);
@@ -36,16 +36,16 @@ impl<'a, 'c> Loops<'a, 'c> {
     }
 
     /// The innermost loop that holds a block.
-    pub fn around(&self, block: Block<'c>) -> Option<Loop> {
+    pub fn around(&self, block: BasicBlock<'c>) -> Option<Loop> {
         self.innermost.get(self.cfg.rank(block)).copied().flatten()
     }
 
-    pub fn contains(&self, outer: Loop, block: Block<'c>) -> bool {
+    pub fn contains(&self, outer: Loop, block: BasicBlock<'c>) -> bool {
         self.outward(block).any(|it| it == outer)
     }
 
     /// The loops that hold a block, innermost first.
-    pub fn outward(&self, block: Block<'c>) -> impl Iterator<Item = Loop> {
+    pub fn outward(&self, block: BasicBlock<'c>) -> impl Iterator<Item = Loop> {
         std::iter::successors(self.around(block), |&inner| self.parents[inner])
     }
 }

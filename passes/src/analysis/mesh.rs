@@ -1,7 +1,7 @@
 //! Where the calls that mesh and task shaders make once must stand.
 
 use crate::analysis::cfg::Cfg;
-use dxilc_llvm_glue::{Module, Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Module, Opcode, Value};
 use dxilc_shader_ir::{Error, Interface, Intrinsic, Result, Stage, place_of};
 
 const PAYLOAD: &str = "shader.mesh.payload";
@@ -29,7 +29,7 @@ pub(crate) fn check(module: &Module<'_>, interface: &Interface) -> Result<()> {
 
     let name = if entry.stage == Stage::Task { DISPATCH } else { Intrinsic::MeshCounts.name() };
     let must_follow = |instruction: Value<'_>| match entry.stage {
-        Stage::Task => matches!(instruction.opcode(), Some(Opcode::Ret | Opcode::Unreachable)),
+        Stage::Task => matches!(instruction.opcode(), Some(Opcode::Return | Opcode::Unreachable)),
         _ => [Intrinsic::Output, Intrinsic::MeshIndices]
             .iter()
             .any(|it| calls(instruction, it.name())),

@@ -13,7 +13,7 @@ pub(crate) fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
 
 /// The index of a GEP that names one element of an array of the type `array`.
 pub(crate) fn element_index<'c>(gep: Value<'c>, array: Type<'c>) -> Option<Value<'c>> {
-    let is_element = gep.opcode().or(gep.expression_opcode()) == Some(Opcode::Gep)
+    let is_element = gep.opcode().or(gep.expression_opcode()) == Some(Opcode::GetElementPtr)
         && (gep.gep_source_type(), gep.operand_count()) == (array, 3)
         && gep.operand(1).as_int() == Some(0);
     is_element.then(|| gep.operand(2))

@@ -1,6 +1,6 @@
 //! What a module holds, so that a pass with nothing to do is skipped.
 
-use dxilc_llvm_glue::{Census, Function, Module, Value};
+use dxilc_llvm_glue::{Census, FunctionExt, FunctionValue, Module, Value};
 use dxilc_ops::OpTable;
 use dxilc_shader_ir::{Intrinsic, IntrinsicInfo, added_info};
 use smallvec::SmallVec;
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub(crate) struct Survey<'c> {
     pub census: Census,
     /// The declarations that are called.
-    pub declarations: SmallVec<[(Function<'c>, Option<Intrinsic>); 24]>,
+    pub declarations: SmallVec<[(FunctionValue<'c>, Option<Intrinsic>); 24]>,
 }
 
 impl<'c> Survey<'c> {
@@ -22,7 +22,7 @@ impl<'c> Survey<'c> {
     pub fn described<'t>(
         &self,
         table: &'t OpTable,
-    ) -> impl Iterator<Item = (Function<'c>, Option<&'t IntrinsicInfo>)> {
+    ) -> impl Iterator<Item = (FunctionValue<'c>, Option<&'t IntrinsicInfo>)> {
         self.declarations.iter().map(move |&(function, intrinsic)| {
             (function, intrinsic.map(Intrinsic::info).or_else(|| added_info(table, function)))
         })

@@ -6,7 +6,7 @@
 use super::Body;
 use crate::Job;
 use crate::analysis::survey::Survey;
-use dxilc_llvm_glue::{Function, Type, TypeKind};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, Type, TypeKind};
 use dxilc_ops::{self as ops, Argument, Call, OpTable, Overload, Rule, Scalar};
 use dxilc_shader_ir::{
     Error, Intrinsic, IntrinsicInfo, Result, ShaderModel, Stage, added_info, verify_operands,
@@ -29,7 +29,7 @@ pub(super) enum Form {
 }
 
 pub(super) struct Callee<'t, 'c> {
-    pub function: Function<'c>,
+    pub function: FunctionValue<'c>,
     /// Without the overload.
     pub name: &'c str,
     pub intrinsic: Option<Intrinsic>,
@@ -62,7 +62,7 @@ pub(super) type Candidates<'t, 'c> = SmallVec<[Candidate<'t, 'c>; 2]>;
 
 pub(super) struct Callees<'t, 'c> {
     pub list: Vec<Callee<'t, 'c>>,
-    pub indices: FxHashMap<Function<'c>, usize>,
+    pub indices: FxHashMap<FunctionValue<'c>, usize>,
 }
 
 impl<'t, 'c> Callees<'t, 'c> {
@@ -90,7 +90,7 @@ impl<'t, 'c> Callees<'t, 'c> {
 impl<'t, 'c> Callee<'t, 'c> {
     fn read(
         job: &Job<'t, 'c>,
-        function: Function<'c>,
+        function: FunctionValue<'c>,
         intrinsic: Option<Intrinsic>,
         stages: &[Stage],
     ) -> Result<Self> {

@@ -7,7 +7,7 @@ use super::ops::{Declared, OpWriter};
 use super::registers::Slot;
 use crate::analysis::cfg::Cfg;
 use dxilc_container::{Program, Resource, ResourceClass, Version};
-use dxilc_llvm_glue::{Function, Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, Opcode, Value};
 use dxilc_ops::Overload;
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -50,11 +50,11 @@ pub(super) fn add_symbols<'c>(writer: &OpWriter<'_, 'c>, program: &mut Program) 
         let name = ["struct.Resource.", resource.class.name(), ".", resource.kind.name()].concat();
         let mut ty = context.named_structure(&name, &[context.int(32)]);
         if resource.count != Some(1) {
-            ty = ty.array(resource.count.unwrap_or(0).into());
+            ty = ty.array(resource.count.unwrap_or(0));
         }
         let name = if resource.name.is_empty() { "resource" } else { &resource.name };
         let global = writer.module.add_global(name, ty, 0);
-        global.set_read_only_global();
+        global.as_global().set_constant(true);
         resource.symbol = Some(global.name().to_owned());
         global
     };
@@ -139,7 +139,7 @@ impl<'a, 'c> Handles<'a, 'c> {
         Ok(handle)
     }
 
-    fn top(&self, function: Function<'c>) -> Value<'c> {
+    fn top(&self, function: FunctionValue<'c>) -> Value<'c> {
         let first = || function.instructions().find(|it| it.opcode() != Some(Opcode::Alloca));
         self.last_at_top.map_or_else(first, Value::next).expect("a block ends in a terminator")
     }
@@ -228,12 +228,13 @@ fn from_symbol<'c>(
         pointer = writer.builder.gep(ty, symbol, &[index.ty().zero(), index]);
         if non_uniform {
             let context = writer.module.context();
-            let mark = context.metadata_tuple(&[context.metadata_constant(index.ty().int(1))]);
-            pointer.set_metadata(context.metadata_kind("dx.nonuniform"), Some(mark));
+            let mark = context.metadata_node(&[index.ty().int(1).into()]);
+            pointer.set_metadata(context.get_kind_id("dx.nonuniform"), Some(mark));
         }
         ty = element;
     }
-    let overload = Overload::Struct(ty.name().expect("a symbol's struct has a name"));
+    let name = ty.name().expect("a symbol's struct has a name");
+    let overload = Overload::Struct(&name);
     let maker = writer.declare(op_named(writer, "CreateHandleForLib")?, overload, Some(ty))?;
     writer.call(&maker, &[writer.builder.load(ty, pointer)])
 }

@@ -12,10 +12,8 @@ const KIB: u64 = 1024;
 pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
     let mut shared = 0u64;
     for global in module.globals() {
-        global.drop_dead_constant_users();
-        if !global.is_used() {
-            global.erase_global();
-        } else if global.ty().kind() == TypeKind::Pointer(GROUP_SHARED) {
+        if !global.erase_global_if_unused() && global.ty().kind() == TypeKind::Pointer(GROUP_SHARED)
+        {
             shared = shared.saturating_add(module.size_of(global.global_type()));
         }
     }

@@ -18,7 +18,9 @@ use super::registers::Slot;
 use super::signatures::{Place, Side, Unwritten};
 use crate::Job;
 use dxilc_container::Program;
-use dxilc_llvm_glue::{IntPredicate, Metadata, MetadataKind, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BlockExt, FunctionExt, IntPredicate, MetadataValue, Opcode, Type, TypeKind, Value,
+};
 use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, Role, ShaderModel, Stage};
 
 /// The name under which the downgrade knows `shader.spec.constant`.
@@ -44,7 +46,7 @@ struct Lowering<'a, 'c> {
     plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
     /// Calls that read or write what is not there. They go once the walk is over.
     void: Vec<Value<'c>>,
-    precise: Option<(MetadataKind, Metadata<'c>)>,
+    precise: Option<(u32, MetadataValue<'c>)>,
 }
 
 /// Returns whether an experimental op is called.
@@ -129,8 +131,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
             self.void.push(call);
             return Ok(());
         }
-        let mut arguments = Values::new();
-        call.copy_arguments(&mut arguments);
+        let mut arguments: Values<'_> = call.arguments().collect();
         self.writer.builder.position_before(call);
         let mut side = None;
         // Without roles, only the caller knows which operands an added op wants undefined.
@@ -265,8 +266,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
     fn mark_precise(&mut self, call: Value<'c>) {
         let context = self.writer.module.context();
         let (kind, mark) = *self.precise.get_or_insert_with(|| {
-            let one = context.metadata_constant(self.word.int(1));
-            (context.metadata_kind("dx.precise"), context.metadata_tuple(&[one]))
+            (context.get_kind_id("dx.precise"), context.metadata_node(&[context.word(1).into()]))
         });
         call.set_metadata(kind, Some(mark));
     }
@@ -348,10 +348,10 @@ impl<'a, 'c> Lowering<'a, 'c> {
             let (builder, after) = (&self.writer.builder, next.split_block());
             let (jump, then) =
                 (counts.next().expect("the split adds it"), after.function().append_block());
-            then.move_after(counts.block());
+            then.place_after(counts.block());
             builder.position_before(jump);
             let has_any =
-                builder.compare_ints(IntPredicate::Ne, counts.operand(position), self.word.zero());
+                builder.compare_ints(IntPredicate::NE, counts.operand(position), self.word.zero());
             builder.branch(has_any, then, after);
             jump.erase();
             builder.position_at_end(then);

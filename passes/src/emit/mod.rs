@@ -18,7 +18,7 @@ mod usage;
 use crate::analysis::survey::Survey;
 use crate::{Emitted, Job};
 use dxilc_container::{Program, ShaderKind, Version};
-use dxilc_llvm_glue::{Census, Function, Module};
+use dxilc_llvm_glue::{Census, FunctionExt, FunctionValue, Module};
 use dxilc_shader_ir::{Diagnostic, Entry, Error, Meaning, Result, ShaderModel, Stage};
 
 pub use signatures::FIRST_SYSTEM_ROW;
@@ -99,7 +99,7 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
 
 /// A function with code, and the entry point that it belongs to.
 struct Body<'a, 'c> {
-    function: Function<'c>,
+    function: FunctionValue<'c>,
     entry: &'a Entry,
     is_patch_function: bool,
 }

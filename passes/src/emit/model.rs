@@ -154,8 +154,8 @@ fn check_derivatives(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> Result<()>
 
 fn has_wide_atomic(pointer: Value<'_>) -> bool {
     pointer.users().any(|user| match user.opcode().or(user.expression_opcode()) {
-        Some(Opcode::AtomicRmw | Opcode::CmpXchg) => user.operand(1).ty().bits() == 64,
-        Some(Opcode::Gep) => has_wide_atomic(user),
+        Some(Opcode::AtomicRMW | Opcode::AtomicCmpXchg) => user.operand(1).ty().bits() == 64,
+        Some(Opcode::GetElementPtr) => has_wide_atomic(user),
         _ => false,
     })
 }

@@ -1,7 +1,9 @@
 //! Declares and calls `dx.op` functions, as the op table describes them.
 
 use super::callees::{Candidate, Signature, Types, op_of};
-use dxilc_llvm_glue::{Attributes, Builder, Function, Module, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    Attributes, Builder, FunctionExt, FunctionValue, Module, Type, TypeKind, Value,
+};
 use dxilc_ops::{Argument, Attribute, Call, Op, OpTable, Overload, Scalar, Trait, ValueType};
 use dxilc_shader_ir::{Error, Result};
 use smallvec::SmallVec;
@@ -20,7 +22,7 @@ pub(super) struct OpWriter<'a, 'c> {
 /// An op with one overload, ready to be called.
 pub(super) struct Declared<'a, 'c> {
     op: &'a Op,
-    function: Function<'c>,
+    function: FunctionValue<'c>,
     opcode: Value<'c>,
     /// Without the opcode.
     pub parameters: Types<'c>,

@@ -7,7 +7,7 @@ use dxilc_container::{
     EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, StageProperties as Described,
     TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
 };
-use dxilc_llvm_glue::{Attributes, Function, Module, Opcode};
+use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Module, Opcode};
 use dxilc_shader_ir::{
     Denormals, Direction, Domain, Entry, Error, Interface, Intrinsic, Primitive, Result,
     ShaderModel, Spacing, Stage, Tessellation,
@@ -29,7 +29,7 @@ pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> R
         // The stores of the system values need a call to follow.
         Stage::Mesh if !is_called(Intrinsic::MeshCounts.name()) => {
             let instructions =
-                module.function(&entry.name).into_iter().flat_map(Function::instructions);
+                module.function(&entry.name).into_iter().flat_map(FunctionValue::instructions);
             if let Some(first) = { instructions }.find(|it| it.opcode() != Some(Opcode::Alloca)) {
                 let editor = Editor::new(module);
                 editor.position_before(first);
@@ -191,7 +191,7 @@ pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
     if !body.entry.stage.is_ray_tracing() {
         // DXC gives attributes only to a library's functions.
         function.set_attributes(Attributes::empty());
-    } else if function.attributes().intersects(inferred) {
+    } else if function.known_attributes().intersects(inferred) {
         let pointees: Vec<_> =
             (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
         function.set_attributes(Attributes::NO_UNWIND);

@@ -2,7 +2,7 @@
 
 use super::Body;
 use super::callees::{Callee, Callees, Form};
-use dxilc_llvm_glue::{Attributes, Value};
+use dxilc_llvm_glue::{Attributes, FunctionExt, Value};
 use dxilc_shader_ir::{
     Binding, Component, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource,
     ResourceKind, Result, Role, Varying,
@@ -105,7 +105,7 @@ impl<'c> Usage<'c> {
             Some(effects) => effects >= Effects::WritesHidden,
             None => !callee
                 .function
-                .attributes()
+                .known_attributes()
                 .intersects(Attributes::NO_MEMORY | Attributes::READS_MEMORY),
         };
         let atomic64 = writes && callee.signature.result.bits() == 64;

@@ -4,7 +4,7 @@
 //! another thread may be storing its neighbour.
 
 use crate::editor::Editor;
-use dxilc_llvm_glue::{AtomicOp, IntPredicate, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{AtomicRMWBinOp, IntPredicate, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Access, Error, Intrinsic, Resource, ResourceKind, Result};
 
 struct Buffer<'a, 'c> {
@@ -89,7 +89,7 @@ impl<'c> Buffer<'_, 'c> {
         match column.as_int() {
             Some(column) => editor.extract(row, column as u32),
             None => (1..4).fold(editor.extract(row, 0), |found, at| {
-                let is_here = editor.is(column, IntPredicate::Eq, at.into());
+                let is_here = editor.is(column, IntPredicate::EQ, at.into());
                 editor.select(is_here, editor.extract(row, at), found)
             }),
         }
@@ -151,27 +151,27 @@ impl<'c> Buffer<'_, 'c> {
             return Err(Error::unsupported("DXIL's atomics take aligned 32- or 64-bit values"));
         }
         let mut value = editor.bits_of(access.operand(1));
-        if access.opcode() == Some(Opcode::CmpXchg) {
+        if access.opcode() == Some(Opcode::AtomicCmpXchg) {
             let values = [value, access.operand(2)];
             let old = self.call_atomic(Intrinsic::AtomicCompareExchange, offset, &values);
-            let succeeded = editor.compare_ints(IntPredicate::Eq, old, value);
+            let succeeded = editor.compare_ints(IntPredicate::EQ, old, value);
             return Ok(editor.insert(editor.insert(access.ty().undef(), old, 0), succeeded, 1));
         }
         let intrinsic = match access.atomic_op() {
-            Some(AtomicOp::Exchange) => Intrinsic::AtomicExchange,
-            Some(AtomicOp::Add) => Intrinsic::AtomicAdd,
-            Some(AtomicOp::Sub) => {
+            Some(AtomicRMWBinOp::Xchg) => Intrinsic::AtomicExchange,
+            Some(AtomicRMWBinOp::Add) => Intrinsic::AtomicAdd,
+            Some(AtomicRMWBinOp::Sub) => {
                 value = editor.sub(ty.zero(), value);
                 Intrinsic::AtomicAdd
             }
-            Some(AtomicOp::And) => Intrinsic::AtomicAnd,
-            Some(AtomicOp::Or) => Intrinsic::AtomicOr,
-            Some(AtomicOp::Xor) => Intrinsic::AtomicXor,
-            Some(AtomicOp::SMax) => Intrinsic::AtomicSMax,
-            Some(AtomicOp::SMin) => Intrinsic::AtomicSMin,
-            Some(AtomicOp::UMax) => Intrinsic::AtomicUMax,
-            Some(AtomicOp::UMin) => Intrinsic::AtomicUMin,
-            Some(AtomicOp::Nand) | None => {
+            Some(AtomicRMWBinOp::And) => Intrinsic::AtomicAnd,
+            Some(AtomicRMWBinOp::Or) => Intrinsic::AtomicOr,
+            Some(AtomicRMWBinOp::Xor) => Intrinsic::AtomicXor,
+            Some(AtomicRMWBinOp::Max) => Intrinsic::AtomicSMax,
+            Some(AtomicRMWBinOp::Min) => Intrinsic::AtomicSMin,
+            Some(AtomicRMWBinOp::UMax) => Intrinsic::AtomicUMax,
+            Some(AtomicRMWBinOp::UMin) => Intrinsic::AtomicUMin,
+            _ => {
                 return Err(Error::unsupported(
                     "a buffer has no `nand`: write a loop over `cmpxchg`",
                 ));

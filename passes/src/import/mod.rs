@@ -15,7 +15,7 @@ mod pointers;
 use crate::Job;
 use crate::analysis::{cfg::in_dominance_order, mesh};
 use crate::editor::Editor;
-use dxilc_llvm_glue::{Attributes, Function, Module, TypeKind};
+use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Linkage, Module, TypeKind};
 use dxilc_shader_ir::natural::is_bound_pointer;
 use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Result};
 
@@ -24,14 +24,17 @@ pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
     let (module, table) = (job.module, job.table);
     ir::verify(module, job.interface, &|name| !table.rules_for(name).is_empty())?;
     let entries = ir::entry_functions(module, job.interface)?;
-    let is_natural = module.data_layout().as_bytes() != ir::DATA_LAYOUT.to_bytes()
+    let is_natural = module.data_layout() != ir::DATA_LAYOUT
         || module.definitions().count() > entries.len()
         || module.globals().any(|global| is_bound_pointer(global.ty()));
     if module.data_layout().is_empty() {
         ir::set_target(module);
     }
     if let Some(entry) = entries.iter().find(|entry| !entry.inline_calls()) {
-        return Err(Error::unsupported(format!("LLVM cannot inline the calls in `{entry:?}`")));
+        return Err(Error::unsupported(format!(
+            "LLVM cannot inline the calls in `@{}`",
+            entry.name()
+        )));
     }
     module.drop_host_details();
     module.keep_only(&entries);
@@ -41,7 +44,7 @@ pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
 
 /// Gives the module shader IR's target, if that changes the layout of nothing that is still used.
 pub(crate) fn retarget(module: &Module<'_>) -> Result<()> {
-    module.definitions().flat_map(Function::instructions).try_for_each(ir::verify_pointers)?;
+    module.definitions().flat_map(FunctionValue::instructions).try_for_each(ir::verify_pointers)?;
     module.keep_only(&module.definitions().collect::<Vec<_>>());
     if let Some(ty) = module.type_laid_out_otherwise(ir::DATA_LAYOUT) {
         return Err(Error::unsupported(format!(
@@ -63,8 +66,7 @@ pub(crate) fn replace_globals(module: &Module<'_>, interface: &mut Interface) ->
         pointers::rewrite(&editor, function, &objects, interface)?;
     }
     for global in globals {
-        global.drop_dead_constant_users();
-        global.erase_global();
+        assert!(global.erase_global_if_unused(), "each access was rewritten");
     }
     Ok(())
 }
@@ -97,8 +99,10 @@ pub(crate) fn simplify(module: &Module<'_>) {
 
 /// Only `undef` marks an operand as unused, but optimizers prefer `poison`.
 fn unpoison_operands(module: &Module<'_>) {
-    for call in
-        module.definitions().flat_map(Function::instructions).filter(|it| it.callee().is_some())
+    for call in module
+        .definitions()
+        .flat_map(FunctionValue::instructions)
+        .filter(|it| it.callee().is_some())
     {
         for (position, argument) in call.arguments().enumerate().filter(|it| it.1.is_undefined()) {
             call.set_operand(position, argument.ty().undef());
@@ -108,9 +112,9 @@ fn unpoison_operands(module: &Module<'_>) {
 
 /// Gives intrinsics their effects and globals their linkage, whatever the front end said of them.
 fn settle_declarations(module: &Module<'_>, table: &dxilc_ops::OpTable) {
-    let is_ours = |it: &Function<'_>| it.is_declaration() && !it.name().starts_with("llvm.");
+    let is_ours = |it: &FunctionValue<'_>| it.is_declaration() && !it.name().starts_with("llvm.");
     for function in module.functions().filter(is_ours) {
-        let stated = function.attributes();
+        let stated = function.known_attributes();
         match ir::info_of(table, function) {
             Some(info) => function.set_attributes(ir::attributes_of(info.effects)),
             None if stated.intersects(Attributes::NO_MEMORY | Attributes::NO_MERGE) => {}
@@ -118,6 +122,6 @@ fn settle_declarations(module: &Module<'_>, table: &dxilc_ops::OpTable) {
         }
     }
     for global in module.globals().filter(|it| it.ty().kind() == TypeKind::Pointer(0)) {
-        global.set_internal(true);
+        global.as_global().set_linkage(Linkage::Internal);
     }
 }

@@ -4,7 +4,7 @@
 //! can be indexed, read back and copied like any memory. `sroa` then removes the variable.
 
 use crate::editor::Editor;
-use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_llvm_glue::{FunctionExt, Opcode, Value};
 use dxilc_shader_ir::natural::{self, Declaration};
 use dxilc_shader_ir::{Component, Direction, Error, Interface, Intrinsic, Result};
 use rustc_hash::FxHashMap;
@@ -53,8 +53,10 @@ pub(super) fn declare<'c>(
                 }
             }
             Declaration::Varyings(varyings) => {
-                let returns: Vec<_> =
-                    function.instructions().filter(|it| it.opcode() == Some(Opcode::Ret)).collect();
+                let returns: Vec<_> = function
+                    .instructions()
+                    .filter(|it| it.opcode() == Some(Opcode::Return))
+                    .collect();
                 for (offset, varying) in varyings {
                     let ty = if varying.scalar == Component::F32 { editor.f32 } else { editor.i32 };
                     let (index, unused) =

@@ -8,7 +8,9 @@ use super::objects::{Home, Objects};
 use crate::analysis::cfg::in_dominance_order;
 use crate::analysis::pointers::gep_terms;
 use crate::editor::{Editor, erase_all};
-use dxilc_llvm_glue::{Function, IntPredicate, Opcode, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BlockExt, FunctionExt, FunctionValue, IntPredicate, Opcode, TypeKind, Value,
+};
 use dxilc_shader_ir::natural::is_bound_pointer;
 use dxilc_shader_ir::{Error, Interface, Result, place_of};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,7 +27,7 @@ struct Rewriter<'a, 'c> {
 
 pub(super) fn rewrite<'c>(
     editor: &Editor<'_, 'c>,
-    function: Function<'c>,
+    function: FunctionValue<'c>,
     objects: &Objects<'c>,
     interface: &mut Interface,
 ) -> Result<()> {
@@ -76,7 +78,7 @@ impl<'c> Rewriter<'_, 'c> {
         let operand = |at| self.words_of(instruction.operand(at));
         let is_difference = || instruction.users().all(|user| user.opcode() == Some(Sub));
         let words = match instruction.opcode() {
-            Some(Gep) => {
+            Some(GetElementPtr) => {
                 let ([number, start], (constant, terms)) =
                     (operand(0), gep_terms(editor.module, instruction));
                 let add = |sum: Value<'c>, term: Value<'c>| match (sum.as_int(), term.as_int()) {
@@ -95,7 +97,7 @@ impl<'c> Rewriter<'_, 'c> {
                 .map(|at| editor.select(instruction.operand(0), operand(1)[at], operand(2)[at])),
             Some(ICmp) => {
                 let ([a, b], predicate) = ([operand(0), operand(1)], instruction.int_predicate());
-                let is_same = editor.compare_ints(IntPredicate::Eq, a[0], b[0]);
+                let is_same = editor.compare_ints(IntPredicate::EQ, a[0], b[0]);
                 let [by_number, by_offset] =
                     [0, 1].map(|at| editor.compare_ints(predicate, a[at], b[at]));
                 instruction.replace_uses(editor.select(is_same, by_offset, by_number));
@@ -105,7 +107,7 @@ impl<'c> Rewriter<'_, 'c> {
                 instruction.replace_uses(editor.resize_int(operand(0)[1], instruction.ty(), false));
                 return Ok(());
             }
-            Some(Load | AtomicRmw | CmpXchg) => return self.access(instruction, 0),
+            Some(Load | AtomicRMW | AtomicCmpXchg) => return self.access(instruction, 0),
             Some(Store) => return self.access(instruction, 1),
             _ => {
                 return Err(Error::unsupported(
@@ -130,14 +132,12 @@ impl<'c> Rewriter<'_, 'c> {
                 let blocks: Vec<_> =
                     targets.iter().map(|_| before.function().append_block()).collect();
                 editor.position_at_end(before);
-                let switch = editor.switch(number, blocks[0], blocks.len());
+                let cases = targets.iter().zip(&blocks).skip(1);
+                editor.switch(number, blocks[0], cases.map(|(it, &to)| (editor.word(it.0), to)));
                 let has_result = access.ty().kind() != TypeKind::Void;
                 let phi = has_result.then(|| after.prepend_phi(access.ty(), blocks.len()));
-                for (&(number, home), &block) in targets.iter().zip(&blocks) {
-                    if block != blocks[0] {
-                        switch.add_case(editor.word(number), block);
-                    }
-                    block.move_after(before);
+                for (&(_, home), &block) in targets.iter().zip(&blocks) {
+                    block.place_after(before);
                     editor.position_at_end(block);
                     if let Some((phi, value)) = phi.zip(self.access_in(home, access, offset)?) {
                         phi.add_incoming(value, block);

@@ -2,7 +2,7 @@
 
 use crate::analysis::cfg::{number_limit, reverse_postorder};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, TypeKind};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, FunctionExt, FunctionValue, TypeKind};
 
 pub(crate) const PASS: Pass = Pass {
     name: "add-loop-exits",
@@ -10,10 +10,10 @@ pub(crate) const PASS: Pass = Pass {
     run: |unit| Ok(unit.module.definitions().filter(|&it| add_exits(unit, it)).count() > 0),
 };
 
-fn add_exits<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> bool {
+fn add_exits<'c>(unit: &Unit<'_, 'c>, function: FunctionValue<'c>) -> bool {
     let order = reverse_postorder(function);
     let mut can_leave = vec![false; number_limit(function)];
-    let spread = |can_leave: &mut [bool], from: Block<'c>| {
+    let spread = |can_leave: &mut [bool], from: BasicBlock<'c>| {
         let mut pending = vec![from];
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut can_leave[block.number()], true) {

@@ -4,7 +4,7 @@
 
 use super::start_of;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{IntPredicate, Pass as Llvm};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, IntPredicate, Pass as Llvm};
 use dxilc_shader_ir::{Intrinsic, Result, ShaderModel, Stage};
 
 pub(crate) const PASS: Pass = Pass {
@@ -29,7 +29,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         editor.position_before(start_of(function));
         let flag = editor.alloca(editor.i1);
         editor.store(
-            editor.is(editor.intrinsic(Intrinsic::Coverage, &[]), IntPredicate::Eq, 0),
+            editor.is(editor.intrinsic(Intrinsic::Coverage, &[]), IntPredicate::EQ, 0),
             flag,
         );
         for discard in unit.survey.calls(Intrinsic::Discard).into_iter().filter(is_here) {

@@ -5,7 +5,7 @@
 use crate::analysis::pointers::object_type;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Function, IntPredicate, Opcode, Type, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, IntPredicate, Opcode, Type, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass =
@@ -14,7 +14,7 @@ pub(crate) const PASS: Pass =
 /// Up to this many elements are copied without a loop.
 const UNROLLED: u64 = 16;
 
-fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = Function<'c>> {
+fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = FunctionValue<'c>> {
     let unknown = unit.survey.declarations.iter().filter(|it| it.1.is_none()).map(|it| it.0);
     unknown.filter(|it| {
         ["llvm.memset.", "llvm.memcpy.", "llvm.memmove."]
@@ -61,15 +61,15 @@ fn expand<'c>(editor: &Editor<'_, 'c>, call: Value<'c>, may_overlap: bool) {
         return;
     }
 
-    let backward = may_overlap.then(|| editor.compare_ints(IntPredicate::Ugt, target, source));
+    let backward = may_overlap.then(|| editor.compare_ints(IntPredicate::UGT, target, source));
     let (before, after) = (call.block(), call.split_block());
     let (header, body) = (before.function().append_block(), before.function().append_block());
-    header.move_after(before);
-    body.move_after(header);
+    header.place_after(before);
+    body.place_after(header);
     before.terminator().expect("the split made one").set_successor(0, header);
     let step = header.prepend_phi(editor.i32, 2);
     editor.position_at_end(header);
-    editor.branch(editor.compare_ints(IntPredicate::Ult, step, count), body, after);
+    editor.branch(editor.compare_ints(IntPredicate::ULT, step, count), body, after);
 
     editor.position_at_end(body);
     let next = editor.with(Opcode::Add, step, 1);
@@ -83,7 +83,7 @@ fn expand<'c>(editor: &Editor<'_, 'c>, call: Value<'c>, may_overlap: bool) {
 
 /// The size of the first scalar of the object that a pointer points into; a word where that is not plain.
 fn scalar_size<'c>(editor: &Editor<'_, 'c>, mut pointer: Value<'c>) -> u64 {
-    while pointer.opcode().or(pointer.expression_opcode()) == Some(Opcode::Gep) {
+    while pointer.opcode().or(pointer.expression_opcode()) == Some(Opcode::GetElementPtr) {
         pointer = pointer.operand(0);
     }
     let first = |ty: &Type<'c>| ty.element().or_else(|| ty.fields().next());

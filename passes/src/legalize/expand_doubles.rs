@@ -5,7 +5,9 @@
 
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, FloatPredicate::*, Function, IntPredicate as Int, Opcode, Value};
+use dxilc_llvm_glue::{
+    Census, FloatPredicate::*, FunctionExt, FunctionValue, IntPredicate as Int, Opcode, Value,
+};
 use dxilc_shader_ir::Intrinsic::{self, *};
 use dxilc_shader_ir::Result;
 
@@ -22,7 +24,7 @@ const BIAS: u64 = 1023;
 const HIGH_FRACTION: u64 = 20;
 const SIGN: u64 = 1 << 31;
 
-fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Function<'c>, Intrinsic)> {
+fn declarations<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (FunctionValue<'c>, Intrinsic)> {
     unit.survey.declarations.iter().filter_map(|&(function, intrinsic)| {
         let lacks_doubles = matches!(
             intrinsic?,
@@ -41,7 +43,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             call.replace(expand(&editor, intrinsic, call));
         }
     }
-    for remainder in unit.module.definitions().flat_map(Function::instructions) {
+    for remainder in unit.module.definitions().flat_map(FunctionValue::instructions) {
         if remainder.opcode() == Some(Opcode::FRem) && remainder.ty().bits() == 64 {
             editor.in_place_of(remainder);
             let (a, b) = (remainder.operand(0), remainder.operand(1));
@@ -71,17 +73,17 @@ fn expand<'c>(editor: &Editor<'_, 'c>, intrinsic: Intrinsic, call: Value<'c>) ->
     };
     match intrinsic {
         Trunc => truncate(editor, x),
-        Floor => step(Olt, -1.0),
-        Ceil => step(Ogt, 1.0),
-        Fract => editor.fsub(x, step(Olt, -1.0)),
+        Floor => step(OLT, -1.0),
+        Ceil => step(OGT, 1.0),
+        Fract => editor.fsub(x, step(OLT, -1.0)),
         RoundEven => {
             let whole = truncate(editor, x);
             let distance = editor.math(FAbs, &[editor.fsub(x, whole)]);
             let half = editor.scale(whole, 0.5);
-            let is_odd = editor.compare_floats(One, truncate(editor, half), half);
-            let is_tie = editor.float_is(distance, Oeq, 0.5);
-            let moves = editor.or(editor.float_is(distance, Ogt, 0.5), editor.and(is_tie, is_odd));
-            let outward = editor.select(editor.float_is(x, Olt, 0.0), number(-1.0), number(1.0));
+            let is_odd = editor.compare_floats(ONE, truncate(editor, half), half);
+            let is_tie = editor.float_is(distance, OEQ, 0.5);
+            let moves = editor.or(editor.float_is(distance, OGT, 0.5), editor.and(is_tie, is_odd));
+            let outward = editor.select(editor.float_is(x, OLT, 0.0), number(-1.0), number(1.0));
             editor.select(moves, editor.fadd(whole, outward), whole)
         }
         _ => root(editor, x, intrinsic),
@@ -105,8 +107,8 @@ fn truncate<'c>(editor: &Editor<'_, 'c>, x: Value<'c>) -> Value<'c> {
     let behind =
         editor.intrinsic(SMax, &[editor.sub(editor.i32.int(BIAS + 52), exponent), editor.word(0)]);
     let mask = editor.shl(editor.word(u32::MAX), editor.with(Opcode::And, behind, 31));
-    let only_low = editor.is(behind, Int::Ult, 32);
-    let high_mask = editor.select(editor.is(exponent, Int::Ult, BIAS), editor.i32.int(SIGN), mask);
+    let only_low = editor.is(behind, Int::ULT, 32);
+    let high_mask = editor.select(editor.is(exponent, Int::ULT, BIAS), editor.i32.int(SIGN), mask);
     let low = editor.select(only_low, editor.and(low, mask), editor.word(0));
     editor.intrinsic(MakeDouble, &[low, editor.select(only_low, high, editor.and(high, high_mask))])
 }
@@ -118,7 +120,7 @@ fn root<'c>(editor: &Editor<'_, 'c>, x: Value<'c>, kind: Intrinsic) -> Value<'c>
     };
 
     // x = m * 4^k with m in [1, 4), so that a float can hold m. Denormals are scaled up first.
-    let is_tiny = editor.float_is(x, Olt, f64::MIN_POSITIVE);
+    let is_tiny = editor.float_is(x, OLT, f64::MIN_POSITIVE);
     let [low, high, exponent] =
         split(editor, editor.select(is_tiny, editor.scale(x, 2f64.powi(64)), x));
     let k = editor.with(Opcode::AShr, editor.with(Opcode::Sub, exponent, BIAS), 1);
@@ -150,6 +152,6 @@ fn root<'c>(editor: &Editor<'_, 'c>, x: Value<'c>, kind: Intrinsic) -> Value<'c>
 
     // Zeros, infinities, NaNs and negative numbers have the same roots as floats.
     let is_ordinary =
-        editor.and(editor.float_is(x, Ogt, 0.0), editor.float_is(x, Olt, f64::INFINITY));
+        editor.and(editor.float_is(x, OGT, 0.0), editor.float_is(x, OLT, f64::INFINITY));
     editor.select(is_ordinary, editor.fmul(result, factor), in_float(kind, x))
 }

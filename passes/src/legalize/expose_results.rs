@@ -4,7 +4,7 @@
 //! sparse residency. `reg2mem` hides both behind variables, and `lcssa` a query behind a phi.
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, Pass as Llvm, TypeKind, Value};
+use dxilc_llvm_glue::{Census, FunctionExt, Opcode, Pass as Llvm, TypeKind, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 
 pub(crate) const PASS: Pass = Pass {

@@ -9,7 +9,7 @@
 
 use super::start_of;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::IntPredicate;
+use dxilc_llvm_glue::{BlockExt, IntPredicate};
 use dxilc_shader_ir::{Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
@@ -22,17 +22,14 @@ pub(crate) const PASS: Pass = Pass {
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let editor = unit.editor();
     let array = editor.i32.array(1);
-    let global = unit.module.add_global("dx.break.cond", array, 0);
-    global.set_initializer(array.zero());
-    global.set_read_only_global();
-    global.set_internal(true);
+    let global = unit.module.add_table("dx.break.cond", array.zero());
 
     let mut tests = FxHashMap::default();
     for call in unit.survey.calls(Intrinsic::OpaqueTrue) {
         let function = call.block().function();
         call.replace(*tests.entry(function).or_insert_with(|| {
             editor.position_before(start_of(function));
-            editor.is(editor.load(editor.i32, global), IntPredicate::Eq, 0)
+            editor.is(editor.load(editor.i32, global), IntPredicate::EQ, 0)
         }));
     }
     Ok(true)

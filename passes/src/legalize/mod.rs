@@ -14,10 +14,10 @@ pub(crate) mod replace_undefined;
 pub(crate) mod scalarize;
 pub(crate) mod widen_integers;
 
-use dxilc_llvm_glue::{Function, Value};
+use dxilc_llvm_glue::{FunctionExt, FunctionValue, Value};
 
 /// The first instruction of a function that is no `alloca`.
-fn start_of(function: Function<'_>) -> Value<'_> {
+fn start_of(function: FunctionValue<'_>) -> Value<'_> {
     let is_code = |it: &Value<'_>| it.opcode() != Some(dxilc_llvm_glue::Opcode::Alloca);
     function.instructions().find(is_code).expect("a block ends in a terminator")
 }

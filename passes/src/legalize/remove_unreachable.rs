@@ -7,7 +7,9 @@
 use crate::analysis::cfg::{phis, reverse_postorder};
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Attributes, Block, Census, Opcode, TypeKind, Value};
+use dxilc_llvm_glue::{
+    Attributes, BasicBlock, BlockExt, Census, FunctionExt, Opcode, TypeKind, Value,
+};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -20,7 +22,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let has_instruction = unit.survey.census.contains(Census::UNREACHABLE);
     let mut changed = has_instruction;
     for function in unit.module.definitions() {
-        let terminators = || function.blocks().filter_map(Block::terminator);
+        let terminators = || function.blocks().filter_map(BasicBlock::terminator);
         if has_instruction {
             // From the end, so that a chain of branches folds.
             let editor = unit.editor();
@@ -43,7 +45,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         for end in terminators().filter(|it| it.opcode() == Some(Opcode::Unreachable)) {
             let before = end.previous().and_then(Value::callee);
             if !before.is_some_and(|it| {
-                it.attributes().contains(Attributes::NO_RETURN) && !it.name().starts_with("llvm.")
+                it.known_attributes().contains(Attributes::NO_RETURN)
+                    && !it.name().starts_with("llvm.")
             }) {
                 editor.position_before(end);
                 editor.ret((result.kind() != TypeKind::Void).then(|| result.zero()));
@@ -54,12 +57,12 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
-fn is_dead_end(block: Block<'_>) -> bool {
+fn is_dead_end(block: BasicBlock<'_>) -> bool {
     block.first().and_then(Value::opcode) == Some(Opcode::Unreachable)
 }
 
 /// Code without effects that leads only to `unreachable` goes.
-fn empty_dead_end(block: Block<'_>) {
+fn empty_dead_end(block: BasicBlock<'_>) {
     if block.terminator().and_then(Value::opcode) == Some(Opcode::Unreachable) {
         let code: Vec<_> =
             block.instructions().filter(|&it| Some(it) != block.terminator()).collect();
@@ -69,7 +72,7 @@ fn empty_dead_end(block: Block<'_>) {
     }
 }
 
-fn skip_dead_end<'c>(editor: &Editor<'_, 'c>, block: Block<'c>) {
+fn skip_dead_end<'c>(editor: &Editor<'_, 'c>, block: BasicBlock<'c>) {
     let Some(branch) = block.terminator().filter(|it| it.opcode() == Some(Opcode::Br)) else {
         return;
     };

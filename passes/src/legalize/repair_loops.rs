@@ -9,7 +9,7 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::convergence::{Convergence, convergent_blocks};
 use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, FunctionValue, Opcode, Pass as Llvm};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass =
@@ -39,7 +39,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 }
 
 /// Has each loop left through one block.
-pub(crate) fn unify_exits<'c>(unit: &mut Unit<'_, 'c>, function: Function<'c>) {
+pub(crate) fn unify_exits<'c>(unit: &mut Unit<'_, 'c>, function: FunctionValue<'c>) {
     unit.optimizer.run(function, &[Llvm::LowerSwitch, Llvm::UnifyLoopExits]);
     merge_back_edges(unit, &Cfg::of(function));
 }
@@ -47,7 +47,7 @@ pub(crate) fn unify_exits<'c>(unit: &mut Unit<'_, 'c>, function: Function<'c>) {
 /// LLVM's pass leaves broken phis where both ways of one branch lead to entries of a loop.
 fn split_double_entries<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) {
     let editor = unit.editor();
-    let is_join = |block: &Block<'c>| block.predecessors().nth(1).is_some();
+    let is_join = |block: &BasicBlock<'c>| block.predecessors().nth(1).is_some();
     for &from in &cfg.order {
         if let [first, second] = from.successors().filter(is_join).collect::<Vec<_>>()[..] {
             merge_edges(&editor, &[from], first);
@@ -64,14 +64,15 @@ fn merge_back_edges<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
     for &header in &cfg.order {
         let sources = cfg.sources(header, |from| cfg.dominates(header, from));
         // A switch that becomes branches may go back from several of them.
-        let is_switch =
-            |from: &Block<'c>| from.terminator().and_then(|it| it.opcode()) == Some(Opcode::Switch);
+        let is_switch = |from: &BasicBlock<'c>| {
+            from.terminator().and_then(|it| it.opcode()) == Some(Opcode::Switch)
+        };
         if sources.len() > 1 || sources.iter().any(is_switch) {
             loops.push((header, sources));
         }
     }
     let editor = unit.editor();
-    let loop_hints = unit.module.context().metadata_kind("llvm.loop");
+    let loop_hints = unit.module.context().get_kind_id("llvm.loop");
     for (header, sources) in &loops {
         let repeat = merge_edges(&editor, sources, *header);
         for branch in sources.iter().filter_map(|source| source.terminator()) {

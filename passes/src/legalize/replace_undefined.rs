@@ -12,7 +12,7 @@
 //! The validator refuses each of them.
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{Census, FunctionExt, Opcode, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::{Barrier, Intrinsic, Result, Role};
 
 pub(crate) const PASS: Pass = Pass {

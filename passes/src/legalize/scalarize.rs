@@ -10,7 +10,9 @@
 use crate::analysis::cfg::in_dominance_order;
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Function, IntPredicate, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BlockExt, Census, FunctionExt, FunctionValue, IntPredicate, Opcode, Type, TypeKind, Value,
+};
 use dxilc_shader_ir::{Error, Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
@@ -60,7 +62,7 @@ fn members(ty: Type<'_>) -> Vec<Type<'_>> {
 }
 
 impl<'c> Scalarizer<'_, 'c> {
-    fn run(&mut self, function: Function<'c>) -> Result<()> {
+    fn run(&mut self, function: FunctionValue<'c>) -> Result<()> {
         let (mut replaced, mut phis) = (Vec::new(), Vec::new());
         for instruction in in_dominance_order(function) {
             let types = || instruction.operands().chain([instruction]).map(Value::ty);
@@ -73,7 +75,7 @@ impl<'c> Scalarizer<'_, 'c> {
             let ty = instruction.ty();
             let has_vectors = types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_)));
             match instruction.opcode() {
-                Some(Opcode::Call | Opcode::CmpXchg)
+                Some(Opcode::Call | Opcode::AtomicCmpXchg)
                     if !has_vectors && ty.kind() == TypeKind::Struct =>
                 {
                     self.editor.position_before(instruction.next().expect("it is no terminator"));
@@ -168,7 +170,7 @@ impl<'c> Scalarizer<'_, 'c> {
             access
         };
         let is_lane =
-            |index: Value<'c>, lane: usize| editor.is(index, IntPredicate::Eq, lane as u64);
+            |index: Value<'c>, lane: usize| editor.is(index, IntPredicate::EQ, lane as u64);
 
         Some(match opcode {
             Add | FAdd | Sub | FSub | Mul | FMul | UDiv | SDiv | FDiv | URem | SRem | FRem
@@ -176,7 +178,7 @@ impl<'c> Scalarizer<'_, 'c> {
                 each(&|at| editor.binary(opcode, lane(0, at), lane(1, at)))
             }
             FNeg => each(&|at| editor.negate_float(lane(0, at))),
-            Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt => {
+            Trunc | ZExt | SExt | FPToUI | FPToSI | UIToFP | SIToFP | FPTrunc | FPExt => {
                 each(&|at| editor.cast(opcode, lane(0, at), leaves[at].0))
             }
             BitCast => self.recut(&operands[0], leaves[0].0, leaves.len())?,
@@ -240,7 +242,7 @@ impl<'c> Scalarizer<'_, 'c> {
                 if callee.name().starts_with("llvm.experimental.cttz.elts.") {
                     let (ty, lanes) = (instruction.ty(), operands[0].iter().enumerate().rev());
                     let first = lanes.fold(ty.int(operands[0].len() as u64), |later, (at, &it)| {
-                        editor.select(editor.is(it, IntPredicate::Ne, 0), ty.int(at as u64), later)
+                        editor.select(editor.is(it, IntPredicate::NE, 0), ty.int(at as u64), later)
                     });
                     return Some(vec![first]);
                 }
@@ -288,10 +290,10 @@ impl<'c> Scalarizer<'_, 'c> {
                 "xor" => editor.xor(a, b),
                 "fadd" => editor.fadd(a, b),
                 "fmul" => editor.fmul(a, b),
-                "smin" => pick(IntPredicate::Slt, a, b),
-                "smax" => pick(IntPredicate::Sgt, a, b),
-                "umin" => pick(IntPredicate::Ult, a, b),
-                "umax" => pick(IntPredicate::Ugt, a, b),
+                "smin" => pick(IntPredicate::SLT, a, b),
+                "smax" => pick(IntPredicate::SGT, a, b),
+                "umin" => pick(IntPredicate::ULT, a, b),
+                "umax" => pick(IntPredicate::UGT, a, b),
                 "fmin" => editor.math(Intrinsic::FMin, &[a, b]),
                 "fmax" => editor.math(Intrinsic::FMax, &[a, b]),
                 _ => return None,
@@ -300,7 +302,7 @@ impl<'c> Scalarizer<'_, 'c> {
     }
 
     /// `llvm.smax.i32` for `llvm.smax.v4i32`.
-    fn scalar_declaration(&self, function: Function<'c>) -> Option<Function<'c>> {
+    fn scalar_declaration(&self, function: FunctionValue<'c>) -> Option<FunctionValue<'c>> {
         let signature = function.signature();
         if !matches!(signature.result().kind(), TypeKind::Vector(_)) {
             return None;
@@ -318,7 +320,7 @@ impl<'c> Scalarizer<'_, 'c> {
         let module = self.editor.module;
         let found = module.function(&name).unwrap_or_else(|| {
             let made = module.add_function(&name, ty);
-            made.set_attributes(function.attributes());
+            made.set_attributes(function.known_attributes());
             made
         });
         (found.signature() == ty).then_some(found)

@@ -14,7 +14,9 @@
 use crate::analysis::cfg::in_dominance_order;
 use crate::editor::{Editor, erase_all};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Function, IntPredicate, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BlockExt, Census, FunctionExt, FunctionValue, IntPredicate, Opcode, Type, TypeKind, Value,
+};
 use dxilc_shader_ir::{Effects, Error, Intrinsic, Parameter, Result};
 use rustc_hash::FxHashMap;
 
@@ -22,9 +24,10 @@ pub(crate) const PASS: Pass = Pass {
     name: "widen-integers",
     has_work: |unit| {
         let census = unit.survey.census;
-        let has_narrow_overload = |&(function, intrinsic): &(Function<'_>, Option<Intrinsic>)| {
-            intrinsic.is_some_and(lacks_booleans) && function.name().ends_with(".i1")
-        };
+        let has_narrow_overload =
+            |&(function, intrinsic): &(FunctionValue<'_>, Option<Intrinsic>)| {
+                intrinsic.is_some_and(lacks_booleans) && function.name().ends_with(".i1")
+            };
         census.contains(Census::ODD_INTEGERS)
             || (census.contains(Census::INT16) && !keeps_16_bits(unit))
             || unit.survey.declarations.iter().any(has_narrow_overload)
@@ -36,23 +39,24 @@ pub(crate) const PASS: Pass = Pass {
 /// Any other `i16` may be LLVM's invention, and should not ask for model 6.2 and capable hardware.
 pub(super) fn keeps_16_bits(unit: &Unit<'_, '_>) -> bool {
     let census = unit.survey.census;
-    let is_stored = |&(function, intrinsic): &(Function<'_>, Option<Intrinsic>)| match intrinsic {
-        Some(it) => {
-            !matches!(it.effects(), Effects::Llvm | Effects::Math | Effects::Wave)
-                && function.name().ends_with(".i16")
-        }
-        None => {
-            !function.name().starts_with("llvm.") && {
-                let signature = function.signature();
-                signature
-                    .parameters()
-                    .iter()
-                    .copied()
-                    .chain([signature.result()])
-                    .any(|ty| ty.bits() == 16)
+    let is_stored =
+        |&(function, intrinsic): &(FunctionValue<'_>, Option<Intrinsic>)| match intrinsic {
+            Some(it) => {
+                !matches!(it.effects(), Effects::Llvm | Effects::Math | Effects::Wave)
+                    && function.name().ends_with(".i16")
             }
-        }
-    };
+            None => {
+                !function.name().starts_with("llvm.") && {
+                    let signature = function.signature();
+                    signature
+                        .parameters()
+                        .iter()
+                        .copied()
+                        .chain([signature.result()])
+                        .any(|ty| ty.bits() == 16)
+                }
+            }
+        };
     let is_shared = |global: Value<'_>| {
         global.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED)
             && global.is_used()
@@ -126,7 +130,7 @@ impl<'c> Widener<'_, 'c> {
         }
     }
 
-    fn run(&mut self, function: Function<'c>) -> Result<()> {
+    fn run(&mut self, function: FunctionValue<'c>) -> Result<()> {
         let (mut replaced, mut phis) = (Vec::new(), Vec::new());
         for instruction in in_dominance_order(function) {
             if !self.needs_widening(instruction) {
@@ -153,7 +157,7 @@ impl<'c> Widener<'_, 'c> {
             } else if ty == self.editor.i1 && wide.ty() != ty {
                 instruction.replace_uses(self.editor.is(
                     self.editor.with(Opcode::And, wide, 1),
-                    IntPredicate::Ne,
+                    IntPredicate::NE,
                     0,
                 ));
             } else if instruction.is_used() {
@@ -215,15 +219,15 @@ impl<'c> Widener<'_, 'c> {
                 use IntPredicate::*;
                 let predicate = instruction.int_predicate();
                 let mut pair = [0, 1].map(|index| instruction.operand(index));
-                if pair[0].ty() == editor.i1 && matches!(predicate, Eq | Ne) {
+                if pair[0].ty() == editor.i1 && matches!(predicate, EQ | NE) {
                     // A constant takes the negation for free.
                     pair.sort_by_key(|it| it.is_constant());
                     let [a, b] = pair;
                     return Some(
-                        editor.xor(a, if predicate == Eq { editor.with(Xor, b, 1) } else { b }),
+                        editor.xor(a, if predicate == EQ { editor.with(Xor, b, 1) } else { b }),
                     );
                 }
-                let upper = if matches!(predicate, Sgt | Sge | Slt | Sle) {
+                let upper = if matches!(predicate, SGT | SGE | SLT | SLE) {
                     Upper::Sign
                 } else {
                     Upper::Zeros
@@ -239,17 +243,13 @@ impl<'c> Widener<'_, 'c> {
             Trunc => editor.resize_int(operand(0, Upper::Any), wide, false),
             ZExt => editor.resize_int(operand(0, Upper::Zeros), wide, false),
             SExt => editor.resize_int(operand(0, Upper::Sign), wide, true),
-            FpToUi | FpToSi => editor.cast(opcode, instruction.operand(0), wide),
-            UiToFp => editor.cast(opcode, operand(0, Upper::Zeros), ty),
-            SiToFp => editor.cast(opcode, operand(0, Upper::Sign), ty),
+            FPToUI | FPToSI => editor.cast(opcode, instruction.operand(0), wide),
+            UIToFP => editor.cast(opcode, operand(0, Upper::Zeros), ty),
+            SIToFP => editor.cast(opcode, operand(0, Upper::Sign), ty),
             Switch => {
                 let default = instruction.successors().next()?;
-                let switch =
-                    editor.switch(operand(0, Upper::Zeros), default, instruction.cases().len());
-                instruction.cases().for_each(|(value, block)| {
-                    switch.add_case(self.operand(value, Upper::Zeros), block)
-                });
-                switch
+                let cases = instruction.cases().map(|it| (self.operand(it.0, Upper::Zeros), it.1));
+                editor.switch(operand(0, Upper::Zeros), default, cases)
             }
             Call => self.widen_call(instruction, Intrinsic::of(instruction.callee()?)?)?,
             _ => return None,
@@ -279,7 +279,7 @@ impl<'c> Widener<'_, 'c> {
         Some(match intrinsic {
             ReverseBits => editor.with(Opcode::LShr, result, spare),
             FirstBitHigh | FirstBitSignedHigh => editor.select(
-                editor.is(result, IntPredicate::Slt, 0),
+                editor.is(result, IntPredicate::SLT, 0),
                 result,
                 editor.with(Opcode::Sub, result, spare),
             ),

@@ -11,7 +11,7 @@
 //! the rest could rely on the lane being gone: no loop, no array, no descriptor index, no wave operation.
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::{Effects, Intrinsic, Result};
 
 pub(crate) const PASS: Pass = Pass { name: "flatten-discards", has_work, run };
@@ -64,5 +64,5 @@ fn ends_the_lane(discard: Value<'_>) -> bool {
     }
     discard.operand(0).as_int() == Some(1)
         && discard.previous().is_none()
-        && next.and_then(Value::opcode) == Some(Opcode::Ret)
+        && next.and_then(Value::opcode) == Some(Opcode::Return)
 }

@@ -5,7 +5,7 @@
 
 use crate::analysis::pointers::element_index;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value};
+use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, TypeKind, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -26,10 +26,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let mut changed = false;
     for alloca in allocas {
         let Some((table, stores)) = contents(alloca) else { continue };
-        let global = unit.module.add_global("table", table.ty(), 0);
-        global.set_initializer(table);
-        global.set_read_only_global();
-        global.set_internal(true);
+        let global = unit.module.add_table("table", table);
         stores.into_iter().for_each(Value::erase);
         alloca.replace(global);
         changed = true;

@@ -11,7 +11,7 @@
 
 use crate::analysis::pointers::element_index;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, TypeKind, Value};
+use dxilc_llvm_glue::{Census, FunctionExt, Opcode, TypeKind, Value};
 use dxilc_shader_ir::{Intrinsic, Result, Stage};
 use rustc_hash::FxHashMap;
 

@@ -2,7 +2,7 @@
 
 use super::pin_joins;
 use crate::pass::Pass;
-use dxilc_llvm_glue::{Block, Census, Metadata, Pass as Llvm, TypeKind, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, FunctionExt, Pass as Llvm, TypeKind, Value};
 use dxilc_shader_ir::{Effects, GROUP_SHARED, IntrinsicInfo};
 
 /// These may change the shape of the control flow.
@@ -53,16 +53,16 @@ pub(crate) const UNROLL_SMALL: Pass = Pass {
 pub(crate) const UNROLL: Pass = Pass {
     name: "loop-unroll",
     has_work: |unit| {
-        let asks = |hint: Metadata<'_>| {
-            hint.items().next().and_then(Metadata::as_string) == Some("llvm.loop.unroll.full")
+        let asks = |hint: Value<'_>| {
+            hint.items().next().and_then(Value::as_string) == Some("llvm.loop.unroll.full")
         };
         let is_hinted = |branch: Value<'_>| {
-            let hints = || branch.metadata(unit.module.context().metadata_kind("llvm.loop"));
-            branch.has_metadata() && hints().is_some_and(|hints| hints.items().any(asks))
+            let hints = || branch.metadata(unit.module.context().get_kind_id("llvm.loop"));
+            branch.has_metadata() && hints().is_some_and(|hints| Value::of(hints).items().any(asks))
         };
         let blocks = unit.module.definitions().flat_map(|function| function.blocks());
         unit.survey.census.contains(Census::LOOPS)
-            && blocks.filter_map(Block::terminator).any(is_hinted)
+            && blocks.filter_map(BasicBlock::terminator).any(is_hinted)
     },
     run: |unit| unit.run_llvm(&[Llvm::UnrollLoops]),
 };

@@ -4,7 +4,7 @@
 //! may rearrange that arithmetic. This runs before any pass that would.
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use rustc_hash::FxHashSet;
 

@@ -13,7 +13,7 @@
 
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Attributes, Block, Opcode, Type, Value};
+use dxilc_llvm_glue::{Attributes, BasicBlock, BlockExt, FunctionExt, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -72,7 +72,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
-fn merge_in<'c>(unit: &Unit<'_, 'c>, editor: &Editor<'_, 'c>, block: Block<'c>) -> bool {
+fn merge_in<'c>(unit: &Unit<'_, 'c>, editor: &Editor<'_, 'c>, block: BasicBlock<'c>) -> bool {
     let [mut loads, mut constants, mut stores] = [(); 3].map(|()| Pending::default());
     let mut finished = Vec::new();
     for (rank, call) in block.instructions().enumerate() {
@@ -94,7 +94,7 @@ fn merge_in<'c>(unit: &Unit<'_, 'c>, editor: &Editor<'_, 'c>, block: Block<'c>) 
                 loads.finish(&mut finished);
                 stores.add(place, slots);
             }
-            None if callee.attributes().contains(Attributes::NO_MEMORY) => {}
+            None if callee.known_attributes().contains(Attributes::NO_MEMORY) => {}
             None => {
                 stores.finish(&mut finished);
                 if call.may_write_memory() {

@@ -4,14 +4,14 @@
 //! call of two in different branches, with a phi for its resource or with the lanes of both. None joins
 //! calls whose attributes differ, so while the pipeline runs each call has one that says what must stay.
 
-use dxilc_llvm_glue::{Attributes, Module, Value};
+use dxilc_llvm_glue::{Attributes, BlockExt, FunctionExt, Module, Value};
 use std::fmt::Write;
 
 const TAG: &str = "dxilc.pin";
 
 fn calls<'c>(module: &Module<'c>) -> impl Iterator<Item = (Value<'c>, Attributes)> {
     let code = module.definitions().flat_map(|function| function.instructions());
-    code.filter_map(|call| Some((call, call.callee()?.attributes())))
+    code.filter_map(|call| Some((call, call.callee()?.known_attributes())))
 }
 
 pub(crate) fn pin(module: &Module<'_>) {

@@ -14,7 +14,7 @@
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::convergence::{Convergence, convergent_blocks};
-use dxilc_llvm_glue::{Attributes, Module, Opcode};
+use dxilc_llvm_glue::{Attributes, BlockExt, FunctionExt, Module, Opcode};
 use dxilc_shader_ir::Emitter;
 
 const PIN: &str = "dxilc.pin";

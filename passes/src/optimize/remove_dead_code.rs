@@ -5,7 +5,7 @@
 
 use crate::editor::erase_all;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, TypeKind, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, FunctionExt, FunctionValue, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 pub(crate) const PASS: Pass =
@@ -33,12 +33,12 @@ fn has_effect(instruction: Value<'_>) -> bool {
     instruction.ty().kind() == TypeKind::Void || !instruction.is_removable()
 }
 
-fn sweep(block: Block<'_>) -> bool {
+fn sweep(block: BasicBlock<'_>) -> bool {
     let dead = block.instructions_backward().filter(|&it| !it.is_used() && !has_effect(it));
     dead.map(Value::erase).count() > 0
 }
 
-fn keep_what_is_needed(function: Function<'_>) -> bool {
+fn keep_what_is_needed(function: FunctionValue<'_>) -> bool {
     let (mut pending, mut rest): (Vec<_>, Vec<_>) =
         function.instructions().partition(|&it| has_effect(it));
     let mut unneeded: FxHashSet<_> = rest.iter().copied().collect();

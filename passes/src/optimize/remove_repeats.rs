@@ -6,7 +6,7 @@
 
 use crate::analysis::cfg::Cfg;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, FunctionExt, Value};
 use dxilc_shader_ir::Result;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -30,9 +30,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 }
 
 fn visit<'c>(
-    block: Block<'c>,
+    block: BasicBlock<'c>,
     latest: &mut FxHashMap<u64, Value<'c>>,
-    dominates: impl Fn(Block<'c>) -> bool,
+    dominates: impl Fn(BasicBlock<'c>) -> bool,
 ) -> bool {
     let mut changed = false;
     for instruction in block.instructions() {

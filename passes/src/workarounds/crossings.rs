@@ -4,7 +4,7 @@
 //! so LLVM's structurizer does it first.
 
 use crate::analysis::cfg::Cfg;
-use dxilc_llvm_glue::{Function, Module};
+use dxilc_llvm_glue::{BlockExt, FunctionValue, Module};
 use rustc_hash::FxHashSet;
 
 /// For code that is reducible and can end.
@@ -17,7 +17,7 @@ pub(crate) fn count(module: &Module<'_>) -> usize {
     module.definitions().map(in_function).sum()
 }
 
-fn in_function(function: Function<'_>) -> usize {
+fn in_function(function: FunctionValue<'_>) -> usize {
     let cfg = Cfg::of(function);
     let is_join = |&join: &_| cfg.sources(join, |from| !cfg.dominates(join, from)).len() > 1;
     let mut has_join = FxHashSet::default();

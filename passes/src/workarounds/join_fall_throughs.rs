@@ -10,7 +10,9 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
 use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Function, Opcode, Pass as Llvm, Value};
+use dxilc_llvm_glue::{
+    BasicBlock, BlockExt, Census, FunctionExt, FunctionValue, Opcode, Pass as Llvm, Value,
+};
 use rustc_hash::FxHashSet;
 
 pub(crate) const PASS: Pass = Pass {
@@ -21,11 +23,11 @@ pub(crate) const PASS: Pass = Pass {
     run: |unit| Ok(lower_tangled(unit) | join(unit)),
 };
 
-fn ends_in_switch(block: &Block<'_>) -> bool {
+fn ends_in_switch(block: &BasicBlock<'_>) -> bool {
     block.terminator().is_some_and(|it| it.opcode() == Some(Opcode::Switch))
 }
 
-fn has_switch(function: Function<'_>) -> bool {
+fn has_switch(function: FunctionValue<'_>) -> bool {
     function.blocks().any(|block| ends_in_switch(&block))
 }
 
@@ -37,7 +39,7 @@ fn has_tangle(cfg: &Cfg<'_>) -> bool {
         if !ends_in_switch(&switch) {
             return false;
         }
-        let is_case = |block: Block<'_>| block.predecessors().any(|from| from == switch);
+        let is_case = |block: BasicBlock<'_>| block.predecessors().any(|from| from == switch);
         let part_of = |mut inner| {
             while cfg.dominator(inner) != switch {
                 inner = cfg.dominator(inner);
@@ -47,7 +49,7 @@ fn has_tangle(cfg: &Cfg<'_>) -> bool {
         let is_inside =
             |from| from != switch && cfg.dominates(switch, from) && !cfg.dominates(block, from);
         // Where cases meet for the first time, none of them may have fallen into another.
-        let is_first = |part: Block<'_>| {
+        let is_first = |part: BasicBlock<'_>| {
             is_case(part) && (is_case(block) || part.predecessors().all(|from| from == switch))
         };
         if cfg.sources(block, is_inside).into_iter().map(part_of).all(is_first) {
@@ -64,12 +66,12 @@ fn has_tangle(cfg: &Cfg<'_>) -> bool {
 }
 
 /// Whether other code jumps into a switch. One case may be where both end.
-fn is_entered<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
+fn is_entered<'c>(switch: BasicBlock<'c>, cfg: &Cfg<'c>) -> bool {
     let mut shared = switch.successors().filter(|&case| !cfg.dominates(switch, case));
     shared.next().is_some_and(|first| shared.any(|case| case != first))
 }
 
-fn is_unfit<'c>(switch: Block<'c>, cfg: &Cfg<'c>) -> bool {
+fn is_unfit<'c>(switch: BasicBlock<'c>, cfg: &Cfg<'c>) -> bool {
     let selector = switch.terminator().and_then(Value::condition);
     selector.is_some_and(|it| it.ty().bits() > 32)
         || switch.predecessors().any(|from| cfg.dominates(switch, from))

@@ -4,7 +4,7 @@
 //! even if they are not, as in an array of `mat3`. One store of anything else stops it.
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 
 pub(crate) const PASS: Pass = Pass {
@@ -39,7 +39,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 /// `None` if some store is no copy of a known word to a known element.
 fn is_uneven_copy(array: Value<'_>) -> Option<bool> {
     let mut copies = Vec::new();
-    for pointer in array.users().filter(|it| it.opcode() == Some(Opcode::Gep)) {
+    for pointer in array.users().filter(|it| it.opcode() == Some(Opcode::GetElementPtr)) {
         for store in pointer.users().filter(|it| it.opcode() == Some(Opcode::Store)) {
             copies.push((pointer.operands().last()?.as_int()?, uniform_word(store.operand(0))?));
         }

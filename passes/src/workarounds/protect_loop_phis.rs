@@ -14,7 +14,7 @@ use crate::analysis::cfg::{Cfg, phis};
 use crate::analysis::loops::Loops;
 use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Opcode, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census, Opcode, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -48,21 +48,21 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(!edges.is_empty())
 }
 
-fn is_phi_of<'c>(header: Block<'c>, value: Value<'c>) -> bool {
+fn is_phi_of<'c>(header: BasicBlock<'c>, value: Value<'c>) -> bool {
     value.opcode() == Some(Opcode::Phi) && value.block() == header
 }
 
 /// Whether one phi of the header becomes the next value of another.
-fn is_passed_on<'c>(header: Block<'c>, latch: Block<'c>) -> bool {
+fn is_passed_on<'c>(header: BasicBlock<'c>, latch: BasicBlock<'c>) -> bool {
     let mut incoming = phis(header).flat_map(|phi| phi.incoming());
     incoming.any(|(value, from)| from == latch && is_phi_of(header, value))
 }
 
 /// Whether a phi of the header may be read by the latch's branch, or where that does not repeat the loop.
 fn is_read_after<'c>(
-    header: Block<'c>,
-    latch: Block<'c>,
-    is_inside: impl Fn(Block<'c>) -> bool,
+    header: BasicBlock<'c>,
+    latch: BasicBlock<'c>,
+    is_inside: impl Fn(BasicBlock<'c>) -> bool,
 ) -> bool {
     let mut others = latch.successors().filter(|&to| to != header).peekable();
     let is_late = |user: Value<'c>| Some(user) == latch.terminator() || !is_inside(user.block());

@@ -9,7 +9,7 @@
 use crate::analysis::cfg::phis;
 use crate::edges::merge_edges;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census, Opcode, Value};
+use dxilc_llvm_glue::{BasicBlock, Census, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -43,7 +43,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
-fn self_phis(block: Block<'_>) -> Vec<Value<'_>> {
+fn self_phis(block: BasicBlock<'_>) -> Vec<Value<'_>> {
     phis(block).filter(|&phi| phi.operands().any(|value| value == phi)).collect()
 }
 

@@ -9,7 +9,7 @@ use crate::analysis::loops::Loops;
 use crate::edges::merge_edges;
 use crate::legalize::repair_loops::unify_exits;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Block, Census};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, Census};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -52,7 +52,8 @@ fn separate_exits<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
     let mut exit_counts = vec![0; cfg.order.len()];
     let mut shared = Vec::new();
     for &exit in &cfg.order {
-        let left = |from: Block<'c>| loops.around(from).filter(|&it| !loops.contains(it, exit));
+        let left =
+            |from: BasicBlock<'c>| loops.around(from).filter(|&it| !loops.contains(it, exit));
         let mut sources = cfg.sources(exit, |_| true);
         sources.sort_by_key(|&from| left(from));
         let by_loop = || sources.chunk_by(|&a, &b| left(a) == left(b));

@@ -8,7 +8,7 @@
 //! ```
 
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {

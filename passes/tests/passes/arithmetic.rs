@@ -4,7 +4,7 @@
 //! they get their values, and the code is folded. What that gives must be what the expression itself folds to.
 
 use crate::shader::parse;
-use dxilc_llvm_glue::{Context, Value};
+use dxilc_llvm_glue::{Context, FunctionExt, Value};
 use dxilc_ops::OpTable;
 use dxilc_passes::{Job, Options, Pipeline};
 use dxilc_shader_ir::Intrinsic;
@@ -57,7 +57,7 @@ fn evaluate(
     passes.iter().for_each(|pass| pipeline.run_pass(&mut job, pass).unwrap());
     module.verify().unwrap();
     if passes == LEGALIZE {
-        let is_known = |callee: dxilc_llvm_glue::Function<'_>| {
+        let is_known = |callee: dxilc_llvm_glue::FunctionValue<'_>| {
             Intrinsic::of(callee).is_some() || !callee.name().contains('.')
         };
         let is_legal = |it: Value<'_>| {

@@ -44,8 +44,7 @@ pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
         "{text}\n{}\n!shader.interface = !{{!999}}\n!999 = !{{i32 1, !\"{json}\"}}",
         declarations.join("\n")
     );
-    let module =
-        Module::parse(context, "test", whole.as_bytes()).unwrap_or_else(|error| panic!("{error}"));
+    let module = Module::read_foreign(context, whole.as_bytes()).unwrap();
     set_target(&module);
     module.verify().unwrap();
     let interface = read_interface(&module).unwrap();

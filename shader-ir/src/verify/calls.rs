@@ -3,25 +3,30 @@
 use super::{operands, varyings};
 use crate::natural::is_bound_pointer;
 use crate::*;
-use dxilc_llvm_glue::{Function, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{
+    FunctionExt, FunctionValue, Module, Opcode, Type, TypeKind, Value, ValueKind,
+};
 
 /// Whether `Module::drop_host_details` removes the calls of this function.
-pub(super) fn is_dropped_hint(function: Function<'_>) -> bool {
+pub(super) fn is_dropped_hint(function: FunctionValue<'_>) -> bool {
     let hints = ["llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias.scope.decl"];
     hints.iter().any(|hint| function.name().starts_with(hint))
 }
 
-pub(super) fn callee(call: Value<'_>) -> Result<Function<'_>> {
+pub(super) fn callee(call: Value<'_>) -> Result<FunctionValue<'_>> {
     let function = call.callee().ok_or_else(|| {
         Error::unsupported(
             "a shader calls functions by name: it has no pointers to them, and no assembly",
         )
     })?;
     if function.signature().is_variadic() {
-        return Err(Error::unsupported(format!("`{function:?}` takes variable arguments")));
+        return Err(Error::unsupported(format!("`@{}` takes variable arguments", function.name())));
     } else if function.signature() != call.called_signature() {
         let ty = function.signature();
-        return Err(Error::invalid(format!("`{function:?}` is a `{ty:?}`, and not called as one")));
+        return Err(Error::invalid(format!(
+            "`@{}` is a `{ty:?}`, and not called as one",
+            function.name()
+        )));
     } else if function.name().starts_with("llvm.memmove.")
         && call.operand(0).ty() != call.operand(1).ty()
     {
@@ -32,20 +37,22 @@ pub(super) fn callee(call: Value<'_>) -> Result<Function<'_>> {
 
 pub(super) fn check_declaration<'c>(
     module: &Module<'c>,
-    function: Function<'c>,
+    function: FunctionValue<'c>,
     has_rule: &dyn Fn(&str) -> bool,
 ) -> Result<()> {
     let (name, signature) = (function.name(), function.signature());
     let types = || signature.parameters().iter().copied().chain([signature.result()]);
     if types().any(is_bound_pointer) && !name.starts_with("llvm.mem") {
         return Err(Error::unsupported(format!(
-            "`{function:?}` has no body, so it cannot take or give a pointer to a buffer, input or output"
+            "`@{}` has no body, so it cannot take or give a pointer to a buffer, input or output",
+            function.name()
         )));
     } else if name.starts_with("llvm.") {
         return Ok(());
     } else if types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_) | TypeKind::Array(_))) {
         return Err(Error::unsupported(format!(
-            "`{function:?}` has no body, so it must be an intrinsic, and those take scalars"
+            "`@{}` has no body, so it must be an intrinsic, and those take scalars",
+            function.name()
         )));
     }
     if let Some(at) = name.find(".struct.") {
@@ -61,7 +68,8 @@ pub(super) fn check_declaration<'c>(
             return Ok(());
         }
         return Err(Error::unsupported(format!(
-            "`{function:?}` has no body and is no intrinsic: a shader links with no library"
+            "`@{}` has no body and is no intrinsic: a shader links with no library",
+            function.name()
         )));
     };
     let overload = match (intrinsic.is_overloaded(), &name[stem.len()..]) {
@@ -77,7 +85,8 @@ pub(super) fn check_declaration<'c>(
     let wanted = Emitter::new(module).signature(intrinsic, overload);
     if wanted != signature {
         return Err(Error::invalid(format!(
-            "`{function:?}` is declared as `{signature:?}`, and must be `{wanted:?}`"
+            "`@{}` is declared as `{signature:?}`, and must be `{wanted:?}`",
+            function.name()
         )));
     }
     Ok(())
@@ -119,7 +128,8 @@ impl Site<'_> {
         };
         if instruction.arguments().any(is_no_object) {
             return Err(Error::invalid(format!(
-                "a pointer for `{callee:?}` must be a whole variable"
+                "a pointer for `@{}` must be a whole variable",
+                callee.name()
             )));
         }
         let Some(intrinsic) = Intrinsic::of(callee) else { return Ok(()) };

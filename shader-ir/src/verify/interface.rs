@@ -1,13 +1,13 @@
 //! The rules of an [`Interface`] that its types do not express.
 
 use crate::*;
-use dxilc_llvm_glue::{Function, Module};
+use dxilc_llvm_glue::{FunctionExt, FunctionValue, Module};
 
 /// The functions that the interface names: entry points and patch functions.
 pub fn entry_functions<'c>(
     module: &Module<'c>,
     interface: &Interface,
-) -> Result<Vec<Function<'c>>> {
+) -> Result<Vec<FunctionValue<'c>>> {
     let mut functions = Vec::new();
     for entry in &interface.entries {
         for name in entry.function_names() {

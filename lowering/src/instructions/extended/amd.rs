@@ -41,7 +41,7 @@ impl<'c> Lowerer<'_, 'c> {
         };
         let [x, y, z] = self.vector(inst, FIRST)?;
         let [size_x, size_y, size_z] = [x, y, z].map(|a| code.unary(Intrinsic::FAbs, a));
-        let at_least = |a, b| code.fcompare(FloatPredicate::Oge, a, b);
+        let at_least = |a, b| code.fcompare(FloatPredicate::OGE, a, b);
         let (is_z, is_y) = (
             code.and(at_least(size_z, size_x), at_least(size_z, size_y)),
             at_least(size_y, size_x),

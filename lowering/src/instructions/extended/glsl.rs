@@ -60,7 +60,7 @@ impl<'c> Lowerer<'_, 'c> {
             FMix => self.map(inst, FIRST, |[x, y, a]| mix(code, x, y, a)),
             Step => self.map(inst, FIRST, |[edge, x]| {
                 code.select(
-                    code.fcompare(FloatPredicate::Olt, x, edge),
+                    code.fcompare(FloatPredicate::OLT, x, edge),
                     code.float_like(x, 0.0),
                     code.float_like(x, 1.0),
                 )
@@ -163,7 +163,7 @@ fn direct_intrinsic(op: Glsl) -> Option<Intrinsic> {
 }
 
 fn sign<'c>(code: &Code<'_, 'c>, a: Value<'c>) -> Value<'c> {
-    let is_positive = code.fcompare(FloatPredicate::Ogt, a, code.float_like(a, 0.0));
+    let is_positive = code.fcompare(FloatPredicate::OGT, a, code.float_like(a, 0.0));
     let otherwise =
         code.select(code.is_below(a, 0.0), code.float_like(a, -1.0), code.float_like(a, 0.0));
     code.select(is_positive, code.float_like(a, 1.0), otherwise)
@@ -174,7 +174,7 @@ fn mix<'c>(code: &Code<'_, 'c>, x: Value<'c>, y: Value<'c>, a: Value<'c>) -> Val
     let picks = a.is_constant()
         || a.opcode() == Some(dxilc_llvm_glue::Opcode::Select)
             && a.operands().skip(1).all(|arm| arm.is_constant())
-        || a.opcode() == Some(dxilc_llvm_glue::Opcode::UiToFp);
+        || a.opcode() == Some(dxilc_llvm_glue::Opcode::UIToFP);
     if code.relaxed.get() && !picks {
         code.mad(code.fsub(y, x), a, x)
     } else {

@@ -29,7 +29,7 @@ pub fn atan2<'c>(code: &Code<'_, 'c>, y: Value<'c>, x: Value<'c>) -> Value<'c> {
     let constant = |value| code.float_like(x, value);
     let by_side =
         |angle: f64| code.select(code.is_below(y, 0.0), constant(-angle), constant(angle));
-    let is_zero = |value| code.fcompare(FloatPredicate::Oeq, value, constant(0.0));
+    let is_zero = |value| code.fcompare(FloatPredicate::OEQ, value, constant(0.0));
     let slope = code.unary(Intrinsic::Atan, code.fdiv(y, x));
     let turned = code.select(code.is_below(x, 0.0), code.fadd(slope, by_side(PI)), slope);
     code.select(is_zero(x), code.select(is_zero(y), constant(0.0), by_side(PI / 2.0)), turned)
@@ -135,7 +135,7 @@ pub fn split_exponent<'c>(code: &Code<'_, 'c>, narrow: Value<'c>) -> (Value<'c>,
         a,
     ));
     let biased = code.shr_by(code.mask(top, exponent_mask), fraction_bits);
-    let is_zero = code.compare(IntPredicate::Eq, biased, code.word(0));
+    let is_zero = code.compare(IntPredicate::EQ, biased, code.word(0));
     let exponent = code
         .sub(biased, code.select(is_denormal, code.word(bias - 1 + BOOST), code.word(bias - 1)));
     let half_to_one =

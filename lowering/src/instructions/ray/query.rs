@@ -8,7 +8,7 @@ use crate::instructions::dispatch::unknown;
 use crate::memory::selectors;
 use crate::read::{Instruction, Kind};
 use crate::state::{Code, Lanes, Lowerer, Result, Stop, wrong_types};
-use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Opcode, Value};
 use dxilc_shader_ir::Intrinsic;
 use rspirv::spirv::{Op, StorageClass};
 

@@ -258,7 +258,7 @@ fn all_equal<'c>(code: &Code<'_, 'c>, value: Value<'c>) -> Value<'c> {
     if value.ty().is_float() {
         // Nothing says whether DXIL's own op compares floats or their bits.
         let first = code.call(Intrinsic::WaveReadFirst, &[value]);
-        return code.call(Intrinsic::WaveAll, &[code.fcompare(FloatPredicate::Oeq, value, first)]);
+        return code.call(Intrinsic::WaveAll, &[code.fcompare(FloatPredicate::OEQ, value, first)]);
     }
     code.call(Intrinsic::WaveAllEqual, &[widened(code, value, false)])
 }

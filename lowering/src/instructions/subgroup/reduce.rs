@@ -132,7 +132,7 @@ impl<'c> Walk<'c> {
             let next = code.plus(round, 1);
             (
                 [next, code.select(self.members.bit(code, lane), with_lane, total)],
-                code.compare(IntPredicate::Ult, next, self.count),
+                code.compare(IntPredicate::ULT, next, self.count),
             )
         });
         total

@@ -27,7 +27,7 @@ impl<'c> Ballot<'c> {
             (code.shr_by(limit, 5), code.not(code.shift(Opcode::Shl, code.word(u32::MAX), limit)));
         Self([0, 1, 2, 3].map(|word| {
             let whole =
-                code.to_word(code.compare(IntPredicate::Ugt, word_of_limit, code.word(word)), true);
+                code.to_word(code.compare(IntPredicate::UGT, word_of_limit, code.word(word)), true);
             code.select(code.equals(word_of_limit, word.into()), partial, whole)
         }))
     }

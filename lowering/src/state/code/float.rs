@@ -161,7 +161,7 @@ impl<'c> Code<'_, 'c> {
     }
 
     pub fn is_below(&self, a: Value<'c>, constant: f64) -> Value<'c> {
-        self.fcompare(FloatPredicate::Olt, a, self.float_like(a, constant))
+        self.fcompare(FloatPredicate::OLT, a, self.float_like(a, constant))
     }
 
     pub fn resize_float(&self, a: Value<'c>, to: Type<'c>) -> Value<'c> {
@@ -169,7 +169,7 @@ impl<'c> Code<'_, 'c> {
             a
         } else if self.require(a.ty().is_float() && to.is_float()) {
             self.cast(
-                if to.bits() < a.ty().bits() { Opcode::FpTrunc } else { Opcode::FpExt },
+                if to.bits() < a.ty().bits() { Opcode::FPTrunc } else { Opcode::FPExt },
                 a,
                 to,
             )
@@ -186,7 +186,7 @@ impl<'c> Code<'_, 'c> {
         if !self.require(a.ty().is_int() && to.is_float()) {
             return to.zero();
         }
-        self.cast(if signed { Opcode::SiToFp } else { Opcode::UiToFp }, a, to)
+        self.cast(if signed { Opcode::SIToFP } else { Opcode::UIToFP }, a, to)
     }
 
     /// Saturates, as Direct3D does.
@@ -194,7 +194,7 @@ impl<'c> Code<'_, 'c> {
         if !self.require(a.ty().is_float() && to.is_int() && to != self.raw.i1) {
             return to.zero();
         }
-        let opcode = if signed { Opcode::FpToSi } else { Opcode::FpToUi };
+        let opcode = if signed { Opcode::FPToSI } else { Opcode::FPToUI };
         self.number((Operation::Cast(opcode, to), [Some(a), None, None]), || {
             let call = self.raw.call(self.raw.float_to_int_declaration(a.ty(), to, signed), &[a]);
             a.is_constant()

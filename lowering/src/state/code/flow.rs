@@ -1,26 +1,27 @@
 //! Control flow inside the lowering of one instruction. No variable's slot may be written in it.
 
 use super::{Code, Lanes, Scope};
-use dxilc_llvm_glue::{Block, IntPredicate, Value};
+use dxilc_llvm_glue::{BasicBlock, BlockExt, FunctionExt, IntPredicate, Value};
 use dxilc_shader_ir::Intrinsic;
 
 /// A chain of `if`s, one of which runs. Each arm gives the same kinds of value.
 pub struct Arms<'c> {
-    after: Block<'c>,
-    results: Vec<(Lanes<'c>, Block<'c>)>,
+    after: BasicBlock<'c>,
+    results: Vec<(Lanes<'c>, BasicBlock<'c>)>,
     /// While an arm is open: the scope around it, and the block that tests for the next.
-    open: Option<(Scope, Option<Block<'c>>)>,
+    open: Option<(Scope, Option<BasicBlock<'c>>)>,
 }
 
 impl<'c> Code<'_, 'c> {
-    pub fn new_block(&self) -> Block<'c> {
+    pub fn new_block(&self) -> BasicBlock<'c> {
         self.count(self.word(0));
         self.raw.block().function().append_block()
     }
 
     /// Goes on in `block`, which is placed so that blocks stand in the order in which they are filled.
-    pub fn start_block(&self, block: Block<'c>) {
-        block.move_to_end();
+    pub fn start_block(&self, block: BasicBlock<'c>) {
+        let last = block.function().get_last_basic_block().filter(|&last| last != block);
+        last.into_iter().for_each(|last| block.place_after(last));
         self.raw.position_at_end(block);
     }
 
@@ -61,7 +62,11 @@ impl<'c> Code<'_, 'c> {
     }
 
     /// A phi for each lane in which the edges differ.
-    pub fn merge_values(&self, block: Block<'c>, edges: &[(&[Value<'c>], Block<'c>)]) -> Lanes<'c> {
+    pub fn merge_values(
+        &self,
+        block: BasicBlock<'c>,
+        edges: &[(&[Value<'c>], BasicBlock<'c>)],
+    ) -> Lanes<'c> {
         let first = edges[0].0;
         let alike = |lanes: &[Value<'c>]| {
             lanes.iter().map(|lane| lane.ty()).eq(first.iter().map(|lane| lane.ty()))
@@ -124,7 +129,7 @@ impl<'c> Code<'_, 'c> {
 
     /// Has the `threads` of a workgroup take turns at the numbers below `count`.
     pub fn take_turns(&self, threads: u32, count: Value<'c>, emit: impl FnOnce(Value<'c>)) {
-        let is_inside = |index| self.compare(IntPredicate::Ult, index, count);
+        let is_inside = |index| self.compare(IntPredicate::ULT, index, count);
         self.repeat([self.call(Intrinsic::ThreadIndexInGroup, &[])], |[index]| {
             self.when(is_inside(index), || emit(index));
             let next = self.plus(index, threads);

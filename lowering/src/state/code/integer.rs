@@ -135,15 +135,15 @@ impl<'c> Code<'_, 'c> {
     }
 
     pub fn equals(&self, a: Value<'c>, constant: u64) -> Value<'c> {
-        self.compare(IntPredicate::Eq, a, self.int_like(a, constant))
+        self.compare(IntPredicate::EQ, a, self.int_like(a, constant))
     }
 
     pub fn is_nonzero(&self, a: Value<'c>) -> Value<'c> {
-        self.compare(IntPredicate::Ne, a, self.int_like(a, 0))
+        self.compare(IntPredicate::NE, a, self.int_like(a, 0))
     }
 
     pub fn is_negative(&self, a: Value<'c>) -> Value<'c> {
-        self.compare(IntPredicate::Slt, a, self.int_like(a, 0))
+        self.compare(IntPredicate::SLT, a, self.int_like(a, 0))
     }
 
     /// Truncates or extends.

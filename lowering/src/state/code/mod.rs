@@ -14,7 +14,7 @@ mod integer;
 pub use ballot::Ballot;
 pub use bits::{highest_bit, lowest_bit, narrow_bits};
 
-use dxilc_llvm_glue::{FloatPredicate, IntPredicate, Module, Opcode, Type, Value};
+use dxilc_llvm_glue::{FloatPredicate, FunctionExt, IntPredicate, Module, Opcode, Type, Value};
 use dxilc_shader_ir::{Effects, Emitter, Intrinsic};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -231,7 +231,7 @@ impl<'m, 'c> Code<'m, 'c> {
     /// As [`Self::call`], for the intrinsic of an op file.
     pub fn call_added(
         &self,
-        function: dxilc_llvm_glue::Function<'c>,
+        function: dxilc_llvm_glue::FunctionValue<'c>,
         effects: Effects,
         arguments: &[Value<'c>],
     ) -> Value<'c> {

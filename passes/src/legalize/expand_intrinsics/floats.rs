@@ -16,15 +16,15 @@ pub(super) fn expand<'c>(
     let ty = a.ty();
     let unary = |intrinsic: Intrinsic, value| editor.math(intrinsic, &[value]);
     let value = match name {
-        "shader.isnan" => editor.compare_floats(Uno, a, a),
-        "shader.isinf" => editor.float_is(unary(FAbs, a), Oeq, f64::INFINITY),
+        "shader.isnan" => editor.compare_floats(UNO, a, a),
+        "shader.isinf" => editor.float_is(unary(FAbs, a), OEQ, f64::INFINITY),
         "llvm.is.fpclass" => is_in_class(editor, a, b.as_int()?),
         "llvm.copysign" => copy_sign(editor, a, b),
         "llvm.rint" | "llvm.nearbyint" => unary(RoundEven, a),
         "llvm.round" => {
             editor.be_precise();
             let whole = unary(Trunc, a);
-            let is_far = editor.float_is(unary(FAbs, editor.fsub(a, whole)), Oge, 0.5);
+            let is_far = editor.float_is(unary(FAbs, editor.fsub(a, whole)), OGE, 0.5);
             editor.select(is_far, editor.fadd(whole, copy_sign(editor, ty.float(1.0), a)), whole)
         }
         "llvm.minimumnum" => editor.math(FMin, &[a, b]),
@@ -36,8 +36,8 @@ pub(super) fn expand<'c>(
             let merged =
                 editor.bitcast(editor.binary(zeros, editor.bits_of(a), editor.bits_of(b)), ty);
             let ordered =
-                editor.select(editor.compare_floats(Oeq, a, b), merged, editor.math(pick, &[a, b]));
-            editor.select(editor.compare_floats(Uno, a, b), ty.float(f64::NAN), ordered)
+                editor.select(editor.compare_floats(OEQ, a, b), merged, editor.math(pick, &[a, b]));
+            editor.select(editor.compare_floats(UNO, a, b), ty.float(f64::NAN), ordered)
         }
         "llvm.exp" => unary(Exp2, editor.scale(a, LOG2_E)),
         "llvm.exp10" => unary(Exp2, editor.scale(a, LOG2_10)),
@@ -47,7 +47,7 @@ pub(super) fn expand<'c>(
         "llvm.pow" => power(editor, a, b),
         "llvm.powi" => match b.as_signed() {
             Some(exponent) => whole_power(editor, a, exponent),
-            None => power(editor, a, editor.cast(Opcode::SiToFp, b, ty)),
+            None => power(editor, a, editor.cast(Opcode::SIToFP, b, ty)),
         },
         "llvm.ldexp" => scale_by_power_of_two(editor, a, editor.resize_int(b, editor.i32, true)),
         _ => return None,
@@ -93,7 +93,7 @@ fn is_in_class<'c>(editor: &Editor<'_, 'c>, value: Value<'c>, classes: u64) -> V
             (_, 0) => (bits, range.start | sign),
             _ => (magnitude, range.start),
         };
-        Some(editor.is(editor.with(Opcode::Sub, tested, start), Int::Ult, range.end - range.start))
+        Some(editor.is(editor.with(Opcode::Sub, tested, start), Int::ULT, range.end - range.start))
     });
     tests.reduce(|a, b| editor.or(a, b)).unwrap_or(editor.boolean(false))
 }
@@ -102,9 +102,9 @@ fn power<'c>(editor: &Editor<'_, 'c>, base: Value<'c>, exponent: Value<'c>) -> V
     let ty = base.ty();
     let logarithm = editor.math(Log2, &[editor.math(FAbs, &[base])]);
     let size = editor.math(Exp2, &[editor.fmul(logarithm, exponent)]);
-    let is_odd = editor.float_is(editor.math(Fract, &[editor.scale(exponent, 0.5)]), Oeq, 0.5);
+    let is_odd = editor.float_is(editor.math(Fract, &[editor.scale(exponent, 0.5)]), OEQ, 0.5);
     let signed = editor.select(is_odd, copy_sign(editor, size, base), size);
-    editor.select(editor.float_is(exponent, Oeq, 0.0), ty.float(1.0), signed)
+    editor.select(editor.float_is(exponent, OEQ, 0.0), ty.float(1.0), signed)
 }
 
 fn whole_power<'c>(editor: &Editor<'_, 'c>, base: Value<'c>, exponent: i64) -> Value<'c> {

@@ -14,7 +14,7 @@ pub(super) fn expand<'c>(
 ) -> Option<Results<'c>> {
     let (a, b) = (arguments[0], *arguments.get(1).unwrap_or(&arguments[0]));
     let (ty, bits) = (a.ty(), u64::from(a.ty().bits()));
-    let is_negative = |value| editor.is(value, Slt, 0);
+    let is_negative = |value| editor.is(value, SLT, 0);
     // The extreme of the signed range that lies on the side of `a`.
     let signed_limit =
         || editor.select(is_negative(a), ty.int(1 << (bits - 1)), ty.int((1 << (bits - 1)) - 1));
@@ -46,7 +46,7 @@ pub(super) fn expand<'c>(
         }
         "llvm.abs" => editor.select(is_negative(a), editor.sub(ty.zero(), a), a),
         "llvm.scmp" | "llvm.ucmp" => {
-            let (less, greater) = if name == "llvm.scmp" { (Slt, Sgt) } else { (Ult, Ugt) };
+            let (less, greater) = if name == "llvm.scmp" { (SLT, SGT) } else { (ULT, UGT) };
             let one_if =
                 |predicate| editor.resize_int(editor.compare_ints(predicate, a, b), result, false);
             editor.sub(one_if(greater), one_if(less))
@@ -84,7 +84,7 @@ pub(super) fn expand<'c>(
             };
             let shifted = editor.shl(a, b);
             editor.select(
-                editor.compare_ints(Eq, editor.binary(back, shifted, b), a),
+                editor.compare_ints(EQ, editor.binary(back, shifted, b), a),
                 shifted,
                 limit,
             )
@@ -111,7 +111,7 @@ fn checked<'c>(
     a: Value<'c>,
     b: Value<'c>,
 ) -> Option<(Value<'c>, Value<'c>)> {
-    let both_negative = |x, y| editor.is(editor.and(x, y), Slt, 0);
+    let both_negative = |x, y| editor.is(editor.and(x, y), SLT, 0);
     let value = match operation {
         "uadd" | "sadd" => editor.add(a, b),
         "usub" | "ssub" => editor.sub(a, b),
@@ -119,14 +119,14 @@ fn checked<'c>(
         _ => return None,
     };
     let overflowed = match operation {
-        "uadd" => editor.compare_ints(Ult, value, a),
-        "usub" => editor.compare_ints(Ult, a, b),
+        "uadd" => editor.compare_ints(ULT, value, a),
+        "usub" => editor.compare_ints(ULT, a, b),
         "sadd" => both_negative(editor.xor(a, value), editor.xor(b, value)),
         "ssub" => both_negative(editor.xor(a, b), editor.xor(a, value)),
-        "umul" => editor.is(high_product(editor, a, b, false), Ne, 0),
+        "umul" => editor.is(high_product(editor, a, b, false), NE, 0),
         _ => {
             let sign = editor.with(Opcode::AShr, value, (a.ty().bits() - 1).into());
-            editor.compare_ints(Ne, high_product(editor, a, b, true), sign)
+            editor.compare_ints(NE, high_product(editor, a, b, true), sign)
         }
     };
     Some((value, overflowed))

@@ -9,7 +9,7 @@ mod integers;
 
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Function, Opcode, Value};
+use dxilc_llvm_glue::{FunctionExt, FunctionValue, Opcode, Value};
 use dxilc_shader_ir::{Intrinsic, Result, ShaderModel};
 use smallvec::SmallVec;
 
@@ -37,7 +37,11 @@ const HINTS: [&str; 9] = [
 /// The call's value, or the fields of its struct.
 type Results<'c> = SmallVec<[Value<'c>; 2]>;
 
-fn lacks_op(unit: &Unit<'_, '_>, function: Function<'_>, intrinsic: Option<Intrinsic>) -> bool {
+fn lacks_op(
+    unit: &Unit<'_, '_>,
+    function: FunctionValue<'_>,
+    intrinsic: Option<Intrinsic>,
+) -> bool {
     use Intrinsic::*;
     match intrinsic {
         Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide) => true,
@@ -92,7 +96,7 @@ fn expand<'c>(editor: &Editor<'_, 'c>, name: &str, call: Value<'c>) -> Option<Re
         // LLVM folds a plain cast that is out of range to poison.
         "llvm.fptosi.sat" | "llvm.fptoui.sat" => call.simplified().unwrap_or_else(|| {
             editor.cast(
-                if name == "llvm.fptosi.sat" { Opcode::FpToSi } else { Opcode::FpToUi },
+                if name == "llvm.fptosi.sat" { Opcode::FPToSI } else { Opcode::FPToUI },
                 first,
                 call.ty(),
             )

@@ -2,7 +2,7 @@
 
 use super::{access, is_pointer};
 use crate::analysis::pointers::{gep_terms, object_type};
-use dxilc_llvm_glue::{Module, Opcode, Type, Value, ValueKind};
+use dxilc_llvm_glue::{FunctionExt, Module, Opcode, Type, Value, ValueKind};
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -32,7 +32,7 @@ pub(super) fn sources(pointer: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     use Opcode::*;
     let is_derived = matches!(
         pointer.opcode().or(pointer.expression_opcode()),
-        Some(Gep | Phi | Select | Freeze | BitCast | AddrSpaceCast)
+        Some(GetElementPtr | Phi | Select | Freeze | BitCast | AddrSpaceCast)
     );
     pointer.operands().filter(move |&operand| is_derived && is_pointer(operand))
 }
@@ -140,7 +140,7 @@ impl<'c> Groups<'c> {
             let size = u64::from(ty.bits().div_ceil(8));
             group.unit = common(common(group.unit, size), instruction.alignment().into());
             let is_atomic =
-                matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
+                matches!(instruction.opcode(), Some(Opcode::AtomicRMW | Opcode::AtomicCmpXchg));
             if is_atomic
                 || (!group.has_atomics
                     && group.accessed.is_none_or(|known| size < module.size_of(known)))
@@ -166,7 +166,7 @@ impl<'c> Group<'c> {
         use Opcode::*;
         let untyped = || Error::unsupported(format!("nothing says what `{pointer:?}` points to"));
         match pointer.opcode().or(pointer.expression_opcode()) {
-            Some(Gep) => {
+            Some(GetElementPtr) => {
                 let (constant, terms) = gep_terms(module, pointer);
                 self.step = terms
                     .iter()
@@ -182,7 +182,7 @@ impl<'c> Group<'c> {
             }
             None if pointer.kind() == ValueKind::Global => self.objects.push(pointer),
             None if pointer.kind() == ValueKind::Argument => {
-                let pointee = |function: dxilc_llvm_glue::Function<'c>| {
+                let pointee = |function: dxilc_llvm_glue::FunctionValue<'c>| {
                     function
                         .pointee_of_parameter(function.parameters().position(|it| it == pointer)?)
                 };

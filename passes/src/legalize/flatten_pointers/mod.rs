@@ -21,7 +21,9 @@ mod storage;
 use crate::analysis::cfg::in_dominance_order;
 use crate::analysis::pointers::{element_index, object_type};
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Function, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{
+    BlockExt, Census, FunctionExt, FunctionValue, Opcode, Type, TypeKind, Value,
+};
 use dxilc_shader_ir::Result;
 
 pub(crate) const PASS: Pass = Pass {
@@ -32,14 +34,14 @@ pub(crate) const PASS: Pass = Pass {
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let keeps_16_bits = super::widen_integers::keeps_16_bits(unit);
-    let mut instructions = unit.module.definitions().flat_map(Function::instructions);
+    let mut instructions = unit.module.definitions().flat_map(FunctionValue::instructions);
     if instructions.all(|instruction| is_flat(instruction, keeps_16_bits)) {
         return Ok(false);
     }
     // `reg2mem` keeps pointers in variables.
     let holds_pointer =
         |it: Value<'_>| access(it).is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Pointer(_)));
-    if unit.module.definitions().flat_map(Function::instructions).any(holds_pointer) {
+    if unit.module.definitions().flat_map(FunctionValue::instructions).any(holds_pointer) {
         unit.run_llvm(&[dxilc_llvm_glue::Pass::Sroa])?;
     }
     let editor = unit.editor();
@@ -62,7 +64,7 @@ fn access(instruction: Value<'_>) -> Option<(usize, Type<'_>)> {
     match instruction.opcode()? {
         Opcode::Load => Some((0, instruction.ty())),
         Opcode::Store => Some((1, instruction.operand(0).ty())),
-        Opcode::AtomicRmw | Opcode::CmpXchg => Some((0, instruction.operand(1).ty())),
+        Opcode::AtomicRMW | Opcode::AtomicCmpXchg => Some((0, instruction.operand(1).ty())),
         _ => None,
     }
 }
@@ -74,7 +76,8 @@ fn is_storable(ty: Type<'_>, keeps_16_bits: bool) -> bool {
 /// Whether an instruction already has the form that this pass leaves, as the lowering's mostly do.
 fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
     if let Some((position, ty)) = access(instruction) {
-        let is_atomic = matches!(instruction.opcode(), Some(Opcode::AtomicRmw | Opcode::CmpXchg));
+        let is_atomic =
+            matches!(instruction.opcode(), Some(Opcode::AtomicRMW | Opcode::AtomicCmpXchg));
         let address = instruction.operand(position);
         let is_shared = address.ty().kind() == TypeKind::Pointer(dxilc_shader_ir::GROUP_SHARED);
         let is_lone_scalar =
@@ -86,7 +89,7 @@ fn is_flat(instruction: Value<'_>, keeps_16_bits: bool) -> bool {
     }
     match instruction.opcode() {
         Some(Opcode::Alloca) => instruction.block().predecessors().next().is_none(),
-        Some(Opcode::Gep) => element_at(instruction).is_some(),
+        Some(Opcode::GetElementPtr) => element_at(instruction).is_some(),
         Some(Opcode::Call) => {
             instruction.arguments().all(|it| !is_pointer(it) || object_type(it).is_some())
         }

@@ -5,7 +5,7 @@ use super::storage::{Flat, Storage};
 use super::{access, is_pointer};
 use crate::analysis::pointers::gep_terms;
 use crate::editor::{Editor, erase_all};
-use dxilc_llvm_glue::{IntPredicate, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{BlockExt, IntPredicate, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -123,7 +123,7 @@ impl<'c> Rewriter<'_, '_, 'c> {
         }
         let Some(source) = sources(pointer).next() else { return Offset::default() };
         match pointer.opcode().or(pointer.expression_opcode()) {
-            Some(Opcode::Gep) => {
+            Some(Opcode::GetElementPtr) => {
                 let step = self.step(self.groups.of(pointer).expect("every pointer has a group"));
                 let (constant, terms) = gep_terms(editor.module, pointer);
                 let mut offset = self.offset(source);
@@ -164,10 +164,10 @@ impl<'c> Rewriter<'_, '_, 'c> {
             pointer => self.total(self.offset(pointer)),
         });
         let predicate = match comparison.int_predicate() {
-            Ugt => Sgt,
-            Uge => Sge,
-            Ult => Slt,
-            Ule => Sle,
+            UGT => SGT,
+            UGE => SGE,
+            ULT => SLT,
+            ULE => SLE,
             other => other,
         };
         self.editor.compare_ints(predicate, a, b)
@@ -341,7 +341,7 @@ struct Part<'c> {
 
 /// Lets an access that lies outside its object read zero and write nothing.
 fn skip(instruction: Value<'_>) -> bool {
-    if instruction.opcode() == Some(Opcode::CmpXchg) {
+    if instruction.opcode() == Some(Opcode::AtomicCmpXchg) {
         instruction.users().for_each(|field| field.replace_uses(field.ty().zero()));
     } else if instruction.is_used() {
         instruction.replace_uses(instruction.ty().zero());

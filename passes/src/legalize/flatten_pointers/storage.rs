@@ -4,7 +4,7 @@ use super::groups::Group;
 use super::is_storable;
 use crate::analysis::pointers::object_type;
 use crate::editor::Editor;
-use dxilc_llvm_glue::{Opcode, Type, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Linkage, Opcode, Type, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::{Error, GROUP_SHARED, Result};
 use smallvec::SmallVec;
 
@@ -85,7 +85,7 @@ impl<'c> Storage<'c> {
         let length = bytes / unit;
         // DXC's local variables are all arrays, and vkd3d reads no other.
         let is_lone = length == 1 && declared == element && !first.is_instruction();
-        let ty = if is_lone { element } else { element.array(length) };
+        let ty = if is_lone { element } else { element.array(length as u32) };
         let mut flat = Flat { object: first, ty, element, unit, length, starts };
 
         let is_in_entry = !first.is_instruction() || first.block().predecessors().next().is_none();
@@ -105,7 +105,8 @@ impl<'c> Storage<'c> {
             }
         } else {
             flat.object = module.add_global("", ty, if is_shared { GROUP_SHARED } else { 0 });
-            flat.object.set_initializer(match is_shared {
+            let global = flat.object.as_global();
+            global.set_initializer(&match is_shared {
                 true => ty.undef(),
                 false => {
                     let values: Vec<_> = flat
@@ -116,13 +117,15 @@ impl<'c> Storage<'c> {
                     if ty == element { values[0] } else { element.constant_array(&values) }
                 }
             });
-            flat.object.set_internal(first.is_internal());
-            if group.objects.iter().all(|it| it.is_read_only_global()) {
-                flat.object.set_read_only_global();
-            }
+            global.set_linkage(if first.is_internal() {
+                Linkage::Internal
+            } else {
+                Linkage::External
+            });
+            global.set_constant(group.objects.iter().all(|it| it.as_global().is_constant()));
             let name = first.name().to_owned();
             first.set_name("");
-            flat.object.set_name(&name);
+            global.set_name(&name);
         }
         Ok(Self::Flat(flat))
     }
@@ -141,9 +144,7 @@ impl<'c> Flat<'c> {
     fn contents(&self, editor: &Editor<'_, 'c>) -> Vec<Option<Value<'c>>> {
         let mut elements = vec![None; self.length as usize];
         for &(object, start) in &self.starts {
-            let Some(initializer) =
-                (object.kind() == ValueKind::Global).then(|| object.initializer()).flatten()
-            else {
+            let Some(initializer) = object.initializer() else {
                 continue;
             };
             let mut bytes = vec![0; editor.module.size_of(initializer.ty()) as usize];

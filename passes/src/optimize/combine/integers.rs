@@ -104,8 +104,8 @@ impl<'c> Combiner<'_, 'c> {
             }
             ICmp => self.comparison(instruction),
             Select => self.selection(instruction),
-            UiToFp | SiToFp => {
-                Some(at().cast(UiToFp, widened_boolean(instruction.operand(0))?, ty))
+            UIToFP | SIToFP => {
+                Some(at().cast(UIToFP, widened_boolean(instruction.operand(0))?, ty))
             }
             _ => None,
         }
@@ -163,24 +163,18 @@ impl<'c> Combiner<'_, 'c> {
     }
 
     fn opposite(&self, comparison: Value<'c>) -> Option<Value<'c>> {
-        let opcode = comparison.opcode().filter(|it| matches!(it, ICmp | FCmp))?;
-        let (editor, a, b) = (self.at(comparison), comparison.operand(0), comparison.operand(1));
-        Some(match opcode {
-            ICmp => editor.compare_ints(comparison.int_predicate().inverse(), a, b),
-            _ => {
-                editor.flagged(editor.compare_floats(comparison.float_predicate().inverse(), a, b))
-            }
-        })
+        let editor = matches!(comparison.opcode()?, ICmp | FCmp).then(|| self.at(comparison))?;
+        Some(editor.flagged(editor.invert(comparison)))
     }
 
     fn comparison(&self, instruction: Value<'c>) -> Option<Value<'c>> {
         let (x, constant) = (instruction.operand(0), instruction.operand(1).as_int()?);
         let predicate = instruction.int_predicate();
-        if !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+        if !matches!(predicate, IntPredicate::EQ | IntPredicate::NE) {
             return None;
         }
         if let Some(boolean) =
-            widened_boolean(x).filter(|_| constant == u64::from(predicate == IntPredicate::Ne))
+            widened_boolean(x).filter(|_| constant == u64::from(predicate == IntPredicate::NE))
         {
             return Some(self.at(instruction).with(Xor, boolean, 1));
         }

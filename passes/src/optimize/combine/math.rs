@@ -48,7 +48,7 @@ impl<'c> Combiner<'_, 'c> {
     fn is_never_negative(&self, value: Value<'c>) -> bool {
         match value.opcode() {
             Some(Opcode::FMul) => value.is_relaxed() && value.operand(0) == value.operand(1),
-            Some(Opcode::UiToFp) => true,
+            Some(Opcode::UIToFP) => true,
             _ => matches!(self.intrinsic_of(value), Some(FAbs | Saturate | Exp2)),
         }
     }

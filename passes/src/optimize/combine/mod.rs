@@ -13,7 +13,7 @@ mod math;
 use crate::analysis::survey::Survey;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
-use dxilc_llvm_glue::{Census, Opcode, Type, Value};
+use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use smallvec::SmallVec;
 
@@ -84,7 +84,7 @@ impl<'c> Combiner<'_, 'c> {
             Freeze if matches!(instruction.operand(0).opcode(), Some(Call | ExtractValue)) => {
                 Some(instruction.operand(0))
             }
-            Alloca | Gep | AtomicRmw | CmpXchg => None,
+            Alloca | GetElementPtr | AtomicRMW | AtomicCmpXchg => None,
             _ => {
                 // LLVM would search for what it can prove of a float, which is slow and seldom pays.
                 let is_on_floats = match opcode {
