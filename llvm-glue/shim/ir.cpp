@@ -92,6 +92,22 @@ bool dxilc_get_float_bits(LLVMValueRef value, uint64_t *bits) {
   return true;
 }
 
+int32_t dxilc_scalar_width(LLVMTypeRef type) {
+  const Type *T = unwrap(type);
+  switch (T->getTypeID()) {
+  case Type::IntegerTyID:
+    return static_cast<int32_t>(T->getIntegerBitWidth());
+  case Type::HalfTyID:
+    return -16;
+  case Type::FloatTyID:
+    return -32;
+  case Type::DoubleTyID:
+    return -64;
+  default:
+    return 0;
+  }
+}
+
 bool dxilc_get_int(LLVMValueRef value, uint64_t *bits) {
   auto *C = dyn_cast<ConstantInt>(unwrap(value));
   if (C == nullptr || C->getType()->isVectorTy() || C->getValue().getActiveBits() > 64) {
@@ -229,6 +245,11 @@ uint64_t dxilc_known_zero_bits(LLVMValueRef value, LLVMModuleRef module) {
 
 bool dxilc_remove_unreachable_blocks(LLVMValueRef function) {
   return removeUnreachableBlocks(*unwrap<Function>(function));
+}
+
+bool dxilc_is_relaxed(LLVMValueRef value) {
+  auto *I = dyn_cast<Instruction>(unwrap(value));
+  return I != nullptr && isa<FPMathOperator>(I) && cast<FPMathOperator>(I)->hasAllowContract();
 }
 
 void dxilc_set_relaxed(LLVMValueRef value, bool relaxed) {

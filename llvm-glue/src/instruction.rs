@@ -2,7 +2,7 @@
 
 use crate::{AtomicRMWBinOp, BasicBlock, FloatPredicate, FunctionValue, IntPredicate, Opcode};
 use crate::{Type, Value, ValueKind, shim};
-use inkwell::values::{BasicValue, CallSiteValue, FastMathFlags, InstructionValue, PhiValue};
+use inkwell::values::{BasicValue, CallSiteValue, InstructionValue, PhiValue};
 use inkwell::{AtomicOrdering, attributes::AttributeLoc};
 use llvm_sys::{LLVMOpcode, core::*, prelude::LLVMValueRef};
 
@@ -67,10 +67,16 @@ impl<'c> Value<'c> {
         shim::dxilc_operand(self, index).expect("the value has this operand")
     }
 
+    #[inline]
+    fn first_operands(self, count: usize) -> impl ExactSizeIterator<Item = Self> {
+        // SAFETY: both callers pass a count of operands that the value has.
+        (0..count as u32).map(move |index| unsafe { Self::new(LLVMGetOperand(self.raw(), index)) })
+    }
+
     /// The value must outlive the iterator.
     #[inline]
     pub fn operands(self) -> impl ExactSizeIterator<Item = Self> {
-        (0..self.operand_count()).map(move |index| self.operand(index))
+        self.first_operands(self.operand_count())
     }
 
     #[inline]
@@ -87,7 +93,7 @@ impl<'c> Value<'c> {
     /// The arguments of a call, which must outlive the iterator; none for other values.
     #[inline]
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> {
-        (0..shim::dxilc_argument_count(self)).map(move |index| self.operand(index))
+        self.first_operands(shim::dxilc_argument_count(self))
     }
 
     /// The function type that a call assumes, which need not be its callee's.
@@ -183,10 +189,10 @@ impl<'c> Value<'c> {
     }
 
     /// Whether a float instruction has the `contract` flag, which in shader IR means "not precise".
+    /// Hot: 0.1%.
     #[inline]
     pub fn is_relaxed(self) -> bool {
-        let flags = self.as_instruction_value().and_then(|it| it.get_fast_math_flags().ok());
-        flags.is_some_and(|flags| flags.contains(FastMathFlags::AllowContract))
+        shim::dxilc_is_relaxed(self)
     }
 
     /// Leaves a float instruction with `contract` or with no flag, where inkwell can only add flags.

@@ -35,6 +35,9 @@ unsafe extern "C" {
     ) -> FunctionValue<'c>;
     pub safe fn dxilc_callee<'c>(value: Value<'c>) -> Option<FunctionValue<'c>>;
     pub safe fn dxilc_argument_count(value: Value) -> usize;
+    /// Negative for a float, and 0 for what is no number.
+    pub safe fn dxilc_scalar_width(ty: Type) -> i32;
+    pub safe fn dxilc_is_relaxed(value: Value) -> bool;
     pub safe fn dxilc_get_int(value: Value, bits: &mut u64) -> bool;
     pub safe fn dxilc_attribute_list(in_context_of: Type, bits: u32) -> AttributeList;
     pub fn dxilc_set_attribute_list(function: FunctionValue, list: AttributeList);

@@ -1,7 +1,7 @@
 //! Types, and the constants made from them.
 
 use crate::{Value, shim};
-use inkwell::types::{AnyType, AsTypeRef, BasicType, BasicTypeEnum, StructType};
+use inkwell::types::{AnyType, AsTypeRef, BasicType, IntType, StructType};
 use inkwell::values::{ArrayValue, BasicValue};
 use llvm_sys::{LLVMType, LLVMTypeKind as Raw, core::*, prelude::LLVMTypeRef};
 use smallvec::SmallVec;
@@ -58,17 +58,23 @@ impl<'c> Type<'c> {
         Self(NonNull::new(raw).expect("LLVM gives a type"), PhantomData)
     }
 
+    /// Hot: a switch over all kinds at each use is slow to fetch and predict. With the other short cuts
+    /// here and in [`Value::operands`], 2% of a compile's time.
     #[inline]
     pub fn kind(self) -> TypeKind {
+        match shim::dxilc_scalar_width(self) {
+            0 => self.other_kind(),
+            bits @ 1.. => TypeKind::Int(bits as u32),
+            bits => TypeKind::Float(bits.unsigned_abs()),
+        }
+    }
+
+    fn other_kind(self) -> TypeKind {
         let raw = self.as_type_ref();
         // SAFETY: every type has a kind, and each arm asks only for what that kind has.
         unsafe {
             match LLVMGetTypeKind(raw) {
                 Raw::LLVMVoidTypeKind => TypeKind::Void,
-                Raw::LLVMIntegerTypeKind => TypeKind::Int(LLVMGetIntTypeWidth(raw)),
-                Raw::LLVMHalfTypeKind => TypeKind::Float(16),
-                Raw::LLVMFloatTypeKind => TypeKind::Float(32),
-                Raw::LLVMDoubleTypeKind => TypeKind::Float(64),
                 Raw::LLVMPointerTypeKind => TypeKind::Pointer(LLVMGetPointerAddressSpace(raw)),
                 Raw::LLVMArrayTypeKind => TypeKind::Array(LLVMGetArrayLength2(raw)),
                 Raw::LLVMVectorTypeKind => TypeKind::Vector(LLVMGetVectorSize(raw)),
@@ -82,17 +88,17 @@ impl<'c> Type<'c> {
     /// The width of an integer or float type, else 0.
     #[inline]
     pub fn bits(self) -> u32 {
-        if let TypeKind::Int(bits) | TypeKind::Float(bits) = self.kind() { bits } else { 0 }
+        shim::dxilc_scalar_width(self).unsigned_abs()
     }
 
     #[inline]
     pub fn is_int(self) -> bool {
-        matches!(self.kind(), TypeKind::Int(_))
+        shim::dxilc_scalar_width(self) > 0
     }
 
     #[inline]
     pub fn is_float(self) -> bool {
-        matches!(self.kind(), TypeKind::Float(_))
+        shim::dxilc_scalar_width(self) < 0
     }
 
     pub fn is_sized(self) -> bool {
@@ -161,8 +167,10 @@ impl<'c> Type<'c> {
     /// The integer constant with these low bits.
     #[inline]
     pub fn int(self, value: u64) -> Value<'c> {
-        let ty = self.as_basic_type_enum().into_int_type();
-        Value::of(ty.const_int(value & u64::MAX >> 64u32.saturating_sub(ty.get_bit_width()), false))
+        let TypeKind::Int(bits) = self.kind() else { panic!("{self:?} is not an integer type") };
+        // SAFETY: it is an integer type, as just matched.
+        let ty = unsafe { IntType::new(self.as_type_ref()) };
+        Value::of(ty.const_int(value & u64::MAX >> 64u32.saturating_sub(bits), false))
     }
 
     /// The float constant nearest to `value`.
@@ -182,22 +190,18 @@ impl<'c> Type<'c> {
         }
     }
 
+    /// Hot: inkwell switches over all kinds twice.
     #[inline]
     pub fn zero(self) -> Value<'c> {
-        Value::of(self.as_basic_type_enum().const_zero())
+        assert!(self.is_sized());
+        // SAFETY: a type with a size has a zero.
+        unsafe { Value::new(LLVMConstNull(self.as_type_ref())) }
     }
 
     #[inline]
     pub fn undef(self) -> Value<'c> {
-        match self.as_basic_type_enum() {
-            BasicTypeEnum::IntType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::FloatType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::PointerType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::StructType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::ArrayType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::VectorType(ty) => Value::of(ty.get_undef()),
-            BasicTypeEnum::ScalableVectorType(ty) => Value::of(ty.get_undef()),
-        }
+        // SAFETY: LLVM has an `undef` of any type. inkwell offers it for no enum of types.
+        unsafe { Value::new(LLVMGetUndef(self.as_type_ref())) }
     }
 
     /// A constant array whose elements have the type `self`.
