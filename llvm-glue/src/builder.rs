@@ -202,13 +202,6 @@ impl<'c> Builder<'c> {
         built(self.build_cmpxchg(pointer(at), old, new, SEQ_CST, SEQ_CST))
     }
 
-    /// An instruction like the given one, with the same operands.
-    pub fn copy(&self, instruction: Value<'c>) -> Value<'c> {
-        let copy = instruction.as_instruction().explicit_clone();
-        self.insert_instruction(&copy, None);
-        Value::of(copy)
-    }
-
     pub fn jump(&self, target: BasicBlock<'c>) -> Value<'c> {
         built(self.build_unconditional_branch(target))
     }

@@ -6,7 +6,7 @@
 use super::{Binary, Instruction, Set};
 use crate::{Options, Printf};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind, OperandQuantifier};
-use rspirv::spirv::{GlslStd450Op, Op};
+use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op};
 use rustc_hash::FxHashMap;
 
 /// The module with `OpNop` in their places, so that all else stays where it is. `None` if there is
@@ -31,30 +31,46 @@ fn strip(binary: &Binary<'_>, options: &Options<'_>, sets: &FxHashMap<u32, Set>)
         options.table().spirv_bindings.iter().any(|bound| Some(bound.number) == number)
     };
     let mut words = binary.words.to_vec();
-    for range in binary.functions.values() {
-        // For each id, how many instructions use it, and the one that defines it if that may go.
-        let mut ids = FxHashMap::<u32, (usize, Option<Instruction<'_>>)>::default();
-        let mut dead = Vec::new();
-        for inst in super::instructions(binary.words, range.clone()) {
-            match set_of(inst) {
-                Some(Set::DebugPrintf) => dead.push(inst),
-                Some(Set::NonSemantic) if !may_be_bound(inst) => continue,
-                set if only_computes(inst, set) && !may_be_bound(inst) => {
-                    ids.entry(inst.words[2]).or_default().1 = Some(inst)
-                }
-                _ => {}
+    // For each id, how many instructions use it, and the one that defines it if that may go.
+    let mut ids = FxHashMap::<u32, (usize, Option<Instruction<'_>>)>::default();
+    let mut dead = Vec::new();
+    for inst in
+        binary.functions.values().flat_map(|it| super::instructions(binary.words, it.clone()))
+    {
+        match set_of(inst) {
+            Some(Set::DebugPrintf) => dead.push(inst),
+            Some(Set::NonSemantic) if !may_be_bound(inst) => continue,
+            set if only_computes(inst, set) && !may_be_bound(inst) => {
+                ids.entry(inst.words[2]).or_default().1 = Some(inst)
             }
-            for_each_use(inst, |id| ids.entry(id).or_default().0 += 1);
+            _ => {}
         }
-        while let Some(inst) = dead.pop() {
-            words[inst.at] &= !0xffff;
-            words[inst.at + 1..inst.end()].fill(0);
-            for_each_use(inst, |id| {
-                let (uses, definition) = ids.entry(id).or_default();
-                *uses -= 1;
-                dead.extend(definition.take_if(|_| *uses == 0));
-            });
+        for_each_use(inst, |id| ids.entry(id).or_default().0 += 1);
+    }
+    while let Some(inst) = dead.pop() {
+        words[inst.at] &= !0xffff;
+        words[inst.at + 1..inst.end()].fill(0);
+        for_each_use(inst, |id| {
+            let (uses, definition) = ids.entry(id).or_default();
+            *uses -= 1;
+            dead.extend(definition.take_if(|_| *uses == 0));
+        });
+    }
+
+    // Merely listing one of these makes a shader run for each sample.
+    let was_only_printed = |id: u32| {
+        let builtin = binary.decorations.value(id, Decoration::BuiltIn).and_then(BuiltIn::from_u32);
+        matches!(builtin, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+            && ids.get(&id).is_some_and(|&(uses, _)| uses == 0)
+    };
+    for entry in &binary.entry_points {
+        let listed = super::after_string(entry.rest(3));
+        let mut end = entry.end() - listed.len();
+        words[end..entry.end()].fill(1 << 16 | Op::NoLine as u32);
+        for &id in listed.iter().filter(|&&id| !was_only_printed(id)) {
+            (words[end], end) = (id, end + 1);
         }
+        words[entry.at] = ((end - entry.at) as u32) << 16 | Op::EntryPoint as u32;
     }
     words
 }
