@@ -173,6 +173,20 @@ LLVMValueRef dxilc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLV
   return wrap(call);
 }
 
+// As above. Null for any other operation, and where the operands fold.
+LLVMValueRef dxilc_build_float_arithmetic(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef left,
+                                          LLVMValueRef right) {
+  BasicBlock *block = unwrap(builder)->GetInsertBlock();
+  const bool folds = isa<Constant>(unwrap(left)) && isa<Constant>(unwrap(right));
+  if (block == nullptr || folds || (opcode != LLVMFAdd && opcode != LLVMFSub && opcode != LLVMFMul)) {
+    return nullptr;
+  }
+  const auto sum = opcode == LLVMFAdd ? Instruction::FAdd : Instruction::FSub;
+  auto *made = BinaryOperator::Create(opcode == LLVMFMul ? Instruction::FMul : sum, unwrap(left), unwrap(right));
+  made->insertInto(block, unwrap(builder)->GetInsertPoint());
+  return wrap(made);
+}
+
 LLVMValueRef dxilc_callee(LLVMValueRef value) {
   auto *call = dyn_cast<CallInst>(unwrap(value));
   return call != nullptr ? wrap(dyn_cast<Function>(call->getCalledOperand())) : nullptr;

@@ -63,10 +63,15 @@ impl<'c> Builder<'c> {
     }
 
     /// `opcode` is that of an arithmetic or logical instruction with two operands.
+    /// Hot for floats: 1% of a large shader.
     #[inline]
     pub fn binary(&self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         debug_assert!(left.ty() == right.ty(), "{opcode:?} of {left:?} and {right:?}");
-        built(self.build_binop(opcode, left, right, ""))
+        // SAFETY: the builder is alive, and the shim checks that it has a position.
+        let made = unsafe {
+            shim::dxilc_build_float_arithmetic(self.as_mut_ptr(), opcode.into(), left, right)
+        };
+        made.unwrap_or_else(|| built(self.build_binop(opcode, left, right, "")))
     }
 
     pub fn negate_float(&self, value: Value<'c>) -> Value<'c> {

@@ -27,6 +27,12 @@ unsafe extern "C" {
         arguments: *const Value,
         count: usize,
     ) -> Option<Value<'c>>;
+    pub fn dxilc_build_float_arithmetic<'c>(
+        builder: LLVMBuilderRef,
+        opcode: llvm_sys::LLVMOpcode,
+        left: Value<'c>,
+        right: Value<'c>,
+    ) -> Option<Value<'c>>;
     pub fn dxilc_add_function<'c>(
         module: LLVMModuleRef,
         name: *const u8,

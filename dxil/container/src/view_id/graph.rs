@@ -40,6 +40,16 @@ impl Graph {
         sources.iter().for_each(|&(node, own)| bits[node as usize] |= own);
         // 0 before a node is met, then the least height in `open` that it leads to, and `END` at last.
         let mut low = vec![0u32; self.first.len()];
+        // Most nodes depend only on earlier ones, and need no walk.
+        for node in wanted as usize..self.first.len() {
+            let mut edge = self.first[node];
+            while let Some(&(on, next)) = self.edges.get(edge as usize)
+                && low[on as usize] == END
+            {
+                (bits[node], edge) = (bits[node] | bits[on as usize], next);
+            }
+            low[node] = if edge == END { END } else { 0 };
+        }
         let mut open = Vec::with_capacity(64);
         // A node, its height in `open`, and the edge that it has come to.
         let mut path = Vec::<(usize, u32, u32)>::with_capacity(64);
