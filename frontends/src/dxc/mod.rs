@@ -66,7 +66,10 @@ impl Dxc {
         shared.extend(options.row_major.then(|| "-Zpr".to_owned()));
         shared.extend(options.enable_16bit_types.then(|| "-enable-16bit-types".to_owned()));
         shared.extend(
-            options.hlsl_version.into_iter().flat_map(|year| ["-HV".to_owned(), year.to_string()]),
+            options
+                .hlsl_version
+                .into_iter()
+                .flat_map(|year| ["-HV".to_owned(), year.to_string().replace("2029", "202x")]),
         );
 
         let mut flags = shared.clone();

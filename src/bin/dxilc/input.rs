@@ -7,7 +7,7 @@ use dxilc::{Compiler, Form, Options, Output, Stage};
 use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
 use crate::failure::{Failure, Message, Result};
-use crate::{files, foreign};
+use crate::{files, foreign, values};
 
 /// The extensions that tell a stage by themselves.
 const STAGE_EXTENSIONS: &[&str] = &[
@@ -40,7 +40,7 @@ pub struct SourceFlags {
     #[arg(long)]
     enable_16bit_types: bool,
     /// The HLSL dialect, for DXC
-    #[arg(long, value_name = "YEAR")]
+    #[arg(long, value_name = "YEAR", value_parser = values::hlsl_version)]
     hlsl_version: Option<u16>,
     /// Taken as glslc takes it. It changes nothing, since no SPIR-V is written
     #[arg(long, hide = true, value_parser = ["vulkan", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4"])]

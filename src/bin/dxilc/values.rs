@@ -196,3 +196,8 @@ fn class(letter: &str) -> Option<RegisterClass> {
 fn number<T: FromStr>(text: &str) -> Parsed<T> {
     text.parse().map_err(|_| format!("`{text}` is not a whole number in range"))
 }
+
+/// A year, or DXC's name for the next version, which it numbers 2029.
+pub fn hlsl_version(text: &str) -> Result<u16, std::num::ParseIntError> {
+    if text == "202x" { Ok(2029) } else { text.parse() }
+}

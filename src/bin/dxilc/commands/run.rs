@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dxilc_harness::run::{Error, Level, Route, Runner, Test, compile_with_command};
+use dxilc_harness::run::{Error, Input, Level, Route, Runner, Test, compile_with_command};
 
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// How the DXIL reaches a device
     #[arg(long, default_value = "dxil-spirv")]
     route: Route,
+    /// What dxilc is given for the shaders [default: what each test says, or spirv]
+    #[arg(long, value_delimiter = ',')]
+    input: Vec<Input>,
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
@@ -33,13 +36,15 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
         if let Some(folder) = &arguments.pictures {
             runner.leave_pictures_in(folder.join(name));
         }
-        let outcome = run_test(&mut runner, path, &program).map_err(|f| f.in_file(path))?;
+        let outcome =
+            run_test(&mut runner, path, &arguments.input, &program).map_err(|f| f.in_file(path))?;
         files::print(format!("{}: {outcome}\n", files::name_of(path)))
     })
 }
 
-fn run_test(runner: &mut Runner, path: &Path, program: &Path) -> Result<String> {
-    let test = Test::parse(&files::read_text(path)?).map_err(Failure::refused)?;
+fn run_test(runner: &mut Runner, path: &Path, inputs: &[Input], program: &Path) -> Result<String> {
+    let mut test = Test::parse(&files::read_text(path)?).map_err(Failure::refused)?;
+    test.take_inputs(inputs);
     match runner.run(&test, Level::ALL, &|request| compile_with_command(program, request)) {
         Ok(()) => Ok("passed".into()),
         Err(Error::LeftOut(reason)) => Ok(format!("left out of Direct3D 12, as {reason}")),

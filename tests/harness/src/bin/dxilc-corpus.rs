@@ -13,7 +13,7 @@ use dxilc_harness::corpus::{Linkage, Runner, STAGES, Verdict, find_containers, f
 
 /// Compiles every .spv file below a folder and validates the results.
 ///
-/// Exits with 1 if any shader is invalid or crashed, and with 2 if the run could not be made.
+/// Exits with 1 if any shader is invalid, crashed or has a changed interface, and with 2 if the run could not be made.
 #[derive(Parser)]
 struct Arguments {
     folder: PathBuf,
@@ -31,6 +31,9 @@ struct Arguments {
     /// Take the folder's .dxil files, from any compiler: sign and judge them, and compile nothing
     #[arg(long, conflicts_with_all = ["flags", "stage"])]
     containers: bool,
+    /// Compile the folder's .dxil files, and compare each output with its input
+    #[arg(long, conflicts_with_all = ["containers", "pipelines", "stage"])]
+    recompile: bool,
     /// Instead check that the stages of each pipeline link, compiled together and apart
     #[arg(long, conflicts_with_all = ["microsoft", "vkd3d", "containers", "keep", "list"])]
     pipelines: bool,
@@ -62,19 +65,21 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
+    let takes_containers = arguments.containers || arguments.recompile;
     let mut shaders =
-        if arguments.containers { find_containers } else { find_shaders }(&arguments.folder)?;
+        if takes_containers { find_containers } else { find_shaders }(&arguments.folder)?;
     shaders.retain(|shader| {
         shader.name.contains(&arguments.name)
             && (arguments.stage.is_empty() || arguments.stage.iter().any(|s| s == shader.stage))
     });
     if shaders.is_empty() {
-        let extension = if arguments.containers { "dxil" } else { "spv" };
+        let extension = if takes_containers { "dxil" } else { "spv" };
         return Err(io::Error::other(format!("no .{extension} file matches")).into());
     }
 
     let mut runner = Runner::new(arguments.dxilc);
     runner.flags = arguments.flags;
+    runner.recompile = arguments.recompile;
     runner.microsoft = arguments.microsoft;
     runner.vkd3d = arguments.vkd3d;
     runner.keep = arguments.keep;
@@ -94,6 +99,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         }
     }
     write!(out, "{report}")?;
-    let faults = report.count(Verdict::Invalid) + report.count(Verdict::Crashed);
+    let faults =
+        report.count(Verdict::Invalid) + report.count(Verdict::Crashed) + report.changed().count();
     Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

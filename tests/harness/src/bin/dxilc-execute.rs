@@ -1,5 +1,6 @@
 //! Runs many shaders through a `dxilc` command and onto a device, and counts those that are right.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
@@ -9,8 +10,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, ValueEnum};
 use dxilc_harness::corpus::find_files;
 use dxilc_harness::run::{
-    self, Level, Request, Route, Runner, Stage, Test, compile_with_command, generate,
-    random_pipeline,
+    self, Input, Judgement, Level, Request, Route, Runner, Stage, Test, generate, random_pipeline,
+    try_command,
 };
 use dxilc_harness::tools;
 
@@ -27,9 +28,12 @@ struct Arguments {
     /// More words for the compiler, such as "--device-address heap".
     #[arg(long, global = true, default_value = "", allow_hyphen_values = true)]
     flags: String,
+    /// What the compiler is given [default: what each test says, or spirv]
+    #[arg(long, global = true, value_delimiter = ',')]
+    input: Vec<Input>,
     /// What to run.
-    #[arg(long, global = true, default_value = "all")]
-    level: Choice,
+    #[arg(long, global = true, default_value = "all", value_delimiter = ',')]
+    level: Vec<Choice>,
     /// How the DXIL reaches a device.
     #[arg(long, global = true, default_value = "dxil-spirv")]
     route: Route,
@@ -76,7 +80,7 @@ enum Suite {
     Pipeline { seed: u64 },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Choice {
     /// dxilc at -O0 to -O3, and with LLVM's default<O3>.
     All,
@@ -96,9 +100,30 @@ enum Choice {
     Pipelines,
     /// DXC's own DXIL, for tests in HLSL.
     Dxc,
-    /// The original SPIR-V alone.
+    /// The reference alone.
     Spirv,
 }
+
+impl Choice {
+    fn levels(self, pipelines: u64) -> Vec<Level> {
+        match self {
+            Self::All => Level::ALL.to_vec(),
+            Self::Own => vec![Level::Unoptimized, Level::O1, Level::Default, Level::O3],
+            Self::O0 => vec![Level::Unoptimized],
+            Self::O1 => vec![Level::O1],
+            Self::OwnO3 => vec![Level::O3],
+            Self::Default => vec![Level::Default],
+            Self::O3 => vec![Level::LlvmO3],
+            Self::Pipelines => {
+                [Level::LlvmOs].into_iter().chain((0..pipelines).map(Level::Random)).collect()
+            }
+            Self::Spirv | Self::Dxc => Vec::new(),
+        }
+    }
+}
+
+const COLUMNS: [&str; 7] =
+    ["right", "wrong", "refused", "invalid", "crashed", "not run", "left out"];
 
 struct Session<'a> {
     arguments: &'a Arguments,
@@ -107,49 +132,94 @@ struct Session<'a> {
     failed: usize,
     /// The number of tests for each reason why Direct3D 12 could not judge them.
     left_out: BTreeMap<String, usize>,
+    /// By row and column of the table.
+    counts: BTreeMap<(String, &'static str), usize>,
 }
 
 impl Session<'_> {
-    /// Runs one test, and says whether it passed or was left out.
+    /// Runs one test with each of its inputs, and says whether all passed or were left out.
     fn check(&mut self, name: &str, test: impl FnOnce() -> Result<Test>) -> bool {
-        if !name.contains(&self.arguments.only) {
+        let Arguments { flags, pictures, level, input, only, .. } = self.arguments;
+        if !name.contains(only) {
             return true;
         }
-        let outcome = test().and_then(|test| self.run(name, test));
-        match &outcome {
+        let failed_before = self.failed;
+        self.runner.leave_pictures_in(pictures.join(name.replace('/', "-")));
+        match test() {
+            Err(error) => self.record(name, Err(run::Error::Test(error.to_string()))),
+            Ok(test) if level.contains(&Choice::Dxc) => {
+                let outcome = self.runner.run_with_dxc(&test);
+                self.record(name, outcome);
+            }
+            Ok(mut test) => {
+                test.add_flags(flags.split_whitespace());
+                test.take_inputs(input);
+                test.inputs().into_iter().for_each(|input| self.run(name, &test, input));
+            }
+        }
+        self.failed == failed_before
+    }
+
+    fn run(&mut self, name: &str, test: &Test, input: Input) {
+        let Arguments { compiler, level, pipelines, .. } = self.arguments;
+        let levels: Vec<_> = level.iter().flat_map(|choice| choice.levels(*pipelines)).collect();
+        let refused = Cell::new(false);
+        let compile = |request: &Request| {
+            try_command(compiler, request).map_err(|error| {
+                refused.set(matches!(error, dxilc_harness::Error::Rejected { .. }));
+                error.to_string()
+            })
+        };
+        let name = if input == Input::Spirv { name.into() } else { format!("{name} ({input})") };
+        let (reference_fails, outcome) = match self.runner.run_from(test, input, &levels, &compile)
+        {
+            Ok(Judgement { reference_fault: Some(fault), .. }) if levels.is_empty() => {
+                (true, Err(fault))
+            }
+            Ok(Judgement { outcome, reference_fault }) => {
+                reference_fault.iter().for_each(|fault| println!("REFERENCE {name}: {fault}"));
+                (reference_fault.is_some(), outcome)
+            }
+            Err(error) => (true, Err(error)),
+        };
+        let column = match &outcome {
+            Ok(()) => "right",
+            Err(run::Error::Wrong(_)) => "wrong",
+            Err(run::Error::Compiler(_)) if refused.get() => "refused",
+            Err(run::Error::Compiler(_)) if !levels.is_empty() => "crashed",
+            Err(run::Error::Invalid(_)) => "invalid",
+            Err(run::Error::LeftOut(_)) => "left out",
+            Err(_) => "not run",
+        };
+        let row = format!("{input}, reference {}", if reference_fails { "fails" } else { "holds" });
+        *self.counts.entry((row, column)).or_default() += 1;
+        self.record(&name, if levels.is_empty() { outcome } else { test.settle(input, outcome) });
+    }
+
+    fn record(&mut self, name: &str, outcome: std::result::Result<(), run::Error>) {
+        match outcome {
             Ok(()) => self.passed += 1,
-            Err(error) if matches!(error.downcast_ref(), Some(run::Error::LeftOut(_))) => {
-                println!("LEFT OUT {name}: {error}");
-                *self.left_out.entry(error.to_string()).or_default() += 1;
-                return true;
+            Err(run::Error::LeftOut(reason)) => {
+                println!("LEFT OUT {name}: {reason}");
+                *self.left_out.entry(reason).or_default() += 1;
             }
             Err(error) => {
                 println!("FAILED {name}: {error}");
                 self.failed += 1;
             }
         }
-        outcome.is_ok()
     }
 
-    fn run(&mut self, name: &str, mut test: Test) -> Result<()> {
-        let Arguments { compiler, flags, pictures, level, .. } = self.arguments;
-        test.add_flags(flags.split_whitespace());
-        self.runner.leave_pictures_in(pictures.join(name.replace('/', "-")));
-        let random = (0..self.arguments.pipelines).map(Level::Random);
-        let levels = match level {
-            Choice::All => Level::ALL,
-            Choice::Own => &[Level::Unoptimized, Level::O1, Level::Default, Level::O3],
-            Choice::O0 => &[Level::Unoptimized],
-            Choice::O1 => &[Level::O1],
-            Choice::OwnO3 => &[Level::O3],
-            Choice::Default => &[Level::Default],
-            Choice::O3 => &[Level::LlvmO3],
-            Choice::Pipelines => &[Level::LlvmOs].into_iter().chain(random).collect::<Vec<_>>(),
-            Choice::Spirv => &[],
-            Choice::Dxc => return Ok(self.runner.run_with_dxc(&test)?),
-        };
-        let compile = |request: &Request| compile_with_command(compiler, request);
-        Ok(self.runner.run(&test, levels, &compile)?)
+    fn print_counts(&self) {
+        let mut rows: Vec<_> = self.counts.keys().map(|(row, _)| row).collect();
+        rows.dedup();
+        if !rows.is_empty() {
+            println!("{:24}{}", "input", COLUMNS.map(|column| format!("{column:>9}")).concat());
+        }
+        for row in rows {
+            let count = |column| self.counts.get(&(row.clone(), column)).unwrap_or(&0);
+            println!("{row:24}{}", COLUMNS.map(|column| format!("{:9}", count(column))).concat());
+        }
     }
 
     fn check_files(
@@ -198,8 +268,14 @@ fn read_text(path: &Path) -> Result<String> {
 fn run(arguments: &Arguments) -> Result<bool> {
     let mut runner = Runner::new()?;
     runner.take_route(arguments.route)?;
-    let mut session =
-        Session { arguments, runner, passed: 0, failed: 0, left_out: BTreeMap::new() };
+    let mut session = Session {
+        arguments,
+        runner,
+        passed: 0,
+        failed: 0,
+        left_out: BTreeMap::new(),
+        counts: BTreeMap::new(),
+    };
     match &arguments.suite {
         Suite::Files { paths } => {
             for path in paths {
@@ -228,7 +304,9 @@ fn run(arguments: &Arguments) -> Result<bool> {
                 // As in "seed 5, fragment", so that `--only` can pick a kind.
                 let name = text.lines().find_map(|line| line.strip_prefix("# Generated from "));
                 let name = name.unwrap_or_default().trim_end_matches('.');
-                let compile = |stage, text: &str| Some(compile_glsl(stage, text));
+                let as_text =
+                    arguments.input.iter().any(|it| matches!(it, Input::Source | Input::Dxc));
+                let compile = |stage, text: &str| (!as_text).then(|| compile_glsl(stage, text));
                 if !session.check(name, || Ok(Test::parse(&text)?.compiled_by(compile)?)) {
                     println!("{text}");
                 }
@@ -242,6 +320,7 @@ fn run(arguments: &Arguments) -> Result<bool> {
     for (reason, count) in &session.left_out {
         println!("{count:4} left out: {reason}");
     }
+    session.print_counts();
     let all = session.passed + session.failed + session.left_out.values().sum::<usize>();
     println!("{} of {all} passed", session.passed);
     Ok(session.failed == 0 && session.passed > 0)

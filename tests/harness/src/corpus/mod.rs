@@ -1,5 +1,6 @@
 //! Runs the `dxilc` command over many shaders, one child process each, and judges what it writes.
 
+mod likeness;
 mod pipelines;
 mod report;
 mod shader;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
+pub use likeness::Likeness;
 pub use pipelines::{Linkage, PipelineOutcome, PipelineReport};
 pub use report::Report;
 pub use shader::{Input, STAGES, find_containers, find_files, find_shaders, first_entry_point};
@@ -42,14 +44,18 @@ pub struct Outcome {
     pub message: String,
     /// What a valid output needs and vkd3d does not have, if vkd3d was asked.
     pub vkd3d_lacks: Option<String>,
+    /// How a valid output compares with the container that it was compiled from.
+    pub likeness: Option<Likeness>,
     /// How long the command ran, by the clock.
     pub time: Duration,
 }
 
 #[non_exhaustive]
 pub struct Runner {
-    /// Called as `COMMAND SHADER -o OUTPUT FLAGS...`. A container is signed, and not compiled.
+    /// Called as `COMMAND SHADER -o OUTPUT FLAGS...`.
     pub command: PathBuf,
+    /// Whether containers are compiled. Otherwise they are only signed.
+    pub recompile: bool,
     pub flags: Vec<OsString>,
     pub time_limit: Duration,
     pub threads: usize,
@@ -71,6 +77,7 @@ impl Runner {
     pub fn new(command: impl Into<PathBuf>) -> Self {
         Self {
             command: command.into(),
+            recompile: false,
             flags: Vec::new(),
             time_limit: Duration::from_secs(20),
             threads: 1,
@@ -114,22 +121,31 @@ impl Runner {
         self.keep(shader, output.as_deref())?;
 
         let mut vkd3d_lacks = None;
-        let (verdict, message) = match (ending, output) {
+        let (verdict, mut message) = match (ending, output.as_deref()) {
             (None, _) => (Verdict::Crashed, "no answer within the time limit".into()),
             (Some((status, said)), output) => match (status.code(), output) {
-                (Some(0), Some(container)) => judges.verdict(&container, &mut vkd3d_lacks)?,
+                (Some(0), Some(container)) => judges.verdict(container, &mut vkd3d_lacks)?,
                 (Some(0), None) => (Verdict::Crashed, "success, but no output".into()),
                 (Some(1), Some(_)) => (Verdict::Crashed, "refused, but left an output".into()),
                 (Some(1), None) if !said.is_empty() => (Verdict::Refused, said),
                 _ => (Verdict::Crashed, format!("{said}\n{status}").trim().into()),
             },
         };
-        Ok(Outcome { shader: shader.clone(), verdict, message, vkd3d_lacks, time })
+        let compared = output.filter(|_| self.recompile && verdict == Verdict::Valid);
+        let likeness = compared.map(|output| {
+            Likeness::of(&fs::read(&shader.path)?, &output).map_err(io::Error::other)
+        });
+        let likeness = likeness.transpose()?;
+        if let Some(difference) = likeness.as_ref().and_then(|it| it.difference.as_ref()) {
+            message.clone_from(difference);
+        }
+        Ok(Outcome { shader: shader.clone(), verdict, message, vkd3d_lacks, likeness, time })
     }
 
     fn compile(&self, shader: &Input, output: &Path) -> Result<Option<(ExitStatus, String)>> {
         let files = [shader.path.as_os_str(), "-o".as_ref(), output.as_os_str()];
-        let sign = shader::is_container(&shader.path).then_some("sign".as_ref());
+        let sign =
+            (shader::is_container(&shader.path) && !self.recompile).then_some("sign".as_ref());
         self.call(sign.into_iter().chain(files).chain(self.flags.iter().map(|flag| &**flag)))
     }
 

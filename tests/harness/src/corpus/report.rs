@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use super::{Outcome, Verdict};
+use super::{Likeness, Outcome, Verdict};
 
 const VERDICTS: [Verdict; 4] =
     [Verdict::Valid, Verdict::Refused, Verdict::Invalid, Verdict::Crashed];
@@ -23,9 +23,37 @@ impl Report {
         self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
     }
 
-    fn write_causes(&self, out: &mut Formatter<'_>, verdict: Verdict) -> fmt::Result {
+    /// The valid outputs whose interface is not that of their input.
+    pub fn changed(&self) -> impl Iterator<Item = &Outcome> {
+        let differs = |likeness: &Likeness| likeness.difference.is_some();
+        self.outcomes.iter().filter(move |it| it.likeness.as_ref().is_some_and(differs))
+    }
+
+    fn write_likeness(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let compared = self.outcomes.iter().filter_map(|it| Some((it.likeness.as_ref()?, it)));
+        let mut ratios: Vec<_> =
+            compared.map(|(it, of)| (it.operations, &of.shader.name)).collect();
+        ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some((most, name)) = ratios.first() else { return Ok(()) };
+        let count = ratios.len();
+        writeln!(out, "the same interface: {} of {count}", count - self.changed().count())?;
+        let mean =
+            |of: fn(f64) -> f64| ratios.iter().map(|it| of(it.0)).sum::<f64>() / count as f64;
+        let (geometric, arithmetic) = (mean(f64::ln).exp(), mean(f64::from));
+        writeln!(
+            out,
+            "operations: {geometric:.3} times the input's (geometric mean; arithmetic {arithmetic:.3})"
+        )?;
+        writeln!(out, "most operations: {most:.3} times, {name}")
+    }
+
+    fn write_causes<'a>(
+        out: &mut Formatter<'_>,
+        verdict: &dyn Display,
+        outcomes: impl Iterator<Item = &'a Outcome>,
+    ) -> fmt::Result {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for outcome in self.outcomes.iter().filter(|outcome| outcome.verdict == verdict) {
+        for outcome in outcomes {
             groups.entry(normalize(&outcome.cause())).or_default().push(&outcome.shader.name);
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
@@ -70,9 +98,15 @@ impl Report {
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         for &verdict in &VERDICTS[1..] {
-            self.write_causes(out, verdict)?;
+            Self::write_causes(
+                out,
+                &verdict,
+                self.outcomes.iter().filter(|it| it.verdict == verdict),
+            )?;
         }
+        Self::write_causes(out, &"changed", self.changed())?;
         self.write_counts(out)?;
+        self.write_likeness(out)?;
         if self.asked_vkd3d {
             self.write_lacks(out)?;
         }

@@ -3,24 +3,30 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 
-use super::request::{Class, Compiled, Placement, Request};
-use crate::tools;
+use super::request::{Class, Compiled, File, Placement, Request, Stage};
+use crate::{Error, tools};
 
-/// Runs the `dxilc` command at `program` on the modules of `request`.
+/// Runs the `dxilc` command at `program` on the shaders of `request`.
 pub fn compile_with_command(program: &Path, request: &Request) -> Result<Vec<Compiled>, String> {
-    compile(program, request).map_err(|error| error.to_string())
+    try_command(program, request).map_err(|error| error.to_string())
 }
 
-fn compile(program: &Path, request: &Request) -> crate::Result<Vec<Compiled>> {
+/// [`compile_with_command`], with an error that tells a refusal from a crash.
+#[doc(hidden)]
+pub fn try_command(program: &Path, request: &Request) -> crate::Result<Vec<Compiled>> {
     let scratch = tempfile::tempdir()?;
+    let module =
+        |&(stage, words): &(Stage, _)| File::new(stage, "spv", tools::bytes(words), vec![]);
+    let modules: Vec<_> = request.modules.iter().map(module).collect();
+    let files = if modules.is_empty() { request.files } else { &modules };
     let mut inputs = Vec::new();
-    for (index, (stage, words)) in request.modules.iter().enumerate() {
-        let path = scratch.path().join(format!("{}{index}.spv", stage.name()));
-        fs::write(&path, tools::bytes(words))?;
+    for (index, file) in files.iter().enumerate() {
+        let path = scratch.path().join(format!("shader{index}.{}", file.ending));
+        fs::write(&path, &file.bytes)?;
         inputs.push(path);
     }
     let command = |subcommand: &[&str]| {
@@ -31,24 +37,44 @@ fn compile(program: &Path, request: &Request) -> crate::Result<Vec<Compiled>> {
         }
         command
     };
+    let folder = scratch.path().join("outputs").join("");
+    fs::create_dir(&folder)?;
+    // As `link` names them: after the whole name of a source, and in place of `.spv`.
+    let outputs = |input: &Path| {
+        let name = input.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.trim_end_matches(".spv");
+        ["dxil", "json"].map(|extension| folder.join(format!("{name}.{extension}")))
+    };
     if request.link && inputs.len() > 1 {
-        let folder = scratch.path().join("");
-        tools::run(
-            command(&["link"]).args(&inputs).arg("-o").arg(&folder).arg("--reflect").arg(&folder),
-        )?;
+        let mut flags = files.iter().map(|file| &file.flags).filter(|flags| !flags.is_empty());
+        let shared = flags.next();
+        if flags.any(|own| Some(own) != shared) {
+            return Err(io::Error::other("linked sources must have the same arguments").into());
+        }
+        let mut link = command(&["link"]);
+        link.args(shared.into_iter().flatten()).args(&inputs);
+        call(link.arg("-o").arg(&folder).arg("--reflect").arg(&folder))?;
     } else {
-        for input in &inputs {
+        for (input, file) in inputs.iter().zip(files) {
             let [container, reflection] = outputs(input);
-            tools::run(
-                command(&[]).arg(input).arg("-o").arg(container).arg("--reflect").arg(reflection),
-            )?;
+            let mut compile = command(&[]);
+            compile.args(&file.flags).arg(input);
+            call(compile.arg("-o").arg(container).arg("--reflect").arg(reflection))?;
         }
     }
-    inputs.iter().map(|input| read(input)).collect()
+    inputs.iter().map(|input| read(outputs(input))).collect()
 }
 
-fn outputs(input: &Path) -> [PathBuf; 2] {
-    ["dxil", "json"].map(|extension| input.with_extension(extension))
+/// Status 1 refuses the shader and 2 its flags. Any other failure is a fault of the compiler's.
+fn call(command: &mut Command) -> crate::Result<()> {
+    let output = command.stdin(Stdio::null()).output()?;
+    let judge = "the compiler".into();
+    let message = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
+    match output.status.code() {
+        Some(0) => Ok(()),
+        Some(1 | 2) => Err(Error::Rejected { judge, message }),
+        _ => Err(Error::Crashed { judge, message: format!("{}\n{message}", output.status) }),
+    }
 }
 
 /// The part of dxilc's reflection that matters here.
@@ -80,8 +106,7 @@ fn parse_reflection(json: &[u8]) -> io::Result<Reflection> {
     }
 }
 
-fn read(input: &Path) -> crate::Result<Compiled> {
-    let [container, reflection] = outputs(input);
+fn read([container, reflection]: [PathBuf; 2]) -> crate::Result<Compiled> {
     let reflection = parse_reflection(&fs::read(reflection)?)?;
     let placement = |Resource { set, binding, class, space, register }| {
         Some(Placement { set: set?, binding: binding?, class, space, register })

@@ -125,7 +125,7 @@ impl Differences {
                     self.add(|| {
                         let (got, wanted) = (scalar.show(got), scalar.show(wanted));
                         let place = place(&test.plan, resource, offset);
-                        format!("{place}: {got}, but the SPIR-V gives {wanted}")
+                        format!("{place}: {got}, but the reference gives {wanted}")
                     });
                 }
             }

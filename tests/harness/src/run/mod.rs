@@ -1,7 +1,8 @@
-//! Runs compiled shaders, to show that they compute what their SPIR-V says.
+//! Runs compiled shaders, to show that they compute what their source says.
 //!
-//! DXIL goes through DXC's validator, then by a [`Route`] onto a device. The original SPIR-V runs on
-//! lavapipe. `docs/running-shaders.md` describes the test files.
+//! DXIL goes through DXC's validator, then by a [`Route`] onto a device. The reference is the original
+//! SPIR-V on lavapipe, or for some kinds of [`Input`] DXC's own DXIL.
+//! `docs/running-shaders.md` describes the test files.
 //!
 //! ```no_run
 //! use dxilc_harness::run::{Level, Runner, Test, compile_with_command};
@@ -17,6 +18,7 @@ mod conventions;
 mod direct3d;
 mod format;
 mod generate;
+mod input;
 mod made_up;
 mod offload;
 mod parse;
@@ -32,17 +34,19 @@ mod statement;
 mod values;
 mod worker;
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
-pub use self::command::compile_with_command;
+pub use self::command::{compile_with_command, try_command};
 use self::compare::{Contents, Differences, Expectation, Likeness};
 use self::direct3d::{Direct3D, Failure};
 pub use self::generate::generate;
+pub use self::input::{Input, Judgement};
 pub use self::pipelines::random_pipeline;
 use self::plan::Plan;
 use self::protocol::Code;
-pub use self::request::{Class, Compile, Compiled, Constant, Level, Placement, Request, Stage};
+pub use self::request::{
+    Class, Compile, Compiled, Constant, File, Level, Placement, Request, Stage,
+};
 use self::source::Source;
 use self::worker::Worker;
 use crate::{Dxc, tools};
@@ -51,7 +55,7 @@ use crate::{Dxc, tools};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The test is at fault: its text, a shader in it, or the values that it expects of the SPIR-V.
+    /// The test is at fault: its text, a shader in it, or the values that it expects of the reference.
     #[error("{0}")]
     Test(String),
     /// The compiler gave no container.
@@ -78,6 +82,19 @@ pub enum Error {
     Harness(#[from] crate::Error),
 }
 
+impl Error {
+    fn with_input(mut self, input: Input) -> Self {
+        use Error::*;
+        if let Test(text) | Compiler(text) | Invalid(text) | Execution(text) | Wrong(text) =
+            &mut self
+            && input != Input::Spirv
+        {
+            *text = format!("with the input `{input}`, {text}");
+        }
+        self
+    }
+}
+
 /// How DXIL reaches a device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
@@ -99,12 +116,15 @@ pub struct Test {
     sources: Vec<Sources>,
     flags: Vec<String>,
     link: bool,
+    inputs: Vec<Input>,
+    /// Inputs that the compiler must refuse, and what it must say.
+    refusals: Vec<(Input, String)>,
     expected_only: bool,
     /// Why vkd3d may get it wrong.
     vkd3d_fault: Option<String>,
     expectations: Vec<Expectation>,
     likenesses: Vec<Likeness>,
-    /// Where the HLSL itself puts its resources, for runs of DXC's own DXIL.
+    /// Where the HLSL itself puts its resources, for all inputs but SPIR-V.
     hlsl_placements: Vec<Placement>,
 }
 
@@ -164,25 +184,11 @@ impl Test {
         self.flags.extend(flags.into_iter().map(Into::into));
     }
 
-    fn compile(
-        &self,
-        spirv: &[Vec<Vec<u32>>],
-        level: Level,
-        compile: &Compile,
-    ) -> Result<Vec<Vec<Compiled>>, Error> {
-        let mut dxil = Vec::new();
-        for ((pass, sources), words) in self.plan.passes.iter().zip(&self.sources).zip(spirv) {
-            let stages = pass.shaders.iter().map(|shader| shader.stage);
-            let modules = stages.zip(words.iter().map(Vec::as_slice)).collect();
-            let (flags, constants) = (&self.flags[..], &sources.constants[..]);
-            let compiled = compile(&Request { modules, link: self.link, flags, constants, level });
-            let compiled = compiled.map_err(|why| Error::Compiler(format!("at {level}: {why}")))?;
-            if compiled.len() != words.len() {
-                return Err(Error::Compiler(format!("at {level}: not one container a shader")));
-            }
-            dxil.push(compiled);
+    fn require_effect(&self, contents: &Contents) -> Result<(), &'static str> {
+        if self.expectations.is_empty() && self.plan.is_untouched_in(contents) {
+            return Err("it changes no buffer or texture, so there is nothing to compare");
         }
-        Ok(dxil)
+        Ok(())
     }
 
     /// Applies `make` to every shader, and gives the results by pass.
@@ -237,22 +243,22 @@ impl Runner {
         self
     }
 
-    /// Runs the original SPIR-V, then the DXIL that `compile` makes of it at each level.
-    /// With no levels, it checks only that the original gives the expected values.
+    /// For each of the test's inputs, runs the reference, then the DXIL that `compile` makes at each
+    /// level. With no levels, it checks only that the reference gives the expected values.
     pub fn run(&mut self, test: &Test, levels: &[Level], compile: &Compile) -> Result<(), Error> {
-        let spirv = self.spirv(test)?;
-        let wanted = !test.expected_only || levels.is_empty();
-        let original = wanted.then(|| self.run_original(test, &spirv)).transpose()?;
-        let (mut passed, mut outcome) = (Vec::new(), Ok(()));
-        for &level in levels {
-            let dxil = test.compile(&spirv, level, compile)?;
-            if !passed.contains(&dxil) {
-                match self.judge(test, &dxil, original.as_ref(), &format!("at {level}")) {
-                    // Another level may still be wrong.
-                    Err(left_out @ Error::LeftOut(_)) => outcome = outcome.and(Err(left_out)),
-                    judged => drop(judged?),
+        let mut outcome = Ok(());
+        for input in test.inputs() {
+            let judgement = self.run_from(test, input, levels, compile)?;
+            let settled = match judgement.reference_fault {
+                Some(Error::LeftOut(_)) | None => test.settle(input, judgement.outcome),
+                Some(_) if test.expected_only && !levels.is_empty() => {
+                    test.settle(input, judgement.outcome)
                 }
-                passed.push(dxil);
+                Some(fault) => return Err(Error::Test(format!("the reference: {fault}"))),
+            };
+            match settled {
+                Err(left_out @ Error::LeftOut(_)) => outcome = outcome.and(Err(left_out)),
+                settled => settled.map_err(|error| error.with_input(input))?,
             }
         }
         outcome
@@ -269,7 +275,7 @@ impl Runner {
     ) -> Result<Vec<u8>, Error> {
         let index = test.plan.resources.iter().position(|resource| resource.name == name);
         let index = index.ok_or_else(|| Error::Test(format!("no resource is named `{name}`")))?;
-        let dxil = test.compile(&self.spirv(test)?, level, compile)?;
+        let dxil = self.prepare(test, test.inputs()[0], compile)?.compile(test, level, compile)?;
         Ok(self.judge(test, &dxil, None, &format!("at {level}"))?.swap_remove(index))
     }
 
@@ -277,15 +283,7 @@ impl Runner {
     pub fn run_with_dxc(&mut self, test: &Test) -> Result<(), Error> {
         let original = (!test.expected_only).then(|| self.run_original(test, &self.spirv(test)?));
         let original = original.transpose()?;
-        let dxil = test.each_shader(|stage, source| {
-            let not_hlsl = || Error::Test(format!("the {} shader is not HLSL", stage.name()));
-            let container = source.to_dxil(stage, &self.dxc, self.route != Route::DxilSpirv);
-            let container = container.ok_or_else(not_hlsl)?;
-            let blame = |why: &dyn Display| Error::Compiler(format!("by DXC: {why}"));
-            let mut container = container.map_err(|why| blame(&why))?;
-            dxilc_container::sign(&mut container).map_err(|why| blame(&why))?;
-            Ok(Compiled { container, placements: test.hlsl_placements.clone() })
-        })?;
+        let dxil = self.compile_with_dxc(test, self.route != Route::DxilSpirv)?;
         self.judge(test, &dxil, original.as_ref(), "from DXC").map(drop)
     }
 
@@ -305,11 +303,7 @@ impl Runner {
         if let Some(report) = Differences::with_expectations(test, &contents).report() {
             return Err(blame(report));
         }
-        if test.expectations.is_empty() && test.plan.is_untouched_in(&contents) {
-            return Err(blame(
-                "it changes no buffer or texture, so there is nothing to compare".into(),
-            ));
-        }
+        test.require_effect(&contents).map_err(|why| blame(why.into()))?;
         Ok(contents)
     }
 

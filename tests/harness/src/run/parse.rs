@@ -1,13 +1,15 @@
 //! Reads the test format of `docs/running-shaders.md`.
 
+use clap::ValueEnum;
+
 use super::compare::{Expectation, Likeness, Tolerance};
 use super::format::Format;
 use super::plan::*;
 use super::request::{Constant, Stage};
-use super::source::{Language, Source};
+use super::source::{COVERING_TRIANGLE, Language, Source};
 use super::statement::{self, Statement};
 use super::values::{Encoding, Value, parse_values};
-use super::{Error, Sources, Test};
+use super::{Error, Input, Sources, Test};
 
 const LARGEST_RESOURCE: usize = 1 << 28;
 const LONGEST_SIDE: u32 = 4096;
@@ -28,15 +30,6 @@ const TOPOLOGIES: &[&str] = &[
     "triangles-adjacency",
     "triangle-strip-adjacency",
 ];
-
-/// Stands in when a draw has no vertex shader.
-const COVERING_TRIANGLE: &str = "#version 450
-layout(location = 0) out vec2 uv;
-void main() {
-    uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
-    gl_Position = vec4(uv * 2.0 - 1.0, 0.5, 1.0);
-}
-";
 
 pub(super) fn parse(text: &str) -> Result<Test, Error> {
     let at_line = |(line, message)| Error::Test(format!("line {line}: {message}"));
@@ -82,6 +75,19 @@ impl Parser<'_> {
         match s.keyword {
             "flags" => self.test.flags.extend(s.words.drain(..).map(String::from)),
             "link" => self.test.link = true,
+            "inputs" => {
+                self.test.inputs.push(input(s)?);
+                while !s.words.is_empty() {
+                    self.test.inputs.push(input(s)?);
+                }
+            }
+            "refused" => {
+                let input = input(s)?;
+                if !self.test.inputs.contains(&input) || s.words.is_empty() {
+                    return Err("`refused` needs one of the `inputs` above, and a text".into());
+                }
+                self.test.refusals.push((input, std::mem::take(&mut s.words).join(" ")));
+            }
             "expected-only" => {
                 s.word("a reason")?;
                 s.words.clear();
@@ -175,8 +181,9 @@ impl Parser<'_> {
         let language = match s.word("a language")? {
             "glsl" => Language::Glsl,
             "hlsl" => Language::Hlsl,
+            "wgsl" => Language::Wgsl,
             "spirv" => Language::Assembly,
-            other => return Err(format!("`{other}` is not glsl, hlsl or spirv")),
+            other => return Err(format!("`{other}` is not glsl, hlsl, wgsl or spirv")),
         };
         let arguments = s.words.drain(..).map(String::from).collect();
         let source = Source::Text { language, arguments, text: std::mem::take(&mut s.body) };
@@ -408,6 +415,11 @@ impl Parser<'_> {
         self.test.expectations.push(Expectation { resource, offset, values, tolerance });
         Ok(())
     }
+}
+
+fn input(s: &mut Statement) -> Result<Input, String> {
+    let name = s.word("spirv, source, dxc or dxil")?;
+    Input::from_str(name, false).map_err(|_| format!("`{name}` is not spirv, source, dxc or dxil"))
 }
 
 fn format(s: &mut Statement) -> Result<Option<Format>, String> {

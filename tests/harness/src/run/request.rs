@@ -133,6 +133,8 @@ impl std::fmt::Display for Level {
 pub struct Request<'a> {
     /// Each shader's stage and SPIR-V. Those of a draw are in pipeline order.
     pub modules: Vec<(Stage, &'a [u32])>,
+    /// The shaders as files, in place of `modules`, for every [`Input`](super::Input) but SPIR-V.
+    pub files: &'a [File],
     /// Whether the test wants the stages compiled together.
     pub link: bool,
     /// The words of the test's `flags` lines.
@@ -141,6 +143,26 @@ pub struct Request<'a> {
     pub constants: &'a [Constant],
     /// The optimization level.
     pub level: Level,
+}
+
+/// One shader, as the command would read it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// The end of its name, which tells the stage and the language: `frag.hlsl`, `comp.dxil`.
+    pub ending: String,
+    /// Its text, its SPIR-V or its container.
+    pub bytes: Vec<u8>,
+    /// The flags for this file alone.
+    pub flags: Vec<String>,
+}
+
+impl File {
+    pub(super) fn new(stage: Stage, language: &str, bytes: Vec<u8>, flags: Vec<String>) -> Self {
+        let is_library = stage.traces_rays() && language == "hlsl";
+        let stage = if is_library { "lib" } else { stage.glslang_name() };
+        Self { ending: format!("{stage}.{language}"), bytes, flags }
+    }
 }
 
 /// The value of a specialization constant.
@@ -182,5 +204,5 @@ pub enum Class {
     Sampler,
 }
 
-/// A compiler: gives one container for each module of the request, in their order, or a message.
+/// A compiler: gives one container for each shader of the request, in their order, or a message.
 pub type Compile<'a> = dyn Fn(&Request) -> Result<Vec<Compiled>, String> + 'a;

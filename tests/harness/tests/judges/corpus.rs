@@ -106,3 +106,21 @@ fn vkd3d_counts_containers_by_what_it_lacks() {
     assert_eq!(status, 1);
     assert!(report.contains("invalid 1 vkd3d:") && report.contains("converts 0"), "{report}");
 }
+
+#[test]
+fn a_recompiled_container_is_compared_with_its_input() {
+    let folder = corpus();
+    let shader = |register: &str, value: &str| {
+        let main = format!("float main(float x : X) : SV_Target {{ return {value}; }}");
+        signed(&format!("Buffer<float> numbers : register({register}); {main}"), "ps_6_0")
+    };
+    for (name, register) in [("same", "t0"), ("moved", "t1"), ("refused", "t0")] {
+        let path = folder.path().join(format!("{name}.dxil"));
+        fs::write(&path, shader("t0", "numbers[0]")).unwrap();
+        fs::write(path.with_extension("dxil.out"), shader(register, "numbers[0] * x")).unwrap();
+    }
+    let (status, report) = run(folder.path(), &["--recompile"]);
+    assert_eq!(status, 1);
+    assert!(report.contains("changed 1 loses") && report.contains("all 3 2 1 0 0"), "{report}");
+    assert!(report.contains("the same interface: 1 of 2 operations: 1.500 times"), "{report}");
+}

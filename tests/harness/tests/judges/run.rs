@@ -193,3 +193,40 @@ fn a_seed_gives_one_test() {
     assert_eq!(generate(7), generate(7));
     assert_ne!(generate(7).replace("seed 7", "seed 8"), generate(8));
 }
+
+#[test]
+fn hlsl_as_text_or_container_is_held_against_dxcs_dxil() {
+    let (right, wrong) = ("data.Store(0, 7);", "data.Store(0, 8);");
+    // DXC makes no SPIR-V of this.
+    let body = format!("#ifdef __spirv__\n#error\n#endif\n{right}");
+    let mut runner = Runner::new().unwrap();
+    for (input, ending, flags) in
+        [("source", "hlsl", ""), ("dxc", "hlsl", "--frontend=dxc"), ("dxil", "dxil", "")]
+    {
+        let mut run = |rest: &str, ours: &str| {
+            let test = compute_test(&format!("\n{body}"), &format!("inputs {input}\n{rest}"));
+            runner.run(&test, &[Level::Default], &|request: &Request| {
+                let file = &request.files[0];
+                assert_eq!(file.ending, format!("comp.{ending}"));
+                assert_eq!(file.bytes.starts_with(b"DXBC"), ending == "dxil");
+                assert_eq!(file.flags.concat(), flags);
+                Ok(vec![compiled(&compute(ours), "cs_6_0")])
+            })
+        };
+        run("", right).unwrap();
+        assert!(matches!(run("", wrong), Err(Error::Wrong(_))));
+        assert!(matches!(run("expect data 8", wrong), Err(Error::Test(_))));
+    }
+}
+
+#[test]
+fn a_refusal_must_come_and_have_its_text() {
+    let body = "data.Store(0, 7);";
+    let test = compute_test(body, "inputs source\nrefused source no bit fields");
+    let mut runner = Runner::new().unwrap();
+    let mut refuse =
+        |with: &str| runner.run(&test, &[Level::Default], &|_: &Request| Err(with.into()));
+    refuse("it has no bit fields").unwrap();
+    assert!(matches!(refuse("it has no enums"), Err(Error::Compiler(_))));
+    assert!(matches!(run_body(&test, body), Err(Error::Test(_))));
+}
