@@ -6,11 +6,7 @@
 
 use super::*;
 use crate::enums::ShaderKind;
-use crate::flags::ShaderFlags;
 use crate::program::Program;
-
-/// Spaces from here up belong to the runtime.
-const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 
 /// The place of a constant buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,12 +103,7 @@ fn root_flags(shaders: &[(&Program, ShaderFlags)]) -> RootFlags {
         if program.kind == ShaderKind::Vertex {
             root |= RootFlags::ALLOW_INPUT_LAYOUT;
         }
-        if flags.contains(ShaderFlags::RESOURCE_HEAP_INDEXING) {
-            root |= RootFlags::RESOURCE_HEAP_INDEXED;
-        }
-        if flags.contains(ShaderFlags::SAMPLER_HEAP_INDEXING) {
-            root |= RootFlags::SAMPLER_HEAP_INDEXED;
-        }
+        root |= RootFlags::for_heaps(*flags);
     }
     root
 }

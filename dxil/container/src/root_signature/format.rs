@@ -3,8 +3,6 @@
 use super::*;
 use crate::bytes::{Cursor, Put};
 
-const VERSION_1_0: u32 = 1;
-const VERSION_1_1: u32 = 2;
 const HEADER_SIZE: u32 = 24;
 const PARAMETER_SIZE: u32 = 12;
 const SAMPLER_SIZE: u32 = 52;
@@ -22,7 +20,7 @@ impl RootSignature {
         let start = out.len();
         let (parameters, samplers) = (self.parameters.len(), self.static_samplers.len());
         out.put_words(&[
-            VERSION_1_1,
+            self.version as u32,
             parameters as u32,
             HEADER_SIZE,
             samplers as u32,
@@ -33,7 +31,7 @@ impl RootSignature {
         out.resize(records + PARAMETER_SIZE as usize * parameters, 0);
         for (index, parameter) in self.parameters.iter().enumerate() {
             let offset = (out.len() - start) as u32;
-            let kind = write_binding(&parameter.binding, offset, out);
+            let kind = write_binding(&parameter.binding, offset, self.version, out);
             for (field, word) in [kind, parameter.visibility as u32, offset].into_iter().enumerate()
             {
                 out.set_word(records + PARAMETER_SIZE as usize * index + 4 * field, word);
@@ -46,22 +44,27 @@ impl RootSignature {
         }
     }
 
-    /// Reads an RTS0 part. Version 1.0 comes back as the 1.1 that means the same.
+    /// Reads an RTS0 part. What version 1.0 implies comes back as flags.
     pub fn read(part: &[u8]) -> Result<Self, ReadError> {
         let whole = Cursor::new(part, "the root signature");
         let [version, parameter_count, parameters_at, sampler_count, samplers_at, flags] =
             { whole }.words()?;
-        if !matches!(version, VERSION_1_0 | VERSION_1_1) {
-            return Err(ReadError::Unsupported(format!("root signature version number {version}")));
-        }
+        let version = match version {
+            1 => RootVersion::V1_0,
+            2 => RootVersion::V1_1,
+            _ => {
+                return Err(ReadError::Unsupported(format!(
+                    "root signature version number {version}"
+                )));
+            }
+        };
         let visibility_of = |number| whole.member(number, "visibility", Visibility::from_number);
         // Tables could all point at the same ranges; a sound part has bytes of its own for each.
         let mut ranges_left = part.len() / 20;
         let parameters =
             whole.at(parameters_at)?.records(parameter_count, PARAMETER_SIZE)?.map(|mut record| {
                 let [kind, visibility, offset] = record.words()?;
-                let binding =
-                    read_binding(whole, kind, offset, version == VERSION_1_1, &mut ranges_left)?;
+                let binding = read_binding(whole, kind, offset, version, &mut ranges_left)?;
                 Ok(RootParameter { visibility: visibility_of(visibility)?, binding })
             });
         let samplers =
@@ -70,6 +73,7 @@ impl RootSignature {
                 Ok(StaticSampler { state, space, register, visibility: visibility_of(visibility)? })
             });
         Ok(Self {
+            version,
             flags: RootFlags::from_bits_retain(flags),
             parameters: parameters.collect::<Result<_, ReadError>>()?,
             static_samplers: samplers.collect::<Result<_, ReadError>>()?,
@@ -78,13 +82,25 @@ impl RootSignature {
 }
 
 /// Appends what a parameter points to, which lies at `offset`, and gives the parameter's type.
-fn write_binding(binding: &RootBinding, offset: u32, out: &mut Vec<u8>) -> u32 {
+fn write_binding(
+    binding: &RootBinding,
+    offset: u32,
+    version: RootVersion,
+    out: &mut Vec<u8>,
+) -> u32 {
+    let put_flags = |out: &mut Vec<u8>, flags: DescriptorFlags| {
+        if version != RootVersion::V1_0 {
+            out.put_words(&[flags.bits()]);
+        }
+    };
     match *binding {
         RootBinding::Table(ref ranges) => {
             out.put_words(&[ranges.len() as u32, offset + 8]);
             for &DescriptorRange { class, space, register, count, flags, offset } in ranges {
                 let (count, offset) = (count.unwrap_or(UNSTATED), offset.unwrap_or(UNSTATED));
-                out.put_words(&[class as u32, count, register, space, flags.bits(), offset]);
+                out.put_words(&[class as u32, count, register, space]);
+                put_flags(out, flags);
+                out.put_words(&[offset]);
             }
             TABLE
         }
@@ -93,7 +109,8 @@ fn write_binding(binding: &RootBinding, offset: u32, out: &mut Vec<u8>) -> u32 {
             CONSTANTS
         }
         RootBinding::Descriptor { class, space, register, flags } => {
-            out.put_words(&[register, space, flags.bits()]);
+            out.put_words(&[register, space]);
+            put_flags(out, flags);
             match class {
                 ResourceClass::Cbv => CBV,
                 ResourceClass::Uav => UAV,
@@ -107,9 +124,10 @@ fn read_binding(
     whole: Cursor,
     kind: u32,
     offset: u32,
-    has_flags: bool,
+    version: RootVersion,
     ranges_left: &mut usize,
 ) -> Result<RootBinding, ReadError> {
+    let has_flags = version != RootVersion::V1_0;
     let flags_or = |cursor: &mut Cursor, implied: DescriptorFlags| {
         if has_flags { cursor.word().map(DescriptorFlags::from_bits_retain) } else { Ok(implied) }
     };

@@ -1,20 +1,38 @@
-//! Root signatures, version 1.1: which registers a pipeline's root parameters and tables cover.
+//! Root signatures: which registers a pipeline's root parameters and tables cover.
 
 mod derive;
 mod format;
+mod rules;
+mod text;
 
 use bitflags::bitflags;
 
 pub use derive::{CbvRegister, DeriveOptions};
+pub use rules::{Fault, Item};
+pub use text::TextError;
 
 use crate::PartName;
 use crate::digest::Digest;
 use crate::enums::{ResourceClass, Visibility};
 use crate::error::{ReadError, WriteError};
+use crate::flags::ShaderFlags;
 use crate::layout::{Container, write_container};
+
+/// Spaces from here up belong to the runtime.
+const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
+
+/// The discriminant is the first word of the part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RootVersion {
+    /// Stores no [`DescriptorFlags`]: all is volatile.
+    V1_0 = 1,
+    #[default]
+    V1_1 = 2,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RootSignature {
+    pub version: RootVersion,
     pub flags: RootFlags,
     pub parameters: Vec<RootParameter>,
     pub static_samplers: Vec<StaticSampler>,
@@ -92,6 +110,17 @@ pub struct StaticSampler {
     pub space: u32,
     pub register: u32,
     pub visibility: Visibility,
+}
+
+impl RootFlags {
+    /// What allows the heaps that a shader indexes.
+    fn for_heaps(shader: ShaderFlags) -> Self {
+        let mut flags = Self::empty();
+        flags
+            .set(Self::RESOURCE_HEAP_INDEXED, shader.contains(ShaderFlags::RESOURCE_HEAP_INDEXING));
+        flags.set(Self::SAMPLER_HEAP_INDEXED, shader.contains(ShaderFlags::SAMPLER_HEAP_INDEXING));
+        flags
+    }
 }
 
 impl DescriptorFlags {

@@ -2,5 +2,6 @@
 
 mod assembling;
 mod regenerating;
+mod root_signature_text;
 mod root_signatures;
 mod samples;
