@@ -38,6 +38,9 @@ pub struct Options {
     /// For SPIR-V that `dxilc-frontends` made of HLSL: binds as DXC's DXIL would, by the source's
     /// semantics and registers, with structured buffers and their counters.
     pub hlsl_conventions: bool,
+    /// Packs the varyings of HLSL into registers as DXC does, so that the stage links with one of
+    /// DXC's. Other languages ignore it.
+    pub dxc_packing: bool,
     /// How descriptors become registers.
     pub bindings: Bindings,
     /// Stores the shader's own [`RootSignature`](crate::RootSignature) in the container.

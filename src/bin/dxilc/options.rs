@@ -101,6 +101,9 @@ struct BindingFlags {
     /// The semantic of vertex inputs [default: TEXCOORD, or HLSL's own]
     #[arg(long, value_name = "NAME")]
     vertex_semantic: Option<String>,
+    /// With `dxc`, HLSL's varyings get the registers that DXC gives them, so that stages of both link
+    #[arg(long, value_name = "HOW", default_value = "location")]
+    pack_varyings: Packing,
 }
 
 #[derive(Args)]
@@ -148,6 +151,12 @@ struct VulkanFlags {
 enum ReadOnly {
     Declared,
     Inferred,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Packing {
+    Location,
+    Dxc,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -272,6 +281,7 @@ impl BindingFlags {
         bindings.shader_record = self.shader_record.unwrap_or(bindings.shader_record);
         bindings.printf_buffer = self.printf_buffer.unwrap_or(bindings.printf_buffer);
         options.vertex_semantic.clone_from(&self.vertex_semantic);
+        options.dxc_packing = self.pack_varyings == Packing::Dxc;
     }
 }
 
