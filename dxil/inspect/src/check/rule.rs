@@ -17,6 +17,17 @@ macro_rules! rules {
     };
 }
 
+impl Rule {
+    /// Whether a fault of this kind makes a container invalid. The others are advice: the validator
+    /// takes the container and its meaning is clear, but a driver or the runtime may refuse it.
+    pub fn is_fatal(self) -> bool {
+        !matches!(
+            self,
+            Self::Runtime | Self::OpAttributes | Self::AggregatePhi | Self::DoubleRemainder
+        )
+    }
+}
+
 rules! {
     Container = "container",
     Digest = "digest",
@@ -45,6 +56,7 @@ rules! {
     ResourceShape = "resource-shape",
     ResourceOverlap = "resource-overlap",
     StageLimit = "stage-limit",
+    Runtime = "runtime",
     GroupShared = "group-shared",
     Semantic = "semantic",
     SemanticRepeated = "semantic-repeated",

@@ -100,6 +100,13 @@ impl Limits<'_> {
         }
     }
 
+    /// The validator lets this through, and DXC writes it.
+    fn advise(&mut self, holds: bool, problem: &str) {
+        if !holds {
+            self.faults.add(Rule::Runtime, format_args!("{} {problem}", self.entry.name));
+        }
+    }
+
     fn threads(&mut self, threads: [u32; 3], most: u64) {
         self.within(
             "threads in a group",
@@ -135,7 +142,7 @@ impl Limits<'_> {
             }
             StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
                 use PrimitiveTopology::{LineStrip, PointList, TriangleStrip};
-                self.require(input != InputPrimitive::Undefined, "has no input primitive");
+                self.advise(input != InputPrimitive::Undefined, "has no input primitive");
                 self.require(
                     matches!(topology, PointList | LineStrip | TriangleStrip),
                     "must write points or strips",
@@ -198,7 +205,7 @@ impl Limits<'_> {
                 self.within("output vertices", max_vertices, 0..=256);
                 self.within("output primitives", max_primitives, 0..=256);
                 self.within("bytes of payload", payload_size, 0..=LARGEST_PAYLOAD);
-                self.require(topology != MeshTopology::Undefined, "has no topology");
+                self.advise(topology != MeshTopology::Undefined, "has no topology");
                 let rows = [&entry.outputs, &entry.patch_or_primitive]
                     .map(|signature| u64::from(registers_used(signature, 0)));
                 self.within("output registers", rows[0].max(rows[1]), 0..=32);

@@ -5,38 +5,7 @@ use dxilc_container::*;
 use dxilc_inspect::Shader;
 use dxilc_ops::OpTable;
 
-pub type Parts = Vec<(PartName, Vec<u8>)>;
-
-/// Changes the parts, and signs again.
-pub fn with_parts(bytes: &[u8], change: impl FnOnce(&mut Parts)) -> Vec<u8> {
-    let mut parts = Container::read(bytes)
-        .unwrap()
-        .parts
-        .iter()
-        .map(|part| (part.name, part.data.to_vec()))
-        .collect();
-    change(&mut parts);
-    let mut bytes = write_container(parts.iter().map(|(name, data)| (*name, &**data))).unwrap();
-    let digest = digest(&bytes);
-    bytes[4..20].copy_from_slice(&digest);
-    bytes
-}
-
-pub fn with_part(bytes: &[u8], name: PartName, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    with_parts(bytes, |parts| change(&mut parts.iter_mut().find(|part| part.0 == name).unwrap().1))
-}
-
-/// Changes the module, and leaves its metadata and the other parts as they were.
-pub fn with_module(bytes: &[u8], change: impl FnOnce(&mut Module)) -> Vec<u8> {
-    let Shader { header, mut module, .. } = Shader::open(bytes).unwrap();
-    change(&mut module);
-    let mut bytes = with_part(bytes, PartName::PROGRAM, |part| {
-        part.clear();
-        header.write(&dxilc_bitcode::write(&module).bytes, part);
-    });
-    sign(&mut bytes).unwrap();
-    bytes
-}
+pub use crate::mutator::edits::{with_module, with_part, with_parts};
 
 /// Changes the module or its description, and assembles them anew.
 pub fn rebuilt(bytes: &[u8], change: impl FnOnce(&mut Module, &mut Program)) -> Vec<u8> {

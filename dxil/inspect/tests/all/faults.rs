@@ -181,6 +181,11 @@ cases! {
     huge_constant_buffer: ResourceShape = rebuilt(vertex(), |_, program| program.resources.last_mut().unwrap().cbuffer_size = 65552);
     overlapping_ranges: ResourceOverlap = rebuilt(pixel(), |_, program| program.resources[0].count = Some(6));
     too_many_threads: StageLimit = with_entry(compute(), |entry| entry.stage = StageProperties::Compute { threads: [33, 32, 1], wave_size: None });
+    geometry_shader_without_input: Runtime = rebuilt(&shader_of(|_| ()), |_, program| {
+        program.kind = ShaderKind::Geometry;
+        let (input, topology) = (InputPrimitive::Undefined, PrimitiveTopology::PointList);
+        program.entry_points[0].stage = StageProperties::Geometry { input, topology, max_vertices: 1, instances: 1, stream_mask: 1 };
+    });
     too_much_group_shared_memory: GroupShared = rebuilt(compute(), |module, _| {
         let ty = module.array_type(TypeId::FLOAT, 8193);
         let global = module.add_global(Global { address_space: 3, ..Global::new("big", ty) });

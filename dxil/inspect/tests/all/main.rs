@@ -5,6 +5,7 @@ mod damage;
 mod faults;
 mod linking;
 mod mutating;
+mod mutator;
 mod reflecting;
 #[path = "../../../container/tests/all/samples.rs"]
 mod samples;
