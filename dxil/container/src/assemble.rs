@@ -113,7 +113,9 @@ impl<'a> Derived<'a> {
             }
         }
         let view_id_state = match &described.view_id_state {
-            _ if described.is_library() => Cow::Borrowed(&[][..]),
+            _ if described.is_library() || described.validator == Version::validator(0) => {
+                Cow::Borrowed(&[][..])
+            }
             Some(state) => Cow::Borrowed(&state[..]),
             None => view_id::compute(
                 module,
@@ -169,7 +171,7 @@ impl<'a> Derived<'a> {
             let data = RuntimeData { resources: RuntimeResource::all_of(program), functions };
             let mut writer = start(1, program.entry_points.len());
             writer.part(PartName::RUNTIME_DATA, |out| {
-                parts::write_runtime_data(&data, &imports, program.validator, out)
+                parts::write_runtime_data(&data, &imports, program, out)
             });
             return Ok(writer);
         }

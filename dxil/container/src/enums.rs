@@ -169,6 +169,15 @@ dxilc_core::enumerations! {
         Mesh = 7,
     }
 
+    /// A shader flag that only says what the compiler was asked for, by its bit.
+    ChosenFlag {
+        #[default]
+        DisableOptimizations = 0,
+        DisableMathRefactoring = 1,
+        AllResourcesBound = 8,
+        Level9ComparisonFiltering = 14,
+    }
+
     /// What a feedback texture records.
     FeedbackKind {
         #[default]

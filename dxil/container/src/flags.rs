@@ -4,6 +4,8 @@
 use bitflags::bitflags;
 use dxilc_ops::OpTable;
 
+use crate::enums::ChosenFlag;
+
 bitflags! {
     /// The 64-bit word in an entry point's properties.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +91,12 @@ bitflags! {
         const EXTENDED_COMMAND_INFO = 1 << 32;
         const USES_DERIVATIVES = 1 << 40;
         const REQUIRES_GROUP = 1 << 41;
+    }
+}
+
+impl From<ChosenFlag> for ShaderFlags {
+    fn from(flag: ChosenFlag) -> Self {
+        Self::from_bits_retain(1 << flag as u8)
     }
 }
 

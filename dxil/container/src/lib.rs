@@ -1,7 +1,7 @@
 //! The DXIL container, its parts and its digest. Needs no LLVM.
 //!
 //! A [`Program`] describes the DXIL side of a shader once. [`assemble`] derives the metadata, the
-//! shader flags and every part from it; [`Container`] and [`read_program`] go the other way, and
+//! shader flags and every part from it; [`Container`] and [`read_declared`] go the other way, and
 //! are safe on any bytes.
 
 mod assemble;
@@ -18,6 +18,7 @@ mod program;
 mod resource;
 pub mod root_signature;
 mod storable;
+mod subobject;
 mod type_sizes;
 mod usage;
 mod view_id;
@@ -29,16 +30,19 @@ pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};
 pub use layout::{Container, Part, write_container};
 pub use metadata::{
-    Declared, element_tag, entry_tag, read_program, read_resources, resource_tag, resource_type,
+    Declared, add_subobjects, element_tag, entry_tag, read_declared, read_program, read_resources,
+    resource_tag, resource_type,
 };
 pub use part_name::PartName;
 pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
 pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};
 pub use program::StageProperties as Stage;
 pub use program::{
-    Element, EntryPoint, Program, StageProperties, Version, WaveSize, registers_used,
+    Element, EntryPoint, Program, StageProperties, Version, WaveSize, is_order_disputed,
+    registers_used,
 };
 pub use resource::Resource;
 pub use root_signature::RootSignature;
+pub use subobject::{Subobject, SubobjectKind};
 pub use type_sizes::TypeSizes;
 pub use usage::shader_flags;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::enums::*;
 use crate::resource::Resource;
+use crate::subobject::Subobject;
 
 /// One shader or library.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,7 +16,7 @@ pub struct Program {
     /// The stage of the one entry point, or `Library`.
     pub kind: ShaderKind,
     pub shader_model: Version,
-    /// 1.4 to 1.9, with a minor number no lower than the shader model's.
+    /// 1.0 to 1.9, with a minor number no lower than the shader model's.
     pub validator: Version,
     /// Whether `half` and `i16` are true 16-bit types (from 6.2), not minimum-precision hints.
     pub native_16_bit: bool,
@@ -27,6 +28,14 @@ pub struct Program {
     pub entry_points: Vec<EntryPoint>,
     /// The words of `dx.viewIdState`. With `None`, they are worked out from the code.
     pub view_id_state: Option<Vec<u32>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chosen_flags: Vec<ChosenFlag>,
+    /// The space in which a linker places the resources that have no binding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auto_binding_space: Option<u32>,
+    /// Only a library has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subobjects: Vec<Subobject>,
 }
 
 impl Program {
@@ -41,6 +50,9 @@ impl Program {
             resources: Vec::new(),
             entry_points: Vec::new(),
             view_id_state: None,
+            chosen_flags: Vec::new(),
+            auto_binding_space: None,
+            subobjects: Vec::new(),
         }
     }
 
@@ -58,6 +70,19 @@ impl Program {
         [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav]
             .into_iter()
             .flat_map(|class| (0..).zip(self.resources_of(class)))
+    }
+
+    /// Lowers the validator to 1.6, if the model allows, where later validators would disagree on
+    /// the order of a signature's records. Each accepts only its own.
+    pub fn settle_validator(&mut self) {
+        let is_disputed =
+            |entry: &EntryPoint| entry.signatures().into_iter().any(is_order_disputed);
+        if !self.is_library()
+            && self.shader_model <= Version::model(6)
+            && self.entry_points.iter().any(is_disputed)
+        {
+            self.validator = self.validator.min(Version::validator(6));
+        }
     }
 
     /// Such as `ps_6_0`.
@@ -79,6 +104,9 @@ pub struct EntryPoint {
     pub outputs: Vec<Element>,
     /// Patch constants of hull and domain shaders; per-primitive outputs of mesh shaders.
     pub patch_or_primitive: Vec<Element>,
+    /// In a library, the RTS0 part that the shader gets when it is linked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root_signature: Option<Vec<u8>>,
 }
 
 impl EntryPoint {
@@ -92,6 +120,7 @@ impl EntryPoint {
             inputs: Vec::new(),
             outputs: Vec::new(),
             patch_or_primitive: Vec::new(),
+            root_signature: None,
         }
     }
 
@@ -269,6 +298,18 @@ impl Element {
 pub fn registers_used(signature: &[Element], stream: u8) -> u32 {
     let ends = signature.iter().filter(|element| element.stream == stream);
     ends.filter_map(|element| Some(element.row?.saturating_add(element.rows()))).max().unwrap_or(0)
+}
+
+/// Whether, from validator 1.7, two records tie in a sort that is too long to be stable.
+pub fn is_order_disputed(signature: &[Element]) -> bool {
+    const LONGEST_STABLE_SORT: usize = 16;
+    let rows = signature.iter().flat_map(|element| {
+        let register = move |row| element.row.map(|first| first.wrapping_add(row));
+        (0..element.rows()).map(move |row| (element.stream, register(row), element.name()))
+    });
+    let mut keys: Vec<_> = rows.collect();
+    keys.sort_unstable();
+    keys.len() > LONGEST_STABLE_SORT && keys.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// The name in a symbol that is mangled as DXC does it, `\x01?name@@...`; any other symbol itself.

@@ -17,6 +17,7 @@ pub struct Resource {
     pub class: ResourceClass,
     pub kind: ResourceKind,
     pub space: u32,
+    /// All ones in a library that leaves the binding to a linker; the space may then be so too.
     pub register: u32,
     /// `None` for an unbounded array.
     pub count: Option<u32>,
@@ -30,7 +31,7 @@ pub struct Resource {
     pub alignment_log2: u8,
     /// For multisampled textures; 0 when unknown.
     pub sample_count: u32,
-    /// Bytes in a constant buffer.
+    /// Bytes in a constant buffer. For a texture buffer, only `annotateHandle` states them.
     pub cbuffer_size: u32,
     pub feedback: FeedbackKind,
     pub comparison_sampler: bool,
@@ -73,6 +74,11 @@ impl Resource {
         }
     }
 
+    /// Whether it has registers. In a library it need not.
+    pub fn is_bound(&self) -> bool {
+        self.register != u32::MAX
+    }
+
     /// The last register, as `createHandleFromBinding` and the parts give it: all ones if unbounded.
     pub fn upper_bound(&self) -> u32 {
         self.count.map_or(u32::MAX, |count| self.register.wrapping_add(count).wrapping_sub(1))
@@ -98,6 +104,7 @@ impl Resource {
             | u32::from(comparison_or_counter) << 15;
         let detail = match self.kind {
             _ if self.class == ResourceClass::Cbv => self.cbuffer_size,
+            ResourceKind::TBuffer => self.cbuffer_size,
             ResourceKind::StructuredBuffer => self.stride,
             kind if kind.is_feedback() => self.feedback as u32,
             kind if kind.is_typed() => u32::from_le_bytes([
@@ -131,7 +138,7 @@ impl Resource {
             ..Self::new(class, kind, 0, 0)
         };
         match kind {
-            ResourceKind::CBuffer => resource.cbuffer_size = detail,
+            ResourceKind::CBuffer | ResourceKind::TBuffer => resource.cbuffer_size = detail,
             ResourceKind::StructuredBuffer => resource.stride = detail,
             _ if kind.is_feedback() => resource.feedback = FeedbackKind::from_number(detail)?,
             _ if kind.is_typed() => {

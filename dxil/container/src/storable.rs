@@ -1,10 +1,14 @@
 //! Refuses a program that the fixed-size fields of the parts would store as something else.
 
+use rustc_hash::FxHashSet;
+
 use crate::enums::ShaderKind;
 use crate::error::WriteError;
 use crate::program::{Element, EntryPoint, Program, StageProperties, Version, unmangled};
+use crate::subobject::Subobject;
 
 const MOST_REGISTERS: u32 = 32;
+const OFFLINE_LIBRARY: Version = Version::model(15);
 
 fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), WriteError> {
     if holds { Ok(()) } else { Err(WriteError::Program(problem())) }
@@ -17,11 +21,14 @@ fn check_name(name: &str) -> Result<(), WriteError> {
 pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
     let Program { kind, shader_model: model, validator, .. } = *program;
     require(kind.profile().is_some(), || format!("a {kind} shader must be in a library"))?;
+    require(model != OFFLINE_LIBRARY, || {
+        "a `lib_6_x` library is only for DXC's linker, and no validator signs one".into()
+    })?;
     require((Version::model(0)..=Version::model(9)).contains(&model), || {
         format!("shader model {model} is unknown")
     })?;
-    require((Version::validator(4)..=Version::validator(9)).contains(&validator), || {
-        format!("validator version {validator} is not among 1.4 to 1.9")
+    require((Version::validator(0)..=Version::validator(9)).contains(&validator), || {
+        format!("validator version {validator} is not among 1.0 to 1.9")
     })?;
     require(validator.minor >= model.minor, || {
         format!("validator {validator} does not know shader model {model}")
@@ -40,7 +47,8 @@ pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
                     .and_then(|more| resource.register.checked_add(more))
                     .is_some()
         };
-        require(resource.count.is_none_or(fits), || {
+        let awaits_linker = program.is_library() && !resource.is_bound();
+        require(awaits_linker || resource.count.is_none_or(fits), || {
             format!(
                 "the range at {}{} is empty or runs past the last register",
                 resource.class.letter(),
@@ -48,7 +56,22 @@ pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
             )
         })?;
     }
+    if !program.subobjects.is_empty() {
+        check_subobjects(program)?;
+    }
     program.entry_points.iter().try_for_each(|entry| check_entry(program, entry))
+}
+
+fn check_subobjects(program: &Program) -> Result<(), WriteError> {
+    require(program.is_library() && program.validator >= Version::validator(4), || {
+        "subobjects need a library, and validator 1.4".into()
+    })?;
+    let mut seen = FxHashSet::default();
+    for Subobject { name, kind } in &program.subobjects {
+        require(seen.insert(name), || format!("two subobjects are named {name:?}"))?;
+        kind.references().into_iter().chain([name]).try_for_each(|name| check_name(name))?;
+    }
+    Ok(())
 }
 
 fn check_entry(program: &Program, entry: &EntryPoint) -> Result<(), WriteError> {

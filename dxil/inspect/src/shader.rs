@@ -1,7 +1,7 @@
 //! A container opened all the way down: parts, bitcode and metadata.
 
 use dxilc_bitcode::{Module, Op, Value};
-use dxilc_container::{Container, Declared, PartName, ProgramHeader, ReadError, read_program};
+use dxilc_container::{Container, Declared, PartName, ProgramHeader, ReadError, read_declared};
 use dxilc_ops::OpTable;
 
 /// Why a container could not be opened.
@@ -27,7 +27,7 @@ impl<'a> Shader<'a> {
         let (header, bitcode) =
             ProgramHeader::read(container.required_part(PartName::PROGRAM)?.data)?;
         let module = dxilc_bitcode::read(bitcode)?;
-        let declared = read_program(&module)?;
+        let declared = read_declared(&container, &module)?;
         Ok(Self { container, header, module, declared })
     }
 }

@@ -1,12 +1,16 @@
 //! The `dx.*` named metadata: a [`Program`](crate::Program) as the module itself holds it.
 
+mod annotations;
+mod field;
 mod read;
 mod resource_type;
+mod subobjects;
 mod write;
 
-pub use read::{Declared, read_program, read_resources};
+pub use read::{Declared, read_declared, read_program, read_resources};
 pub(crate) use resource_type::component_count;
 pub use resource_type::resource_type;
+pub use subobjects::add_subobjects;
 pub(crate) use write::write_metadata;
 
 const PRODUCER: &str = "llvm.ident";
@@ -16,6 +20,7 @@ const SHADER_MODEL: &str = "dx.shaderModel";
 const RESOURCES: &str = "dx.resources";
 const VIEW_ID_STATE: &str = "dx.viewIdState";
 const TYPE_ANNOTATIONS: &str = "dx.typeAnnotations";
+const SUBOBJECTS: &str = "dx.subobjects";
 const ENTRY_POINTS: &str = "dx.entryPoints";
 
 /// Tags in the properties of an entry point.
@@ -25,12 +30,14 @@ pub mod entry_tag {
     pub const DOMAIN: u32 = 2;
     pub const HULL: u32 = 3;
     pub const THREADS: u32 = 4;
+    pub const AUTO_BINDING_SPACE: u32 = 5;
     pub const PAYLOAD_SIZE: u32 = 6;
     pub const ATTRIBUTE_SIZE: u32 = 7;
     pub const SHADER_KIND: u32 = 8;
     pub const MESH: u32 = 9;
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
+    pub const ROOT_SIGNATURE: u32 = 12;
     pub const WAVE_SIZE_RANGE: u32 = 23;
 }
 

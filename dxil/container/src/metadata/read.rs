@@ -1,20 +1,24 @@
 //! Reads a program back from a module's metadata, which may be damaged in any way.
 
-use dxilc_bitcode::{ConstantKind, MetadataId, Module};
+use dxilc_bitcode::{ConstantKind, Module};
 
+use super::field::Field;
+use super::subobjects::read_subobjects;
 use super::*;
 use crate::enums::*;
 use crate::error::ReadError;
 use crate::flags::ShaderFlags;
+use crate::layout::Container;
 use crate::program::{Element, EntryPoint, Program, StageProperties, Version, WaveSize, unmangled};
 use crate::resource::Resource;
+use crate::{PartName, parts};
 
 /// Nodes can be shared, so a small module could otherwise describe a huge program. These are far
 /// beyond anything valid.
 const MOST_ELEMENTS: usize = 255;
 const MOST_ROWS: usize = 32;
 const MOST_ROWS_IN_A_LIBRARY: u32 = 1 << 17;
-const LONGEST_NAME: usize = 4096;
+const MOST_ROOT_SIGNATURE_BYTES: usize = 1 << 26;
 const LONGEST_SEMANTIC: usize = 256;
 
 /// What a module's metadata says.
@@ -23,125 +27,6 @@ pub struct Declared {
     pub program: Program,
     pub flags: ShaderFlags,
     pub dxil_version: Version,
-}
-
-/// One operand of a tuple, with the name of the metadata that it is in.
-#[derive(Clone, Copy)]
-struct Field<'a> {
-    module: &'a Module,
-    node: Option<MetadataId>,
-    place: &'static str,
-}
-
-impl<'a> Field<'a> {
-    fn expected(self, what: &str) -> ReadError {
-        ReadError::malformed(self.place, format!("expected {what}"))
-    }
-
-    /// The operands of a tuple; none for null.
-    fn list(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone + use<'a>, ReadError> {
-        let operands = match self.node {
-            Some(node) => self.module.as_tuple(node).ok_or_else(|| self.expected("a tuple"))?,
-            None => &[],
-        };
-        Ok(operands.iter().map(move |&node| Self { node, ..self }))
-    }
-
-    fn short_list(
-        self,
-        most: usize,
-    ) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>, ReadError> {
-        let list = self.list()?;
-        if list.len() > most {
-            Err(self.expected(&format!("a tuple of at most {most} fields")))
-        } else {
-            Ok(list)
-        }
-    }
-
-    fn fields<const N: usize>(self) -> Result<[Self; N], ReadError> {
-        let mut list = self.list()?;
-        if list.len() != N {
-            return Err(self.expected(&format!("a tuple of {N} fields")));
-        }
-        Ok(std::array::from_fn(|_| list.next().unwrap_or(self)))
-    }
-
-    fn long(self) -> Result<u64, ReadError> {
-        self.node
-            .and_then(|node| self.module.as_int(node))
-            .ok_or_else(|| self.expected("an integer"))
-    }
-
-    fn word(self) -> Result<u32, ReadError> {
-        self.long()?.try_into().map_err(|_| self.expected("a 32-bit integer"))
-    }
-
-    fn byte(self) -> Result<u8, ReadError> {
-        self.long()?.try_into().map_err(|_| self.expected("an 8-bit integer"))
-    }
-
-    fn words<const N: usize>(self) -> Result<[u32; N], ReadError> {
-        let mut words = [0; N];
-        for (word, field) in words.iter_mut().zip(self.fields::<N>()?) {
-            *word = field.word()?;
-        }
-        Ok(words)
-    }
-
-    fn member<T>(self, what: &str, from: fn(u32) -> Option<T>) -> Result<T, ReadError> {
-        from(self.word()?).ok_or_else(|| self.expected(what))
-    }
-
-    fn name(self, text: Option<&str>) -> Result<String, ReadError> {
-        text.filter(|text| text.len() <= LONGEST_NAME)
-            .map(String::from)
-            .ok_or_else(|| self.expected("a name"))
-    }
-
-    fn text(self) -> Result<String, ReadError> {
-        self.name(self.node.and_then(|node| self.module.as_str(node)))
-    }
-
-    fn constant(self) -> Result<&'a dxilc_bitcode::Constant, ReadError> {
-        let id = self.node.and_then(|node| self.module.as_constant(node));
-        id.map(|id| &self.module[id]).ok_or_else(|| self.expected("a constant"))
-    }
-
-    fn function(self) -> Result<String, ReadError> {
-        match self.constant()?.kind {
-            ConstantKind::Function(id) if self.module[id].body.is_some() => {
-                self.name(Some(&self.module[id].name))
-            }
-            _ => Err(self.expected("a function with a body")),
-        }
-    }
-
-    /// The value that follows `tag` in a list of tags and values.
-    fn tagged(self, tag: u32) -> Result<Option<Self>, ReadError> {
-        let mut list = self.short_list(MOST_ELEMENTS)?;
-        while let Some(found) = list.next() {
-            let value = list.next().ok_or_else(|| self.expected("a value after each tag"))?;
-            if found.word()? == tag {
-                return Ok(Some(value));
-            }
-        }
-        Ok(None)
-    }
-
-    fn tagged_word(self, tag: u32) -> Result<u32, ReadError> {
-        self.tagged(tag)?.map_or(Ok(0), Self::word)
-    }
-
-    fn required(self, tag: u32) -> Result<Self, ReadError> {
-        self.tagged(tag)?
-            .ok_or_else(|| self.expected(&format!("tag {tag} among this stage's properties")))
-    }
-
-    fn version(self) -> Result<Version, ReadError> {
-        let [major, minor] = self.fields()?;
-        Ok(Version::new(major.byte()?, minor.byte()?))
-    }
 }
 
 fn single<'a>(module: &'a Module, place: &'static str) -> Result<Option<Field<'a>>, ReadError> {
@@ -156,6 +41,21 @@ fn missing(place: &'static str) -> ReadError {
     ReadError::malformed(place, "it is missing")
 }
 
+/// All that a container declares, given the module in it: DXC keeps a library's subobjects in the
+/// RDAT part alone.
+pub fn read_declared(container: &Container, module: &Module) -> Result<Declared, ReadError> {
+    let mut declared = read_program(module)?;
+    let program = &mut declared.program;
+    if program.is_library()
+        && program.subobjects.is_empty()
+        && let Some(part) = container.part(PartName::RUNTIME_DATA)
+    {
+        program.subobjects = parts::read_subobjects(part.data)?;
+    }
+    Ok(declared)
+}
+
+/// What the module alone declares. For a module from a container, use [`read_declared`].
 pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
     let dxil_version = single(module, VERSION)?.ok_or_else(|| missing(VERSION))?.version()?;
     let [profile, major, minor] =
@@ -169,19 +69,21 @@ pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
     program.view_id_state =
         Some(single(module, VIEW_ID_STATE)?.map_or(Ok(Vec::new()), view_id_state)?);
 
-    let records = module.named(ENTRY_POINTS).unwrap_or_default();
-    let mut records =
-        records.iter().map(|&node| Field { module, node: Some(node), place: ENTRY_POINTS });
+    let mut records = Field::all_of(module, ENTRY_POINTS);
     let first = records.next().ok_or_else(|| missing(ENTRY_POINTS))?;
     let [_, _, _, resources, properties] = first.fields()?;
     let flags = declared_flags(properties)?;
     program.native_16_bit = flags.contains(ShaderFlags::NATIVE_16_BIT);
     program.uavs_may_alias = !flags.is_empty() && !flags.contains(ShaderFlags::UAVS_DO_NOT_ALIAS);
+    let is_chosen = |&flag: &ChosenFlag| flags.contains(flag.into());
+    program.chosen_flags = ChosenFlag::ALL.iter().copied().filter(is_chosen).collect();
+    let space = properties.tagged(entry_tag::AUTO_BINDING_SPACE)?.map(Field::words).transpose()?;
+    program.auto_binding_space = space.map(|[space]| space);
     program.resources = resource_lists(Field { place: RESOURCES, ..resources })?;
 
     if program.is_library() {
         let mut seen = rustc_hash::FxHashSet::default();
-        let mut rows = 0;
+        let (mut rows, mut root_signature_bytes) = (0, 0);
         for record in records {
             let entry = entry_point(record, None)?;
             rows += entry
@@ -193,11 +95,16 @@ pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
             if rows > MOST_ROWS_IN_A_LIBRARY {
                 return Err(record.expected("fewer signature elements"));
             }
+            root_signature_bytes += entry.root_signature.as_ref().map_or(0, Vec::len);
+            if root_signature_bytes > MOST_ROOT_SIGNATURE_BYTES {
+                return Err(record.expected("smaller root signatures"));
+            }
             if !seen.insert(entry.function.clone()) {
                 return Err(record.expected("one record for each function"));
             }
             program.entry_points.push(entry);
         }
+        program.subobjects = read_subobjects(module)?;
     } else if records.next().is_some() {
         return Err(first.expected("one entry point outside a library"));
     } else {
@@ -320,6 +227,8 @@ fn entry_point(record: Field, kind: Option<ShaderKind>) -> Result<EntryPoint, Re
         }
     };
     let mut entry = EntryPoint { function, ..EntryPoint::new(name, stage(kind, properties)?) };
+    entry.root_signature =
+        properties.tagged(entry_tag::ROOT_SIGNATURE)?.map(Field::byte_array).transpose()?;
     if signatures.node.is_some() {
         let lists = [&mut entry.inputs, &mut entry.outputs, &mut entry.patch_or_primitive];
         for (list, field) in lists.into_iter().zip(signatures.fields::<3>()?) {

@@ -1,11 +1,12 @@
 //! Adds a program's metadata to its module.
 
 use dxilc_bitcode::{
-    CastOp, ConstantId, ConstantKind, FunctionId, GlobalId, MetadataId, Module, Type,
+    CastOp, ConstantId, ConstantKind, FunctionId, GlobalId, MetadataId, Module, Type, TypeId,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::annotations::annotate_functions;
 use super::resource_type::{resource_type, without_arrays};
 use super::*;
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
@@ -26,7 +27,7 @@ struct Writer<'a> {
     small_words: [Node; SMALL_NUMBERS],
     small_bytes: [Node; SMALL_NUMBERS],
     /// The properties of the resource before, and its type: neighbours are often alike.
-    last_type: Option<([u32; 2], dxilc_bitcode::TypeId)>,
+    last_type: Option<([u32; 2], TypeId)>,
 }
 
 /// Replaces whatever the module said about these things before.
@@ -36,8 +37,15 @@ pub(crate) fn write_metadata(
     flags: ShaderFlags,
     view_id_state: &[u32],
 ) -> Result<(), WriteError> {
-    let replaced =
-        [VERSION, VALIDATOR_VERSION, SHADER_MODEL, RESOURCES, VIEW_ID_STATE, ENTRY_POINTS];
+    let replaced = [
+        VERSION,
+        VALIDATOR_VERSION,
+        SHADER_MODEL,
+        RESOURCES,
+        VIEW_ID_STATE,
+        SUBOBJECTS,
+        ENTRY_POINTS,
+    ];
     module.named_metadata.retain(|named| !replaced.contains(&&*named.name));
     module.named_metadata.reserve(replaced.len());
     let mut writer = Writer {
@@ -63,6 +71,15 @@ pub(crate) fn write_metadata(
     } else {
         writer.shader(flags, resources)
     }
+}
+
+/// A tuple of one `[N x i8]`.
+pub(super) fn byte_array(module: &mut Module, bytes: &[u8]) -> MetadataId {
+    let ty = module.array_type(TypeId::I8, bytes.len() as u64);
+    let data = ConstantKind::Data(bytes.iter().map(|&byte| byte.into()).collect());
+    let array = module.intern_constant(ty, data);
+    let array = module.md_constant(array);
+    module.md_tuple(&[array])
 }
 
 impl Writer<'_> {
@@ -304,9 +321,12 @@ impl Writer<'_> {
     fn library(&mut self, flags: ShaderFlags, resources: Node) -> Result<(), WriteError> {
         let program = self.program;
         if self.module.named(TYPE_ANNOTATIONS).is_none() {
-            self.function_annotations()?;
+            let functions = program.entry_points.iter().map(|entry| self.function(&entry.function));
+            let functions = functions.collect::<Result<Vec<_>, _>>()?;
+            annotate_functions(self.module, &functions);
         }
-        let properties = self.flag_properties(flags);
+        let mut properties = self.flag_properties(flags);
+        self.auto_binding_space(&mut properties);
         let fields = [None, self.text(""), None, resources, self.tuple(&properties)];
         let node = self.tuple(&fields);
         self.name(ENTRY_POINTS, node);
@@ -325,34 +345,10 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The direction of each entry point's parameters, which linkers copy along with a function.
-    fn function_annotations(&mut self) -> Result<(), WriteError> {
-        const FUNCTIONS: u32 = 1;
-        let empty = Some(self.module.md_tuple::<Node>(&[]));
-        let [input, output, both] = [0, 1, 2].map(|direction| {
-            let fields = [self.word(direction), empty, empty];
-            self.tuple(&fields)
-        });
-        let mut list = Nodes::from_slice(&[self.word(FUNCTIONS)]);
-        for entry in &self.program.entry_points {
-            let function = self.function(&entry.function)?;
-            let count = self
-                .module
-                .signature(self.module[function].ty)
-                .map_or(0, |(_, parameters)| parameters.len());
-            let result_and_parameters: Nodes = [output, both]
-                .into_iter()
-                .chain(std::iter::repeat(input))
-                .take(1 + count)
-                .collect();
-            list.extend([
-                Some(self.module.md_function(function)),
-                self.tuple(&result_and_parameters),
-            ]);
+    fn auto_binding_space(&mut self, properties: &mut Nodes) {
+        if let Some(space) = self.program.auto_binding_space {
+            properties.extend([self.word(entry_tag::AUTO_BINDING_SPACE), self.words(&[space])]);
         }
-        let node = self.tuple(&list);
-        self.name(TYPE_ANNOTATIONS, node.filter(|_| list.len() > 1));
-        Ok(())
     }
 
     fn entry_point(
@@ -363,6 +359,13 @@ impl Writer<'_> {
         mut properties: Nodes,
     ) -> Result<(), WriteError> {
         self.stage_properties(&entry.stage, &mut properties)?;
+        if !self.program.is_library() {
+            self.auto_binding_space(&mut properties);
+        }
+        if let Some(bytes) = &entry.root_signature {
+            let tag = self.word(entry_tag::ROOT_SIGNATURE);
+            properties.extend([tag, Some(byte_array(self.module, bytes))]);
+        }
         let function = self.function(&entry.function)?;
         let function = Some(self.module.md_function(function));
         let fields =

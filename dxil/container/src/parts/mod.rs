@@ -4,7 +4,9 @@ mod pipeline_state;
 mod pipeline_state_reader;
 mod program_header;
 mod runtime_data;
+mod runtime_sections;
 mod signature;
+mod subobjects;
 
 pub(crate) use pipeline_state::write_pipeline_state;
 pub use pipeline_state_reader::{PipelineBinding, PipelineElement, PipelineState};
@@ -13,3 +15,4 @@ pub(crate) use runtime_data::write_runtime_data;
 pub use runtime_data::{RuntimeData, RuntimeFunction, RuntimeResource};
 pub(crate) use signature::write_signature;
 pub use signature::{SignatureRow, read_signature};
+pub(crate) use subobjects::read_subobjects;

@@ -1,22 +1,14 @@
-//! The RDAT part, which tells the runtime what a library holds: tables of resources and functions
-//! over a pool of strings and a pool of index lists.
-
-use rustc_hash::FxHashMap;
+//! The RDAT part, which tells the runtime what a library holds: its tables of resources and
+//! functions.
 
 use super::program_header::target_word;
-use crate::bytes::{Cursor, Put};
+use super::runtime_sections::{FUNCTIONS, NONE, Pools, RESOURCES, Sections};
+use super::subobjects::subobject_table;
+use crate::bytes::Cursor;
 use crate::enums::{ResourceClass, ResourceKind, ShaderKind};
 use crate::error::ReadError;
 use crate::flags::Features;
 use crate::program::{Program, Version};
-
-const FORMAT_VERSION: u32 = 0x10;
-const STRINGS: u32 = 1;
-const LISTS: u32 = 2;
-const RESOURCES: u32 = 3;
-const FUNCTIONS: u32 = 4;
-const NONE: u32 = u32::MAX;
-const PLACE: &str = "the RDAT part";
 
 /// The resources and functions of a library. Subobjects and work-graph tables are passed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,42 +69,11 @@ impl<'a> RuntimeResource<'a> {
     }
 }
 
-/// Strings and lists, each stored once, in the order of first use.
-#[derive(Default)]
-struct Pools<'a> {
-    strings: Vec<u8>,
-    string_offsets: FxHashMap<&'a str, u32>,
-    lists: Vec<u32>,
-    list_offsets: FxHashMap<Vec<u32>, u32>,
-}
-
-impl<'a> Pools<'a> {
-    fn string(&mut self, text: &'a str) -> u32 {
-        *self.string_offsets.entry(text).or_insert_with(|| {
-            let offset = self.strings.len() as u32;
-            self.strings.put_text(text);
-            offset
-        })
-    }
-
-    fn list(&mut self, items: Vec<u32>) -> u32 {
-        if items.is_empty() {
-            return NONE;
-        }
-        *self.list_offsets.entry(items).or_insert_with_key(|items| {
-            let offset = self.lists.len() as u32;
-            self.lists.push(items.len() as u32);
-            self.lists.extend(items);
-            offset
-        })
-    }
-}
-
 /// `imports` are all the functions' dependencies, in the order in which the module declares them.
 pub(crate) fn write_runtime_data(
     data: &RuntimeData,
     imports: &[&str],
-    validator: Version,
+    program: &Program,
     out: &mut Vec<u8>,
 ) {
     let mut pools = Pools::default();
@@ -136,7 +97,7 @@ pub(crate) fn write_runtime_data(
         pools.string(import);
     }
 
-    let function_words = if validator >= Version::validator(8) { 13 } else { 11 };
+    let function_words = if program.validator >= Version::validator(8) { 13 } else { 11 };
     let mut functions = vec![data.functions.len() as u32, 4 * function_words as u32];
     for function in &data.functions {
         let dependencies = function.dependencies.iter().map(|name| pools.string(name)).collect();
@@ -158,58 +119,11 @@ pub(crate) fn write_runtime_data(
         functions.extend(&record[..function_words]);
     }
 
-    pools.strings.pad_from(0);
-    let strings: Vec<_> =
-        pools.strings.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let sections = [
-        Some((STRINGS, &strings)),
-        (!data.resources.is_empty()).then_some((RESOURCES, &resources)),
-        (!data.functions.is_empty()).then_some((FUNCTIONS, &functions)),
-        (!pools.lists.is_empty()).then_some((LISTS, &pools.lists)),
-    ];
-    let count = sections.iter().flatten().count();
-    let start = out.len();
-    out.put_words(&[FORMAT_VERSION, count as u32]);
-    out.resize(out.len() + 4 * count, 0);
-    for (slot, (section, words)) in sections.into_iter().flatten().enumerate() {
-        out.set_word(start + 8 + 4 * slot, (out.len() - start) as u32);
-        out.put_words(&[section, 4 * words.len() as u32]);
-        out.put_words(words);
-    }
+    let subobjects = subobject_table(&program.subobjects, &mut pools);
+    pools.write([&resources, &functions, &subobjects], out);
 }
 
-/// Resolves references. Records may share strings and lists, so a small part could name far more
-/// than it holds; `budget` bounds that.
-struct PoolReader<'a> {
-    strings: Cursor<'a>,
-    lists: Cursor<'a>,
-    budget: usize,
-}
-
-impl<'a> PoolReader<'a> {
-    fn spend(&mut self, amount: usize) -> Result<(), ReadError> {
-        self.budget = self
-            .budget
-            .checked_sub(amount)
-            .ok_or_else(|| self.lists.malformed("it refers to too much"))?;
-        Ok(())
-    }
-
-    fn string(&mut self, offset: u32) -> Result<&'a str, ReadError> {
-        let text = self.strings.at(offset)?.text(self.strings.rest.len())?;
-        self.spend(text.len()).map(|()| text)
-    }
-
-    fn list(&mut self, offset: u32) -> Result<Vec<u32>, ReadError> {
-        if offset == NONE {
-            return Ok(Vec::new());
-        }
-        let mut list = self.lists.at(offset.saturating_mul(4))?;
-        let count = list.word()?;
-        self.spend(count as usize)?;
-        list.word_list(count)
-    }
-
+impl<'a> Sections<'a> {
     fn resource(&mut self, mut record: Cursor) -> Result<RuntimeResource<'a>, ReadError> {
         let [class, kind, id, space, register, upper_bound, name, flags] = record.words()?;
         let class = record.member(class, "resource class", ResourceClass::from_number)?;
@@ -253,38 +167,15 @@ impl<'a> PoolReader<'a> {
 
 impl<'a> RuntimeData<'a> {
     pub fn read(part: &'a [u8]) -> Result<Self, ReadError> {
-        let whole = Cursor::new(part, PLACE);
-        let mut header = whole;
-        let [version, count] = header.words()?;
-        if version != FORMAT_VERSION {
-            return Err(ReadError::Unsupported(format!("RDAT version {version:#x}")));
-        }
-        let mut sections = [Cursor::new(&[], PLACE); FUNCTIONS as usize + 1];
-        for offset in header.word_list(count)? {
-            let mut section = whole.at(offset)?;
-            let [kind, size] = section.words()?;
-            let contents = Cursor::new(section.take(size as usize)?, PLACE);
-            if let Some(slot) = sections.get_mut(kind as usize) {
-                *slot = contents;
-            }
-        }
-        let table = |kind: u32| {
-            let mut section = sections[kind as usize];
-            let [count, stride] = if section.rest.is_empty() { [0, 0] } else { section.words()? };
-            section.records(count, stride)
-        };
-        let budget = part.len().saturating_mul(256);
-        let mut pools = PoolReader {
-            strings: sections[STRINGS as usize],
-            lists: sections[LISTS as usize],
-            budget,
-        };
+        let mut sections = Sections::read(part)?;
         Ok(Self {
-            resources: table(RESOURCES)?
-                .map(|record| pools.resource(record))
+            resources: sections
+                .table(RESOURCES)?
+                .map(|record| sections.resource(record))
                 .collect::<Result<_, _>>()?,
-            functions: table(FUNCTIONS)?
-                .map(|record| pools.function(record))
+            functions: sections
+                .table(FUNCTIONS)?
+                .map(|record| sections.function(record))
                 .collect::<Result<_, _>>()?,
         })
     }

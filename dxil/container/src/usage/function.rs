@@ -179,9 +179,11 @@ impl<'a> Scanner<'a> {
             match role {
                 Role::Resource(Use::Load, kinds) if kinds & TYPED_KINDS != 0 => add(
                     ShaderFlags::TYPED_UAV_LOAD_FORMATS,
-                    self.handles
-                        .uav(body, argument)
-                        .is_some_and(|uav| uav.kind.is_typed() && uav.components > 1),
+                    self.handles.uav(body, argument).is_some_and(|uav| {
+                        // The first validator does not look at the format.
+                        uav.kind.is_typed() && uav.components > 1
+                            || self.program.validator == Version::validator(0)
+                    }),
                 ),
                 Role::Resource(Use::Atomic, _) if types.contains(ShaderFlags::INT64_OPS) => {
                     let uav = self.handles.uav(body, argument);

@@ -45,7 +45,8 @@ impl Usage {
             let mut usage = scanner.scan(id, body);
             usage.entry = entries.get(&*function.name).copied();
             if let Some(entry) = usage.entry {
-                usage.flags |= entry_flags(&program.entry_points[entry], usage.flags);
+                usage.flags |=
+                    entry_flags(&program.entry_points[entry], usage.flags, program.validator);
             }
             usage.flags = as_seen_by_validator(usage.flags, program);
             functions.push(usage);
@@ -67,6 +68,7 @@ impl Usage {
         }
         flags -= ShaderFlags::USES_DERIVATIVES | ShaderFlags::REQUIRES_GROUP;
         flags.set(ShaderFlags::NATIVE_16_BIT, program.native_16_bit);
+        flags.extend(program.chosen_flags.iter().map(|&flag| ShaderFlags::from(flag)));
         Self {
             flags: with_aliasing(flags, program),
             atomic64_resources: scanner.atomic64_resources,
@@ -80,7 +82,7 @@ fn is_mesh_stage(kind: ShaderKind) -> bool {
 }
 
 /// What follows from an entry point's stage and signatures, given the flags of its code.
-fn entry_flags(entry: &EntryPoint, code: ShaderFlags) -> ShaderFlags {
+fn entry_flags(entry: &EntryPoint, code: ShaderFlags, validator: Version) -> ShaderFlags {
     use ShaderKind::{Domain, Geometry, Hull, Pixel, Vertex};
     let kind = entry.stage.kind();
     let inputs = entry.inputs.iter().map(|element| (element.system_value, true));
@@ -90,6 +92,7 @@ fn entry_flags(entry: &EntryPoint, code: ShaderFlags) -> ShaderFlags {
         let is_routing =
             matches!(value, SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex);
         flags |= match (value, input, kind) {
+            (_, true, Hull | Domain) if is_routing && validator < Version::validator(4) => continue,
             (_, true, Geometry | Hull | Domain) | (_, false, Vertex | Hull | Domain)
                 if is_routing =>
             {
@@ -119,6 +122,11 @@ fn as_seen_by_validator(mut flags: ShaderFlags, program: &Program) -> ShaderFlag
         flags -= ShaderFlags::USES_DERIVATIVES | ShaderFlags::REQUIRES_GROUP;
         if !is_mesh_stage(program.kind) {
             flags -= ShaderFlags::DERIVATIVES_IN_MESH_STAGES;
+        }
+        if program.validator >= Version::validator(5)
+            && program.subobjects.iter().any(|subobject| subobject.kind.needs_tier_1_1())
+        {
+            flags |= ShaderFlags::RAYTRACING_TIER_1_1;
         }
         // Declaring a UAV counted as using it in every function.
         for uav in program.resources_of(ResourceClass::Uav) {

@@ -97,6 +97,38 @@ fn uavs_that_may_alias_are_never_declared_apart() {
 }
 
 #[test]
+fn a_settled_validator_leaves_no_tie_in_a_long_signature() {
+    let hlsl =
+        "float4 main(float2 a : F0, float b : F1, float c : F2, float4 d[18] : G) : SV_Target {
+        return a.y + b + c + d[17];
+    }";
+    let (mut module, Declared { mut program, .. }) = open(&compile(hlsl, "-T ps_6_0"));
+    assert!(is_order_disputed(&program.entry_points[0].inputs));
+    program.settle_validator();
+    assert_eq!(program.validator, Version::validator(6));
+    DXC.validate(&assembled(&mut module, &program).unwrap().bytes).unwrap();
+}
+
+#[test]
+fn what_a_library_declares_beside_its_code_is_read() {
+    let (mut module, Declared { program, .. }) =
+        open(crate::samples::sample("-auto-binding-space 7"));
+    assert_eq!(program.auto_binding_space, Some(7));
+    assert_eq!(
+        program.chosen_flags,
+        [ChosenFlag::DisableOptimizations, ChosenFlag::AllResourcesBound]
+    );
+    assert!(program.entry_points.iter().any(|entry| entry.root_signature.is_some()));
+    assert_eq!(program.subobjects.len(), 9);
+    let exports = vec!["group".into(), "other".into()];
+    let kind = SubobjectKind::Association { subobject: "local".into(), exports };
+    assert!(program.subobjects.contains(&Subobject { name: "some".into(), kind }));
+
+    add_subobjects(&mut module, &program.subobjects);
+    assert_eq!(read_program(&module).unwrap().program, program);
+}
+
+#[test]
 fn a_patched_container_signs_to_what_assembling_would_give() {
     let with_value = |value| {
         let mut module = empty_module();
@@ -142,7 +174,12 @@ fn what_cannot_be_stored_is_refused() {
     refused("exactly one entry point", |program| program.entry_points.clear());
     refused("must be in a library", |program| program.kind = ShaderKind::Miss);
     refused("does not know shader model", |program| program.shader_model = Version::model(9));
-    refused("1.4 to 1.9", |program| program.validator = Version::validator(3));
+    refused("1.0 to 1.9", |program| program.validator = Version::new(0, 0));
+    refused("lib_6_x", |program| program.shader_model = Version::model(15));
+    refused("subobjects need a library", |program| {
+        let kind = SubobjectKind::PipelineConfig { max_recursion_depth: 1 };
+        program.subobjects.push(Subobject { name: "depth".into(), kind })
+    });
     refused("defines no function", |program| program.entry_points[0].function = "other".into());
     refused("zero byte", |program| program.entry_points[0].name = "a\0b".into());
     refused("lies outside", |program| program.entry_points[0].inputs.push(element(31, 0)));

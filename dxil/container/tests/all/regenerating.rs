@@ -9,9 +9,10 @@ use dxilc_ops::OpTable;
 use crate::samples::for_each;
 
 pub fn open(bytes: &[u8]) -> (Module, Declared) {
-    let part = Container::read(bytes).unwrap().required_part(PartName::PROGRAM).unwrap();
+    let container = Container::read(bytes).unwrap();
+    let part = container.required_part(PartName::PROGRAM).unwrap();
     let module = dxilc_bitcode::read(ProgramHeader::read(part.data).unwrap().1).unwrap();
-    let declared = read_program(&module).unwrap();
+    let declared = read_declared(&container, &module).unwrap();
     (module, declared)
 }
 

@@ -1,4 +1,6 @@
 // dxc: -T vs_6_0 -E plain
+// dxc: -T vs_6_0 -validator-version 1.0 -E plain
+// dxc: -T vs_6_0 -validator-version 1.3 -E plain
 // dxc: -T vs_6_0 -E plain -validator-version 1.4
 // dxc: -T vs_6_5 -E plain -validator-version 1.5
 // dxc: -T vs_6_6 -E plain -validator-version 1.6

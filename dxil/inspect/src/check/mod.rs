@@ -19,7 +19,7 @@ use std::fmt;
 use dxilc_bitcode::{Body, Function, Module};
 use dxilc_container::{
     Container, Declared, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, StageProperties,
-    read_program,
+    read_declared,
 };
 use dxilc_ops::OpTable;
 pub use rule::Rule;
@@ -94,7 +94,7 @@ fn open<'a>(bytes: &'a [u8], options: CheckOptions, faults: &mut Faults) -> Opti
     let (header, bitcode) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))?;
     envelope::check_hash(&container, bitcode, faults);
     let module = faults.take(Rule::Bitcode, dxilc_bitcode::read(bitcode))?;
-    let declared = faults.take(Rule::Metadata, read_program(&module))?;
+    let declared = faults.take(Rule::Metadata, read_declared(&container, &module))?;
     root_signature::check(&container, Some(&declared), faults);
     Some(Shader { container, header, module, declared })
 }
