@@ -147,3 +147,26 @@ fn wgsl_errors_have_places() {
         assert!(error.to_string().starts_with(place), "{error}");
     }
 }
+
+#[test]
+fn wgsl_that_naga_would_crash_on_is_refused() {
+    let translate = |body: &str| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> n: i32;
+             @group(0) @binding(1) var video: texture_external;
+             @compute @workgroup_size(1) fn main() {{\n{body} }}"
+        );
+        attempt("a.wgsl", &source, &Options::default())
+    };
+    for (body, message) in [
+        ("n = i32(textureDimensions(video).x);".into(), "error: `texture_external` is not"),
+        ("n = i32(firstLeadingBit(i64(n)));".into(), "a.wgsl:4:9: error: `countLeadingZeros` and"),
+        (format!("n = {}n;", "~".repeat(300_000)), "more than 10000 operators"),
+        (format!("if n > 0 {{}}{}", " else if n > 1 { n = 1; }".repeat(10_001)), "10000 of `else`"),
+    ] {
+        let error = translate(&body).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    let comments = format!("// {0}\n/* /* */ {0} */", "(-".repeat(20_000));
+    translate(&format!("{comments} n = {}n;", "~".repeat(9_000))).unwrap();
+}

@@ -1,15 +1,31 @@
 //! WGSL through naga.
 
+mod limits;
+mod repair;
+
 use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, Stage};
 use naga::back::{PipelineConstants, pipeline_constants, spv};
+use naga::compact::{KeepUnused, compact};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{EntryPoint, Module, ShaderStage, Span};
 use std::iter;
+use std::panic::{self, AssertUnwindSafe};
 
+/// naga panics on some shaders that its validator takes. Those that [`limits`] does not know are
+/// refused here.
 pub(crate) fn translate(job: &Job<'_>) -> Result<Vec<u32>> {
+    panic::catch_unwind(AssertUnwindSafe(|| run_naga(job))).unwrap_or_else(|payload| {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let reason = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Err(Error::invalid(format!("naga, which reads WGSL, cannot translate this: {reason}")))
+    })
+}
+
+fn run_naga(job: &Job<'_>) -> Result<Vec<u32>> {
     let main = job.files.main();
     let text = &main.text;
+    limits::check_nesting(text)?;
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let notes = error.notes().map(|note| SourceDiagnostic::new(Severity::Note, note));
         let first = located(error.message(), error.labels().next().map(|label| label.0), text);
@@ -23,11 +39,20 @@ pub(crate) fn translate(job: &Job<'_>) -> Result<Vec<u32>> {
 
     let entry = choose_entry(&module, job)?;
     let chosen = Some((entry.stage, &*entry.name));
-    let (module, info) =
+    let (module, _) =
         pipeline_constants::process_overrides(&module, &info, chosen, &overrides(&module, job)?)
             .map_err(|error| {
                 Error::invalid(with_causes(&error) + "; `-D NAME=VALUE` sets an override")
             })?;
+
+    let mut module = module.into_owned();
+    // What only other entry points use must not be held against this one.
+    module.entry_points.retain(|own| own.name == entry.name);
+    compact(&mut module, KeepUnused::No);
+    let info = analyze(&module)?;
+    limits::check_writable(&module, &info, text)?;
+    repair::add_stand_ins(&mut module, &info);
+    let info = analyze(&module)?;
 
     let file_name = main.path.to_string_lossy();
     let options = spv::Options {
@@ -49,8 +74,14 @@ pub(crate) fn translate(job: &Job<'_>) -> Result<Vec<u32>> {
     };
     let pipeline =
         spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
-    spv::write_vec(&module, &info, &options, Some(&pipeline))
-        .map_err(|error| Error::invalid(with_causes(&error)))
+    let words = spv::write_vec(&module, &info, &options, Some(&pipeline));
+    repair::finish(&words.map_err(|error| Error::invalid(with_causes(&error)))?)
+}
+
+/// The types of a module's expressions, without the checks that stand-ins would fail.
+fn analyze(module: &Module) -> Result<ModuleInfo> {
+    let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module);
+    info.map_err(|error| Error::invalid(with_causes(error.as_inner())))
 }
 
 fn with_causes(error: &dyn std::error::Error) -> String {
