@@ -1,10 +1,11 @@
 //! A shader on its way through the compiler.
 
+use dxilc_container::stated::{Stated, StatedElement};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
-use crate::{Diagnostic, Error, Options, PrintfTable, Result, Stage};
+use crate::{Diagnostic, Error, Options, PrintfTable, Result, Stage, stated};
 
 pub(crate) struct Compilation<'s, 'c> {
     pub module: Module<'c>,
@@ -13,12 +14,17 @@ pub(crate) struct Compilation<'s, 'c> {
     pub printf_table: PrintfTable,
     /// The SPIR-V that it came from, if any, and where in that each intrinsic was first called.
     pub origin: Option<(&'s [u32], Origins)>,
+    /// What HLSL source states beyond its SPIR-V.
+    pub stated: Vec<Stated>,
+    pub dxc_signatures: Option<[Vec<StatedElement>; 3]>,
 }
 
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn from_spirv(context: &'c Context, spirv: &'s [u32], options: &Options) -> Result<Self> {
         let lowered = dxilc_lowering::lower(context, spirv, &options.for_lowering())?;
         let mut shader = Self::from_lowered(lowered, Some(spirv));
+        shader.stated = stated::read(spirv, options)?;
+        shader.dxc_signatures = stated::signatures(&shader.stated, options)?;
         if let Some(semantic) = &options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
         }
@@ -33,6 +39,8 @@ impl<'s, 'c> Compilation<'s, 'c> {
             warnings: lowered.warnings,
             printf_table: PrintfTable(lowered.printf_table),
             origin: spirv.map(|spirv| (spirv, lowered.origins)),
+            stated: Vec::new(),
+            dxc_signatures: None,
         }
     }
 

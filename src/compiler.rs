@@ -200,6 +200,7 @@ impl Session<'_> {
                 validator: Version::validator(options.validator_version.0),
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
+                dxc_signatures: shader.dxc_signatures.as_ref(),
                 workarounds: !options.no_workarounds,
             };
             let is_observed = stopwatch.is_running() || !hooks.is_empty();

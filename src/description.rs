@@ -10,6 +10,8 @@ pub(crate) struct Description {
     pub flags: dxil::ShaderFlags,
     pub interface: ir::Interface,
     pub has_stream_output: bool,
+    /// The root signature that the input brought along, stored in the container or not.
+    pub own_root_signature: Option<dxil::RootSignature>,
     /// For each resource of the interface that is used, its index in the program.
     pub resource_indices: Vec<Option<usize>>,
 }

@@ -85,7 +85,15 @@ impl Session<'_> {
         choose_entry(&mut interface, self.options)?;
         let warnings = ignored_options(self.options);
         let printf_table = Default::default();
-        let mut shader = Compilation { module, interface, warnings, printf_table, origin: None };
+        let mut shader = Compilation {
+            module,
+            interface,
+            warnings,
+            printf_table,
+            origin: None,
+            stated: Vec::new(),
+            dxc_signatures: None,
+        };
         self.run_stage("import", &mut shader, passes::Pipeline::import)?;
         if let Some(semantic) = &self.options.vertex_semantic {
             shader.name_vertex_inputs(semantic);

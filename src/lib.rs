@@ -35,6 +35,7 @@ mod pipeline;
 mod printf;
 mod reflection;
 mod root_signature;
+mod stated;
 mod timing;
 
 pub use bindings::{Bindings, FlatLayout, Mapping, Register, RegisterClass, Shift};

@@ -35,6 +35,9 @@ impl Compiler {
             share_modes(&mut members)?;
             let mut outputs = compile(session, &mut members)?;
             check_payload(&members, &outputs)?;
+            check_dxc_packing(&members, &outputs)?;
+            // A pipeline has one root signature.
+            RootSignature::brought_by(&Vec::from_iter(outputs.iter().map(|it| &it.description)))?;
             if stages.iter().any(|(_, options)| options.embed_root_signature) {
                 let signature = RootSignature::new(&outputs)?;
                 for (output, member) in outputs.iter_mut().zip(&members) {
@@ -178,6 +181,10 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
     }
     for next in (1..members.len()).rev() {
         let [producer, consumer] = shaders.get_disjoint_mut([next - 1, next]).expect("they differ");
+        // DXC's registers follow from all that is declared.
+        if producer.dxc_signatures.is_some() || consumer.dxc_signatures.is_some() {
+            continue;
+        }
         let member = &mut members[next - 1];
         if link::trim(
             &mut side(producer),
@@ -199,6 +206,20 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
         outputs.push(member.work(session, |it| it.finish_optimized(shader))?);
     }
     Ok(outputs)
+}
+
+/// Stages that are packed as DXC's are not fitted to one another, so they must fit by themselves.
+fn check_dxc_packing(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {
+    for (pair, outputs) in members.windows(2).zip(outputs.windows(2)) {
+        if pair.iter().any(|it| it.options.dxc_packing && it.options.hlsl_conventions) {
+            let mismatches = dxilc_inspect::link_mismatches(outputs[0].bytes(), outputs[1].bytes());
+            if let Some(first) = mismatches.map_err(Error::internal)?.first() {
+                let message = format!("packed as DXC's, the stages do not fit: {first}");
+                return Err(Error::invalid(message).in_stage(pair[1].index));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn check_payload(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {

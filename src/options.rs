@@ -45,6 +45,9 @@ pub struct Options {
     pub bindings: Bindings,
     /// Stores the shader's own [`RootSignature`](crate::RootSignature) in the container.
     pub embed_root_signature: bool,
+    /// Leaves out of the container the root signature that the input brings along.
+    /// [`RootSignature::new`](crate::RootSignature::new) still gives it.
+    pub strip_root_signature: bool,
     /// The pipeline has stream output, as if the shader used transform feedback: its root signature
     /// allows that, and linking keeps this stage's outputs.
     pub stream_output: bool,
@@ -147,6 +150,9 @@ impl Options {
                 "the vertex semantic {name:?} must be an identifier of at most 64 characters that \
                  neither starts with SV_ nor ends in a digit"
             )));
+        }
+        if self.embed_root_signature && self.strip_root_signature {
+            return Err(Error::options("a root signature cannot be both embedded and stripped"));
         }
         let Tessellation { input_points, output_points, .. } = self.tessellation;
         match input_points.into_iter().chain(output_points).find(|count| !(1..=32).contains(count))

@@ -4,7 +4,6 @@ use dxilc_container::{self as dxil, AssembleOptions, Digest, PartName, ProgramHe
 use dxilc_downgrade::DataLayout;
 use dxilc_passes::Emitted;
 
-use crate::apart;
 use crate::compilation::Compilation;
 use crate::description::Description;
 use crate::timing::Stopwatch;
@@ -12,6 +11,7 @@ use crate::{
     Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
     SpecConstant, Timing,
 };
+use crate::{apart, stated};
 
 /// A signed DXIL container. Its reflection and patch table are worked out only when asked for.
 #[derive(Clone, Debug)]
@@ -35,7 +35,10 @@ impl Output {
         options: &Options,
         stopwatch: &mut Stopwatch,
     ) -> Result<Self> {
-        let Emitted { program, resources, warnings: late_warnings, experimental } = emitted;
+        let Emitted { mut program, resources, warnings: late_warnings, experimental } = emitted;
+        stated::limit_tess_factors(&shader.stated, &mut program)?;
+        let own_root = stated::root_signature(&shader.stated)?;
+        let stored_root = own_root.as_ref().filter(|_| !options.strip_root_signature);
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
         let mut module =
@@ -43,12 +46,15 @@ impl Output {
         stopwatch.lap("downgrade");
 
         let digest = if experimental { Digest::Preview } else { Digest::Real };
-        let how = AssembleOptions { digest, root_signature: None };
+        let how = AssembleOptions { digest, root_signature: stored_root.map(|it| &it.0) };
         let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
         let Compilation { interface, mut warnings, printf_table, .. } = shader;
         warnings.extend(late_warnings);
         warnings.extend(apart::warnings(&program, assembled.flags, options));
+        if let Some(signature) = stored_root {
+            warnings.extend(signature.admit(&program, assembled.flags)?);
+        }
         if experimental {
             warnings.push(Diagnostic::new(
                 "the shader uses an experimental op, so it has the preview digest, and retail \
@@ -69,6 +75,7 @@ impl Output {
                 flags: assembled.flags,
                 has_stream_output: options.stream_output
                     || interface.entries.iter().any(|entry| entry.modes.transform_feedback),
+                own_root_signature: own_root.map(|it| it.0),
                 interface,
                 resource_indices: resources,
             },
@@ -149,7 +156,11 @@ impl Output {
 impl RootSignature {
     /// Covers every resource of one shader, or of all shaders of a pipeline. A ray-tracing shader's
     /// record is left to a local root signature.
+    ///
+    /// Where shaders bring a root signature along, as HLSL's `[RootSignature]`, it is that one. They
+    /// must agree on it, and it must fit the others too.
     pub fn new<'a>(shaders: impl IntoIterator<Item = &'a Output>) -> Result<Self> {
-        Self::covering(shaders.into_iter().map(|shader| &shader.description))
+        let shaders: Vec<_> = shaders.into_iter().map(|shader| &shader.description).collect();
+        Self::brought_by(&shaders)?.map_or_else(|| Self::covering(shaders.into_iter()), Ok)
     }
 }

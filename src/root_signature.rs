@@ -3,14 +3,15 @@
 use dxilc_container::root_signature::{
     self as dxil, CbvRegister, DeriveOptions, RootBinding, RootFlags,
 };
+use dxilc_container::{Program, ShaderFlags};
 use dxilc_shader_ir::Binding;
 
 use crate::description::Description;
-use crate::{Error, Register, RegisterClass, Result};
+use crate::{Diagnostic, Error, Register, RegisterClass, Result};
 
-/// A version 1.1 root signature.
+/// A root signature: the one that a shader brought along, or else one of version 1.1 that is derived.
 ///
-/// Push constants and runtime data come first, as root constants. Then each space has a table of
+/// In a derived one, push constants and runtime data come first, as root constants. Then each space has a table of
 /// views and a table of samplers, and each unsized array a table of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RootSignature(pub(crate) dxil::RootSignature);
@@ -22,7 +23,7 @@ pub struct RootSignature(pub(crate) dxil::RootSignature);
 pub enum RootParameter {
     /// A constant buffer that is set as this many 32-bit words.
     Constants { at: Register, words: u32 },
-    /// A buffer that is set by its address: constants for which the root has no room.
+    /// A buffer that is set by its address, such as constants for which the root has no room.
     Descriptor { class: RegisterClass, at: Register },
     /// A descriptor table.
     Table(Vec<DescriptorRange>),
@@ -65,22 +66,48 @@ impl RootSignature {
         Ok(Self(signature))
     }
 
-    /// A signed container, as `ID3D12Device::CreateRootSignature` takes it.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_container().expect("64 words of parameters fit a container")
+    /// Refuses a shader as the validator would. Returns warnings of what only Direct3D refuses.
+    pub(crate) fn admit(&self, program: &Program, flags: ShaderFlags) -> Result<Vec<Diagnostic>> {
+        let misfits = self.0.misfits(program).join("; ");
+        if !misfits.is_empty() {
+            return Err(Error::invalid(format!(
+                "the root signature does not fit the shader: {misfits}"
+            )));
+        }
+        let late = self.0.runtime_faults(flags).into_iter();
+        Ok(late
+            .map(|it| Diagnostic::new(format!("Direct3D refuses the root signature: {it}")))
+            .collect())
     }
 
-    /// What the host must set before a draw or dispatch.
+    pub(crate) fn brought_by(shaders: &[&Description]) -> Result<Option<Self>> {
+        let mut all = shaders.iter().filter_map(|shader| shader.own_root_signature.as_ref());
+        let Some(first) = all.next() else { return Ok(None) };
+        if all.any(|other| other != first) {
+            return Err(Error::invalid("the shaders have different root signatures of their own"));
+        }
+        let signature = Self(first.clone());
+        shaders.iter().try_for_each(|it| signature.admit(&it.program, it.flags).map(drop))?;
+        Ok(Some(signature))
+    }
+
+    /// A signed container, as `ID3D12Device::CreateRootSignature` takes it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_container().expect("it is far smaller than 4 GiB")
+    }
+
+    /// What the host must set before a draw or dispatch. Static samplers are not among them.
     pub fn parameters(&self) -> Vec<RootParameter> {
-        let range = |range: &dxil::DescriptorRange| DescriptorRange {
-            class: RegisterClass::from_dxil(range.class),
-            first: Register { space: range.space, register: range.register },
-            count: range.count,
-            offset: range.offset.expect("a derived range has its offset"),
+        let range = |next: &mut u32, range: &dxil::DescriptorRange| {
+            let offset = range.offset.unwrap_or(*next);
+            *next = offset.saturating_add(range.count.unwrap_or(u32::MAX));
+            let first = Register { space: range.space, register: range.register };
+            let class = RegisterClass::from_dxil(range.class);
+            Some(DescriptorRange { class, first, count: range.count, offset })
         };
         let parameter = |parameter: &dxil::RootParameter| match parameter.binding {
             RootBinding::Table(ref ranges) => {
-                RootParameter::Table(ranges.iter().map(range).collect())
+                RootParameter::Table(ranges.iter().scan(0, range).collect())
             }
             RootBinding::Constants { space, register, count } => {
                 RootParameter::Constants { at: Register { space, register }, words: count }

@@ -81,7 +81,11 @@ enum {
   /* Debug printf appends to a UAV, and is not stripped. See docs/printf.md. */
   DXILC_PRINTF_BUFFER = 1 << 12,
   /* Leaves out the rewrites that only avoid a fault of some reader of DXIL. See docs/passes.md. */
-  DXILC_NO_WORKAROUNDS = 1 << 13
+  DXILC_NO_WORKAROUNDS = 1 << 13,
+  /* For SPIR-V that dxilc's front ends made of HLSL: binds it, and packs its varyings, as DXC does. */
+  DXILC_DXC_PACKING = 1 << 14,
+  /* Leaves out the root signature that the input brings along. */
+  DXILC_STRIP_ROOT_SIGNATURE = 1 << 15
 };
 
 /* A flip is one of these, or a 16-bit mask of viewports. */

@@ -198,6 +198,8 @@ impl RawOptions<'_> {
             &mut options.tessellation.lower_left_origin,
             &mut prints,
             &mut options.no_workarounds,
+            &mut options.dxc_packing,
+            &mut options.strip_root_signature,
         ];
         if self.flags >> by_bit.len() != 0 || self.reserved != 0 {
             return Err(invalid("an option is set that is newer than this library"));
@@ -205,6 +207,7 @@ impl RawOptions<'_> {
         for (bit, option) in by_bit.into_iter().enumerate() {
             *option = self.flags >> bit & 1 != 0;
         }
+        options.hlsl_conventions = options.dxc_packing;
         if prints {
             options.printf = Printf::Buffer;
         }

@@ -25,6 +25,12 @@ pub struct Options {
     pub enable_16bit_types: bool,
     /// The year of the HLSL dialect (`-HV`). Only DXC has more than one.
     pub hlsl_version: Option<u16>,
+    /// The macro that holds HLSL's root signature, in place of the attribute (`-rootsig-define`).
+    pub root_signature_define: Option<String>,
+    /// HLSL's root signature has version 1.0, and not 1.1 (`-force-rootsig-ver`).
+    pub root_signature_1_0: bool,
+    /// The entry point is one of a library's, which are translated one by one.
+    pub(crate) is_for_library: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +56,8 @@ impl Options {
     /// These strings end up inside source text and C strings.
     pub(crate) fn check(&self) -> Result<()> {
         let is_one_line = |text: &str| !text.contains(['\n', '\r', '\0']) && !text.ends_with('\\');
-        let mut names = self.defines.iter().map(|define| &define.0).chain(&self.entry);
+        let names = self.defines.iter().map(|define| &define.0).chain(&self.entry);
+        let mut names = names.chain(&self.root_signature_define);
         if let Some(name) = names.find(|name| name.is_empty() || !is_one_line(name)) {
             return Err(Error::new(ErrorKind::Usage, format!("{name:?} is not a name")));
         }

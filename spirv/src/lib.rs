@@ -5,10 +5,12 @@
 
 use dxilc_core::{Error, Result};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use rspirv::spirv::MAGIC_NUMBER;
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
+
+pub use rspirv::spirv::Op;
 
 pub const HEADER_WORDS: usize = 5;
 

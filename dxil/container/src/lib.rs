@@ -17,6 +17,7 @@ mod parts;
 mod program;
 mod resource;
 pub mod root_signature;
+pub mod stated;
 mod storable;
 mod subobject;
 mod type_sizes;

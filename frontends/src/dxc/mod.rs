@@ -79,7 +79,7 @@ impl Dxc {
         for folder in job.files.folders {
             flags.extend(["-I".to_owned(), folder.to_string_lossy().into_owned()]);
         }
-        let text = &job.files.main().text.clone();
+        let text = &(job.files.main().text.clone() + &hlsl::stated::define_probe(options));
         let text = self.run(&Request { preprocess: true, text, profile, entry, flags }, job)?;
         let text = String::from_utf8_lossy(&text).replace(['\0', '\r'], "");
         nesting::check(&text)?;
@@ -88,14 +88,17 @@ impl Dxc {
 
     /// DXC's own DXIL.
     pub fn compile(&self, job: &mut Job<'_>) -> Result<Vec<u8>> {
-        let Preprocessed { ref text, ref profile, ref entry, flags } = self.preprocess(job)?;
-        self.run(&Request { preprocess: false, text, profile, entry, flags }, job)
+        let Preprocessed { mut text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
+        flags.extend(hlsl::stated::define_for_dxc(&mut text, job.options));
+        self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)
     }
 
     pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
         let (stage, options) = (job.required_stage()?, job.options);
         let Preprocessed { text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
-        let Rewritten { prelude, text, program, .. } = hlsl::rewrite(&text, options, stage)?;
+        let Rewritten { prelude, text, program, mut warnings } =
+            hlsl::rewrite(&text, options, stage)?;
+        job.warnings.append(&mut warnings);
         let text = prelude + &text;
 
         flags.extend(SPIRV_FLAGS.iter().map(|&flag| flag.to_owned()));

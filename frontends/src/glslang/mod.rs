@@ -2,6 +2,7 @@
 
 mod ffi;
 mod includes;
+mod library;
 mod log;
 mod repair;
 
@@ -37,6 +38,8 @@ pub(crate) fn translate_glsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
 pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     let stage = job.required_stage()?;
     let stage_number = match stage {
+        Stage::Library => return library::translate(job),
+        _ if job.options.is_for_library => library::STAGE_NUMBER,
         Stage::Pixel => 0,
         Stage::Vertex => 1,
         Stage::Geometry => 2,
@@ -50,6 +53,7 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
         }
     };
     let glslang = Glslang::new(stage, true, job.options.enable_16bit_types)?;
+    job.files.all[0].text += &hlsl::stated::define_probe(job.options);
     let macros = hlsl_macros(stage_number, job) + &defines(job);
     let text = preprocess(&glslang, &macros, job).map_err(|mut error| {
         if error.diagnostics.iter().any(|found| found.message == "`#define`: bad argument") {

@@ -257,6 +257,10 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         (field.spelling, field.range) = (self.tokens.joined(modifiers.end..self.at), range);
+        if field.resolved.is_empty() {
+            field.resolved.clone_from(&field.spelling);
+        }
+        field.modifiers += &format!(" {}", self.tokens.joined(modifiers.clone()));
         for modifier in modifiers.clone().map(|at| self.tokens.text(at)) {
             match modifier {
                 "row_major" | "column_major" => field.row_major = modifier == "row_major",

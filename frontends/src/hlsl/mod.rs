@@ -15,6 +15,7 @@ mod ranges;
 mod resources;
 mod respell;
 mod rewrite;
+pub(crate) mod stated;
 mod tokens;
 
 #[cfg(feature = "glslang")]
@@ -55,6 +56,8 @@ pub(crate) struct Program {
     pub marks_products: bool,
     /// The error for the first matrix type of one row or column, should glslang fail.
     pub thin_matrix: Option<SourceDiagnostic>,
+    /// What SPIR-V cannot say about each entry point.
+    pub stated: Vec<dxilc_container::stated::Stated>,
 }
 
 pub(crate) struct Function {
@@ -71,6 +74,10 @@ pub(crate) struct Field {
     pub ty: Type,
     /// The type as it was written, without modifiers.
     pub spelling: String,
+    /// The same, with typedefs followed.
+    pub resolved: String,
+    /// With spaces between them.
+    pub modifiers: String,
     pub range: Option<Range>,
     pub semantic: Option<String>,
     pub is_matrix: bool,

@@ -15,6 +15,7 @@ pub(crate) fn normalize(
     stage: Stage,
 ) -> Result<Vec<SourceDiagnostic>> {
     module.require(Op::Extension, &string_words("SPV_GOOGLE_user_type"));
+    super::stated::write(module, &program.stated);
     name_numbers_of_structs(module);
     let warnings = super::ranges::keep_ranges(module, program);
     super::layout::pack_buffers(module, program)?;

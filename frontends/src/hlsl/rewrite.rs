@@ -31,11 +31,16 @@ struct Rewriter<'a> {
 
 pub(crate) fn rewrite(text: &str, options: &Options, stage: Stage) -> Result<Rewritten> {
     let frontend = options.hlsl_frontend;
-    let tokens = Tokens::new(text, options.row_major);
+    let mut tokens = Tokens::new(text, options.row_major);
     let mut declarations = declarations::read(&tokens, crate::stage::profile_prefix(stage))?;
-    let program =
-        Program { functions: std::mem::take(&mut declarations.functions), ..Program::default() };
-    let mut rewriter = Rewriter { tokens, program, frontend, warnings: vec![] };
+    let mut warnings = vec![];
+    let stated = super::stated::read(&mut tokens, &declarations, options, stage, &mut warnings)?;
+    let program = Program {
+        functions: std::mem::take(&mut declarations.functions),
+        stated,
+        ..Program::default()
+    };
+    let mut rewriter = Rewriter { tokens, program, frontend, warnings };
     rewriter.drop_vulkan_attributes();
     let prelude = respell(&mut rewriter.tokens, &declarations, &mut rewriter.program, options)?;
     if frontend == HlslFrontend::Glslang {

@@ -149,8 +149,9 @@ impl Lowerer<'_, '_> {
         let needed = |what| if is_control { Err(unsaid(what)) } else { Ok(()) };
         let state = own.or(given);
         // HLSL says how many points a patch has. Elsewhere the input arrays may be longer than it.
-        let longest = self.input_array_length();
         let is_hlsl = self.options.hlsl || self.binary.is_from_hlsl_compiler();
+        // GLSL declares its maximum, 32.
+        let longest = self.input_array_length().filter(|&it| it < 32 || is_hlsl && it == 32);
         let points = longest.filter(|_| is_hlsl).or(given.input_points).or(longest);
         let points =
             if is_control { points } else { declared.vertices.or(given.output_points).or(points) };
@@ -176,7 +177,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    /// The length of the inputs that have an element for each point, unless it is GLSL's maximum.
+    /// The length of the inputs that have an element for each point.
     fn input_array_length(&self) -> Option<u32> {
         let length = |&id: &u32| {
             let Val::Global(number) = self.def(id).val else { return None };
@@ -194,7 +195,7 @@ impl Lowerer<'_, '_> {
                 _ => None,
             }
         };
-        self.entry.interface.iter().filter_map(length).max().filter(|&length| length < 32)
+        self.entry.interface.iter().filter_map(length).max()
     }
 
     fn has_input_for_each_sample(&self) -> bool {

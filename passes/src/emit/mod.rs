@@ -4,6 +4,7 @@
 //! from what is used. Then each call is rewritten once.
 
 mod callees;
+mod dxc_signatures;
 mod handles;
 mod limits;
 mod lower_ops;
@@ -44,12 +45,15 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
     usage.join_shadow_samplers(interface, model::may_reach(job, 8), &mut warnings);
     let (resources, slots) =
         registers::assign(interface, &usage, &job.options.registers, &mut warnings)?;
-    let signatures = signatures::pack(
-        &interface.entries[0],
-        &usage.varyings,
-        job.options.keep_unread_inputs,
-        &mut warnings,
-    )?;
+    let signatures = match job.options.dxc_signatures {
+        Some(stated) => dxc_signatures::pack(&interface.entries[0], &usage.varyings, stated)?,
+        None => signatures::pack(
+            &interface.entries[0],
+            &usage.varyings,
+            job.options.keep_unread_inputs,
+            &mut warnings,
+        )?,
+    };
     // A shading rate that is only declared needs its model too.
     let declared = interface.entries[0].varyings.iter().zip(&signatures.places);
     for ((varying, place), used) in declared.zip(&mut usage.varyings) {

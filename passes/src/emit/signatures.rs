@@ -44,6 +44,16 @@ pub(super) enum Side {
     PatchOrPrimitive,
 }
 
+impl Side {
+    pub fn of(varying: &Varying) -> Self {
+        match (varying.direction, varying.rate) {
+            (_, Rate::Patch) | (Direction::Output, Rate::Primitive) => Side::PatchOrPrimitive,
+            (Direction::Input, _) => Side::Inputs,
+            (Direction::Output, _) => Side::Outputs,
+        }
+    }
+}
+
 /// Where a varying went. Each four components take an element, unless they are rows of one.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -51,12 +61,25 @@ pub(super) struct Place {
     element: u32,
     in_rows: bool,
     components: u32,
+    /// Where each component went, if the fields above give it no place.
+    scattered: [Option<[u32; 3]>; 8],
 }
 
 impl Place {
+    pub fn scattered(side: Side) -> Self {
+        Self { side, element: 0, in_rows: false, components: 0, scattered: [None; 8] }
+    }
+
+    pub fn put(&mut self, component: u8, at: [u32; 3]) {
+        self.scattered[usize::from(component)] = Some(at);
+    }
+
     /// The element, row and column of a component; `None` for a factor that the domain lacks.
     pub fn of(self, component: u32) -> Option<[u32; 3]> {
-        (component < self.components).then_some(if self.in_rows {
+        if component >= self.components {
+            return *self.scattered.get(component as usize)?;
+        }
+        Some(if self.in_rows {
             [self.element, component, 0]
         } else {
             [self.element + component / 4, 0, component % 4]
@@ -172,7 +195,7 @@ fn kept_varyings(entry: &Entry, used: &[u8], keep_unread: bool) -> Vec<usize> {
     kept
 }
 
-fn is_kept(stage: Stage, varying: &Varying, used: u8, keep_unread: bool) -> bool {
+pub(super) fn is_kept(stage: Stage, varying: &Varying, used: u8, keep_unread: bool) -> bool {
     use Meaning::*;
     match (varying.meaning, varying.direction) {
         (OuterTessellation | InnerTessellation, _) => false,
@@ -211,7 +234,7 @@ fn rank(meaning: Meaning) -> (u8, u32) {
 }
 
 impl Signatures {
-    fn add(
+    pub fn add(
         &mut self,
         entry: &Entry,
         varying: &Varying,
@@ -225,11 +248,7 @@ impl Signatures {
                 entry.stage.name()
             )));
         }
-        let side = match (varying.direction, varying.rate) {
-            (_, Rate::Patch) | (Direction::Output, Rate::Primitive) => Side::PatchOrPrimitive,
-            (Direction::Input, _) => Side::Inputs,
-            (Direction::Output, _) => Side::Outputs,
-        };
+        let side = Side::of(varying);
         let components = u32::from(varying.components);
         let is_distance = matches!(varying.meaning, Meaning::ClipDistance | Meaning::CullDistance);
         if components > if is_distance { 8 } else { 4 } {
@@ -241,7 +260,8 @@ impl Signatures {
         let in_rows =
             matches!(varying.meaning, Meaning::OuterTessellation | Meaning::InnerTessellation);
         let elements = &mut self.elements[side as usize];
-        let place = Place { side, element: elements.len() as u32, in_rows, components };
+        let place =
+            Place { element: elements.len() as u32, in_rows, components, ..Place::scattered(side) };
         if let Some(index) = index {
             self.places[index] = Some(place);
         }
@@ -310,7 +330,7 @@ fn distance_place(
 }
 
 /// The element of a varying, in the row that it asks for.
-fn element(stage: Stage, varying: &Varying) -> Result<Element> {
+pub(super) fn element(stage: Stage, varying: &Varying) -> Result<Element> {
     use SystemValue as S;
     let is_attribute = stage == Stage::Vertex && varying.direction == Direction::Input;
     let (system_value, index, row, column) = match varying.meaning {
@@ -465,6 +485,6 @@ fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) 
     Ok(())
 }
 
-fn too_many() -> Error {
+pub(super) fn too_many() -> Error {
     Error::limit("the varyings need more than the 32 registers that Direct3D has")
 }

@@ -43,6 +43,8 @@ struct Settings {
     row_major: bool,
     enable_16bit_types: bool,
     hlsl_version: Option<u16>,
+    root_signature_define: Option<String>,
+    root_signature_1_0: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -192,6 +194,8 @@ impl Settings {
             row_major: options.row_major,
             enable_16bit_types: options.enable_16bit_types,
             hlsl_version: options.hlsl_version,
+            root_signature_define: options.root_signature_define.clone(),
+            root_signature_1_0: options.root_signature_1_0,
         }
     }
 
@@ -208,6 +212,8 @@ impl Settings {
         options.row_major = self.row_major;
         options.enable_16bit_types = self.enable_16bit_types;
         options.hlsl_version = self.hlsl_version;
+        options.root_signature_define = self.root_signature_define;
+        options.root_signature_1_0 = self.root_signature_1_0;
         options
     }
 }

@@ -42,6 +42,12 @@ pub struct SourceFlags {
     /// The HLSL dialect, for DXC
     #[arg(long, value_name = "YEAR", value_parser = values::hlsl_version)]
     hlsl_version: Option<u16>,
+    /// Takes HLSL's root signature from this macro, and not from [RootSignature]
+    #[arg(long, value_name = "MACRO")]
+    root_signature_define: Option<String>,
+    /// The version of HLSL's root signature
+    #[arg(long, value_name = "VERSION", default_value = "1.1")]
+    root_signature_version: RootVersion,
     /// Taken as glslc takes it. It changes nothing, since no SPIR-V is written
     #[arg(long, hide = true, value_parser = ["vulkan", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4"])]
     target_env: Option<String>,
@@ -66,6 +72,14 @@ enum Frontend {
 enum Order {
     ColumnMajor,
     RowMajor,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum RootVersion {
+    #[value(name = "1.0", alias = "rootsig_1_0")]
+    V1_0,
+    #[value(name = "1.1", alias = "rootsig_1_1")]
+    V1_1,
 }
 
 /// Serves all inputs of a call, on any thread.
@@ -113,6 +127,8 @@ impl Reader {
         options.row_major = flags.matrices == Order::RowMajor;
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;
+        options.root_signature_define.clone_from(&flags.root_signature_define);
+        options.root_signature_1_0 = flags.root_signature_version == RootVersion::V1_0;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
         let dxc = flags.dxc.clone();
         Self { translator: foreign::translator(dxc.as_deref()), options, expects_ir, dxc }

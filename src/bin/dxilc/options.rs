@@ -64,6 +64,9 @@ struct TargetFlags {
     /// Stores a root signature that fits the shader in its container
     #[arg(long)]
     embed_root_signature: bool,
+    /// Leaves the input's own root signature out of the container
+    #[arg(long)]
+    strip_root_signature: bool,
     /// Allows stream output in the root signature, and keeps unread outputs when linking
     #[arg(long)]
     stream_output: bool,
@@ -254,6 +257,7 @@ impl TargetFlags {
             PrintfMode::Op => Printf::Op,
         };
         options.embed_root_signature = self.embed_root_signature;
+        options.strip_root_signature = self.strip_root_signature;
         options.stream_output = self.stream_output;
         Ok(())
     }

@@ -30,7 +30,7 @@ pub struct OutputFlags {
     /// Resources, signatures and features, as JSON
     #[arg(long, value_name = "FILE")]
     reflect: Option<PathBuf>,
-    /// A root signature that fits the shader, in a container of its own
+    /// The shader's root signature, or else one that fits it, in a container of its own
     #[arg(long, value_name = "FILE")]
     root_signature: Option<PathBuf>,
     /// Keeps specialization constants patchable, and writes their places as JSON
