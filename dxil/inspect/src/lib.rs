@@ -17,7 +17,7 @@ mod text;
 
 pub use check::{CheckOptions, Fault, Rule, check};
 pub use compare::{
-    COMPARISON_VERSION, CompareOptions, Comparison, Difference, Pair, Thresholds, Topic,
+    COMPARISON_VERSION, CompareOptions, Comparison, Difference, Execution, Pair, Thresholds, Topic,
 };
 pub use compare::{compare, mean_operations_ratio, op_counts, operations};
 pub use link::{Mismatch, link_mismatches, pipeline_mismatches};

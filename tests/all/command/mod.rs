@@ -1,6 +1,7 @@
 //! Tests of the `dxilc` program, each in a folder of its own.
 
 mod build_systems;
+mod comparing;
 mod flags;
 mod hlsl;
 mod messages;

@@ -1,11 +1,13 @@
 //! How two containers differ: in what the host sees, and in how much code they hold.
 
+mod bindings;
 mod code;
 mod operations;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use dxilc_container::RootSignature;
 use dxilc_ops::OpTable;
 pub use operations::{op_counts, operations};
 use serde::Serialize;
@@ -59,6 +61,30 @@ pub struct Difference {
     /// `None` where that container lacks the subject.
     pub first: Option<String>,
     pub second: Option<String>,
+    /// False where a host could not tell the two apart. Such a difference crosses no threshold.
+    pub noticeable: bool,
+}
+
+/// What came of running both containers on the same inputs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "verdict", content = "detail", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Execution {
+    Same,
+    /// With the first values that differ.
+    Different(String),
+    /// With the reason.
+    NotRun(String),
+}
+
+impl fmt::Display for Execution {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Same => write!(out, "the results are the same"),
+            Self::Different(values) => write!(out, "the results differ: {values}"),
+            Self::NotRun(reason) => write!(out, "the results were not compared: {reason}"),
+        }
+    }
 }
 
 /// One number for each container.
@@ -88,13 +114,15 @@ pub struct Comparison {
     pub op_counts: BTreeMap<String, Pair>,
     /// A unified diff with normalized value names, if it was asked for.
     pub code_diff: Option<String>,
+    /// For a caller that can run shaders to fill in. All but `Same` is a violation.
+    pub execution: Option<Execution>,
 }
 
 /// What a comparison may show and still pass. The default passes everything.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Thresholds {
-    /// Topics in which any difference fails.
+    /// Topics in which any difference that a host could notice fails.
     pub must_match: Vec<Topic>,
     /// The most operations that the second may have, as a multiple of the first's.
     pub max_operations_ratio: Option<f64>,
@@ -110,10 +138,37 @@ pub fn compare(
     options: CompareOptions,
 ) -> Result<Comparison, Error> {
     let (first, second) = (Shader::open(first)?, Shader::open(second)?);
-    let differences =
-        side_by_side(facts(&Reflection::of(&first)?), facts(&Reflection::of(&second)?))
-            .filter(|(_, first, second)| first != second)
-            .map(|((topic, subject), first, second)| Difference { topic, subject, first, second });
+    let reflections = [Reflection::of(&first)?, Reflection::of(&second)?];
+    let declared =
+        [(&first, &reflections[0]), (&second, &reflections[1])].map(|(shader, reflection)| {
+            let mut by_place = BTreeMap::<_, Vec<_>>::new();
+            for (named, resource) in
+                reflection.resources.iter().zip(&shader.declared.program.resources)
+            {
+                by_place.entry(named.place()).or_default().push(resource);
+            }
+            by_place
+        });
+    let look_alike = |place: &String| match declared.each_ref().map(|it| it.get(place)) {
+        [Some(a), Some(b)] => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| bindings::look_alike(a, b))
+        }
+        _ => false,
+    };
+    let mut differences: Vec<_> = side_by_side(facts(&reflections[0]), facts(&reflections[1]))
+        .filter(|(_, first, second)| first != second)
+        .map(|((topic, subject), first, second)| {
+            let noticeable = !(topic == Topic::Bindings && look_alike(&subject));
+            Difference { topic, subject, first, second, noticeable }
+        })
+        .collect();
+    if RootSignature::of_container(&first.container)?
+        != RootSignature::of_container(&second.container)?
+    {
+        let [first, second] = reflections.map(|it| it.root_signature.map(|lines| lines.join("; ")));
+        let (topic, subject) = (Topic::Bindings, "root signature".into());
+        differences.push(Difference { topic, subject, first, second, noticeable: true });
+    }
     let counts = side_by_side(op_counts(&first.module, ops), op_counts(&second.module, ops)).map(
         |(name, first, second)| {
             (name, Pair { first: first.unwrap_or(0), second: second.unwrap_or(0) })
@@ -121,7 +176,7 @@ pub fn compare(
     );
     Ok(Comparison {
         version: COMPARISON_VERSION,
-        differences: differences.collect(),
+        differences,
         operations: Pair {
             first: operations(&first.module, ops),
             second: operations(&second.module, ops),
@@ -132,6 +187,7 @@ pub fn compare(
         },
         op_counts: counts.collect(),
         code_diff: options.code_diff.then(|| code::diff(&first.module, &second.module, ops)),
+        execution: None,
     })
 }
 
@@ -156,7 +212,7 @@ fn side_by_side<K: Ord + Clone, V>(
     })
 }
 
-/// Everything that a host could notice, by subject. Names of resources do not count.
+/// Everything that a container tells its host, by subject. Names of resources do not count.
 fn facts(reflection: &Reflection) -> BTreeMap<(Topic, String), String> {
     let mut facts = BTreeMap::new();
     let mut add = |topic, subject: String, value: String| {
@@ -223,8 +279,11 @@ impl Comparison {
 
     /// One line for each threshold that is crossed; none if the comparison passes.
     pub fn violations(&self, thresholds: &Thresholds) -> Vec<String> {
-        let differs =
-            |topic: &&Topic| self.differences.iter().any(|difference| difference.topic == **topic);
+        let differs = |topic: &&Topic| {
+            self.differences
+                .iter()
+                .any(|difference| difference.noticeable && difference.topic == **topic)
+        };
         let topics = thresholds
             .must_match
             .iter()
@@ -242,7 +301,8 @@ impl Comparison {
                 )
             })
         });
-        topics.chain(ratios).collect()
+        let execution = self.execution.iter().filter(|execution| **execution != Execution::Same);
+        topics.chain(ratios).chain(execution.map(ToString::to_string)).collect()
     }
 }
 
@@ -257,19 +317,25 @@ impl fmt::Display for Comparison {
                 pair.ratio()
             )?;
         }
+        let verdict = self.execution.as_ref().map(|execution| match execution {
+            Execution::Same => "the same",
+            Execution::Different(_) => "different",
+            Execution::NotRun(_) => "not compared",
+        });
+        verdict.iter().try_for_each(|verdict| writeln!(out, "Results:    {verdict}"))?;
         if self.differences.is_empty() {
             writeln!(out, "Stage, signatures, bindings and flags are the same.")?;
         }
         let side = |value: &Option<String>| value.clone().unwrap_or_else(|| "-".into());
-        let differences = self.differences.iter().map(|difference| {
-            [
-                difference.topic.name().into(),
-                difference.subject.clone(),
-                side(&difference.first),
-                side(&difference.second),
-            ]
-        });
-        write_table(out, "Differences", ["Topic", "Subject", "First", "Second"], differences)?;
+        for (title, noticeable) in
+            [("Differences", true), ("Differences that no host could notice", false)]
+        {
+            let differences = self.differences.iter().filter(|it| it.noticeable == noticeable);
+            let rows = differences.map(|it| {
+                [it.topic.name().into(), it.subject.clone(), side(&it.first), side(&it.second)]
+            });
+            write_table(out, title, ["Topic", "Subject", "First", "Second"], rows)?;
+        }
         let counts = self.op_counts.iter().filter(|(_, pair)| pair.first != pair.second).map(
             |(name, pair)| {
                 let change = format!("{:+}", i128::from(pair.second) - i128::from(pair.first));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dxilc::{Compiler, Options};
-use dxilc_inspect::{COMPARISON_VERSION, CompareOptions, Comparison, Thresholds, Topic};
+use dxilc_inspect::{COMPARISON_VERSION, CompareOptions, Comparison, Execution, Thresholds, Topic};
 use dxilc_ops::OpTable;
 use serde_json::json;
 
@@ -29,7 +29,11 @@ pub struct Arguments {
     /// Prints JSON, not tables
     #[arg(long)]
     json: bool,
-    /// Fails on any difference in these
+    /// Also runs both on the same made-up inputs, and fails unless they give the same results
+    #[cfg(feature = "run")]
+    #[arg(long)]
+    execute: bool,
+    /// Fails on any difference in these that a host could notice
     #[arg(long, value_name = "TOPICS", value_delimiter = ',', value_parser = topic_parser())]
     must_match: Vec<Topic>,
     /// Fails if the second has more than this many times the operations of the first
@@ -63,13 +67,28 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     thresholds.max_size_ratio = arguments.max_size_ratio;
 
     let (mut compiler, mut results) = (Compiler::new(), Vec::new());
+    #[cfg(feature = "run")]
+    let mut runner = arguments
+        .execute
+        .then(dxilc_harness::run::Runner::new)
+        .transpose()
+        .map_err(Failure::refused)?;
     let is_folder = arguments.first.is_dir();
     let outcome = reporter.for_each(&arguments.pairs(&reader)?, |(first, second)| {
         let containers = match second {
             Some(second) => Ok([files::read(first)?, files::read(second)?]),
             None => compile_with_both(&mut compiler, &reader, &options, first),
         };
-        let comparison = containers.and_then(|containers| arguments.compare(&containers, &table));
+        let comparison = containers.and_then(|containers| {
+            let comparison = arguments.compare(&containers, &table);
+            #[cfg(feature = "run")]
+            let comparison = comparison.map(|mut comparison| {
+                let containers = containers.each_ref().map(Vec::as_slice);
+                comparison.execution = runner.as_mut().map(|it| it.run_side_by_side(containers));
+                comparison
+            });
+            comparison
+        });
         let comparison = comparison.map_err(|failure| failure.in_file(first))?;
         let messages: Vec<_> =
             comparison.violations(&thresholds).iter().map(Message::new).collect();
@@ -108,10 +127,27 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
             files::print(format!(
                 "{count} compared; the second has {mean:.3} times the operations (geometric mean)\n"
             ))?;
+            files::print(executions(results.iter().filter_map(|(_, it)| it.execution.as_ref())))?;
         }
         (false, ..) => {}
     }
     outcome
+}
+
+/// A line of counts, if anything was to be run.
+fn executions<'a>(all: impl Iterator<Item = &'a Execution>) -> String {
+    let (mut same, mut different, mut not_run) = (0, 0, 0);
+    for execution in all {
+        *match execution {
+            Execution::Same => &mut same,
+            Execution::Different(_) => &mut different,
+            _ => &mut not_run,
+        } += 1;
+    }
+    if same + different + not_run == 0 {
+        return String::new();
+    }
+    format!("results: {same} the same, {different} different, {not_run} not compared\n")
 }
 
 impl Arguments {

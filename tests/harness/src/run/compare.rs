@@ -1,7 +1,6 @@
 //! Judges what a run left in its resources: against expected values, and against the original's run.
 
 use super::Test;
-use super::plan::Plan;
 use super::values::Encoding;
 
 /// The bytes of each resource after a run; empty for those that hold none.
@@ -82,7 +81,7 @@ impl Differences {
         let mut differences = Self::default();
         for &Expectation { resource, mut offset, ref values, tolerance } in &test.expectations {
             for &(scalar, wanted) in values {
-                let place = || place(&test.plan, resource, offset);
+                let place = || place(test, resource, offset);
                 let Some(bytes) = contents[resource].get(offset..offset + scalar.size()) else {
                     differences.add(|| format!("{}: past the end", place()));
                     break;
@@ -124,7 +123,7 @@ impl Differences {
                 if !tolerance.accepts(scalar, wanted, got) {
                     self.add(|| {
                         let (got, wanted) = (scalar.show(got), scalar.show(wanted));
-                        let place = place(&test.plan, resource, offset);
+                        let place = place(test, resource, offset);
                         format!("{place}: {got}, but the reference gives {wanted}")
                     });
                 }
@@ -133,7 +132,11 @@ impl Differences {
     }
 }
 
-fn place(plan: &Plan, resource: usize, offset: usize) -> String {
+fn place(test: &Test, resource: usize, offset: usize) -> String {
+    let Test { plan, labels, .. } = test;
+    if let Some(label) = labels.get(&(resource, offset)) {
+        return label.clone();
+    }
     let name = &plan.resources[resource].name;
     let Some(texture) = plan.texture(resource) else { return format!("{name} at byte {offset}") };
     let mip = (1..texture.mips).filter(|&mip| texture.mip_offset(mip) <= offset).count() as u32;

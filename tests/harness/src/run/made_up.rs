@@ -18,10 +18,10 @@ use crate::random::Random;
 /// The side of the picture, and of every texture.
 const SIDE: u32 = 32;
 /// The length given to arrays that do not state one.
-const OPEN_LENGTH: u32 = 8;
+pub(super) const OPEN_LENGTH: u32 = 8;
 const LARGEST_BLOCK: usize = 1 << 20;
 /// Allows for another order of float operations, and is a quarter of an 8-bit step.
-const TOLERANCE: Tolerance =
+pub(super) const TOLERANCE: Tolerance =
     Tolerance { ulps: Some(0), absolute: 1e-3, relative: 1e-3, flush: true };
 
 pub(super) fn fragment_test(spirv: Vec<u32>) -> Result<Test, String> {
@@ -29,7 +29,7 @@ pub(super) fn fragment_test(spirv: Vec<u32>) -> Result<Test, String> {
     if !reflection.entry_points.iter().any(|(stage, _)| *stage == Stage::Fragment) {
         return Err("no fragment entry point".into());
     }
-    let mut maker = Maker { test: Test::default(), random: Random(1) };
+    let mut maker = Maker::new(1, Numbers::TAME);
     let mut push = Data::default();
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for variable in &reflection.variables {
@@ -58,14 +58,14 @@ pub(super) fn fragment_test(spirv: Vec<u32>) -> Result<Test, String> {
 }
 
 /// A scalar or vector at one location.
-struct Element {
-    location: u32,
-    component: u32,
-    scalar: Encoding,
-    count: u32,
+pub(super) struct Varying {
+    pub location: u32,
+    pub component: u32,
+    pub scalar: Encoding,
+    pub count: u32,
 }
 
-fn flatten(ty: &Type, location: &mut u32, component: u32, elements: &mut Vec<Element>) {
+fn flatten(ty: &Type, location: &mut u32, component: u32, elements: &mut Vec<Varying>) {
     const LOCATIONS: u32 = 32;
     let (scalar, count, repeats) = match *ty {
         _ if *location >= LOCATIONS => return,
@@ -82,16 +82,16 @@ fn flatten(ty: &Type, location: &mut u32, component: u32, elements: &mut Vec<Ele
         _ => return,
     };
     for _ in 0..repeats {
-        elements.push(Element { location: *location, component, scalar, count });
+        elements.push(Varying { location: *location, component, scalar, count });
         *location += (count * scalar.bits()).div_ceil(128);
     }
 }
 
 /// Covers the picture with one triangle in perspective; each varying is its own slope across it.
 /// The numbers are such that nothing rounds, so the fragment shader gets the same bits from any compiler.
-fn vertex_shader(inputs: &[Element]) -> String {
+fn vertex_shader(inputs: &[Varying]) -> String {
     let (mut declarations, mut stores) = (String::new(), String::new());
-    for (index, &Element { location, component, scalar, count }) in inputs.iter().enumerate() {
+    for (index, &Varying { location, component, scalar, count }) in inputs.iter().enumerate() {
         let (name, letter) = match scalar {
             Encoding::Unsigned(_) => ("uint", 'u'),
             Encoding::Signed(_) => ("int", 'i'),
@@ -124,13 +124,31 @@ void main() {{
     )
 }
 
-struct Maker {
-    test: Test,
+/// The numbers that are made up: floats up to 1, and a few integers.
+#[derive(Clone, Copy)]
+pub(super) struct Numbers {
+    pub least_float: f64,
+    pub least_integer: usize,
+    pub integers: usize,
+}
+
+impl Numbers {
+    /// They make short loops, safe indices and few NaNs.
+    pub const TAME: Self = Self { least_float: 0.1, least_integer: 1, integers: 2 };
+}
+
+pub(super) struct Maker {
+    pub test: Test,
     random: Random,
+    range: Numbers,
 }
 
 impl Maker {
-    fn add(&mut self, name: String, slots: Vec<Slot>, kind: Kind) -> usize {
+    pub fn new(seed: u64, range: Numbers) -> Self {
+        Self { test: Test::default(), random: Random(seed), range }
+    }
+
+    pub fn add(&mut self, name: String, slots: Vec<Slot>, kind: Kind) -> usize {
         let resource = self.test.plan.resources.len();
         if let Kind::Texture(Texture { format: Format { scalar, .. }, .. }) = kind {
             self.test.likenesses.push(Likeness { resource, scalar, tolerance: TOLERANCE });
@@ -139,15 +157,15 @@ impl Maker {
         resource
     }
 
-    /// Floats from 0.1 to 1, and integers that make short loops and safe indices.
     fn number(&mut self, scalar: Encoding) -> u64 {
+        let Numbers { least_float: least, least_integer, integers } = self.range;
         match scalar {
-            Encoding::Float(_) => scalar.encode(0.1 + 0.9 * self.random.unit()),
-            _ => 1 + self.random.below(2) as u64,
+            Encoding::Float(_) => scalar.encode(least + (1.0 - least) * self.random.unit()),
+            _ => (least_integer + self.random.below(integers)) as u64,
         }
     }
 
-    fn numbers(&mut self, scalar: Encoding, size: usize) -> Vec<u8> {
+    pub fn numbers(&mut self, scalar: Encoding, size: usize) -> Vec<u8> {
         let mut bytes = Vec::new();
         while bytes.len() < size {
             scalar.append(self.number(scalar), &mut bytes);
@@ -232,7 +250,10 @@ impl Maker {
         let declared = ImageFormat::from_u32(image.format)
             .and_then(|format| Format::named(&format!("{format:?}").to_lowercase()));
         let format = declared.or(Format::plain(image.scalar, 4)).filter(|_| !image.depth);
-        let format = format.unwrap_or(Format::DEPTH);
+        self.image_in(image, format.unwrap_or(Format::DEPTH))
+    }
+
+    pub fn image_in(&mut self, image: &Image, format: Format) -> Kind {
         let (dimensions, extent, faces) = match image.dim {
             Dim::DimBuffer => {
                 let data = self.numbers(format.scalar, format.size() * 64).into();
@@ -258,7 +279,7 @@ impl Maker {
     }
 
     /// One large triangle, slanted through the unit cube.
-    fn scene(&mut self) -> Kind {
+    pub fn scene(&mut self) -> Kind {
         let corners: [f32; 9] = [2.1, 0.0, 0.0, 0.0, 2.1, 0.0, 0.0, 0.0, 2.1];
         let floats = corners.iter().flat_map(|number| number.to_le_bytes()).collect();
         let triangle = Kind::Geometry(Geometry { boxes: false, opaque: true, floats });
@@ -281,7 +302,7 @@ impl Maker {
     }
 
     /// Each target has only the channels that the shader declares, since the others are undefined.
-    fn draw(&mut self, outputs: &[Element]) -> Draw {
+    pub fn draw(&mut self, outputs: &[Varying]) -> Draw {
         let mut formats = BTreeMap::new();
         for output in outputs {
             let channels = (output.component.min(3) + output.count) as usize;

@@ -29,11 +29,13 @@ mod plan;
 pub mod protocol;
 mod reflect;
 mod request;
+mod side_by_side;
 mod source;
 mod statement;
 mod values;
 mod worker;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use self::command::{compile_with_command, try_command};
@@ -124,6 +126,8 @@ pub struct Test {
     vkd3d_fault: Option<String>,
     expectations: Vec<Expectation>,
     likenesses: Vec<Likeness>,
+    /// Names for messages, by resource and offset.
+    labels: HashMap<(usize, usize), String>,
     /// Where the HLSL itself puts its resources, for all inputs but SPIR-V.
     hlsl_placements: Vec<Placement>,
 }

@@ -114,7 +114,13 @@ impl Parser<'_> {
                 let format = format(s)?.ok_or("`vertices` needs `format`")?;
                 let per_instance = s.choice("rate", &["vertex", "instance"])? == Some(1);
                 let bytes = self.data(s, format.scalar)?.bytes;
-                self.attributes.push(Attribute { location, format, per_instance, bytes });
+                self.attributes.push(Attribute {
+                    location,
+                    semantic: None,
+                    format,
+                    per_instance,
+                    bytes,
+                });
             }
             "indices" => self.indices = self.data(s, Encoding::U32)?.bytes,
             "dispatch" => {

@@ -178,6 +178,8 @@ pub enum Blend {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attribute {
     pub location: u32,
+    /// In upper case, with its index. Without one, an input whose index is the location reads it.
+    pub semantic: Option<(String, u32)>,
     pub format: Format,
     pub per_instance: bool,
     pub bytes: Vec<u8>,

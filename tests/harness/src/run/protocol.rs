@@ -13,7 +13,7 @@ use super::request::Compiled;
 pub use super::values::Encoding;
 
 /// The number after the `+` rises when a message changes.
-pub const VERSION: &str = concat!("dxilc-harness ", env!("CARGO_PKG_VERSION"), "+2");
+pub const VERSION: &str = concat!("dxilc-harness ", env!("CARGO_PKG_VERSION"), "+3");
 
 /// A plan's shaders, by pass.
 #[derive(Serialize, Deserialize)]

@@ -204,5 +204,11 @@ pub enum Class {
     Sampler,
 }
 
+impl Class {
+    pub(super) fn of(class: dxilc_container::ResourceClass) -> Self {
+        [Self::Srv, Self::Uav, Self::Cbv, Self::Sampler][class as usize]
+    }
+}
+
 /// A compiler: gives one container for each shader of the request, in their order, or a message.
 pub type Compile<'a> = dyn Fn(&Request) -> Result<Vec<Compiled>, String> + 'a;

@@ -6,7 +6,7 @@ use std::ptr;
 
 use dxil_spirv_sys::*;
 use dxilc_harness::run::protocol::{
-    Action, Blend, Data, Kind, Pass, Plan, PlannedShader, Resource, Slot,
+    Action, Attribute, Blend, Data, Kind, Pass, Plan, PlannedShader, Resource, Slot,
 };
 use dxilc_harness::run::protocol::{Content, SHADER_RECORD_SPACE, runtime_data};
 use dxilc_harness::run::{Class, Compiled, Placement, Stage};
@@ -24,9 +24,11 @@ pub(super) fn translate(mut plan: Plan, shaders: &[Vec<Compiled>]) -> Result<Wor
     for (pass, compiled) in plan.passes.iter().zip(shaders) {
         let mut stages = Stages::default();
         let mut words = Vec::new();
-        let samples = match &pass.action {
-            Action::Draw(draw) => plan.first_attachment(draw).map_or(1, |target| target.samples),
-            _ => 1,
+        let (samples, attributes) = match &pass.action {
+            Action::Draw(draw) => {
+                (plan.first_attachment(draw).map_or(1, |it| it.samples), &draw.attributes[..])
+            }
+            _ => (1, &[][..]),
         };
         for (shader, compiled) in pass.shaders.iter().zip(compiled) {
             let mut host = Host {
@@ -35,6 +37,7 @@ pub(super) fn translate(mut plan: Plan, shaders: &[Vec<Compiled>]) -> Result<Wor
                 placements: &compiled.placements,
                 pass: modules.len(),
                 samples,
+                attributes,
             };
             let converted = convert(&compiled.container, shader, pass, &mut host);
             let stage = shader.stage.name();
@@ -87,7 +90,7 @@ struct Stages {
 }
 
 struct Varying {
-    semantic: (Vec<u8>, u32),
+    semantic: (String, u32),
     place: dxil_spv_vulkan_shader_stage_io,
 }
 
@@ -98,6 +101,7 @@ struct Host<'a> {
     pass: usize,
     /// Of the targets.
     samples: u32,
+    attributes: &'a [Attribute],
 }
 
 impl Host<'_> {
@@ -147,23 +151,27 @@ remapper!(bind_cbv(host, d3d: dxil_spv_d3d_binding, vulkan: dxil_spv_cbv_vulkan_
 remapper!(bind_sampler(host, d3d: dxil_spv_d3d_binding, vulkan: dxil_spv_vulkan_binding) {
     *vulkan = host.bind(Class::Sampler, d3d);
 });
-remapper!(place_attribute(_host, d3d: dxil_spv_d3d_vertex_input, vulkan: dxil_spv_vulkan_vertex_input) {
-    vulkan.location = d3d.semantic_index;
+remapper!(place_attribute(host, d3d: dxil_spv_d3d_vertex_input, vulkan: dxil_spv_vulkan_vertex_input) {
+    let own = semantic(d3d.semantic, d3d.semantic_index);
+    let named = host.attributes.iter().find(|attribute| attribute.semantic.as_ref() == Some(&own));
+    vulkan.location = named.map_or(d3d.semantic_index, |attribute| attribute.location);
 });
 remapper!(note_output(host, d3d: dxil_spv_d3d_shader_stage_io, vulkan: dxil_spv_vulkan_shader_stage_io) {
-    host.stages.outputs.push(Varying { semantic: semantic(d3d), place: *vulkan });
+    host.stages.outputs.push(Varying { semantic: semantic(d3d.semantic, d3d.semantic_index), place: *vulkan });
 });
 // A mesh shader's outputs meet the pixel shader's inputs by semantic. Other stages meet by
 // register, which is what dxil-spirv makes the location.
 remapper!(link_to_mesh(host, d3d: dxil_spv_d3d_shader_stage_io, vulkan: dxil_spv_vulkan_shader_stage_io) {
-    if let Some(output) = host.stages.inputs.iter().find(|v| v.semantic == semantic(d3d)) {
+    let own = semantic(d3d.semantic, d3d.semantic_index);
+    if let Some(output) = host.stages.inputs.iter().find(|v| v.semantic == own) {
         *vulkan = output.place;
     }
 });
 
-fn semantic(d3d: &dxil_spv_d3d_shader_stage_io) -> (Vec<u8>, u32) {
+/// For the name and index that dxil-spirv gives a callback.
+fn semantic(name: *const c_char, index: u32) -> (String, u32) {
     // SAFETY: dxil-spirv names every element with a C string that outlives the callback.
-    (unsafe { CStr::from_ptr(d3d.semantic) }.to_bytes().to_ascii_uppercase(), d3d.semantic_index)
+    (unsafe { CStr::from_ptr(name) }.to_string_lossy().to_ascii_uppercase(), index)
 }
 
 unsafe extern "C" fn note_message(log: *mut c_void, _: dxil_spv_log_level, text: *const c_char) {

@@ -122,7 +122,7 @@ fn descriptors<'a>(
     shaders: &'a [Opened],
     range: &DescriptorRange,
 ) -> Result<Vec<(usize, &'a Declaration, usize)>, Failure> {
-    let class = [Class::Srv, Class::Uav, Class::Cbv, Class::Sampler][range.class as usize];
+    let class = Class::of(range.class);
     let mut found = Vec::new();
     for Opened { shader, placements } in shaders {
         for declaration in shader.declared.program.resources_of(range.class) {
