@@ -2240,6 +2240,7 @@ def int_Dot3 : Direct<"shader.dot3", Dot3>;
 def int_Dot4 : Direct<"shader.dot4", Dot4>;
 def int_IsNan : Direct<"shader.isnan", IsNaN> { let doc = "For `float` only."; }
 def int_IsInf : Direct<"shader.isinf", IsInf> { let doc = "For `float` only."; }
+def int_IsFinite : Direct<"shader.isfinite", IsFinite>;
 def int_FirstBitLow : Direct<"shader.firstbit.low", FirstbitLo>;
 def int_FirstBitHigh : Direct<"shader.firstbit.high", FirstbitHi>;
 def int_FirstBitSignedHigh : Direct<"shader.firstbit.signed.high", FirstbitSHi>;
@@ -2265,6 +2266,8 @@ def int_SpecConstant : Intrinsic<"shader.spec.constant", i32,
   "A constant that can be set in the finished container.">;
 def int_OpaqueTrue : Intrinsic<"shader.opaque.true", i1, (ins), WaveEffects,
   "True, but LLVM does not know it. A branch on it keeps a wave operation inside its loop.">;
+def int_OpaqueIndex : Intrinsic<"shader.opaque.index", i32, (ins i32:$index), MathEffects,
+  "The index, but LLVM cannot move a part of it into the offset of a struct's field.">;
 
 def int_Input : Intrinsic<"shader.input", T,
   (ins imm32:$varying, imm32:$component, i32:$vertex), ConstantEffects,
@@ -2285,6 +2288,23 @@ def int_InputAtOffset : Intrinsic<"shader.input.at.offset", T,
 def int_InputAtVertex : Intrinsic<"shader.input.at.vertex", T,
   (ins imm32:$varying, imm32:$component, Index<imm8, 2>:$vertex), ConstantEffects,
   "A flat fragment input, as one of the primitive's vertices wrote it.">;
+
+def int_IndexedInput : Intrinsic<"shader.input.indexed", T,
+  (ins imm32:$varying, imm32:$component, i32:$vertex, i32:$row), ConstantEffects,
+  "In a shader that was DXIL, each of these reaches the varying that lies `row` further on in "
+  "the same element.">;
+def int_IndexedOutput : Intrinsic<"shader.output.indexed", void,
+  (ins imm32:$varying, imm32:$component, T:$value, i32:$element, i32:$row), WritesHiddenEffects>;
+def int_IndexedOutputOfVertex : Intrinsic<"shader.output.of.vertex.indexed", T,
+  (ins imm32:$varying, imm32:$component, i32:$vertex, i32:$row), ConstantEffects>;
+def int_IndexedInputAtCentroid : Intrinsic<"shader.input.at.centroid.indexed", T,
+  (ins imm32:$varying, imm32:$component, i32:$row), DerivativeEffects>;
+def int_IndexedInputAtSample : Intrinsic<"shader.input.at.sample.indexed", T,
+  (ins imm32:$varying, imm32:$component, i32:$sample, i32:$row), DerivativeEffects>;
+def int_IndexedInputAtOffset : Intrinsic<"shader.input.at.offset.indexed", T,
+  (ins imm32:$varying, imm32:$component, i32:$x, i32:$y, i32:$row), DerivativeEffects>;
+def int_IndexedInputAtVertex : Intrinsic<"shader.input.at.vertex.indexed", T,
+  (ins imm32:$varying, imm32:$component, i8:$vertex, i32:$row), ConstantEffects>;
 
 def int_ThreadId : Direct<"shader.thread.id", ThreadId>;
 def int_GroupId : Direct<"shader.group.id", GroupId>;
@@ -2323,7 +2343,10 @@ def int_DdyFine : Direct<"shader.ddy.fine", DerivFineY>;
 
 // Where an op takes a handle, the intrinsic has three operands: resource, index and non-uniform bit.
 def int_UniformRow : Direct<"shader.uniform.row", CBufferLoadLegacy> {
-  let doc = "A row is 16 bytes. For `float` and `i32`.";
+  let doc = "A row is 16 bytes. Of a 64-bit type it holds only the first two values.";
+}
+def int_UniformHalves : Direct<"shader.uniform.halves", CBufferLoadLegacy> {
+  let doc = "A row as eight values of 16 bits.";
 }
 defvar BufferRead = (ins loadedBytes:$buffer, i32:$position, Coordinate<i32, 1>:$within,
                          channelCount:$count);
@@ -2539,6 +2562,50 @@ def int_CommittedToWorld : Direct<"shader.query.committed.to.world",
   RayQuery_CommittedObjectToWorld3x4>;
 def int_CommittedToObject : Direct<"shader.query.committed.to.object",
   RayQuery_CommittedWorldToObject3x4>;
+
+// These have no meaning to any pass. With them, every op up to model 6.8 can be read back from DXIL.
+def : Direct<"shader.isnormal", IsNormal>;
+def : Direct<"shader.smad", IMad>;
+def : Direct<"shader.umad", UMad>;
+def : Direct<"shader.msad", Msad>;
+def : Direct<"shader.smul.words", IMul>;
+def : Direct<"shader.umul.words", UMul>;
+def : Direct<"shader.udiv.words", UDiv>;
+def : Direct<"shader.add.carry", UAddc>;
+def : Direct<"shader.sub.borrow", USubb>;
+def : Direct<"shader.bits.extract.signed", Ibfe>;
+def : Direct<"shader.bits.extract", Ubfe>;
+def : Direct<"shader.bits.insert", Bfi>;
+def : Direct<"shader.bits.to.half", BitcastI16toF16>;
+def : Direct<"shader.bits.of.half", BitcastF16toI16>;
+def : Direct<"shader.bits.to.float", BitcastI32toF32>;
+def : Direct<"shader.bits.of.float", BitcastF32toI32>;
+def : Direct<"shader.bits.to.double", BitcastI64toF64>;
+def : Direct<"shader.bits.of.double", BitcastF64toI64>;
+def : Direct<"shader.double.to.float", LegacyDoubleToFloat>;
+def : Direct<"shader.double.to.signed", LegacyDoubleToSInt32>;
+def : Direct<"shader.double.to.unsigned", LegacyDoubleToUInt32>;
+def : Direct<"shader.dot.halves", Dot2AddHalf>;
+def : Direct<"shader.pack.bytes", Pack4x8>;
+def : Direct<"shader.unpack.bytes", Unpack4x8>;
+def : Direct<"shader.uniform.value", CBufferLoad>;
+def : Direct<"shader.gather.raw", TextureGatherRaw>;
+def : Direct<"shader.image.sample.position", Texture2DMSGetSamplePosition>;
+def : Direct<"shader.sample.count", RenderTargetGetSampleCount>;
+def : Direct<"shader.feedback", WriteSamplerFeedback>;
+def : Direct<"shader.feedback.bias", WriteSamplerFeedbackBias>;
+def : Direct<"shader.feedback.level", WriteSamplerFeedbackLevel>;
+def : Direct<"shader.feedback.grad", WriteSamplerFeedbackGrad>;
+def : Direct<"shader.emit.vertex.and.end", EmitThenCutStream>;
+def : Direct<"shader.clock", CycleCounterLegacy>;
+def : Direct<"shader.wave.reduce", WaveActiveOp>;
+def : Direct<"shader.wave.prefix", WavePrefixOp>;
+def : Direct<"shader.wave.partitioned.prefix", WaveMultiPrefixOp>;
+def : Direct<"shader.wave.partitioned.prefix.count", WaveMultiPrefixBitCount>;
+def : Direct<"shader.quad.read.any", QuadReadLaneAt>;
+def : Direct<"shader.quad.vote", QuadVote>;
+def : Direct<"shader.barrier.of.types", BarrierByMemoryType>;
+def : Direct<"shader.barrier.of.resource", BarrierByMemoryHandle>;
 
 // The `dxil.*` forms are no part of shader IR. They are its intrinsics after the operands that need
 // arithmetic have been worked out: a buffer's count is a mask and an alignment here.

@@ -12,7 +12,8 @@ pub(crate) fn warnings(
     options: &Options,
 ) -> Vec<Diagnostic> {
     use ShaderKind::{Domain, Geometry, Hull, Pixel, Vertex};
-    let (kind, entry, linked) = (program.kind, &program.entry_points[0], options.linked.neighbours);
+    let Some(entry) = program.entry_points.first() else { return Vec::new() };
+    let (kind, linked) = (program.kind, options.linked.neighbours);
     let open_inputs = matches!(kind, Hull | Domain | Geometry | Pixel) && linked.before.is_none();
     let open_outputs = matches!(kind, Vertex | Hull | Domain | Geometry) && linked.after.is_none();
     let inputs = if open_inputs { &entry.inputs[..] } else { &[] };

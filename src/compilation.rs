@@ -1,6 +1,7 @@
 //! A shader on its way through the compiler.
 
 use dxilc_container::stated::{Stated, StatedElement};
+use dxilc_container::PartName;
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
@@ -17,9 +18,22 @@ pub(crate) struct Compilation<'s, 'c> {
     /// What HLSL source states beyond its SPIR-V.
     pub stated: Vec<Stated>,
     pub dxc_signatures: Option<[Vec<StatedElement>; 3]>,
+    /// The parts of the container that it came from which the result gets too.
+    pub kept_parts: Vec<(PartName, &'s [u8])>,
 }
 
 impl<'s, 'c> Compilation<'s, 'c> {
+    pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
+        let (warnings, printf_table, stated, kept_parts) = Default::default();
+        Self { module, interface, warnings, printf_table, origin: None, stated, dxc_signatures: None, kept_parts }
+    }
+
+    /// For shader IR that the lowering did not make.
+    pub fn expand_printf(&mut self, options: &Options) -> Result<()> {
+        let (mode, table) = (options.printf.for_lowering(), &mut self.printf_table.0);
+        dxilc_passes::expand_printf(&self.module, &mut self.interface, mode, table)
+    }
+
     pub fn from_spirv(context: &'c Context, spirv: &'s [u32], options: &Options) -> Result<Self> {
         let lowered = dxilc_lowering::lower(context, spirv, &options.for_lowering())?;
         let mut shader = Self::from_lowered(lowered, Some(spirv));
@@ -34,13 +48,10 @@ impl<'s, 'c> Compilation<'s, 'c> {
     /// `spirv` is the module that it came from, if there is only one.
     pub fn from_lowered(lowered: Lowered<'c>, spirv: Option<&'s [u32]>) -> Self {
         Self {
-            module: lowered.module,
-            interface: lowered.interface,
             warnings: lowered.warnings,
             printf_table: PrintfTable(lowered.printf_table),
             origin: spirv.map(|spirv| (spirv, lowered.origins)),
-            stated: Vec::new(),
-            dxc_signatures: None,
+            ..Self::new(lowered.module, lowered.interface)
         }
     }
 

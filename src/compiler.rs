@@ -175,6 +175,7 @@ impl Session<'_> {
             shader.module.verify().map_err(|problem| {
                 Error::invalid(format!("a custom pass left broken IR: {}", problem.trim_end()))
             })?;
+            shader.expand_printf(self.options)?;
             self.run_stage("import", shader, passes::Pipeline::import)?;
         }
         Ok(())
@@ -201,6 +202,7 @@ impl Session<'_> {
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
                 dxc_signatures: shader.dxc_signatures.as_ref(),
+                dxc_packing: options.dxc_packing && options.hlsl_conventions,
                 workarounds: !options.no_workarounds,
             };
             let is_observed = stopwatch.is_running() || !hooks.is_empty();

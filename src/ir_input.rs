@@ -83,17 +83,9 @@ impl Session<'_> {
         context.discard_value_names(true);
         let mut interface = ir::natural::stated_interface(&module)?;
         choose_entry(&mut interface, self.options)?;
-        let warnings = ignored_options(self.options);
-        let printf_table = Default::default();
-        let mut shader = Compilation {
-            module,
-            interface,
-            warnings,
-            printf_table,
-            origin: None,
-            stated: Vec::new(),
-            dxc_signatures: None,
-        };
+        let mut shader = Compilation::new(module, interface);
+        shader.warnings = ignored_options(self.options, "shader IR");
+        shader.expand_printf(self.options)?;
         self.run_stage("import", &mut shader, passes::Pipeline::import)?;
         if let Some(semantic) = &self.options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
@@ -124,7 +116,10 @@ impl Session<'_> {
     }
 }
 
-fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> {
+pub(crate) fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> {
+    if let Some(original) = &interface.original {
+        return confirm_entry(&original.program, options);
+    }
     let names: Vec<_> = interface.entries.iter().map(|entry| format!("`{}`", entry.name)).collect();
     interface.entries.retain(|entry| {
         options.entry_point.as_ref().is_none_or(|name| *name == entry.name)
@@ -140,8 +135,26 @@ fn choose_entry(interface: &mut ir::Interface, options: &Options) -> Result<()> 
     Err(Error::invalid(message))
 }
 
+/// What was DXIL keeps all its entry points, so the options can only name the one that it has.
+fn confirm_entry(program: &dxilc_container::Program, options: &Options) -> Result<()> {
+    let (name, stage) = (options.entry_point.as_ref(), options.stage);
+    let is_it = |entry: &dxilc_container::EntryPoint| {
+        name.is_none_or(|name| *name == entry.name)
+            && stage.is_none_or(|it| it.kind() == entry.stage.kind())
+    };
+    // DXC takes no entry point for a library, and compiles all of it.
+    if program.entry_points.iter().all(is_it) || options.hlsl_conventions {
+        return Ok(());
+    }
+    let names = Vec::from_iter(program.entry_points.iter().map(|it| format!("`{}`", it.name)));
+    let (profile, names) = (program.profile(), names.join(", "));
+    Err(Error::invalid(format_args!(
+        "the container is compiled whole, and is a {profile} with {names}"
+    )))
+}
+
 /// Warns of the options that are applied while SPIR-V becomes shader IR.
-fn ignored_options(options: &Options) -> Vec<Diagnostic> {
+pub(crate) fn ignored_options(options: &Options, input: &str) -> Vec<Diagnostic> {
     let asked = [
         (options.flip_y != Flip::Never || options.flip_z != Flip::Never, "flipping an axis"),
         (!options.specializations.is_empty(), "setting a specialization constant"),
@@ -153,7 +166,8 @@ fn ignored_options(options: &Options) -> Vec<Diagnostic> {
             "moving the view index",
         ),
         (options.tessellation != Default::default(), "setting tessellation modes"),
+        (options.vertex_semantic.is_some() && input == "DXIL", "naming the vertex inputs"),
     ];
-    let warning = |(_, what)| Diagnostic::new(format_args!("{what} has no effect on shader IR"));
+    let warning = |(_, what)| Diagnostic::new(format_args!("{what} has no effect on {input}"));
     asked.into_iter().filter(|option| option.0).map(warning).collect()
 }

@@ -21,6 +21,7 @@ mod bindings;
 mod compilation;
 mod compiler;
 mod description;
+mod dxil_input;
 mod hook;
 mod ir_input;
 mod library;

@@ -6,6 +6,7 @@ use dxilc_passes::Emitted;
 
 use crate::compilation::Compilation;
 use crate::description::Description;
+use crate::dxil_input::first_fault;
 use crate::timing::Stopwatch;
 use crate::{
     Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
@@ -35,23 +36,30 @@ impl Output {
         options: &Options,
         stopwatch: &mut Stopwatch,
     ) -> Result<Self> {
-        let Emitted { mut program, resources, warnings: late_warnings, experimental } = emitted;
+        let Emitted { mut program, resources, root_signature, warnings: late_warnings, experimental } = emitted;
         stated::limit_tess_factors(&shader.stated, &mut program)?;
-        let own_root = stated::root_signature(&shader.stated)?;
+        let own_root = stated::root_signature(&shader.stated)?.or(root_signature.map(RootSignature));
         let stored_root = own_root.as_ref().filter(|_| !options.strip_root_signature);
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
-        let mut module =
-            dxilc_downgrade::downgrade(&shader.module, layout).map_err(Error::internal)?;
+        let mut module = dxilc_downgrade::downgrade(&shader.module, layout).map_err(|error| {
+            match shader.interface.original {
+                // A library may hold what the passes leave to its callers.
+                Some(_) => Error::unsupported(error),
+                None => Error::internal(error),
+            }
+        })?;
         stopwatch.lap("downgrade");
 
         let digest = if experimental { Digest::Preview } else { Digest::Real };
         let how = AssembleOptions { digest, root_signature: stored_root.map(|it| &it.0) };
         let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
-        let Compilation { interface, mut warnings, printf_table, .. } = shader;
+        let Compilation { interface, mut warnings, printf_table, kept_parts, .. } = shader;
         warnings.extend(late_warnings);
-        warnings.extend(apart::warnings(&program, assembled.flags, options));
+        if interface.original.as_ref().is_none_or(|it| it.is_from_source) {
+            warnings.extend(apart::warnings(&program, assembled.flags, options));
+        }
         if let Some(signature) = stored_root {
             warnings.extend(signature.admit(&program, assembled.flags)?);
         }
@@ -83,9 +91,49 @@ impl Output {
         if options.embed_root_signature {
             output.embed_root_signature(&RootSignature::new([&output])?)?;
         }
+        if output.description.interface.original.is_some() {
+            output.finish_recompiled(kept_parts)?;
+        }
         stopwatch.lap("assemble");
         output.timings = std::mem::take(&mut stopwatch.laps);
         Ok(output)
+    }
+
+    /// Adds the parts that stay, and checks the whole: the interface of what was DXIL is taken on trust,
+    /// and may not suit another model, other bindings or what a pass has added.
+    fn finish_recompiled(&mut self, mut kept: Vec<(PartName, &[u8])>) -> Result<()> {
+        let Description { program, interface, .. } = &self.description;
+        let places = |it: &dxil::Program| {
+            Vec::from_iter(it.resources.iter().map(|it| (it.space, it.register)))
+        };
+        let has_moved =
+            interface.original.as_ref().is_some_and(|it| places(&it.program) != places(program));
+        if has_moved && kept.extract_if(.., |part| part.0 == PartName::STATISTICS).count() > 0 {
+            self.warnings.push(Diagnostic::new(
+                "the resources have changed, so DXC's reflection data is dropped",
+            ));
+        }
+        if !kept.is_empty() {
+            let container = dxil::Container::read(&self.bytes).map_err(Error::internal)?;
+            let parts = container.parts.iter().map(|part| (part.name, part.data)).chain(kept);
+            let mut bytes = dxil::write_container(parts).map_err(Error::unsupported)?;
+            dxil::sign_with(&mut bytes, self.digest).map_err(Error::internal)?;
+            self.replace_bytes(bytes)?;
+        }
+        match first_fault(&self.bytes, &self.ops, false) {
+            Some(fault) => Err(Error::unsupported(format_args!(
+                "the shader cannot be written as valid DXIL: {fault}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn replace_bytes(&mut self, bytes: Vec<u8>) -> Result<()> {
+        let moved =
+            dxil::Container::read(&bytes).and_then(|moved| moved.required_part(PartName::PROGRAM));
+        self.bitcode_start = moved.map_err(Error::internal)?.offset + ProgramHeader::SIZE;
+        self.bytes = bytes;
+        Ok(())
     }
 
     /// The container, as Direct3D 12 takes it.
@@ -145,11 +193,7 @@ impl Output {
     pub fn embed_root_signature(&mut self, signature: &RootSignature) -> Result<()> {
         let container = dxil::Container::read(&self.bytes).map_err(Error::internal)?;
         let bytes = signature.0.embed(&container, self.digest).map_err(Error::unsupported)?;
-        let moved =
-            dxil::Container::read(&bytes).and_then(|moved| moved.required_part(PartName::PROGRAM));
-        self.bitcode_start = moved.map_err(Error::internal)?.offset + ProgramHeader::SIZE;
-        self.bytes = bytes;
-        Ok(())
+        self.replace_bytes(bytes)
     }
 }
 

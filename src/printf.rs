@@ -21,7 +21,7 @@ pub enum Printf {
 impl Printf {
     pub(crate) fn check(self, ops: &Ops) -> Result<()> {
         let is_missing = |name: &&str| self == Self::Op && ops.table().rules_for(name).is_empty();
-        match lowering::PRINTF_INTRINSICS.into_iter().find(is_missing) {
+        match dxilc_shader_ir::printf::INTRINSICS.into_iter().find(is_missing) {
             Some(name) => Err(Error::options(format_args!(
                 "--printf op needs a rule for `{name}`: pass --ops with a file such as dxilc's \
                  examples/ops/printf.td"

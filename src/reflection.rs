@@ -18,7 +18,7 @@ pub struct Reflection {
     pub shader_model: ShaderModel,
     /// The validator that the container is for.
     pub validator_version: ValidatorVersion,
-    /// One, except in a ray-tracing library.
+    /// One, except in a library.
     pub entry_points: Vec<EntryPoint>,
     /// The resources that the code uses. A combined image sampler is two; aliases share a register.
     pub resources: Vec<Resource>,
@@ -144,6 +144,11 @@ pub enum ResourceKind {
     Sampler,
     ComparisonSampler,
     AccelerationStructure,
+    TextureBuffer,
+    #[serde(rename = "feedback_texture_2d")]
+    FeedbackTexture2D,
+    #[serde(rename = "feedback_texture_2d_array")]
+    FeedbackTexture2DArray,
 }
 
 /// One specialization constant.
@@ -264,7 +269,10 @@ impl Resource {
             name: source.name.clone(),
             origin: match source.binding {
                 ir::Binding::Descriptor { set, binding } => Origin::Descriptor { set, binding },
-                ir::Binding::Unassigned { .. } => Origin::Unassigned,
+                ir::Binding::Declared(_) if resource.is_bound() => {
+                    Origin::Descriptor { set: resource.space, binding: resource.register }
+                }
+                ir::Binding::Declared(_) | ir::Binding::Unassigned { .. } => Origin::Unassigned,
                 ir::Binding::PushConstants => Origin::PushConstants,
                 ir::Binding::RuntimeData => Origin::RuntimeData,
                 ir::Binding::ShaderRecord => Origin::ShaderRecord,
@@ -287,7 +295,6 @@ impl Resource {
 }
 
 impl ResourceKind {
-    /// `None` for the kinds that shader IR cannot declare.
     fn of(resource: &dxil::Resource) -> Option<Self> {
         use dxil::ResourceKind::*;
         Some(match resource.kind {
@@ -307,7 +314,10 @@ impl ResourceKind {
             Sampler if resource.comparison_sampler => Self::ComparisonSampler,
             Sampler => Self::Sampler,
             AccelerationStructure => Self::AccelerationStructure,
-            Invalid | TBuffer | FeedbackTexture2D | FeedbackTexture2DArray => return None,
+            TBuffer => Self::TextureBuffer,
+            FeedbackTexture2D => Self::FeedbackTexture2D,
+            FeedbackTexture2DArray => Self::FeedbackTexture2DArray,
+            Invalid => return None,
         })
     }
 }

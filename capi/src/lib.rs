@@ -44,6 +44,23 @@ unsafe extern "C" fn dxilc_compile(
     })
 }
 
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_compile_dxil(
+    compiler: Option<&mut Compiler>,
+    container: *const u8,
+    size: usize,
+    options: *const RawOptions<'_>,
+    out: Out<'_, ShaderHandle>,
+    error: Out<'_, Blob>,
+) -> Status {
+    create(out, error, || {
+        // SAFETY: the header asks that both be null or valid during the call.
+        let (container, options) =
+            unsafe { (array(container, size, "the container")?, options::read(options)?) };
+        Ok(ShaderHandle::new(required(compiler, "the compiler")?.compile_dxil(container, &options)?))
+    })
+}
+
 #[repr(C)]
 struct LinkStage<'a> {
     spirv: *const u32,

@@ -82,15 +82,15 @@ unsafe extern "C" fn dxilc_shader_get_info(
     guard(error, || {
         let shader = required(shader, "the shader")?;
         let Details { reflection, warnings, .. } = shader.details();
-        let (entry, model) = (&reflection.entry_points[0], reflection.shader_model);
+        let (entry, model) = (reflection.entry_points.first(), reflection.shader_model);
         let info = Info {
             size: 0,
             container: shader.output.bytes().as_ptr(),
             container_size: shader.output.bytes().len(),
             warnings: warnings.as_ptr(),
             resource_count: reflection.resources.len(),
-            stage: number_of(&STAGES, entry.stage),
-            workgroup_size: entry.workgroup_size.unwrap_or_default(),
+            stage: entry.map_or(0, |entry| number_of(&STAGES, entry.stage)),
+            workgroup_size: entry.and_then(|entry| entry.workgroup_size).unwrap_or_default(),
             shader_model: model.major() << 16 | model.minor(),
             requires_runtime_data: reflection.requires_runtime_data.into(),
         };

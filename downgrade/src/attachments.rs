@@ -1,14 +1,19 @@
-//! The metadata on instructions that DXIL knows, rebuilt in the shapes that the validator wants.
+//! The metadata that DXIL knows, rebuilt in the shapes that the validator wants.
 
 use dxilc_bitcode::{Attachment, Body, InstructionId, MetadataId};
 use dxilc_llvm_glue::{self as llvm, Opcode};
 
-use crate::Downgrade;
+use crate::{Downgrade, Refusal, refuse};
 
-const PRECISE: &str = "dx.precise";
-const NON_UNIFORM: &str = "dx.nonuniform";
-const BRANCH_HINTS: &str = "dx.controlflow.hints";
-const LOOP: &str = "llvm.loop";
+pub(crate) const PRECISE: &str = "dx.precise";
+pub(crate) const NON_UNIFORM: &str = "dx.nonuniform";
+pub(crate) const BRANCH_HINTS: &str = "dx.controlflow.hints";
+pub(crate) const LOOP: &str = "llvm.loop";
+
+/// Named metadata that speaks of types, and so stays in the module: its name in DXIL, and in shader IR.
+pub(crate) const KEPT_METADATA: [(&str, &str); 1] =
+    [("dx.dxrPayloadAnnotations", dxilc_shader_ir::PAYLOAD_ANNOTATIONS)];
+pub(crate) const MOST_KEPT_DEPTH: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Kinds([(&'static str, u32); 4]);
@@ -37,6 +42,39 @@ impl<'c> Downgrade<'c> {
         }
     }
 
+    pub(crate) fn keep_metadata(&mut self, module: &llvm::Module<'c>) -> Result<(), Refusal> {
+        for (name, kept_as) in KEPT_METADATA {
+            if let Some(tuple) =
+                module.named_metadata(kept_as).filter(|it| it.items().next().is_some())
+            {
+                let node = self.kept_node(tuple, MOST_KEPT_DEPTH)?;
+                self.out.add_named_metadata(name, &[node]);
+            }
+        }
+        Ok(())
+    }
+
+    fn kept_node(&mut self, node: llvm::Value<'c>, depth: u32) -> Result<MetadataId, Refusal> {
+        if let Some(&Some(known)) = self.nodes.get(&node) {
+            return Ok(known);
+        }
+        let made = match node.as_string() {
+            Some(text) => self.out.md_string(text),
+            None if node.is_constant() => {
+                let constant = self.constant(node)?;
+                self.out.md_constant(constant)
+            }
+            None if depth == 0 => return refuse("an annotation that nests so deep"),
+            None => {
+                let items = node.items().map(|item| self.kept_node(item, depth - 1));
+                let items = items.collect::<Result<Vec<_>, _>>()?;
+                self.out.md_tuple(&items)
+            }
+        };
+        self.nodes.insert(node, Some(made));
+        Ok(made)
+    }
+
     /// `distinct !{itself, !"dx.controlflow.hints", i32 hint...}`.
     fn branch_hints(&mut self, source: llvm::Value<'c>) -> Option<MetadataId> {
         let mut items = vec![self.out.md_string(BRANCH_HINTS)];
@@ -47,7 +85,7 @@ impl<'c> Downgrade<'c> {
     /// The validator takes one hint at most. The latches of one loop share its node.
     fn loop_hint(&mut self, source: llvm::Value<'c>) -> Option<MetadataId> {
         let out = &mut self.out;
-        *self.loops.entry(source).or_insert_with(|| {
+        *self.nodes.entry(source).or_insert_with(|| {
             let hint = source.items().find_map(|hint| {
                 let name = hint.items().next()?.as_string()?;
                 let items = match name.strip_prefix("llvm.loop.unroll.")? {

@@ -1,12 +1,11 @@
 //! Function bodies, instruction by instruction.
 
-use dxilc_bitcode::{AtomicOp, BinaryOp, BlockId, Body, CastOp, Flags, FunctionId, InstructionId};
-use dxilc_bitcode::{Op, Ordering, Predicate, TypeId, Value};
-use dxilc_llvm_glue::{self as llvm, BlockExt, FloatPredicate, FunctionExt, IntPredicate, Opcode};
+use dxilc_bitcode::{BlockId, Body, Flags, FunctionId, InstructionId, Op, Ordering, TypeId, Value};
+use dxilc_llvm_glue::{self as llvm, BlockExt, FunctionExt, Opcode};
 
 use crate::constants::alignment;
 use crate::pointers::Typed;
-use crate::{Downgrade, Error, Refusal, refuse};
+use crate::{Downgrade, Error, Refusal, opcodes, refuse};
 
 /// How many instructions and constants a small shader has.
 const INSTRUCTIONS_ROOM: usize = 120;
@@ -243,41 +242,25 @@ impl<'c> Translator<'_, 'c> {
         }
 
         let flags = || if source.is_relaxed() { Flags::FAST } else { Flags::NONE };
-        let integer = |op| Op::Binary(op, Flags::NONE);
+        if let Some(op) = opcodes::older_float_binary(opcode) {
+            return Ok(Op::Binary(op, flags()));
+        } else if let Some(op) = opcodes::older_int_binary(opcode) {
+            return Ok(Op::Binary(op, Flags::NONE));
+        } else if let Some(op) = opcodes::older_cast(opcode) {
+            return Ok(Op::Cast(op));
+        }
+        let compare =
+            |predicate: Option<_>, flags| Op::Compare(predicate.expect("3.7 has all"), flags);
         Ok(match opcode {
-            Opcode::FAdd => Op::Binary(BinaryOp::Add, flags()),
-            Opcode::FSub => Op::Binary(BinaryOp::Sub, flags()),
-            Opcode::FMul => Op::Binary(BinaryOp::Mul, flags()),
-            Opcode::FDiv => Op::Binary(BinaryOp::SDiv, flags()),
-            Opcode::FRem => Op::Binary(BinaryOp::SRem, flags()),
-            Opcode::Add => integer(BinaryOp::Add),
-            Opcode::Sub => integer(BinaryOp::Sub),
-            Opcode::Mul => integer(BinaryOp::Mul),
-            Opcode::UDiv => integer(BinaryOp::UDiv),
-            Opcode::SDiv => integer(BinaryOp::SDiv),
-            Opcode::URem => integer(BinaryOp::URem),
-            Opcode::SRem => integer(BinaryOp::SRem),
-            Opcode::Shl => integer(BinaryOp::Shl),
-            Opcode::LShr => integer(BinaryOp::LShr),
-            Opcode::AShr => integer(BinaryOp::AShr),
-            Opcode::And => integer(BinaryOp::And),
-            Opcode::Or => integer(BinaryOp::Or),
-            Opcode::Xor => integer(BinaryOp::Xor),
-            Opcode::Trunc => Op::Cast(CastOp::Trunc),
-            Opcode::ZExt => Op::Cast(CastOp::ZExt),
-            Opcode::SExt => Op::Cast(CastOp::SExt),
-            Opcode::FPToUI => Op::Cast(CastOp::FpToUi),
-            Opcode::FPToSI => Op::Cast(CastOp::FpToSi),
-            Opcode::UIToFP => Op::Cast(CastOp::UiToFp),
-            Opcode::SIToFP => Op::Cast(CastOp::SiToFp),
-            Opcode::FPTrunc => Op::Cast(CastOp::FpTrunc),
-            Opcode::FPExt => Op::Cast(CastOp::FpExt),
-            Opcode::BitCast => Op::Cast(CastOp::BitCast),
             Opcode::ICmp if self.module.out.pointee(self.typed(0).1).is_some() => {
                 return refuse("a comparison of pointers");
             }
-            Opcode::ICmp => Op::Compare(int_predicate(source.int_predicate()), Flags::NONE),
-            Opcode::FCmp => Op::Compare(float_predicate(source.float_predicate()), flags()),
+            Opcode::ICmp => {
+                compare(opcodes::older_int_predicate(source.int_predicate()), Flags::NONE)
+            }
+            Opcode::FCmp => {
+                compare(opcodes::older_float_predicate(source.float_predicate()), flags())
+            }
             Opcode::Select => Op::Select,
             Opcode::ExtractElement => Op::ExtractElement,
             Opcode::InsertElement => Op::InsertElement,
@@ -313,8 +296,12 @@ impl<'c> Translator<'_, 'c> {
             Opcode::AtomicCmpXchg => {
                 Op::CmpXchg { volatile, weak: false, success: ordering, failure: ordering }
             }
-            Opcode::AtomicRMW => match source.atomic_op().filter(|_| source.ty().is_int()) {
-                Some(op) => Op::AtomicRmw { op: atomic_op(op), volatile, ordering },
+            Opcode::AtomicRMW => match source
+                .atomic_op()
+                .and_then(opcodes::older_atomic)
+                .filter(|_| source.ty().is_int())
+            {
+                Some(op) => Op::AtomicRmw { op, volatile, ordering },
                 None => return refuse("this atomic operation"),
             },
             _ if source.is_atomic() => return refuse("an atomic load or store"),
@@ -332,58 +319,5 @@ impl<'c> Translator<'_, 'c> {
             }
         }
         Ok(())
-    }
-}
-
-fn int_predicate(predicate: IntPredicate) -> Predicate {
-    match predicate {
-        IntPredicate::EQ => Predicate::Eq,
-        IntPredicate::NE => Predicate::Ne,
-        IntPredicate::UGT => Predicate::Ugt,
-        IntPredicate::UGE => Predicate::Uge,
-        IntPredicate::ULT => Predicate::Ult,
-        IntPredicate::ULE => Predicate::Ule,
-        IntPredicate::SGT => Predicate::Sgt,
-        IntPredicate::SGE => Predicate::Sge,
-        IntPredicate::SLT => Predicate::Slt,
-        IntPredicate::SLE => Predicate::Sle,
-    }
-}
-
-fn float_predicate(predicate: FloatPredicate) -> Predicate {
-    match predicate {
-        FloatPredicate::PredicateFalse => Predicate::FFalse,
-        FloatPredicate::OEQ => Predicate::FOeq,
-        FloatPredicate::OGT => Predicate::FOgt,
-        FloatPredicate::OGE => Predicate::FOge,
-        FloatPredicate::OLT => Predicate::FOlt,
-        FloatPredicate::OLE => Predicate::FOle,
-        FloatPredicate::ONE => Predicate::FOne,
-        FloatPredicate::ORD => Predicate::FOrd,
-        FloatPredicate::UNO => Predicate::FUno,
-        FloatPredicate::UEQ => Predicate::FUeq,
-        FloatPredicate::UGT => Predicate::FUgt,
-        FloatPredicate::UGE => Predicate::FUge,
-        FloatPredicate::ULT => Predicate::FUlt,
-        FloatPredicate::ULE => Predicate::FUle,
-        FloatPredicate::UNE => Predicate::FUne,
-        FloatPredicate::PredicateTrue => Predicate::FTrue,
-    }
-}
-
-fn atomic_op(op: llvm::AtomicRMWBinOp) -> AtomicOp {
-    match op {
-        llvm::AtomicRMWBinOp::Xchg => AtomicOp::Xchg,
-        llvm::AtomicRMWBinOp::Add => AtomicOp::Add,
-        llvm::AtomicRMWBinOp::Sub => AtomicOp::Sub,
-        llvm::AtomicRMWBinOp::And => AtomicOp::And,
-        llvm::AtomicRMWBinOp::Nand => AtomicOp::Nand,
-        llvm::AtomicRMWBinOp::Or => AtomicOp::Or,
-        llvm::AtomicRMWBinOp::Xor => AtomicOp::Xor,
-        llvm::AtomicRMWBinOp::Max => AtomicOp::Max,
-        llvm::AtomicRMWBinOp::Min => AtomicOp::Min,
-        llvm::AtomicRMWBinOp::UMax => AtomicOp::UMax,
-        llvm::AtomicRMWBinOp::UMin => AtomicOp::UMin,
-        _ => unreachable!("`atomic_op` gives only those of LLVM 3.7"),
     }
 }

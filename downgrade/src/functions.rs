@@ -1,8 +1,8 @@
 //! Signatures and attributes of functions.
 
-use dxilc_bitcode::{Attribute, Function, FunctionId, TypeId};
+use dxilc_bitcode::{Attribute, ConstantKind, Function, FunctionId, Global, Linkage, TypeId};
 use dxilc_llvm_glue::{self as llvm, Attributes, FunctionExt, Opcode, TypeKind};
-use llvm::inkwell::attributes::AttributeLoc;
+use dxilc_shader_ir::{CONSTRUCTOR_ATTRIBUTE, DENORMALS_ATTRIBUTE, HELPER_LANES_ATTRIBUTE};
 
 use crate::{Downgrade, Refusal, constants, refuse};
 
@@ -16,7 +16,10 @@ const FLAG_ATTRIBUTES: [(Attributes, Attribute); 5] = [
 ];
 
 /// All that the validator knows.
-const STRING_ATTRIBUTES: [&str; 2] = ["fp32-denorm-mode", "waveops-include-helper-lanes"];
+pub(crate) const STRING_ATTRIBUTES: [&str; 2] = [DENORMALS_ATTRIBUTE, HELPER_LANES_ATTRIBUTE];
+
+/// Lists the functions that have the attribute [`CONSTRUCTOR_ATTRIBUTE`].
+pub(crate) const CONSTRUCTORS: &str = "llvm.global_ctors";
 
 impl<'c> Downgrade<'c> {
     /// Adds a function without its body. `arguments` are the types that its first call passes.
@@ -64,6 +67,33 @@ impl<'c> Downgrade<'c> {
         Ok(id)
     }
 
+    pub(crate) fn list_constructors(&mut self, module: &llvm::Module<'c>) {
+        let is_constructor = |it: &llvm::FunctionValue<'_>| {
+            it.as_value().is_internal() && it.string_attribute(CONSTRUCTOR_ATTRIBUTE).is_some()
+        };
+        let out = &mut self.out;
+        let record = |function| {
+            let data = out.pointer_type(TypeId::I8, 0);
+            let fields = [
+                out.const_i32(0xffff),
+                out.function_address(self.functions[&function]),
+                out.const_zero(data),
+            ];
+            let ty = out.literal_struct_type(&fields.map(|field| out[field].ty));
+            out.intern_constant(ty, ConstantKind::Aggregate(fields.into()))
+        };
+        let records: Box<[_]> = module.definitions().filter(is_constructor).map(record).collect();
+        if let Some(&first) = records.first() {
+            let ty = out.array_type(out[first].ty, records.len() as u64);
+            let initializer = Some(out.intern_constant(ty, ConstantKind::Aggregate(records)));
+            out.add_global(Global {
+                initializer,
+                linkage: Linkage::Appending,
+                ..Global::new(CONSTRUCTORS, ty)
+            });
+        }
+    }
+
     fn pointer_to(
         &mut self,
         pointee: Option<llvm::Type<'c>>,
@@ -93,8 +123,7 @@ fn attributes(function: llvm::FunctionValue<'_>) -> Vec<Attribute> {
         .collect();
     if !function.is_declaration() {
         kept.extend(STRING_ATTRIBUTES.into_iter().filter_map(|key| {
-            let found = function.get_string_attribute(AttributeLoc::Function, key)?;
-            Some(Attribute::String(key.into(), found.get_string_value().to_string_lossy().into()))
+            Some(Attribute::String(key.into(), function.string_attribute(key)?.into()))
         }));
     }
     kept

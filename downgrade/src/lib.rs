@@ -1,4 +1,5 @@
-//! Turns an LLVM 22 module that is legal DXIL into the LLVM 3.7 module that can be written.
+//! Turns an LLVM 22 module that is legal DXIL into the LLVM 3.7 module that can be written, and
+//! with [`upgrade`] goes the other way.
 //!
 //! What changes on the way:
 //!
@@ -7,7 +8,7 @@
 //! - Atomics become `seq_cst`, the only order that DXC writes.
 //! - `call i32 @dxilc.patchable(i32 id, i32 default)` becomes a patchable constant with that id.
 //! - Unused declarations, unused internal or groupshared globals and unreachable blocks go, as do
-//!   named metadata and the names of local values.
+//!   most named metadata and the names of local values.
 //!
 //! Anything else that LLVM 3.7 cannot say is an [`Error`].
 
@@ -16,13 +17,16 @@ mod attachments;
 mod body;
 mod constants;
 mod functions;
+mod opcodes;
 mod pointers;
 mod types;
+mod upgrade;
 
 use dxilc_bitcode as old;
 pub use dxilc_bitcode::DataLayout;
 use dxilc_llvm_glue as llvm;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use upgrade::upgrade;
 
 /// The function whose calls stand for constants that can be overwritten in the bitcode.
 pub const PATCHABLE: &str = "dxilc.patchable";
@@ -64,7 +68,7 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
         values: Default::default(),
         has_pointer_parameters: false,
         functions: FxHashMap::with_capacity_and_hasher(28, FxBuildHasher),
-        loops: FxHashMap::default(),
+        nodes: FxHashMap::default(),
         kinds: None,
         patchable: module.function(PATCHABLE),
     };
@@ -79,9 +83,12 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
         Ok(id) => Ok((function, id)),
         Err(refusal) => Err(refusal.at(function)),
     };
-    for (function, id) in module.definitions().map(declare).collect::<Result<Vec<_>, _>>()? {
+    let definitions = module.definitions().map(declare).collect::<Result<Vec<_>, _>>()?;
+    for (function, id) in definitions {
         downgrade.out[id].body = Some(body::translate(&mut downgrade, function, id)?);
     }
+    downgrade.list_constructors(module);
+    downgrade.keep_metadata(module).map_err(|refusal| refusal.at("named metadata"))?;
     Ok(downgrade.out)
 }
 
@@ -93,7 +100,7 @@ struct Downgrade<'c> {
     values: address_map::AddressMap<llvm::Value<'c>, old::Value>,
     functions: FxHashMap<llvm::FunctionValue<'c>, old::FunctionId>,
     has_pointer_parameters: bool,
-    loops: FxHashMap<llvm::Value<'c>, Option<old::MetadataId>>,
+    nodes: FxHashMap<llvm::Value<'c>, Option<old::MetadataId>>,
     /// Looked up when the first attachment is met.
     kinds: Option<attachments::Kinds>,
     patchable: Option<llvm::FunctionValue<'c>>,

@@ -64,7 +64,11 @@ impl<'c> Downgrade<'c> {
         let shape = self.flat_shape(wanted);
         let same_shape = |ty| shape.is_some() && self.flat_shape(ty) == shape;
         let found = self.descend(pointee, |ty| ty == wanted);
-        let Some((depth, _)) = found.or_else(|| self.descend(pointee, same_shape)) else {
+        // A library passes a matrix in whatever aggregate has its size.
+        let bits = self.packed_bits(wanted).filter(|_| self.out.member_type(wanted, 0).is_some());
+        let same_size = |ty| bits.is_some() && self.packed_bits(ty) == bits;
+        let found = found.or_else(|| self.descend(pointee, same_shape));
+        let Some((depth, _)) = found.or_else(|| self.descend(pointee, same_size)) else {
             return refuse("an access to memory with a type of another size than its own");
         };
         if depth > 0 {

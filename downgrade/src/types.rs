@@ -57,6 +57,20 @@ impl<'c> Downgrade<'c> {
         }
     }
 
+    /// The bits of all the numbers that a type holds.
+    pub(crate) fn packed_bits(&self, ty: TypeId) -> Option<u64> {
+        match self.out[ty] {
+            Type::Array { element, length } => self.packed_bits(element)?.checked_mul(length),
+            Type::Vector { element, length } => {
+                self.packed_bits(element)?.checked_mul(length.into())
+            }
+            Type::Struct { ref fields, .. } => fields
+                .iter()
+                .try_fold(0u64, |sum, &field| sum.checked_add(self.packed_bits(field)?)),
+            _ => self.flat_shape(ty).map(|(_, bits)| bits.into()),
+        }
+    }
+
     /// How many numbers of which width a type holds, if it is one or an array of them.
     pub(crate) fn flat_shape(&self, ty: TypeId) -> Option<(u64, u32)> {
         match self.out[ty] {

@@ -42,12 +42,14 @@ type Result<T> = std::result::Result<T, Error>;
 /// lowest free register of its class and space, in the order of the variables, if it is used.
 pub const UNASSIGNED_REGISTER: u32 = u32::MAX;
 
-/// A shader as SPIR-V.
+/// A shader as SPIR-V, or as DXC's DXIL.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Translation {
     /// It has one entry point, unless it is a library or was SPIR-V already.
     pub spirv: Vec<u32>,
+    /// Only with [`Options::takes_dxil`]. `spirv` is then empty.
+    pub dxil: Option<Vec<u8>>,
     /// `None` if the input was SPIR-V. A module from HLSL must be lowered as such.
     pub language: Option<Language>,
     /// The included files, each once, in the order in which they were first read.
@@ -114,9 +116,13 @@ impl Translator {
                 return refuse(ErrorKind::Invalid, &format!("this is not SPIR-V, and {reason}"));
             }
         };
-        let (spirv, dependencies, warnings) =
-            Job::run(path, bytes, options, |job| self.run(language, job))?;
-        Ok(Translation { spirv, language: Some(language), dependencies, warnings })
+        let ((spirv, dxil), dependencies, warnings) = Job::run(path, bytes, options, |job| {
+            match (language, options.hlsl_frontend) {
+                (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
+                _ => Ok((Self::run_built_in(language, job)?, None)),
+            }
+        })?;
+        Ok(Translation { spirv, dxil, language: Some(language), dependencies, warnings })
     }
 
     /// The container that the user's DXC itself makes of an HLSL file, to compare with.
@@ -140,15 +146,14 @@ impl Translator {
         found.as_ref().map_err(Error::clone)
     }
 
-    fn run(&self, language: Language, job: &mut Job<'_>) -> Result<Vec<u32>> {
-        match (language, job.options.hlsl_frontend) {
-            (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
+    fn run_built_in(language: Language, job: &mut Job<'_>) -> Result<Vec<u32>> {
+        match (language, job) {
             #[cfg(feature = "glslang")]
-            (Language::Glsl, _) => glslang::translate_glsl(job),
+            (Language::Glsl, job) => glslang::translate_glsl(job),
             #[cfg(feature = "glslang")]
-            (Language::Hlsl, _) => glslang::translate_hlsl(job),
+            (Language::Hlsl, job) => glslang::translate_hlsl(job),
             #[cfg(feature = "wgsl")]
-            (Language::Wgsl, _) => wgsl::translate(job),
+            (Language::Wgsl, job) => wgsl::translate(job),
             #[cfg(not(all(feature = "glslang", feature = "wgsl")))]
             _ => Err(Error::new(
                 ErrorKind::Unavailable,
@@ -204,5 +209,5 @@ impl Job<'_> {
 
 fn pass_through(bytes: &[u8]) -> Result<Translation> {
     let spirv = module::words(bytes)?;
-    Ok(Translation { spirv, language: None, dependencies: vec![], warnings: vec![] })
+    Ok(Translation { spirv, dxil: None, language: None, dependencies: vec![], warnings: vec![] })
 }

@@ -19,6 +19,8 @@ pub struct Options {
     /// Searched in order: by `#include <x>`, and by `#include "x"` after the includer's own folder.
     pub include_folders: Vec<PathBuf>,
     pub hlsl_frontend: HlslFrontend,
+    /// With DXC, gives its own DXIL in place of SPIR-V, unless the source needs that.
+    pub takes_dxil: bool,
     /// HLSL matrices are stored by rows unless they say otherwise (`-Zpr`).
     pub row_major: bool,
     /// HLSL's `half` and minimum-precision types have 16 bits (`-enable-16bit-types`).

@@ -5,6 +5,7 @@ use crate::{AtomicRMWBinOp, BasicBlock, Context, FloatPredicate, FunctionExt, Fu
 use crate::{IntPredicate, Opcode, Type, Value, shim};
 use inkwell::values::{
     AggregateValueEnum, AnyValue, BasicValue, BasicValueEnum as Typed, IntValue, PointerValue,
+    VectorValue,
 };
 use inkwell::{
     AtomicOrdering::SequentiallyConsistent as SEQ_CST, builder::BuilderError, types::BasicType,
@@ -35,6 +36,10 @@ fn int(value: Value<'_>) -> IntValue<'_> {
 
 fn pointer(value: Value<'_>) -> PointerValue<'_> {
     value.as_basic_value_enum().into_pointer_value()
+}
+
+fn vector(value: Value<'_>) -> VectorValue<'_> {
+    value.as_basic_value_enum().into_vector_value()
 }
 
 #[inline]
@@ -167,6 +172,24 @@ impl<'c> Builder<'c> {
         built(self.build_insert_value(aggregate(into), element, index, ""))
     }
 
+    pub fn extract_lane(&self, from: Value<'c>, lane: Value<'c>) -> Value<'c> {
+        built(self.build_extract_element(vector(from), int(lane), ""))
+    }
+
+    pub fn insert_lane(&self, into: Value<'c>, element: Value<'c>, lane: Value<'c>) -> Value<'c> {
+        built(self.build_insert_element(vector(into), element, int(lane), ""))
+    }
+
+    /// `mask` is a constant vector of `i32`.
+    pub fn shuffle(&self, a: Value<'c>, b: Value<'c>, mask: Value<'c>) -> Value<'c> {
+        built(self.build_shuffle_vector(vector(a), vector(b), vector(mask), ""))
+    }
+
+    /// An empty phi, at the builder's position.
+    pub fn phi(&self, ty: Type<'c>) -> Value<'c> {
+        built(self.build_phi(ty, ""))
+    }
+
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
         // SAFETY: LLVM freezes a value of any type, and the name is NUL-terminated.
         unsafe { Value::new(LLVMBuildFreeze(self.as_mut_ptr(), value.raw(), c"".as_ptr())) }
@@ -196,6 +219,17 @@ impl<'c> Builder<'c> {
 
     pub fn store(&self, value: Value<'c>, address: Value<'c>) -> Value<'c> {
         built(self.build_store(pointer(address), value))
+    }
+
+    /// Calls `llvm.memset`. `alignment` is a power of two.
+    pub fn fill_with_zeros(
+        &self,
+        address: Value<'c>,
+        bytes: Value<'c>,
+        alignment: u32,
+    ) -> Value<'c> {
+        let zero = int(bytes).get_type().get_context().i8_type().const_zero();
+        built(self.build_memset(pointer(address), alignment, zero, int(bytes)))
     }
 
     pub fn atomic(&self, op: AtomicRMWBinOp, address: Value<'c>, value: Value<'c>) -> Value<'c> {

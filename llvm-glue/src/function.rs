@@ -73,9 +73,24 @@ pub trait FunctionExt<'c>: Copy + Into<FunctionValue<'c>> {
         unsafe { shim::dxilc_set_attribute_list(self.into(), list) }
     }
 
+    /// As [`set_attributes`](Self::set_attributes), but parameters keep what they point to.
+    fn set_own_attributes(self, attributes: Attributes) {
+        let pointees: Vec<_> =
+            (0..self.parameters().len()).map(|at| self.pointee_of_parameter(at)).collect();
+        self.set_attributes(attributes);
+        for (index, pointee) in pointees.into_iter().enumerate() {
+            pointee.inspect(|&pointee| self.set_pointee_of_parameter(index, pointee));
+        }
+    }
+
     fn add_string_attribute(self, key: &str, value: &str) {
         let made = self.into().get_type().get_context().create_string_attribute(key, value);
         self.into().add_attribute(AttributeLoc::Function, made);
+    }
+
+    fn string_attribute(self, key: &str) -> Option<String> {
+        let found = self.into().get_string_attribute(AttributeLoc::Function, key)?;
+        Some(found.get_string_value().to_string_lossy().into_owned())
     }
 
     /// What a pointer parameter points to, as its `byref` attribute says.

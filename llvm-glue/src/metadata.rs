@@ -63,6 +63,14 @@ impl<'c> Value<'c> {
 }
 
 impl<'c> Module<'c> {
+    /// The only entry under `name`.
+    pub fn named_metadata(&self, name: &str) -> Option<Value<'c>> {
+        match self.owner.get_global_metadata(name)[..] {
+            [tuple] => Some(Value::of(tuple)),
+            _ => None,
+        }
+    }
+
     /// Makes a tuple of `items` the only entry under `name`.
     pub fn set_named_metadata(&self, name: &str, items: &[BasicMetadataValueEnum<'c>]) {
         // SAFETY: the name is passed with its length, and no handle points to the list that goes.

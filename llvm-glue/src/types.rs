@@ -109,6 +109,14 @@ impl<'c> Type<'c> {
         Self::of(self.array_type(length))
     }
 
+    /// `self` is a number's type, and `length` is not 0.
+    pub fn vector(self, length: u32) -> Self {
+        match self.is_int() {
+            true => Self::of(self.as_basic_type_enum().into_int_type().vec_type(length)),
+            false => Self::of(self.as_basic_type_enum().into_float_type().vec_type(length)),
+        }
+    }
+
     /// The type of a function that returns `self`. Hot: 0.4%.
     pub fn function(self, parameters: &[Self]) -> Self {
         let (first, count) = (parameters.as_ptr() as _, parameters.len() as u32);

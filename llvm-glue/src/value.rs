@@ -157,6 +157,12 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// The lanes are constant numbers of one type, and there is at least one.
+    pub fn constant_vector(lanes: &[Self]) -> Self {
+        assert!(!lanes.is_empty() && lanes.iter().all(|it| it.is_constant()));
+        Self::of(inkwell::types::VectorType::const_vector(lanes))
+    }
+
     /// An element of any constant array, vector or struct, zero and undefined ones included.
     pub fn constant_element(self, index: u32) -> Option<Self> {
         // SAFETY: it is a constant, and LLVM answers an index past its end with null.

@@ -22,7 +22,6 @@ mod read;
 mod stages;
 mod state;
 
-pub use instructions::PRINTF_INTRINSICS;
 pub use options::{DrawBase, Flip, Neighbours, Options, Printf, SpecValue, TessellationState};
 pub use read::{Origins, Outline, outline};
 pub use stages::{LibraryModule, Lowered, lower, lower_library};

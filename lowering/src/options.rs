@@ -1,6 +1,7 @@
 //! What a caller can choose about the lowering.
 
 use dxilc_ops::OpTable;
+pub use dxilc_shader_ir::printf::Printf;
 use dxilc_shader_ir::{Domain, OP_TABLE, ShaderModel, Spacing, Stage};
 
 #[derive(Clone, Debug, Default)]
@@ -59,15 +60,6 @@ impl<'a> Options<'a> {
 pub struct Neighbours {
     pub before: Option<Stage>,
     pub after: Option<Stage>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Printf {
-    #[default]
-    Strip,
-    Buffer,
-    /// Calls [`crate::PRINTF_INTRINSICS`].
-    Op,
 }
 
 /// The value of a specialization constant. A number that does not fit the constant's type is refused.

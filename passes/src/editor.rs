@@ -1,6 +1,8 @@
 //! A builder with short names for arithmetic, for passes that write one operation as several.
 
-use dxilc_llvm_glue::{FloatPredicate, IntPredicate, Module, Opcode, Type, Value};
+use dxilc_llvm_glue::{
+    BlockExt, Builder, FloatPredicate, FunctionExt, IntPredicate, Module, Opcode, Type, Value,
+};
 use dxilc_shader_ir::{Emitter, Intrinsic};
 use std::cell::Cell;
 
@@ -122,6 +124,20 @@ impl<'m, 'c> Editor<'m, 'c> {
         let low = if offset == 0 { whole } else { self.with(Opcode::LShr, whole, offset) };
         self.bitcast(self.resize_int(low, self.context.int(ty.bits()), false), ty)
     }
+}
+
+/// Splits a block before `next`, and leads there through a new block if `condition` holds. The builder
+/// ends up in that block.
+pub(crate) fn branch_before<'c>(builder: &Builder<'c>, next: Value<'c>, condition: Value<'c>) {
+    let (before, after) = (next.block(), next.split_block());
+    let (jump, then) =
+        (before.terminator().expect("the split adds it"), after.function().append_block());
+    then.place_after(before);
+    builder.position_before(jump);
+    builder.branch(condition, then, after);
+    jump.erase();
+    builder.position_at_end(then);
+    builder.position_before(builder.jump(after));
 }
 
 /// Erases instructions that only each other use.

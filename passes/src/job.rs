@@ -1,7 +1,7 @@
 //! One shader on its way through the passes, and what comes out.
 
 use crate::Options;
-use dxilc_container::Program;
+use dxilc_container::{Program, RootSignature};
 use dxilc_llvm_glue::Module;
 use dxilc_ops::OpTable;
 use dxilc_shader_ir::{Diagnostic, Interface, Result};
@@ -42,6 +42,8 @@ pub struct Emitted {
     /// For each resource of the [`Interface`], its index in [`Program::resources`]. Several may share
     /// one. `None` for a descriptor heap, and for a resource that the shader does not use.
     pub resources: Vec<Option<usize>>,
+    /// That of a shader which was DXIL.
+    pub root_signature: Option<RootSignature>,
     pub warnings: Vec<Diagnostic>,
     /// Whether the module calls an op that belongs to no released shader model.
     pub experimental: bool,

@@ -2,7 +2,7 @@
 
 use dxilc_container::stated::StatedElement;
 use dxilc_container::{ResourceClass, Version};
-use dxilc_shader_ir::ShaderModel;
+use dxilc_shader_ir::{Interface, ShaderModel};
 
 #[derive(Clone, Debug)]
 pub struct Options<'a> {
@@ -14,6 +14,8 @@ pub struct Options<'a> {
     pub keep_unread_inputs: bool,
     /// The elements that HLSL declares, to be packed as DXC does.
     pub dxc_signatures: Option<&'a [Vec<StatedElement>; 3]>,
+    /// Whether the DXIL that DXC made of such HLSL keeps its registers.
+    pub dxc_packing: bool,
     /// Whether valid code is rewritten where some reader of DXIL gets it wrong.
     pub workarounds: bool,
 }
@@ -26,8 +28,16 @@ impl Default for Options<'_> {
             registers: Registers::default(),
             keep_unread_inputs: false,
             dxc_signatures: None,
+            dxc_packing: false,
             workarounds: true,
         }
+    }
+}
+
+impl Options<'_> {
+    /// The model that is asked for, or else the one that a shader from DXIL has.
+    pub(crate) fn fixed_model(&self, interface: &Interface) -> Option<ShaderModel> {
+        self.model.or_else(|| interface.original.as_ref()?.kept_model())
     }
 }
 

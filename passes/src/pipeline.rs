@@ -77,6 +77,7 @@ const LEGALIZE: &[(Reason, &Pass)] = &[
     (Required, &emulate_helper_lanes::PASS),
     (Required, &expand_block_copies::PASS),
     (Required, &scalarize::PASS),
+    (Required, &split_wide_accesses::PASS),
     (Required, &expand_intrinsics::PASS),
     (Required, &flatten_pointers::PASS),
     (Required, &widen_integers::PASS),
@@ -132,7 +133,7 @@ impl Pipeline {
             }
         }
         self.run(job, &[&remove_dead_code::PASS])?;
-        import::retarget(module)?;
+        import::retarget(module, job.interface.data_layout())?;
         self.run(job, &[&expand_block_copies::PASS, &scalarize::PASS])?;
         // Only now, since those two fold the addresses that they make into constants.
         import::replace_globals(module, job.interface)?;

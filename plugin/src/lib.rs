@@ -92,7 +92,7 @@ fn write_container(
     let layout = if is_native { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
     let mut module = dxilc_downgrade::downgrade(job.module, layout)?;
     let digest = if emitted.experimental { Digest::Preview } else { Digest::Real };
-    let options = AssembleOptions { digest, root_signature: None };
+    let options = AssembleOptions { digest, root_signature: emitted.root_signature.as_ref() };
     let container = dxilc_container::assemble(&mut module, &emitted.program, job.table, options)?;
     std::fs::write(path, container.bytes).map_err(|error| format!("{path}: {error}"))?;
     Ok(emitted.warnings)

@@ -115,7 +115,11 @@ impl<'m, 'c> Emitter<'m, 'c> {
                 false => parameters.push(self.resolve(&operand.ty, overload)),
             }
         }
-        self.resolve(&intrinsic.info().result, overload).function(&parameters)
+        let result = match intrinsic {
+            Intrinsic::UniformHalves => self.context.structure(&[overload; 8]),
+            _ => self.resolve(&intrinsic.info().result, overload),
+        };
+        result.function(&parameters)
     }
 
     fn resolve(&self, ty: &ops::Type, overload: Type<'c>) -> Type<'c> {
@@ -156,7 +160,8 @@ impl<'m, 'c> Emitter<'m, 'c> {
     }
 }
 
-fn suffix(overload: Type<'_>) -> &'static str {
+/// What the name of an overloaded intrinsic ends in.
+pub fn suffix(overload: Type<'_>) -> &'static str {
     match overload.kind() {
         TypeKind::Int(1) => ".i1",
         TypeKind::Int(8) => ".i8",

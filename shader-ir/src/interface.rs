@@ -1,16 +1,41 @@
 //! Everything about a shader that is not code: its entry points, their modes, and its resources.
 
-use crate::{Resource, ScalarKind, Stage, Varying};
+use crate::{Export, Original, Resource, ScalarKind, Stage, Varying};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Interface {
-    /// One, except in a ray-tracing library.
+    /// One, except in a library.
     pub entries: Vec<Entry>,
     /// May hold resources that no call uses; the passes drop them.
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
+    /// For a shader that was DXIL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<Box<Original>>,
+}
+
+impl Interface {
+    pub fn is_library(&self) -> bool {
+        match &self.original {
+            Some(original) => original.program.is_library(),
+            None => self.entries.iter().all(|entry| entry.stage.is_ray_tracing()),
+        }
+    }
+
+    pub fn exports(&self) -> &[Export] {
+        self.original.as_ref().map_or(&[], |original| &original.exports)
+    }
+
+    pub fn is_import(&self, function: &str) -> bool {
+        let imports = self.original.as_ref().map_or(&[][..], |original| &original.imports);
+        imports.binary_search_by(|name| (**name).cmp(function)).is_ok()
+    }
+
+    pub fn data_layout(&self) -> &'static str {
+        if self.original.is_some() { crate::PACKED_DATA_LAYOUT } else { crate::DATA_LAYOUT }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

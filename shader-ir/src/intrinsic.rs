@@ -73,6 +73,20 @@ bitflags::bitflags! {
     }
 }
 
+/// The second of each pair follow each other in the table.
+const INDEXED: [[Intrinsic; 2]; 7] = {
+    use Intrinsic::*;
+    [
+        [Input, IndexedInput],
+        [Output, IndexedOutput],
+        [OutputOfVertex, IndexedOutputOfVertex],
+        [InputAtCentroid, IndexedInputAtCentroid],
+        [InputAtSample, IndexedInputAtSample],
+        [InputAtOffset, IndexedInputAtOffset],
+        [InputAtVertex, IndexedInputAtVertex],
+    ]
+};
+
 impl Intrinsic {
     /// The intrinsic that a function declares.
     pub fn of(function: FunctionValue<'_>) -> Option<Self> {
@@ -113,6 +127,18 @@ impl Intrinsic {
         self.info().effects
     }
 
+    /// For an intrinsic that reads or writes a varying, its form whose last operand steps on by rows.
+    pub fn indexed(self) -> Option<Self> {
+        INDEXED.iter().find(|pair| pair[0] == self).map(|pair| pair[1])
+    }
+
+    /// The other way; any other intrinsic itself.
+    #[inline]
+    pub fn unindexed(self) -> Self {
+        let at = (self as usize).wrapping_sub(INDEXED[0][1] as usize);
+        INDEXED.get(at).map_or(self, |pair| pair[0])
+    }
+
     pub fn is_overloaded(self) -> bool {
         let mut types = self.operands().iter().map(|it| &it.ty).chain([&self.info().result]);
         types.any(|ty| match ty {
@@ -126,4 +152,5 @@ impl Intrinsic {
 fn the_generated_table_is_the_standard_one() {
     assert!(OP_TABLE == *OpTable::standard());
     assert!(Intrinsic::ALL.iter().all(|&it| Intrinsic::named(it.name()) == Some(it)));
+    assert!(INDEXED.iter().all(|pair| pair[1].unindexed() == pair[0]));
 }

@@ -83,7 +83,7 @@ pub fn stated_interface(module: &Module<'_>) -> Result<Interface> {
             interface.entries.push(entry(function)?);
         }
     }
-    if interface.entries.is_empty() {
+    if interface.entries.is_empty() && interface.original.is_none() {
         return Err(Error::invalid(
             "the module has no entry point: give a function a section such as \
              \"shader.1 compute threads=64\", or name it in `!shader.interface`",

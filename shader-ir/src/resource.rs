@@ -22,6 +22,9 @@ pub struct Resource {
     /// Fragments that cover one pixel access it in the order of their primitives.
     #[serde(default)]
     pub rasterizer_ordered: bool,
+    /// The two words that DXIL annotated its handles with, where they follow from no declaration.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub properties: Option<[u32; 2]>,
 }
 
 fn one() -> Option<u32> {
@@ -40,6 +43,7 @@ impl Resource {
             access,
             coherent: false,
             rasterizer_ordered: false,
+            properties: None,
         }
     }
 }
@@ -57,6 +61,8 @@ pub enum Binding {
         set: u32,
         order: u32,
     },
+    /// The resource with this index in the [original](crate::Original), whose declaration stays.
+    Declared(u32),
     PushConstants,
     /// What Vulkan gives a shader and D3D12 does not: see [`crate::runtime_data`].
     RuntimeData,

@@ -1,7 +1,7 @@
 //! The [`Interface`] inside a module, as JSON in named metadata, so that a dump carries the whole shader.
 
 use crate::{Error, Interface, Result};
-use dxilc_llvm_glue::{FunctionExt, Module, Value};
+use dxilc_llvm_glue::{FunctionExt, Module};
 
 /// The version of shader IR that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u64 = 1;
@@ -33,10 +33,7 @@ pub fn read_interface(module: &Module<'_>) -> Result<Interface> {
             "shader IR needs `!shader.interface = !{!N}` with `!N = !{i32 1, !\"JSON\"}`",
         )
     };
-    let [tuple] = module.inkwell().get_global_metadata(METADATA_NAME)[..] else {
-        return Err(malformed());
-    };
-    let mut items = Value::of(tuple).items();
+    let mut items = module.named_metadata(METADATA_NAME).ok_or_else(malformed)?.items();
     let version = items.next().and_then(|item| item.as_int()).ok_or_else(malformed)?;
     check_version(version)?;
     let json = items.next().and_then(|item| item.as_string()).ok_or_else(malformed)?;

@@ -55,6 +55,7 @@ pub fn verify<'c>(
     interface::check(interface)?;
     let mut verifier = Verifier {
         module,
+        interface,
         has_rule,
         types: Types::default(),
         constants: FxHashSet::default(),
@@ -67,14 +68,16 @@ pub fn verify<'c>(
 /// Checks the operands of intrinsics against the interface, and that no pointer is left in memory.
 pub fn verify_scalar_form(module: &Module<'_>, interface: &Interface) -> Result<()> {
     interface::check(interface)?;
-    for entry in &interface.entries {
-        for function in entry.function_names().filter_map(|name| module.function(name)) {
-            let site =
-                calls::Site { interface, entry, is_patch_function: function.name() != entry.name };
-            for instruction in function.instructions() {
-                verify_pointers(instruction)?;
-                site.check(instruction).map_err(|error| error.at(|| place_of(instruction)))?;
-            }
+    let of_entries = interface
+        .entries
+        .iter()
+        .flat_map(|it| it.function_names().map(move |name| (name, Some(it))));
+    for (name, entry) in of_entries.chain(interface.exports().iter().map(|it| (&*it.name, None))) {
+        let is_patch_function = entry.is_some_and(|entry| entry.name != name);
+        let site = calls::Site { interface, entry, is_patch_function };
+        for instruction in module.function(name).into_iter().flat_map(FunctionValue::instructions) {
+            verify_pointers(instruction)?;
+            site.check(instruction).map_err(|error| error.at(|| place_of(instruction)))?;
         }
     }
     Ok(())
@@ -100,6 +103,7 @@ pub fn verify_pointers(instruction: Value<'_>) -> Result<()> {
 
 struct Verifier<'a, 'c> {
     module: &'a Module<'c>,
+    interface: &'a Interface,
     has_rule: &'a dyn Fn(&str) -> bool,
     types: Types<'c>,
     constants: FxHashSet<Value<'c>>,
@@ -121,8 +125,8 @@ impl<'c> Verifier<'_, 'c> {
             return Err(Error::limit(format!("calls nest more than {MAX_DEPTH} deep")));
         }
         self.sizes.insert(function, None);
-        if function.is_declaration() {
-            calls::check_declaration(self.module, function, self.has_rule)?;
+        if function.is_declaration() && !self.interface.is_import(function.name()) {
+            calls::check_declaration(self.module, self.interface, function, self.has_rule)?;
         }
         let mut size = 0;
         for instruction in function.instructions() {

@@ -79,6 +79,14 @@ impl Stage {
         STAGES[self as usize].0
     }
 
+    pub fn of_kind(kind: ShaderKind) -> Option<Self> {
+        use Stage::*;
+        let graphics =
+            [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, Task, Mesh];
+        let others = [Compute, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable];
+        graphics.into_iter().chain(others).find(|stage| stage.kind() == kind)
+    }
+
     /// As in "a tessellation control shader".
     pub fn name(self) -> &'static str {
         STAGES[self as usize].1

@@ -1,7 +1,7 @@
 //! HLSL through the user's DXC, as a library or as a program.
 //!
-//! DXC preprocesses as it would for DXIL, so that the source takes its Direct3D branches. The
-//! rewritten result then goes through DXC's SPIR-V back end.
+//! DXC preprocesses as it would for DXIL, so that the source takes its Direct3D branches. Its own DXIL is
+//! exact, and is taken where it can be. Otherwise the rewritten text goes through its SPIR-V back end.
 
 mod ascii;
 mod find;
@@ -11,7 +11,7 @@ mod validator;
 
 use crate::diagnostic::split_place;
 use crate::files::Files;
-use crate::hlsl::{self, Rewritten};
+use crate::hlsl::{self, Rewritten, tokens::Tokens};
 use crate::module::{self, Module};
 use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, nesting};
 
@@ -48,6 +48,7 @@ const SPIRV_FLAGS: &[&str] = &[
 ];
 
 /// A source without directives, and what every later run of DXC on it needs.
+#[derive(Clone)]
 struct Preprocessed {
     text: String,
     profile: String,
@@ -88,14 +89,41 @@ impl Dxc {
 
     /// DXC's own DXIL.
     pub fn compile(&self, job: &mut Job<'_>) -> Result<Vec<u8>> {
-        let Preprocessed { mut text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
+        self.to_dxil(self.preprocess(job)?, job)
+    }
+
+    /// SPIR-V, or none of it and DXIL.
+    pub fn translate(&self, job: &mut Job<'_>) -> Result<(Vec<u32>, Option<Vec<u8>>)> {
+        let source = self.preprocess(job)?;
+        if !job.options.takes_dxil || needs_spirv(&source.text) {
+            return Ok((self.to_spirv(source, job)?, None));
+        }
+        let refusal = match self.to_dxil(source.clone(), job) {
+            Ok(container) => return Ok((Vec::new(), Some(container))),
+            Err(refusal) => refusal,
+        };
+        // DXC's validator refuses some shaders that dxilc mends, such as one that leaves an output unwritten.
+        let Ok(spirv) = self.to_spirv(source, job) else { return Err(refusal) };
+        let reason = refusal.diagnostics.into_iter().find(|it| it.severity == Severity::Error);
+        job.warnings.extend(reason.map(|mut reason| {
+            reason.severity = Severity::Warning;
+            reason.message.insert_str(0, "DXC makes no DXIL of this, so its SPIR-V is used: ");
+            reason
+        }));
+        Ok((spirv, None))
+    }
+
+    fn to_dxil(&self, source: Preprocessed, job: &mut Job<'_>) -> Result<Vec<u8>> {
+        let Preprocessed { mut text, ref profile, ref entry, mut flags } = source;
         flags.extend(hlsl::stated::define_for_dxc(&mut text, job.options));
+        // For `[[vk::binding]]` and its like.
+        flags.push("-Wno-ignored-attributes".into());
         self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)
     }
 
-    pub fn translate(&self, job: &mut Job<'_>) -> Result<Vec<u32>> {
+    fn to_spirv(&self, source: Preprocessed, job: &mut Job<'_>) -> Result<Vec<u32>> {
         let (stage, options) = (job.required_stage()?, job.options);
-        let Preprocessed { text, ref profile, ref entry, mut flags } = self.preprocess(job)?;
+        let Preprocessed { text, ref profile, ref entry, mut flags } = source;
         let Rewritten { prelude, text, program, mut warnings } =
             hlsl::rewrite(&text, options, stage)?;
         job.warnings.append(&mut warnings);
@@ -130,6 +158,24 @@ impl Dxc {
         job.warnings.append(&mut diagnostics);
         Ok(product)
     }
+}
+
+/// Whether preprocessed text has what only DXC's SPIR-V back end knows. Most `vk::` attributes are ignored.
+fn needs_spirv(text: &str) -> bool {
+    let tokens = Tokens::new(text);
+    let words = || tokens.all.iter().map(|token| token.text);
+    let mut in_attribute = false;
+    words().enumerate().any(|(at, word)| {
+        let next = |steps| tokens.all.get(at + steps).map_or("", |token| token.text);
+        if let ("[", "[") | ("]", "]") = (word, next(1)) {
+            in_attribute = word == "[";
+        }
+        match (word, next(1)) {
+            ("printf", "(") => true,
+            ("vk", "::") => !in_attribute || next(2).starts_with("ext_") || next(2) == "input_attachment_index",
+            _ => false,
+        }
+    })
 }
 
 /// Reads `file:line:column: error: message`, or `error: message`. The `next` line quotes the source.

@@ -23,4 +23,3 @@ mod scan;
 mod subgroup;
 
 pub use dispatch::allows_relaxing;
-pub use printf::PRINTF_INTRINSICS;

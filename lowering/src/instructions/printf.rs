@@ -3,20 +3,17 @@
 
 use crate::Printf;
 use crate::read::{self, HEADER_WORDS, Instruction, Kind, Lines, Position};
-use crate::state::{Code, Lowerer, Result, Shared, Stop, wrong_types};
-use dxilc_llvm_glue::{IntPredicate, Value};
+use crate::state::{Lowerer, Result, Shared, Stop, wrong_types};
+use dxilc_llvm_glue::Value;
 use dxilc_printf::{Format, ValueKind, ValueType, layout};
-use dxilc_shader_ir::{
-    Access, Binding, Diagnostic, Effects, Intrinsic, Location, Resource, ResourceKind,
-};
+use dxilc_shader_ir::{Diagnostic, Effects, Location, printf};
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-/// The intrinsics of [`Printf::Op`]. An op file must have rules for them.
-pub const PRINTF_INTRINSICS: [&str; 2] = ["debug.printf.begin", "debug.printf.values"];
-
 /// The set's only instruction.
 const DEBUG_PRINTF: u32 = 1;
+/// About how many instructions append a message.
+const APPENDING: usize = 32;
 
 impl<'c> Lowerer<'_, 'c> {
     #[cold]
@@ -28,7 +25,7 @@ impl<'c> Lowerer<'_, 'c> {
         let text = text.ok_or_else(|| Stop::invalid("the format of a printf is no OpString"))?;
         let (place, values) = (self.place_of_printf(inst), inst.rest(6));
         let (file, line) = (place.file.as_deref().unwrap_or_default(), place.line.unwrap_or(0));
-        self.spend(text.len() + file.len() + values.len())?;
+        self.spend(text.len() + file.len() + values.len() + APPENDING)?;
         let types = values.iter().map(|&id| self.printed_type(id)).collect::<Result<Vec<_>>>()?;
         let format = match Format::parse(&text).and_then(|mut it| it.fit(&types).map(|()| it)) {
             Ok(format) => format,
@@ -44,22 +41,21 @@ impl<'c> Lowerer<'_, 'c> {
         let table = &mut self.shared.printf.table;
         table.add(&format, file, line).map_err(Stop::unsupported)?;
 
-        let (id, length) =
-            (format.id(), layout::MESSAGE_HEADER_WORDS + format.value_words() as u32);
-        let header = [length, id as u32, (id >> 32) as u32, line];
+        let header = printf::header(&format, line);
         let mut message = Vec::from(header.map(|word| self.code.word(word)));
         for &value in &values[..format.value_count()] {
             self.append_value(&mut message, value)?;
         }
-        if message.len() != length as usize {
+        if message.len() != header[0] as usize {
             return Err(wrong_types());
         }
         if self.options.printf == Printf::Op {
             return self.print_by_op(&message, inst);
         }
-        let resource = self.printf_resource();
-        Buffer { code: self.code, handle: self.handle(resource, self.code.word(0)) }
-            .append(&message);
+        let (code, buffer) = (self.code, printf::resource(&mut self.shared.interface));
+        printf::append(&code.raw, buffer, &message, &|condition, build| {
+            code.when(condition, build)
+        });
         Ok(())
     }
 
@@ -116,25 +112,11 @@ impl<'c> Lowerer<'_, 'c> {
         Ok(())
     }
 
-    fn printf_resource(&mut self) -> u32 {
-        let resources = &mut self.shared.interface.resources;
-        let known = resources.iter().position(|resource| resource.binding == Binding::Printf);
-        known.unwrap_or_else(|| {
-            let buffer = Resource::new("printf_buffer", Binding::Printf, ResourceKind::Buffer);
-            resources.push(Resource { access: Access::ReadWrite, ..buffer });
-            resources.len() - 1
-        }) as u32
-    }
-
-    /// One call starts the message, and each further one gives four words of it.
     fn print_by_op(&mut self, message: &[Value<'c>], inst: Instruction<'_>) -> Result<()> {
-        let (code, [begin, more]) = (self.code, PRINTF_INTRINSICS);
+        let (code, [begin, more]) = (self.code, printf::INTRINSICS);
         let (header, values) = message.split_at(layout::MESSAGE_HEADER_WORDS as usize);
         let token = self.call_added(begin, Effects::WritesHidden, code.raw.i32, header, inst)?;
-        for (four, first) in values.chunks(4).zip((0..).step_by(4)) {
-            let mut arguments = [code.word(0); 6];
-            arguments[..2].copy_from_slice(&[token, code.word(first)]);
-            arguments[2..][..four.len()].copy_from_slice(four);
+        for arguments in printf::in_fours(&code.raw, token, values) {
             self.call_added(
                 more,
                 Effects::WritesHidden,
@@ -144,54 +126,5 @@ impl<'c> Lowerer<'_, 'c> {
             )?;
         }
         Ok(())
-    }
-}
-
-/// The printf buffer, addressed in words.
-struct Buffer<'a, 'c> {
-    code: &'a Code<'a, 'c>,
-    handle: [Value<'c>; 3],
-}
-
-impl<'c> Buffer<'_, 'c> {
-    /// Helper lanes need no test: Direct3D drops their stores and atomics.
-    fn append(&self, message: &[Value<'c>]) {
-        let (code, length) = (self.code, message.len() as u32);
-        let is_at_most = |a, b| code.compare(IntPredicate::ULE, a, b);
-        self.store(code.word(layout::VERSION_AT), &[code.word(layout::VERSION)]);
-        let before = self.atomic(Intrinsic::AtomicAdd, layout::REQUESTED, length);
-        let start = code.plus(before, layout::HEADER_WORDS);
-        let size = self.call(Intrinsic::Dimensions, &[code.raw.i32.undef()]);
-        let capacity = code.shr_by(code.extract(size, 0), 2);
-
-        let mut arms = code.arms();
-        code.start_arm(&mut arms, Some(is_at_most(code.plus(start, length), capacity)));
-        for (four, first) in message.chunks(4).zip((0..).step_by(4)) {
-            self.store(code.plus(start, first), four);
-        }
-        code.end_arm(&mut arms, Default::default());
-        code.start_arm(&mut arms, None);
-        self.atomic(Intrinsic::AtomicAdd, layout::DROPPED, 1);
-        self.atomic(Intrinsic::AtomicUMin, layout::REQUESTED, layout::MOST_REQUESTED);
-        // The first message that does not fit marks the end, so that a host clears only the header.
-        code.when(is_at_most(code.plus(start, 1), capacity), || self.store(start, &[code.word(0)]));
-        code.end_arm(&mut arms, Default::default());
-        code.end_arms(arms);
-    }
-
-    fn call(&self, intrinsic: Intrinsic, arguments: &[Value<'c>]) -> Value<'c> {
-        self.code.call(intrinsic, &[&self.handle, arguments].concat())
-    }
-
-    fn atomic(&self, intrinsic: Intrinsic, at: u32, value: u32) -> Value<'c> {
-        let (code, unused) = (self.code, self.code.raw.i32.undef());
-        self.call(intrinsic, &[code.word(4 * at), unused, unused, code.word(value)])
-    }
-
-    fn store(&self, at: Value<'c>, words: &[Value<'c>]) {
-        let (code, unused) = (self.code, self.code.raw.i32.undef());
-        let [x, y, z, w] = std::array::from_fn(|at| words.get(at).copied().unwrap_or(unused));
-        let count = code.word(words.len() as u32);
-        self.call(Intrinsic::BufferStore, &[code.times(at, 4), unused, x, y, z, w, count]);
     }
 }

@@ -2,13 +2,28 @@
 
 use crate::analysis::cfg::Cfg;
 use dxilc_llvm_glue::{BlockExt, FunctionExt, Module, Opcode, Value};
-use dxilc_shader_ir::{Error, Interface, Intrinsic, Result, Stage, place_of};
+use dxilc_shader_ir::{Entry, Error, Interface, Intrinsic, Result, Stage, place_of};
 
 const PAYLOAD: &str = "shader.mesh.payload";
 const DISPATCH: &str = "shader.mesh.dispatch";
 
 pub(crate) fn check(module: &Module<'_>, interface: &Interface) -> Result<()> {
-    let entry = &interface.entries[0];
+    interface.entries.iter().try_for_each(|entry| {
+        // The validator lets a mesh shader that never sets its counts store all the same. It makes nothing.
+        let is_silent = interface.original.is_some()
+            && entry.stage == Stage::Mesh
+            && counts_of(module, entry).is_none();
+        if is_silent { Ok(()) } else { check_entry(module, entry) }
+    })
+}
+
+/// The call with which a mesh shader sets its counts.
+pub(crate) fn counts_of<'c>(module: &Module<'c>, entry: &Entry) -> Option<Value<'c>> {
+    let mut code = module.function(&entry.name)?.instructions();
+    code.find(|it| it.callee().and_then(Intrinsic::of) == Some(Intrinsic::MeshCounts))
+}
+
+pub(crate) fn check_entry(module: &Module<'_>, entry: &Entry) -> Result<()> {
     let (Stage::Mesh | Stage::Task, Some(function)) = (entry.stage, module.function(&entry.name))
     else {
         return Ok(());

@@ -1,6 +1,8 @@
 //! What a pointer points at.
 
-use dxilc_llvm_glue::{Module, Opcode, Type, TypeKind, Value, ValueKind};
+use dxilc_llvm_glue::{
+    FunctionExt, FunctionValue, Module, Opcode, Type, TypeKind, Value, ValueKind,
+};
 use smallvec::SmallVec;
 
 /// What an `alloca` or a global holds.
@@ -9,6 +11,15 @@ pub(crate) fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
         ValueKind::Global => Some(pointer.global_type()),
         _ => (pointer.opcode() == Some(Opcode::Alloca)).then(|| pointer.allocated_type()),
     }
+}
+
+/// The struct that the name of an intrinsic such as `shader.ray.trace.struct.Payload` ends in.
+pub(crate) fn payload_of<'c>(
+    module: &Module<'c>,
+    intrinsic: FunctionValue<'c>,
+) -> Option<Type<'c>> {
+    let name = intrinsic.name();
+    Some(module.context().named_structure(&name[name.find(".struct.")? + 1..], &[]))
 }
 
 /// The index of a GEP that names one element of an array of the type `array`.

@@ -35,6 +35,8 @@ pub(super) struct Callee<'t, 'c> {
     pub intrinsic: Option<Intrinsic>,
     pub info: Option<&'t IntrinsicInfo>,
     pub form: Form,
+    /// Its last argument steps on by rows, and is otherwise a call of `intrinsic`.
+    pub is_indexed: bool,
     pub signature: Signature<'c>,
     pub candidates: Candidates<'t, 'c>,
     /// Where each triple of resource operands starts.
@@ -75,10 +77,10 @@ impl<'t, 'c> Callees<'t, 'c> {
                     call.is_instruction() && call.block().function() == body.function
                 };
                 if bodies.len() == 1 || function.as_value().users().any(is_here) {
-                    stages.push(body.entry.stage);
+                    stages.extend(body.entry.map(|entry| entry.stage));
                 }
             }
-            if function.as_value().is_used() {
+            if function.as_value().is_used() && !job.interface.is_import(function.name()) {
                 list.push(Callee::read(job, function, intrinsic, &stages)?);
             }
         }
@@ -103,6 +105,8 @@ impl<'t, 'c> Callee<'t, 'c> {
                 None => (Intrinsic::strip_overload(full_name), None),
             },
         };
+        let is_indexed = intrinsic.is_some_and(|it| it.unindexed() != it);
+        let intrinsic = intrinsic.map(Intrinsic::unindexed);
         let (form, rules) = match intrinsic {
             Some(BufferLoad | BufferLoadConstant | BufferLoadVolatile) => {
                 (Form::Buffer, "dxil.buffer.load")
@@ -129,6 +133,7 @@ impl<'t, 'c> Callee<'t, 'c> {
         match form {
             Form::Buffer => signature.parameters.push(word),
             Form::Varying => {
+                signature.parameters.truncate(ty.parameters().len() - usize::from(is_indexed));
                 signature.parameters.insert(0, word);
                 // A boolean output is stored as a word.
                 for ty in signature.parameters.iter_mut().filter(|ty| ty.bits() == 1) {
@@ -147,7 +152,8 @@ impl<'t, 'c> Callee<'t, 'c> {
         let resources = positions.filter(|at| at.1).map(|at| at.0.into()).collect();
         let info = intrinsic.map(Intrinsic::info).or_else(|| added_info(job.table, function));
         // The lowering and the verifier answer for the calls of an `Intrinsic`.
-        if let (None, Some(info), Some(&stage)) = (intrinsic, info, stages.first()) {
+        if let (None, Some(info)) = (intrinsic, info) {
+            let stage = stages.first().copied().unwrap_or(Stage::Compute);
             let verify = |call| verify_operands(call, info, job.interface, stage);
             function
                 .as_value()
@@ -155,7 +161,17 @@ impl<'t, 'c> Callee<'t, 'c> {
                 .try_for_each(verify)
                 .map_err(|error| error.caused_by(name))?;
         }
-        Ok(Self { function, name, intrinsic, info, form, signature, candidates, resources })
+        Ok(Self {
+            function,
+            name,
+            intrinsic,
+            info,
+            form,
+            is_indexed,
+            signature,
+            candidates,
+            resources,
+        })
     }
 }
 

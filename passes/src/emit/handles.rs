@@ -9,7 +9,7 @@ use crate::analysis::cfg::Cfg;
 use dxilc_container::{Program, Resource, ResourceClass, Version};
 use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, Opcode, Value};
 use dxilc_ops::Overload;
-use dxilc_shader_ir::{Error, Result};
+use dxilc_shader_ir::{self as ir, Error, Result};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -25,7 +25,7 @@ enum Maker {
 const MAKER_NAMES: [&str; 4] =
     ["CreateHandle", "CreateHandleFromBinding", "CreateHandleFromHeap", "AnnotateHandle"];
 
-/// A declared resource, or past those a heap; an index; and whether the index is non-uniform.
+/// A declared resource, or past those a heap or another annotation; an index; and whether the index is non-uniform.
 type Key<'c> = (usize, Value<'c>, bool);
 
 pub(super) struct Handles<'a, 'c> {
@@ -34,7 +34,8 @@ pub(super) struct Handles<'a, 'c> {
     /// The ID of each declared resource: its rank within its class.
     ids: Vec<u32>,
     /// In a library, the global that stands for each declared resource.
-    symbols: Vec<Value<'c>>,
+    symbols: Vec<Option<Value<'c>>>,
+    resources: &'a [ir::Resource],
     makers: [Option<Declared<'a, 'c>>; 4],
     /// The rest is about the function at hand.
     made: FxHashMap<Key<'c>, SmallVec<[Value<'c>; 1]>>,
@@ -42,27 +43,55 @@ pub(super) struct Handles<'a, 'c> {
     cfg: Option<Cfg<'c>>,
 }
 
-/// Adds the globals through which a library names its resources.
-pub(super) fn add_symbols<'c>(writer: &OpWriter<'_, 'c>, program: &mut Program) -> Vec<Value<'c>> {
+/// Adds the globals through which a library names the resources that it uses.
+pub(super) fn add_symbols<'c>(
+    writer: &OpWriter<'_, 'c>,
+    program: &mut Program,
+    slots: &[Slot],
+) -> Vec<Option<Value<'c>>> {
+    if !program.is_library() {
+        return Vec::new();
+    }
     let context = writer.module.context();
-    let is_library = program.is_library();
-    let add = |resource: &mut Resource| {
+    let mut is_used = vec![false; program.resources.len()];
+    slots.iter().filter_map(Slot::index).for_each(|index| is_used[index] = true);
+    let is_annotated = program.shader_model >= Version::model(6);
+    let add = |(resource, is_used): (&mut Resource, bool)| {
+        let symbol = resource.symbol.take();
         let name = ["struct.Resource.", resource.class.name(), ".", resource.kind.name()].concat();
-        let mut ty = context.named_structure(&name, &[context.int(32)]);
+        let mut ty = match resource.components {
+            _ if !is_used => return None,
+            // DXC's linker wants one type for a name that two libraries share.
+            _ if is_annotated && symbol.is_some() => {
+                context.named_structure("dx.types.Handle", &[context.pointer(0)])
+            }
+            // The validator takes the number of components from the first field.
+            count @ 2.. => context.named_structure(
+                &format!("{name}.{count}"),
+                &[context.int(32).vector(count.into())],
+            ),
+            _ => context.named_structure(&name, &[context.int(32)]),
+        };
         if resource.count != Some(1) {
             ty = ty.array(resource.count.unwrap_or(0));
         }
-        let name = if resource.name.is_empty() { "resource" } else { &resource.name };
-        let global = writer.module.add_global(name, ty, 0);
+        let name = symbol.as_ref().unwrap_or(&resource.name);
+        let global =
+            writer.module.add_global(if name.is_empty() { "resource" } else { name }, ty, 0);
         global.as_global().set_constant(true);
         resource.symbol = Some(global.name().to_owned());
-        global
+        Some(global)
     };
-    program.resources.iter_mut().filter(|_| is_library).map(add).collect()
+    program.resources.iter_mut().zip(is_used).map(add).collect()
 }
 
 impl<'a, 'c> Handles<'a, 'c> {
-    pub fn new(program: &'a Program, slots: &'a [Slot], symbols: Vec<Value<'c>>) -> Self {
+    pub fn new(
+        program: &'a Program,
+        resources: &'a [ir::Resource],
+        slots: &'a [Slot],
+        symbols: Vec<Option<Value<'c>>>,
+    ) -> Self {
         let mut counts = [0; 4];
         let next_id = |resource: &Resource| {
             counts[resource.class as usize] += 1;
@@ -74,6 +103,7 @@ impl<'a, 'c> Handles<'a, 'c> {
             program,
             ids,
             symbols,
+            resources,
             makers: Default::default(),
             made: FxHashMap::default(),
             last_at_top: None,
@@ -109,12 +139,21 @@ impl<'a, 'c> Handles<'a, 'c> {
         let constant =
             if last == Some(0) || index.is_undefined() { Some(0) } else { index.as_int() };
         if let Some(constant) = constant {
-            let room = u64::from(u32::MAX - resource.register);
+            let room = u64::from(if resource.is_bound() {
+                u32::MAX - resource.register
+            } else {
+                u32::MAX
+            });
             index = writer.module.context().word(constant.min(last.unwrap_or(room)) as u32);
         }
         let non_uniform = constant.is_none() && operands[2].as_int() != Some(0);
 
-        let key = (bound.unwrap_or(self.ids.len() + number), index, non_uniform);
+        let properties = self.resources[number].properties;
+        let key = (
+            bound.filter(|_| properties.is_none()).unwrap_or(self.ids.len() + number),
+            index,
+            non_uniform,
+        );
         let function = call.block().function();
         if let Some(known) = self.made.get(&key) {
             let mut dominates = |handle: &&Value<'c>| {
@@ -130,7 +169,14 @@ impl<'a, 'c> Handles<'a, 'c> {
             }
         }
         writer.builder.position_before(if constant.is_some() { self.top(function) } else { call });
-        let handle = self.make(writer, resource, bound, index, non_uniform)?;
+        let mut handle = self.make(writer, resource, bound, index, non_uniform)?;
+        if self.program.shader_model >= Version::model(6) {
+            let words = properties
+                .unwrap_or_else(|| resource.properties())
+                .map(|it| writer.module.context().word(it));
+            let maker = self.maker(writer, Maker::Annotate)?;
+            handle = writer.call(maker, &[handle, maker.parameters[1].constant_struct(&words)])?;
+        }
         if constant.is_some() {
             self.last_at_top = Some(handle);
         }
@@ -171,7 +217,7 @@ impl<'a, 'c> Handles<'a, 'c> {
                 )?
             }
             Some(at) if self.program.is_library() => {
-                from_symbol(writer, self.symbols[at], index, non_uniform)?
+                from_symbol(writer, self.symbols[at].expect("it is used"), index, non_uniform)?
             }
             Some(_) if is_annotated => {
                 let maker = self.maker(writer, Maker::Binding)?;
@@ -196,14 +242,7 @@ impl<'a, 'c> Handles<'a, 'c> {
                 writer.call(maker, &[class, id, register(writer), flag(non_uniform)])?
             }
         };
-        if !is_annotated {
-            return Ok(handle);
-        }
-        let maker = self.maker(writer, Maker::Annotate)?;
-        writer.call(
-            maker,
-            &[handle, maker.parameters[1].constant_struct(&resource.properties().map(word))],
-        )
+        Ok(handle)
     }
 
     fn maker(&mut self, writer: &mut OpWriter<'a, 'c>, maker: Maker) -> Result<&Declared<'a, 'c>> {

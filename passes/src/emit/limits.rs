@@ -9,7 +9,7 @@ use dxilc_shader_ir::{Error, GROUP_SHARED, Intrinsic, Result};
 
 const KIB: u64 = 1024;
 
-pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
+pub(super) fn check_shared_memory(module: &Module<'_>, program: &Program) -> Result<()> {
     let mut shared = 0u64;
     for global in module.globals() {
         if !global.erase_global_if_unused() && global.ty().kind() == TypeKind::Pointer(GROUP_SHARED)
@@ -17,16 +17,22 @@ pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
             shared = shared.saturating_add(module.size_of(global.global_type()));
         }
     }
-    match program.entry_points[0].stage {
-        Stage::Mesh { payload_size: size @ 1.., .. } if u64::from(size) <= 16 * KIB => at_most(
-            "bytes of workgroup memory and task payload",
-            shared.saturating_add(size.into()),
-            28 * KIB,
-        )?,
-        Stage::Mesh { .. } => at_most("bytes of workgroup memory", shared, 28 * KIB)?,
-        _ => at_most("bytes of workgroup memory", shared, 32 * KIB)?,
+    match program.entry_points.first().map(|entry| &entry.stage) {
+        // Each of its shaders has memory of its own.
+        _ if program.is_library() => Ok(()),
+        Some(&Stage::Mesh { payload_size: size @ 1.., .. }) if u64::from(size) <= 16 * KIB => {
+            at_most(
+                "bytes of workgroup memory and task payload",
+                shared.saturating_add(size.into()),
+                28 * KIB,
+            )
+        }
+        Some(Stage::Mesh { .. }) => at_most("bytes of workgroup memory", shared, 28 * KIB),
+        _ => at_most("bytes of workgroup memory", shared, 32 * KIB),
     }
+}
 
+pub(super) fn check(survey: &Survey<'_>, program: &Program) -> Result<()> {
     for resource in &program.resources {
         let named = |what: &str| format!("bytes in {what} `{}`", resource.name);
         if u64::from(resource.cbuffer_size) > 64 * KIB {
@@ -41,7 +47,8 @@ pub(super) fn check(module: &Module<'_>, program: &Program) -> Result<()> {
             at_most(&named("an element of"), resource.stride, 2 * KIB)?;
         }
     }
-    program.entry_points.iter().try_for_each(check_entry)
+    program.entry_points.iter().try_for_each(check_entry)?;
+    check_view_slot(survey, program)
 }
 
 /// The validator's rule `Sm.PSCoverageAndInnerCoverage`.
@@ -56,7 +63,7 @@ pub(super) fn check_coverage(survey: &Survey<'_>) -> Result<()> {
 }
 
 /// The validator's rule `Sm.ViewIDNeedsSlot`: the view's index travels as one more flat input.
-pub(super) fn check_view_slot(survey: &Survey<'_>, program: &Program) -> Result<()> {
+fn check_view_slot(survey: &Survey<'_>, program: &Program) -> Result<()> {
     if program.kind != ShaderKind::Pixel || !survey.has(Intrinsic::ViewId) {
         return Ok(());
     }

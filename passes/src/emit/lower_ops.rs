@@ -15,35 +15,32 @@ use super::handles::{self, Handles};
 use super::operands;
 use super::ops::{OpWriter, Plan, Values};
 use super::registers::Slot;
-use super::signatures::{Place, Side, Unwritten};
+use super::signatures::{Side, Signatures, Unwritten};
 use crate::Job;
+use crate::analysis::mesh;
+use crate::editor::branch_before;
 use dxilc_container::Program;
-use dxilc_llvm_glue::{
-    BlockExt, FunctionExt, IntPredicate, MetadataValue, Opcode, Type, TypeKind, Value,
-};
+use dxilc_llvm_glue::{FunctionExt, IntPredicate, MetadataValue, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Effects, Error, Intrinsic, Result, Role, ShaderModel, Stage};
 
 /// The name under which the downgrade knows `shader.spec.constant`.
 const PATCHABLE: &str = "dxilc.patchable";
 
-/// Where the resources and varyings of the interface went.
-pub(super) struct Layout<'a> {
-    pub slots: &'a [Slot],
-    pub places: &'a [Option<Place>],
-    pub unwritten: &'a [Unwritten],
-}
-
 struct Lowering<'a, 'c> {
     writer: OpWriter<'a, 'c>,
     handles: Handles<'a, 'c>,
-    layout: &'a Layout<'a>,
     model: ShaderModel,
+    is_library: bool,
+    /// It was DXIL, where any call may be precise.
+    keeps_precise: bool,
+    /// These two are about the function at hand.
+    layout: &'a Signatures,
     input_vertices: u32,
     word: Type<'c>,
     /// Small constants, which LLVM is slow to look up.
     columns: [Option<Value<'c>>; 4],
-    /// For each callee, its plan for the usual case and that for patch constants or primitives.
-    plans: Vec<[Option<Plan<'a, 'c>>; 2]>,
+    /// For each callee, its plan for the usual case and that for patch constants, then both for a mesh.
+    plans: Vec<[Option<Plan<'a, 'c>>; 4]>,
     /// Calls that read or write what is not there. They go once the walk is over.
     void: Vec<Value<'c>>,
     precise: Option<(u32, MetadataValue<'c>)>,
@@ -54,19 +51,23 @@ pub(super) fn run<'c>(
     job: &Job<'_, 'c>,
     bodies: &[Body<'_, 'c>],
     callees: &Callees<'_, 'c>,
-    layout: &Layout<'_>,
+    slots: &[Slot],
+    signatures: &[Signatures],
     program: &mut Program,
 ) -> Result<bool> {
     let writer = OpWriter::new(job.module, job.table, program.native_16_bit);
-    let symbols = handles::add_symbols(&writer, program);
+    let symbols = handles::add_symbols(&writer, program, slots);
+    let no_signatures = Signatures::default();
     let mut lowering = Lowering {
         writer,
-        handles: Handles::new(program, layout.slots, symbols),
-        layout,
+        handles: Handles::new(program, &job.interface.resources, slots, symbols),
+        is_library: program.is_library(),
+        keeps_precise: job.interface.original.is_some(),
+        layout: &no_signatures,
         model: ShaderModel(program.shader_model.minor),
-        input_vertices: super::stage::input_vertices(bodies[0].entry),
+        input_vertices: 1,
         word: job.module.context().int(32),
-        plans: callees.list.iter().map(|_| [None, None]).collect(),
+        plans: callees.list.iter().map(|_| Default::default()).collect(),
         columns: [None; 4],
         void: Vec::new(),
         precise: None,
@@ -77,7 +78,15 @@ pub(super) fn run<'c>(
     }
     for body in bodies {
         lowering.handles.start_function();
-        lowering.store_unwritten_of_mesh(callees)?;
+        let stage = body.entry.map(|entry| entry.stage);
+        lowering.layout = stage.map_or(&no_signatures, |_| &signatures[body.index]);
+        lowering.input_vertices = stage
+            .map_or(1, |_| super::stage::input_vertices(&program.entry_points[body.index].stage));
+        // An export reaches no varying, so any stage will do.
+        let stage = stage.unwrap_or(Stage::Compute);
+        if stage == Stage::Mesh {
+            lowering.store_unwritten_of_mesh(body)?;
+        }
         for call in body.function.instructions() {
             let Some(&index) = call.callee().and_then(|function| callees.indices.get(&function))
             else {
@@ -85,10 +94,10 @@ pub(super) fn run<'c>(
             };
             let callee = &callees.list[index];
             lowering
-                .lower(call, callee, index, body.entry.stage)
+                .lower(call, callee, index, stage)
                 .map_err(|error| error.caused_by(callee.name))?;
         }
-        lowering.store_unwritten(body)?;
+        lowering.store_unwritten(body, stage)?;
     }
     for call in lowering.void {
         if call.ty().kind() == TypeKind::Struct {
@@ -141,14 +150,14 @@ impl<'a, 'c> Lowering<'a, 'c> {
         if let (Some(info), Some(&first)) = (info, callee.resources.first()) {
             let resource = self.handles.resource(arguments[first]);
             // The validator refuses a constant row past the end, which folding can expose.
-            let is_past = |row: u64| row >= (resource.cbuffer_size / 16).into();
+            let is_past = |row: u64| row >= resource.cbuffer_size.div_ceil(16).into();
             if info
                 .position_of(Role::ConstantRow)
                 .and_then(|at| arguments[at].as_int())
                 .is_some_and(is_past)
             {
                 // A library must use each resource that it declares.
-                if stage.is_ray_tracing() {
+                if self.is_library {
                     self.handles.get(&mut self.writer, call, &arguments[first..first + 3])?;
                 }
                 self.void.push(call);
@@ -156,6 +165,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
             }
             operands::normalize(info, resource, &mut arguments);
         } else if callee.form == Form::Varying {
+            let step = callee.is_indexed.then(|| arguments.pop()).flatten();
             let number =
                 |at: usize| arguments[at].as_int().expect("varyings have been checked") as u32;
             let place = self.layout.places[number(0) as usize];
@@ -172,6 +182,18 @@ impl<'a, 'c> Lowering<'a, 'c> {
             )?;
             arguments.insert(0, arguments[0]);
             arguments[..3].copy_from_slice(&self.position(at));
+            match step.filter(|step| !step.is_undefined()).map(|step| (step, step.as_int())) {
+                // The validator refuses a constant row past the last.
+                Some((_, Some(step))) => {
+                    arguments[1] =
+                        self.word.int((step + u64::from(place.row)).min(u64::from(place.rows) - 1))
+                }
+                Some((step, None)) if place.row == 0 => arguments[1] = step,
+                Some((step, None)) => {
+                    arguments[1] = self.writer.builder.binary(Opcode::Add, step, arguments[1])
+                }
+                None => {}
+            }
             let has_vertices = matches!(
                 stage,
                 Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry
@@ -215,7 +237,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
                 self.handles.get(&mut self.writer, call, &arguments[position..position + 3])?;
         }
 
-        let variant = usize::from(side == Some(Side::PatchOrPrimitive));
+        let variant = usize::from(side == Some(Side::PatchOrPrimitive))
+            + 2 * usize::from(stage == Stage::Mesh);
         if self.plans[index][variant].is_none() {
             self.plans[index][variant] =
                 Some(match side.and_then(|side| other_rules(callee.intrinsic, side, stage)) {
@@ -226,8 +249,14 @@ impl<'a, 'c> Lowering<'a, 'c> {
         let plan = self.plans[index][variant].as_ref().expect("it has just been made");
         let result = self.writer.follow(plan, &arguments)?;
         let rounds = callee.info.is_some_and(|it| it.effects <= Effects::Math && !it.exact);
-        if rounds && callee.signature.result.is_float() && !call.is_relaxed() {
-            self.mark_precise(result);
+        if (rounds || self.keeps_precise)
+            && callee.signature.result.is_float()
+            && !call.is_relaxed()
+        {
+            // The validator's rule `Instr.MinPrecisionNotPrecise`.
+            if self.writer.native_16_bit || arguments.iter().all(|it| it.ty().bits() != 16) {
+                self.mark_precise(result);
+            }
         }
         self.take_over(call, result)
     }
@@ -285,11 +314,14 @@ impl<'a, 'c> Lowering<'a, 'c> {
         } else if wanted.is_int() && given.is_int() {
             call.replace_uses(self.writer.builder.resize_int(result, wanted, false));
         } else if wanted.kind() == TypeKind::Struct
-            && wanted.fields().len() <= given.fields().len()
             && wanted.fields().zip(given.fields()).all(|(a, b)| a == b)
         {
             for user in call.users() {
                 if user.opcode() != Some(Opcode::ExtractValue) {
+                    return Err(mismatch());
+                }
+                // A row of a constant buffer has fewer wide values than the intrinsic gives.
+                if user.aggregate_indices()[0] as usize >= given.fields().len() {
                     return Err(mismatch());
                 }
                 user.set_operand(0, result);
@@ -302,9 +334,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
     }
 
     /// Stores zero to the parts of outputs that the shader leaves out, before anything else.
-    fn store_unwritten(&mut self, body: &Body<'_, 'c>) -> Result<()> {
-        let stage = body.entry.stage;
-        for unwritten in self.layout.unwritten {
+    fn store_unwritten(&mut self, body: &Body<'_, 'c>, stage: Stage) -> Result<()> {
+        for unwritten in &self.layout.unwritten {
             let is_patch = unwritten.side == Side::PatchOrPrimitive;
             if stage != Stage::Mesh && is_patch == body.is_patch_function {
                 let first =
@@ -323,7 +354,7 @@ impl<'a, 'c> Lowering<'a, 'c> {
         stage: Stage,
         element: Value<'c>,
     ) -> Result<()> {
-        for unwritten in self.layout.unwritten {
+        for unwritten in &self.layout.unwritten {
             if stage == Stage::Mesh && unwritten.varying == Some(varying) {
                 self.store_zero(unwritten, stage, element)?;
             }
@@ -332,9 +363,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
     }
 
     /// Where there are no other stores, the zeros go to the first vertex or primitive, if there is one.
-    fn store_unwritten_of_mesh(&mut self, callees: &Callees<'_, 'c>) -> Result<()> {
-        let counts = callees.list.iter().find(|it| it.intrinsic == Some(Intrinsic::MeshCounts));
-        let Some(counts) = counts.and_then(|it| it.function.as_value().users().next()) else {
+    fn store_unwritten_of_mesh(&mut self, body: &Body<'_, 'c>) -> Result<()> {
+        let Some(counts) = body.entry.and_then(|it| mesh::counts_of(self.writer.module, it)) else {
             return Ok(());
         };
         for (position, side) in [Side::Outputs, Side::PatchOrPrimitive].into_iter().enumerate() {
@@ -345,17 +375,11 @@ impl<'a, 'c> Lowering<'a, 'c> {
             if alone.is_empty() {
                 continue;
             }
-            let (builder, after) = (&self.writer.builder, next.split_block());
-            let (jump, then) =
-                (counts.next().expect("the split adds it"), after.function().append_block());
-            then.place_after(counts.block());
-            builder.position_before(jump);
+            let builder = &self.writer.builder;
+            builder.position_before(next);
             let has_any =
                 builder.compare_ints(IntPredicate::NE, counts.operand(position), self.word.zero());
-            builder.branch(has_any, then, after);
-            jump.erase();
-            builder.position_at_end(then);
-            builder.position_before(builder.jump(after));
+            branch_before(builder, next, has_any);
             alone
                 .into_iter()
                 .try_for_each(|it| self.store_zero(it, Stage::Mesh, self.word.zero()))?;
@@ -370,7 +394,12 @@ impl<'a, 'c> Lowering<'a, 'c> {
         element: Value<'c>,
     ) -> Result<()> {
         let context = self.writer.module.context();
-        let zero = if unwritten.is_float { context.float(32) } else { self.word }.zero();
+        let zero = if unwritten.is_float {
+            context.float(unwritten.bits)
+        } else {
+            context.int(unwritten.bits)
+        }
+        .zero();
         let arguments: Values<'c> =
             self.position(unwritten.at).into_iter().chain([zero, element]).collect();
         let parameters = arguments.iter().map(|it| it.ty()).collect();

@@ -3,6 +3,7 @@
 //! The calls are read first, since the shader model, the resource IDs and the signatures all follow
 //! from what is used. Then each call is rewritten once.
 
+mod bodies;
 mod callees;
 mod dxc_signatures;
 mod handles;
@@ -11,6 +12,7 @@ mod lower_ops;
 mod model;
 mod operands;
 mod ops;
+mod original;
 mod registers;
 mod signatures;
 mod stage;
@@ -18,9 +20,14 @@ mod usage;
 
 use crate::analysis::survey::Survey;
 use crate::{Emitted, Job};
-use dxilc_container::{Program, ShaderKind, Version};
-use dxilc_llvm_glue::{Census, FunctionExt, FunctionValue, Module};
-use dxilc_shader_ir::{Diagnostic, Entry, Error, Meaning, Result, ShaderModel, Stage};
+use bodies::Body;
+use dxilc_container::{Program, RootSignature, ShaderKind, Version};
+use dxilc_llvm_glue::{Census, FunctionExt};
+use dxilc_shader_ir::{
+    Binding, Diagnostic, Error, HELPER_LANES_ATTRIBUTE, Meaning, PAYLOAD_ANNOTATIONS, Result,
+    ShaderModel, Stage,
+};
+use signatures::Signatures;
 
 pub use signatures::FIRST_SYSTEM_ROW;
 
@@ -28,16 +35,20 @@ pub(crate) const NAME: &str = "lower-ops";
 
 pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<Emitted> {
     let (module, interface) = (job.module, &*job.interface);
-    let is_library = interface.entries.iter().all(|entry| entry.stage.is_ray_tracing());
-    if interface.entries.is_empty() || (!is_library && interface.entries.len() > 1) {
+    let (original, is_library) = (interface.original.as_deref(), interface.is_library());
+    if (!is_library || original.is_none()) && interface.entries.is_empty()
+        || !is_library && interface.entries.len() > 1
+    {
         return Err(Error::invalid("a shader has one entry point, unless all trace rays"));
     }
     // This may add a call to a mesh shader.
     stage::settle_mesh_calls(module, interface)?;
-    let survey = survey.filter(|_| interface.entries[0].stage != Stage::Mesh);
+    let survey = survey.filter(|_| interface.entries.iter().all(|it| it.stage != Stage::Mesh));
     let survey = survey.unwrap_or_else(|| Survey::of(module));
-    limits::check_coverage(&survey)?;
-    let bodies = bodies(module, &interface.entries)?;
+    if !is_library {
+        limits::check_coverage(&survey)?;
+    }
+    let bodies = bodies::find(module, interface)?;
     let callees = callees::Callees::read(job, &survey, &bodies)?;
     let mut usage = usage::Usage::read(interface, &callees, &bodies)?;
 
@@ -45,51 +56,50 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
     usage.join_shadow_samplers(interface, model::may_reach(job, 8), &mut warnings);
     let (resources, slots) =
         registers::assign(interface, &usage, &job.options.registers, &mut warnings)?;
-    let signatures = match job.options.dxc_signatures {
-        Some(stated) => dxc_signatures::pack(&interface.entries[0], &usage.varyings, stated)?,
-        None => signatures::pack(
-            &interface.entries[0],
-            &usage.varyings,
-            job.options.keep_unread_inputs,
-            &mut warnings,
-        )?,
-    };
-    // A shading rate that is only declared needs its model too.
-    let declared = interface.entries[0].varyings.iter().zip(&signatures.places);
-    for ((varying, place), used) in declared.zip(&mut usage.varyings) {
-        *used |= u8::from(varying.meaning == Meaning::ShadingRate && place.is_some());
-    }
+    let mut signatures = lay_out_signatures(job, &mut usage.varyings, &mut warnings)?;
     let native_16_bit = survey.census.intersects(Census::HALF | Census::INT16);
+    let native_16_bit = original
+        .map_or(native_16_bit, |it| it.program.native_16_bit || native_16_bit && !it.has_16_bits);
     let model = model::choose(job, &callees, &usage, &resources, native_16_bit)?;
 
-    let mut program = Program::new(ShaderKind::Library, Version::model(model.0));
-    program.validator = job.options.validator;
-    program.native_16_bit = native_16_bit;
-    program.resources = resources;
-    for entry in &interface.entries {
-        program.entry_points.push(stage::describe(module, entry, &callees)?);
+    let mut program = match original {
+        Some(original) => original.program.clone(),
+        None => {
+            let entries = interface.entries.iter().map(|it| stage::describe(module, it, &callees));
+            let kind =
+                if is_library { ShaderKind::Library } else { interface.entries[0].stage.kind() };
+            Program {
+                entry_points: entries.collect::<Result<_>>()?,
+                ..Program::new(kind, Version::model(0))
+            }
+        }
+    };
+    program.shader_model = Version::model(model.0);
+    program.validator = model::validator(job, &callees, model);
+    (program.native_16_bit, program.resources, program.view_id_state) =
+        (native_16_bit, resources, None);
+    for (entry, signatures) in program.entry_points.iter_mut().zip(&mut signatures) {
+        [entry.inputs, entry.outputs, entry.patch_or_primitive] =
+            std::mem::take(&mut signatures.elements);
     }
-    let signatures::Signatures { elements, places, unwritten } = signatures;
-    if !is_library {
-        let entry = &mut program.entry_points[0];
-        [entry.inputs, entry.outputs, entry.patch_or_primitive] = elements;
-        program.kind = entry.stage.kind();
+    limits::check_shared_memory(module, &program)?;
+    match original {
+        Some(_) => program.settle_validator(),
+        None => limits::check(&survey, &program)?,
     }
-    limits::check(module, &program)?;
-    limits::check_view_slot(&survey, &program)?;
 
-    let layout = lower_ops::Layout { slots: &slots, places: &places, unwritten: &unwritten };
-    let experimental = lower_ops::run(job, &bodies, &callees, &layout, &mut program)?;
+    let experimental = lower_ops::run(job, &bodies, &callees, &slots, &signatures, &mut program)?;
     for body in &bodies {
-        stage::set_attributes(body, model);
-    }
-    if model::helpers_join_waves(job, &callees) {
-        match model >= ShaderModel::V6_7 {
-            true => bodies[0].function.add_string_attribute("waveops-include-helper-lanes", ""),
-            false => warnings.push(Diagnostic::new(
+        bodies::set_attributes(body, is_library, model);
+        match body.entry.is_some_and(|entry| model::helpers_join_waves(entry, &callees)) {
+            true if model >= ShaderModel::V6_7 => {
+                body.function.add_string_attribute(HELPER_LANES_ATTRIBUTE, "")
+            }
+            true => warnings.push(Diagnostic::new(
                 "helper lanes are left out of wave operations, though maximal reconvergence counts \
                  them: that needs shader model 6.7",
             )),
+            false => {}
         }
     }
     for &(function, _) in &survey.declarations {
@@ -97,39 +107,56 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
             function.erase();
         }
     }
-    let resources = slots.iter().map(registers::Slot::index).collect();
-    Ok(Emitted { program, resources, warnings, experimental })
+    if original.is_some() && model < ShaderModel::V6_6 {
+        // They only let a driver keep fewer fields alive.
+        module.set_named_metadata(PAYLOAD_ANNOTATIONS, &[]);
+    }
+
+    let resources = (0..).zip(&interface.resources).zip(&slots).map(
+        |((number, resource), slot)| match resource.binding {
+            Binding::Declared(index) => (index == number).then_some(index as usize),
+            _ => slot.index(),
+        },
+    );
+    let root_signature = original.filter(|it| !it.root_signature.is_empty()).map(|original| {
+        let part: Vec<_> = original.root_signature.iter().flat_map(|it| it.to_le_bytes()).collect();
+        RootSignature::read(&part).map_err(Error::invalid)
+    });
+    let (resources, root_signature) = (resources.collect(), root_signature.transpose()?);
+    Ok(Emitted { program, resources, root_signature, warnings, experimental })
 }
 
-/// A function with code, and the entry point that it belongs to.
-struct Body<'a, 'c> {
-    function: FunctionValue<'c>,
-    entry: &'a Entry,
-    is_patch_function: bool,
-}
-
-/// Finds the functions that the entry points name, and erases all that nothing uses.
-fn bodies<'a, 'c>(module: &Module<'c>, entries: &'a [Entry]) -> Result<Vec<Body<'a, 'c>>> {
-    let mut bodies = Vec::with_capacity(entries.len() + 1);
-    for entry in entries {
-        let patch = entry.modes.tessellation.as_ref().and_then(|mode| mode.patch_function.as_ref());
-        let patch = patch.filter(|_| entry.stage == dxilc_shader_ir::Stage::TessellationControl);
-        for (position, name) in [&entry.name].into_iter().chain(patch).enumerate() {
-            let function = module.function(name).filter(|function| !function.is_declaration());
-            let function = function.ok_or_else(|| {
-                Error::invalid(format!("the module does not define the entry point `{name}`"))
-            })?;
-            bodies.push(Body { function, entry, is_patch_function: position == 1 });
+/// One for each entry point. `used` has the components that each one's code reaches.
+fn lay_out_signatures(
+    job: &Job<'_, '_>,
+    used: &mut [Vec<u8>],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Signatures>> {
+    let lay_out = |(index, (entry, used)): (usize, (&dxilc_shader_ir::Entry, &mut Vec<u8>))| {
+        let signatures = match &job.interface.original {
+            Some(from) => {
+                let mut kept = original::keep(
+                    &from.program.entry_points[index],
+                    entry,
+                    used,
+                    from.is_from_source,
+                );
+                if from.is_from_source && !job.options.dxc_packing {
+                    original::move_to_own_rows(&mut kept, entry, warnings)?;
+                }
+                kept
+            }
+            None if entry.stage.is_ray_tracing() && entry.varyings.is_empty() => {
+                Signatures::default()
+            }
+            None if let Some(stated) = job.options.dxc_signatures => dxc_signatures::pack(entry, used, stated)?,
+            None => signatures::pack(entry, used, job.options.keep_unread_inputs, warnings)?,
+        };
+        // A shading rate that is only declared needs its model too.
+        for ((varying, place), used) in entry.varyings.iter().zip(&signatures.places).zip(used) {
+            *used |= u8::from(varying.meaning == Meaning::ShadingRate && place.is_some());
         }
-    }
-    for function in module.functions() {
-        let is_body = || bodies.iter().any(|body| body.function == function);
-        if !function.as_value().is_used() && !is_body() {
-            function.erase();
-        } else if !function.is_declaration() && function.as_value().is_used() {
-            let name = function.name();
-            return Err(Error::unsupported(format!("the calls of `{name}` must be inlined")));
-        }
-    }
-    Ok(bodies)
+        Ok(signatures)
+    };
+    job.interface.entries.iter().zip(used).enumerate().map(lay_out).collect()
 }

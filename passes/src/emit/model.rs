@@ -1,12 +1,13 @@
 //! The lowest shader model that suffices, or the reason why the one asked for does not.
 
-use super::callees::{Callees, op_of};
+use super::callees::{Callee, Callees, op_of};
 use super::usage::Usage;
 use crate::Job;
-use dxilc_container::{Resource, ResourceClass};
+use dxilc_container::{Program, Resource, ResourceClass, StageProperties, Version};
+use dxilc_core::ValidatorVersion;
 use dxilc_llvm_glue::{Opcode, TypeKind, Value};
 use dxilc_shader_ir::{
-    Access, Binding, Denormals, Effects, Error, GROUP_SHARED, ImageShape, IntrinsicInfo, Meaning,
+    Access, Binding, Denormals, Effects, Entry, Error, GROUP_SHARED, ImageShape, Meaning,
     ResourceKind, Result, ShaderModel, Stage,
 };
 
@@ -28,7 +29,11 @@ pub(super) fn choose(
     resources: &[Resource],
     native_16_bit: bool,
 ) -> Result<ShaderModel> {
+    let fixed = job.options.fixed_model(job.interface);
     let mut need = Need(ShaderModel::V6_0, "the shader", None);
+    if let Some(original) = &job.interface.original {
+        need_of_program(&mut need, &original.program);
+    }
     for entry in &job.interface.entries {
         match entry.stage {
             Stage::Task => need.raise(5, "a task shader", None),
@@ -41,18 +46,19 @@ pub(super) fn choose(
         }
         // Older models flush anyway, so a fixed one need not rise for that.
         match entry.modes.denormals {
-            Some(Denormals::Flush) if job.options.model.is_some() => {}
+            Some(Denormals::Flush) if fixed.is_some() => {}
             Some(_) => need.raise(2, "a denormal mode", None),
             None => {}
         }
     }
-    if may_reach(job, 7) && helpers_join_waves(job, callees) {
+    if may_reach(job, 7) && job.interface.entries.iter().any(|it| helpers_join_waves(it, callees)) {
         need.raise(7, "counting helper lanes in wave operations", None);
     }
     if usage.resources.iter().any(|it| it.joins_shadow_sampler) {
         need.raise(8, "a level query on a shadow sampler", None);
     }
-    for (varying, &used) in job.interface.entries[0].varyings.iter().zip(&usage.varyings) {
+    let varyings = job.interface.entries.iter().flat_map(|entry| &entry.varyings);
+    for (varying, &used) in varyings.zip(usage.varyings.iter().flatten()) {
         match varying.meaning {
             Meaning::Barycentrics if used != 0 => need.raise(1, "reading barycentrics", None),
             Meaning::ShadingRate if used != 0 => need.raise(4, "the shading rate", None),
@@ -99,42 +105,75 @@ pub(super) fn choose(
         Some(cause) => error.caused_by(cause),
         None => error,
     };
-    let model = job.options.model.unwrap_or(least);
+    let model = fixed.unwrap_or(least);
     if model < least {
         return Err(blame(Error::needs_model(what, least)));
     }
-    let validator = job.options.validator;
+    let validator = validator(job, callees, model);
     if model.0 > validator.minor {
         let what = if model == least { what } else { "the caller" };
         return Err(blame(Error::unsupported(format!(
             "{what} asks for shader model {model}, which validator version {validator} does not know"
         ))));
     }
-    if job.interface.entries[0].stage.has_workgroups() {
+    if job.interface.original.is_none() && job.interface.entries[0].stage.has_workgroups() {
         check_derivatives(job, callees)?;
     }
     Ok(model)
 }
 
+/// What only a program that was DXIL can ask for.
+fn need_of_program(need: &mut Need<'_>, program: &Program) {
+    if program.is_library() {
+        need.raise(3, "a library", None);
+    }
+    for entry in &program.entry_points {
+        if matches!(entry.stage, StageProperties::Compute { wave_size: Some(size), .. } if size.max != 0)
+        {
+            need.raise(8, "a range of wave sizes", None);
+        }
+    }
+}
+
+/// A shader that was DXIL keeps its version, which older runtimes may need, unless another than the
+/// default is asked for.
+pub(super) fn validator(
+    job: &Job<'_, '_>,
+    callees: &Callees<'_, '_>,
+    model: ShaderModel,
+) -> Version {
+    let asked = job.options.validator;
+    match job.interface.original.as_ref().filter(|it| !it.is_from_source) {
+        Some(it) if asked.minor == ValidatorVersion::default().0 => {
+            // Inlining may bring a derivative into an entry point: see `check_derivatives`.
+            let has_groups = job.interface.entries.iter().any(|entry| entry.stage.has_workgroups());
+            let is_too_old = it.program.is_library() && has_groups && derivative(callees).is_some();
+            it.program.validator.max(Version::validator(if is_too_old { 8 } else { model.0 }))
+        }
+        _ => asked,
+    }
+}
+
 /// Whether the options allow this minor version, for what has a lesser form below it.
 pub(super) fn may_reach(job: &Job<'_, '_>, minor: u8) -> bool {
-    job.options.model.map_or(job.options.validator.minor, |model| model.0) >= minor
+    job.options.fixed_model(job.interface).map_or(job.options.validator.minor, |model| model.0)
+        >= minor
 }
 
 /// Whether the shader asks for helper lanes in wave operations, and has any. Quads always have them.
-pub(super) fn helpers_join_waves(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> bool {
-    let entry = &job.interface.entries[0];
+pub(super) fn helpers_join_waves(entry: &Entry, callees: &Callees<'_, '_>) -> bool {
     entry.stage == Stage::Fragment
         && entry.modes.helpers_join_waves
         && callees.list.iter().any(|callee| callee.info.is_some_and(|it| it.across_wave))
 }
 
+fn derivative<'a, 't, 'c>(callees: &'a Callees<'t, 'c>) -> Option<&'a Callee<'t, 'c>> {
+    callees.list.iter().find(|it| it.info.is_some_and(|info| info.effects == Effects::Derivative))
+}
+
 /// What derivatives need of a shader with workgroups, besides model 6.6.
 fn check_derivatives(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> Result<()> {
-    let is_derivative = |info: &IntrinsicInfo| info.effects == Effects::Derivative;
-    let Some(callee) = callees.list.iter().find(|it| it.info.is_some_and(is_derivative)) else {
-        return Ok(());
-    };
+    let Some(callee) = derivative(callees) else { return Ok(()) };
     let entry = &job.interface.entries[0];
     let has_quads = match entry.modes.workgroup_size {
         Some([x, 1, 1]) => x.is_multiple_of(4),

@@ -50,12 +50,17 @@ pub(super) fn assign(
         written.extend(resources().filter(|(_, found)| found.written).map(|(it, _)| it.binding));
     }
 
-    let mut declared = Vec::<Declared>::new();
+    let mut declared =
+        interface.original.as_ref().map_or(Vec::new(), |it| it.program.resources.clone());
+    for kept in declared.iter_mut().filter(|it| it.is_bound()) {
+        Register { space: kept.space, register: kept.register } =
+            register_of(options, kept.space, kept.register, kept.class)?;
+    }
     let mut slots = Vec::with_capacity(interface.resources.len());
     let mut unassigned = Vec::new();
     // The last declaration at each register, and for each declaration the one before it there.
     let mut last_at = FxHashMap::default();
-    let mut earlier = Vec::<Option<usize>>::new();
+    let mut earlier = vec![None; declared.len()];
     for (resource, found) in resources() {
         if !found.used {
             slots.push(Slot::Unused);
@@ -64,8 +69,15 @@ pub(super) fn assign(
         let class = class_of(resource, found, options, written.contains(&resource.binding));
         let mut new = describe(resource, found, class)?;
         let at = match resource.binding {
+            Binding::Declared(index) => {
+                let kept = &mut declared[index as usize];
+                kept.has_counter |= new.has_counter;
+                slots.push(Slot::Bound(index as usize));
+                continue;
+            }
             Binding::Heap => {
-                slots.push(Slot::Heap(Box::new(new)));
+                let annotated = resource.properties.and_then(Declared::from_properties);
+                slots.push(Slot::Heap(Box::new(annotated.unwrap_or(new))));
                 continue;
             }
             Binding::Descriptor { set, binding } => register_of(options, set, binding, class)?,
@@ -108,7 +120,8 @@ pub(super) fn assign(
             .any(|b| (a.class, a.space, a.register) == (b.class, b.space, b.register))
     };
     let is_simple = unassigned.is_empty() && declared.len() <= 16 && declared.iter().all(is_plain);
-    if !is_simple || declared.iter().enumerate().any(overlap) {
+    // What was DXIL stays where it is, and the container is checked for overlaps.
+    if interface.original.is_none() && (!is_simple || declared.iter().enumerate().any(overlap)) {
         unassigned.sort_unstable();
         separate(interface, &mut declared, &unassigned, warnings);
     }

@@ -31,7 +31,7 @@ const ROWS: u32 = 32;
 pub const FIRST_SYSTEM_ROW: u32 = 28;
 const GENERATED_ROW: u32 = FIRST_SYSTEM_ROW;
 const ROUTING_ROW: u32 = 29;
-const CLIP_ROW: u32 = 30;
+pub(super) const CLIP_ROW: u32 = 30;
 const CULL_ROW: u32 = 31;
 const INNER_FACTOR_ROW: u32 = 4;
 const FIRST_PATCH_ROW: u32 = 6;
@@ -59,6 +59,9 @@ impl Side {
 pub(super) struct Place {
     pub side: Side,
     element: u32,
+    /// The varying's row in its element, and how many that has.
+    pub row: u32,
+    pub rows: u32,
     in_rows: bool,
     components: u32,
     /// Where each component went, if the fields above give it no place.
@@ -67,7 +70,11 @@ pub(super) struct Place {
 
 impl Place {
     pub fn scattered(side: Side) -> Self {
-        Self { side, element: 0, in_rows: false, components: 0, scattered: [None; 8] }
+        Self { side, element: 0, row: 0, rows: 1, in_rows: false, components: 0, scattered: [None; 8] }
+    }
+
+    pub fn in_element(side: Side, id: u32, element: &Element, row: u32) -> Self {
+        Self { element: id, row, rows: element.rows(), components: element.columns.into(), ..Self::scattered(side) }
     }
 
     pub fn put(&mut self, component: u8, at: [u32; 3]) {
@@ -82,7 +89,7 @@ impl Place {
         Some(if self.in_rows {
             [self.element, component, 0]
         } else {
-            [self.element + component / 4, 0, component % 4]
+            [self.element + component / 4, self.row, component % 4]
         })
     }
 }
@@ -95,6 +102,7 @@ pub(super) struct Unwritten {
     pub varying: Option<usize>,
     pub at: [u32; 3],
     pub is_float: bool,
+    pub bits: u32,
 }
 
 #[derive(Default)]
@@ -143,19 +151,26 @@ pub(super) fn pack(
         packed.add(entry, &entry.varyings[index], Some(index), used[index])?;
     }
 
-    let [inputs, outputs, extra] = &mut packed.elements;
+    settle_all(&mut packed.elements, entry.stage, warnings)?;
+    Ok(packed)
+}
+
+/// Gives each element the row that it asks for, or another.
+pub(super) fn settle_all(
+    [inputs, outputs, extra]: &mut [Vec<Element>; 3],
+    stage: Stage,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<()> {
     let has_moved = |it: &Element| {
         it.system_value == SystemValue::CullDistance && it.row == Some(CULL_ROW) && it.column > 0
     };
     if outputs.iter().any(has_moved) {
         warnings.push(Diagnostic::new("the cull distances share a register with clip distances: a later stage that reads them must read those too"));
     }
-    if entry.stage == Stage::Mesh {
+    if stage == Stage::Mesh {
         // Mesh outputs link by semantic, and both of their signatures share the 32 rows.
         pack_densely(extra);
-        let rows = |elements: &[Element]| {
-            elements.iter().filter_map(|it| it.row).max().map_or(0, |row| row.saturating_add(1))
-        };
+        let rows = |elements: &[Element]| dxilc_container::registers_used(elements, 0);
         if rows(outputs).saturating_add(rows(extra)) > ROWS {
             pack_densely(outputs);
         }
@@ -164,10 +179,9 @@ pub(super) fn pack(
         }
     }
     // Vertex inputs link by semantic too, so a move needs no warning.
-    settle(inputs, if entry.stage == Stage::Vertex { None } else { Some(warnings) })?;
+    settle(inputs, if stage == Stage::Vertex { None } else { Some(warnings) })?;
     settle(outputs, Some(warnings))?;
-    settle(extra, Some(warnings))?;
-    Ok(packed)
+    settle(extra, Some(warnings))
 }
 
 /// In the order of their elements.
@@ -278,6 +292,7 @@ impl Signatures {
                 varying: index.filter(|_| joins_stores),
                 at,
                 is_float: varying.scalar == Component::F32,
+                bits: 32,
             });
         }
         let used = if must_write { u8::MAX } else { used };
@@ -423,11 +438,12 @@ fn interpolation(varying: &Varying) -> Mode {
 fn pack_densely(elements: &mut [Element]) {
     let mut rows = Vec::new();
     for (at, element) in elements.iter_mut().enumerate() {
+        let more = element.indices.len() - 1;
         let Some(row) = &mut element.row else { continue };
         let key = (*row, (element.system_value == SystemValue::Arbitrary).then_some(at));
         *row = rows.iter().position(|known| *known == key).unwrap_or_else(|| {
-            rows.push(key);
-            rows.len() - 1
+            rows.resize(rows.len() + 1 + more, key);
+            rows.len() - 1 - more
         }) as u32;
     }
 }
@@ -446,11 +462,12 @@ fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) 
             let taken = taken
                 .get_mut(stream)
                 .ok_or_else(|| Error::limit("Direct3D has 4 geometry streams"))?;
-            if row >= ROWS || of_users[stream] >> row & 1 != 0 {
-                displaced.push(at);
-            } else {
-                *taken |= ((1 << element.rows()) - 1) << row;
-                of_users[stream] |= u32::from(is_user_value) << row;
+            match rows_from(row, element).filter(|rows| of_users[stream] & rows == 0) {
+                Some(rows) => {
+                    *taken |= rows;
+                    of_users[stream] |= if is_user_value { rows } else { 0 };
+                }
+                None => displaced.push(at),
             }
         }
     }
@@ -468,12 +485,13 @@ fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) 
             Some(shared) => {
                 *shared.get_or_insert((ROWS - 1).wrapping_sub(taken[stream].leading_ones()))
             }
-            None => taken[stream].trailing_ones(),
+            None => {
+                let is_free =
+                    |&row: &u32| rows_from(row, element).is_some_and(|it| taken[stream] & it == 0);
+                (0..ROWS).find(is_free).unwrap_or(ROWS)
+            }
         };
-        if row >= ROWS {
-            return Err(too_many());
-        }
-        taken[stream] |= 1 << row;
+        taken[stream] |= rows_from(row, element).ok_or_else(too_many)?;
         element.row = Some(row);
         if let Some(warnings) = warnings.as_mut().filter(|_| is_users(element)) {
             warnings.push(Diagnostic::new(format!(
@@ -483,6 +501,12 @@ fn settle(elements: &mut [Element], mut warnings: Option<&mut Vec<Diagnostic>>) 
         }
     }
     Ok(())
+}
+
+/// A bit for each row that an element would cover; `None` if it would pass the last.
+fn rows_from(first: u32, element: &Element) -> Option<u32> {
+    let end = first.checked_add(element.rows()).filter(|&end| end <= ROWS)?;
+    Some(((1u64 << end) - (1 << first)) as u32)
 }
 
 pub(super) fn too_many() -> Error {

@@ -1,16 +1,16 @@
 //! An entry point's stage and modes, in DXIL's terms.
 
-use super::Body;
 use super::callees::Callees;
+use crate::analysis::mesh;
 use crate::editor::Editor;
 use dxilc_container::{
     EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, StageProperties as Described,
     TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
 };
-use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Module, Opcode};
+use dxilc_llvm_glue::{FunctionExt, FunctionValue, Module, Opcode};
 use dxilc_shader_ir::{
-    Denormals, Direction, Domain, Entry, Error, Interface, Intrinsic, Primitive, Result,
-    ShaderModel, Spacing, Stage, Tessellation,
+    Direction, Domain, Entry, Error, Interface, Intrinsic, Primitive, Result, Spacing, Stage,
+    Tessellation,
 };
 
 /// The largest factor that Direct3D has; Vulkan gives a shader no way to ask for less.
@@ -18,25 +18,25 @@ const MAX_TESS_FACTOR: f32 = 64.0;
 
 /// Optimizing may have shown that the call which a mesh or task shader needs is not always reached.
 pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> Result<()> {
-    let entry = &interface.entries[0];
-    let is_called = |name| module.function(name).is_some_and(|it| it.as_value().is_used());
-    match entry.stage {
-        Stage::Task => crate::analysis::mesh::check(module, interface).map_err(|_| {
-            Error::unsupported(
-                "the task shader has a path that never dispatches, and DXIL's may have none",
-            )
-        })?,
-        // The stores of the system values need a call to follow.
-        Stage::Mesh if !is_called(Intrinsic::MeshCounts.name()) => {
-            let instructions =
-                module.function(&entry.name).into_iter().flat_map(FunctionValue::instructions);
-            if let Some(first) = { instructions }.find(|it| it.opcode() != Some(Opcode::Alloca)) {
-                let editor = Editor::new(module);
-                editor.position_before(first);
-                editor.intrinsic(Intrinsic::MeshCounts, &[editor.word(0); 2]);
+    for entry in &interface.entries {
+        let code =
+            || module.function(&entry.name).into_iter().flat_map(FunctionValue::instructions);
+        match entry.stage {
+            Stage::Task => mesh::check_entry(module, entry).map_err(|_| {
+                Error::unsupported(
+                    "the task shader has a path that never dispatches, and DXIL's may have none",
+                )
+            })?,
+            // The stores of the system values need a call to follow.
+            Stage::Mesh if mesh::counts_of(module, entry).is_none() => {
+                if let Some(first) = code().find(|it| it.opcode() != Some(Opcode::Alloca)) {
+                    let editor = Editor::new(module);
+                    editor.position_before(first);
+                    editor.intrinsic(Intrinsic::MeshCounts, &[editor.word(0); 2]);
+                }
             }
+            _ => {}
         }
-        _ => {}
     }
     Ok(())
 }
@@ -159,19 +159,19 @@ pub(super) fn describe<'c>(
 }
 
 /// How many vertices a tessellation or geometry shader reads.
-pub(super) fn input_vertices(entry: &Entry) -> u32 {
-    match (
-        entry.modes.geometry.filter(|_| entry.stage == Stage::Geometry),
-        &entry.modes.tessellation,
-    ) {
-        (Some(geometry), _) => match geometry.input {
-            Primitive::Points => 1,
-            Primitive::Lines => 2,
-            Primitive::Triangles => 3,
-            Primitive::LinesWithAdjacency => 4,
-            Primitive::TrianglesWithAdjacency => 6,
+pub(super) fn input_vertices(stage: &Described) -> u32 {
+    match *stage {
+        Described::Geometry { input, .. } => match input {
+            InputPrimitive::Undefined | InputPrimitive::Point => 1,
+            InputPrimitive::Line => 2,
+            InputPrimitive::Triangle => 3,
+            InputPrimitive::LineWithAdjacency => 4,
+            InputPrimitive::TriangleWithAdjacency => 6,
+            InputPrimitive::Patch(points) => points.into(),
         },
-        (None, tessellation) => tessellation.as_ref().map_or(1, |mode| mode.input_points),
+        Described::Hull { input_control_points, .. }
+        | Described::Domain { input_control_points, .. } => input_control_points,
+        _ => 1,
     }
 }
 
@@ -181,27 +181,5 @@ fn domain(mode: &Tessellation) -> TessellatorDomain {
         Domain::Triangles => TessellatorDomain::Triangle,
         Domain::Quads => TessellatorDomain::Quad,
         other => unreachable!("DXIL has no domain {other:?}"),
-    }
-}
-
-pub(super) fn set_attributes(body: &Body<'_, '_>, model: ShaderModel) {
-    let function = body.function;
-    // What LLVM inferred held for the intrinsics, and need not for the ops.
-    let inferred = Attributes::NO_MEMORY | Attributes::READS_MEMORY | Attributes::NO_RETURN;
-    if !body.entry.stage.is_ray_tracing() {
-        // DXC gives attributes only to a library's functions.
-        function.set_attributes(Attributes::empty());
-    } else if function.known_attributes().intersects(inferred) {
-        let pointees: Vec<_> =
-            (0..function.parameters().len()).map(|at| function.pointee_of_parameter(at)).collect();
-        function.set_attributes(Attributes::NO_UNWIND);
-        for (index, pointee) in pointees.into_iter().enumerate() {
-            pointee.inspect(|&pointee| function.set_pointee_of_parameter(index, pointee));
-        }
-    }
-    match body.entry.modes.denormals.filter(|_| model >= ShaderModel::V6_2) {
-        Some(Denormals::Preserve) => function.add_string_attribute("fp32-denorm-mode", "preserve"),
-        Some(Denormals::Flush) => function.add_string_attribute("fp32-denorm-mode", "ftz"),
-        None => {}
     }
 }

@@ -2,10 +2,10 @@
 
 use super::Body;
 use super::callees::{Callee, Callees, Form};
-use dxilc_llvm_glue::{Attributes, FunctionExt, Value};
+use dxilc_llvm_glue::{Attributes, BlockExt, FunctionExt, Value};
 use dxilc_shader_ir::{
     Binding, Component, Diagnostic, Direction, Effects, Error, Interface, Intrinsic, Resource,
-    ResourceKind, Result, Role, Varying,
+    ResourceKind, Result, Role,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -24,8 +24,8 @@ pub(super) struct ResourceUse {
 
 pub(super) struct Usage<'c> {
     pub resources: Vec<ResourceUse>,
-    /// The components of each varying that are read, or of an output those that are written.
-    pub varyings: Vec<u8>,
+    /// For each entry point, the components of each varying that are read, or of an output those that are written.
+    pub varyings: Vec<Vec<u8>>,
     /// An intrinsic whose operands ask for the texture operations of model 6.7, and what it asks for.
     pub advanced_textures: Option<(&'c str, &'static str)>,
 }
@@ -36,15 +36,14 @@ impl<'c> Usage<'c> {
         callees: &Callees<'_, 'c>,
         bodies: &[Body<'_, 'c>],
     ) -> Result<Self> {
-        let varyings = &bodies[0].entry.varyings;
         let mut usage = Self {
             resources: vec![ResourceUse::default(); interface.resources.len()],
-            varyings: vec![0; varyings.len()],
+            varyings: interface.entries.iter().map(|it| vec![0; it.varyings.len()]).collect(),
             advanced_textures: None,
         };
         for callee in &callees.list {
             let noted = match callee.form {
-                Form::Varying => usage.note_varyings(varyings, callee),
+                Form::Varying => usage.note_varyings(bodies, callee),
                 _ if callee.resources.is_empty() => Ok(()),
                 _ => usage.note_resources(interface, callee),
             };
@@ -83,14 +82,19 @@ impl<'c> Usage<'c> {
         }
     }
 
-    fn note_varyings(&mut self, varyings: &[Varying], callee: &Callee<'_, 'c>) -> Result<()> {
+    fn note_varyings(&mut self, bodies: &[Body<'_, 'c>], callee: &Callee<'_, 'c>) -> Result<()> {
         let writes = callee.intrinsic == Some(Intrinsic::Output);
         for call in callee.function.as_value().users() {
+            let is_around = |body: &&Body<'_, 'c>| {
+                bodies.len() == 1 || body.function == call.block().function()
+            };
+            let body = bodies.iter().find(is_around).expect("other functions are gone");
+            let varyings = body.entry.map_or(&[][..], |entry| &entry.varyings);
             let index = number(call, 0, varyings.len(), "varying")?;
             let varying = &varyings[index];
             let component = number(call, 1, varying.components.min(8).into(), "component")?;
             if writes == (varying.direction == Direction::Output) {
-                self.varyings[index] |= 1 << component;
+                self.varyings[body.index][index] |= 1 << component;
             } else if writes {
                 return Err(Error::invalid(format!("`{call:?}` writes an input")));
             }

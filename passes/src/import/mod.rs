@@ -11,11 +11,18 @@
 mod buffers;
 mod objects;
 mod pointers;
+mod printf;
+mod raise;
+
+pub use printf::expand_printf;
+pub use raise::raise;
 
 use crate::Job;
 use crate::analysis::{cfg::in_dominance_order, mesh};
 use crate::editor::Editor;
-use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Linkage, Module, TypeKind};
+use dxilc_llvm_glue::{
+    Attributes, Census, FunctionExt, FunctionValue, Linkage, Module, TypeKind, Value,
+};
 use dxilc_shader_ir::natural::is_bound_pointer;
 use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Result};
 
@@ -24,11 +31,12 @@ pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
     let (module, table) = (job.module, job.table);
     ir::verify(module, job.interface, &|name| !table.rules_for(name).is_empty())?;
     let entries = ir::entry_functions(module, job.interface)?;
-    let is_natural = module.data_layout() != ir::DATA_LAYOUT
+    let is_natural = module.data_layout() != job.interface.data_layout()
+        || job.interface.original.is_some() && module.census().contains(Census::COMPOSITES)
         || module.definitions().count() > entries.len()
         || module.globals().any(|global| is_bound_pointer(global.ty()));
     if module.data_layout().is_empty() {
-        ir::set_target(module);
+        ir::set_target(module, job.interface.data_layout());
     }
     if let Some(entry) = entries.iter().find(|entry| !entry.inline_calls()) {
         return Err(Error::unsupported(format!(
@@ -38,21 +46,20 @@ pub(crate) fn admit(job: &Job<'_, '_>) -> Result<bool> {
     }
     module.drop_host_details();
     module.keep_only(&entries);
-    settle_declarations(module, table);
+    settle_declarations(module, job.interface, table);
     Ok(is_natural)
 }
 
 /// Gives the module shader IR's target, if that changes the layout of nothing that is still used.
-pub(crate) fn retarget(module: &Module<'_>) -> Result<()> {
+pub(crate) fn retarget(module: &Module<'_>, data_layout: &'static str) -> Result<()> {
     module.definitions().flat_map(FunctionValue::instructions).try_for_each(ir::verify_pointers)?;
     module.keep_only(&module.definitions().collect::<Vec<_>>());
-    if let Some(ty) = module.type_laid_out_otherwise(ir::DATA_LAYOUT) {
+    if let Some(ty) = module.type_laid_out_otherwise(data_layout) {
         return Err(Error::unsupported(format!(
-            "`{ty:?}` is laid out otherwise by the module's target than by shader IR's, {:?}",
-            ir::DATA_LAYOUT
+            "`{ty:?}` is laid out otherwise by the module's target than by shader IR's, {data_layout:?}"
         )));
     }
-    ir::set_target(module);
+    ir::set_target(module, data_layout);
     Ok(())
 }
 
@@ -74,7 +81,7 @@ pub(crate) fn replace_globals(module: &Module<'_>, interface: &mut Interface) ->
 /// Checks the scalar form, and leaves it as the lowering would.
 pub(crate) fn finish(job: &Job<'_, '_>) -> Result<()> {
     let module = job.module;
-    ir::set_target(module);
+    ir::set_target(module, job.interface.data_layout());
     unpoison_operands(module);
     ir::verify_scalar_form(module, job.interface)?;
     mesh::check(module, job.interface)?;
@@ -111,9 +118,9 @@ fn unpoison_operands(module: &Module<'_>) {
 }
 
 /// Gives intrinsics their effects and globals their linkage, whatever the front end said of them.
-fn settle_declarations(module: &Module<'_>, table: &dxilc_ops::OpTable) {
+fn settle_declarations(module: &Module<'_>, interface: &Interface, table: &dxilc_ops::OpTable) {
     let is_ours = |it: &FunctionValue<'_>| it.is_declaration() && !it.name().starts_with("llvm.");
-    for function in module.functions().filter(is_ours) {
+    for function in module.functions().filter(|it| is_ours(it) && !interface.is_import(it.name())) {
         let stated = function.known_attributes();
         match ir::info_of(table, function) {
             Some(info) => function.set_attributes(ir::attributes_of(info.effects)),
@@ -121,7 +128,10 @@ fn settle_declarations(module: &Module<'_>, table: &dxilc_ops::OpTable) {
             None => function.set_attributes(stated | ir::attributes_of(Effects::Barrier)),
         }
     }
-    for global in module.globals().filter(|it| it.ty().kind() == TypeKind::Pointer(0)) {
+    // The libraries that DXC makes below model 6.6 share one such variable.
+    let is_own =
+        |it: &Value<'_>| it.ty().kind() == TypeKind::Pointer(0) && it.name() != "dx.ishelper";
+    for global in module.globals().filter(is_own) {
         global.as_global().set_linkage(Linkage::Internal);
     }
 }

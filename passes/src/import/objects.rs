@@ -6,7 +6,7 @@
 use crate::editor::Editor;
 use dxilc_llvm_glue::{FunctionExt, Opcode, Value};
 use dxilc_shader_ir::natural::{self, Declaration};
-use dxilc_shader_ir::{Component, Direction, Error, Interface, Intrinsic, Result};
+use dxilc_shader_ir::{Component, Direction, Error, Interface, Intrinsic, Result, Stage};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -27,16 +27,19 @@ pub(super) fn declare<'c>(
 ) -> Result<Objects<'c>> {
     let mut objects = Objects::default();
     for (&global, number) in globals.iter().zip(1..) {
-        let entry = &mut interface.entries[0];
-        let declaration = natural::declaration(editor.module, global, entry.stage)?;
+        let stage = interface.entries.first().map_or(Stage::Compute, |entry| entry.stage);
+        let declaration = natural::declaration(editor.module, global, stage)?;
         if let Declaration::Resource(resource) = declaration {
             objects.insert(global, (number, Home::Resource(interface.resources.len())));
             interface.resources.push(resource);
             continue;
         }
-        if entry.stage.is_ray_tracing() {
+        if stage.is_ray_tracing() {
             return Err(Error::unsupported("a ray-tracing shader has no threads in groups"));
+        } else if interface.original.is_some() {
+            return Err(Error::unsupported("a shader that was DXIL keeps its inputs and outputs"));
         }
+        let entry = &mut interface.entries[0];
         let function = editor.module.function(&entry.name).expect("the verifier has found it");
         let start = function.instructions().next().expect("a block has a terminator");
         editor.position_before(start);

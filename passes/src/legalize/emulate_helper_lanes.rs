@@ -11,7 +11,10 @@ pub(crate) const PASS: Pass = Pass {
     name: "emulate-helper-lanes",
     has_work: |unit| {
         unit.survey.has(Intrinsic::IsHelperLane)
-            && unit.options.model.is_none_or(|model| model < ShaderModel::V6_6)
+            && unit
+                .options
+                .fixed_model(unit.interface)
+                .is_none_or(|model| model < ShaderModel::V6_6)
     },
     run,
 };

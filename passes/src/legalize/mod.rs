@@ -12,6 +12,7 @@ pub(crate) mod remove_unreachable;
 pub(crate) mod repair_loops;
 pub(crate) mod replace_undefined;
 pub(crate) mod scalarize;
+pub(crate) mod split_wide_accesses;
 pub(crate) mod widen_integers;
 
 use dxilc_llvm_glue::{FunctionExt, FunctionValue, Value};

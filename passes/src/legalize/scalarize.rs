@@ -1,6 +1,7 @@
 //! `scalarize`: splits vector, array and struct values into their scalars.
 //!
 //! Afterwards the only such value is the result of a call or `cmpxchg`, and only `extractvalue` reads it.
+//! What passes between a library's functions stays whole, and is taken apart or put together there.
 //!
 //! ```text
 //! %r = phi {float, float} [%a, %x], [%b, %y]      %r0 = phi float [%a0, %x], [%b0, %y]
@@ -13,12 +14,14 @@ use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{
     BlockExt, Census, FunctionExt, FunctionValue, IntPredicate, Opcode, Type, TypeKind, Value,
 };
-use dxilc_shader_ir::{Error, Intrinsic, Result};
+use dxilc_shader_ir::{Error, Interface, Intrinsic, Result};
 use rustc_hash::FxHashMap;
 
 pub(crate) const PASS: Pass = Pass {
     name: "scalarize",
-    has_work: |unit| unit.survey.census.contains(Census::COMPOSITES),
+    has_work: |unit| {
+        unit.survey.census.contains(Census::COMPOSITES) || !unit.interface.exports().is_empty()
+    },
     run,
 };
 
@@ -32,7 +35,8 @@ struct Scalarizer<'m, 'c> {
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
-        Scalarizer { editor: unit.editor(), parts: FxHashMap::default() }.run(function)?;
+        Scalarizer { editor: unit.editor(), parts: FxHashMap::default() }
+            .run(function, unit.interface)?;
     }
     crate::optimize::remove_dead_code::run(unit);
     Ok(true)
@@ -62,9 +66,13 @@ fn members(ty: Type<'_>) -> Vec<Type<'_>> {
 }
 
 impl<'c> Scalarizer<'_, 'c> {
-    fn run(&mut self, function: FunctionValue<'c>) -> Result<()> {
+    fn run(&mut self, function: FunctionValue<'c>, interface: &Interface) -> Result<()> {
         let (mut replaced, mut phis) = (Vec::new(), Vec::new());
-        for instruction in in_dominance_order(function) {
+        let code = in_dominance_order(function);
+        for parameter in function.parameters().filter(|it| is_composite(it.ty())) {
+            self.take_apart(parameter, super::start_of(function));
+        }
+        for instruction in code {
             let types = || instruction.operands().chain([instruction]).map(Value::ty);
             if !types().any(is_composite) {
                 continue;
@@ -74,7 +82,20 @@ impl<'c> Scalarizer<'_, 'c> {
             }
             let ty = instruction.ty();
             let has_vectors = types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_)));
+            let is_import = instruction.callee().is_some_and(|it| interface.is_import(it.name()));
             match instruction.opcode() {
+                opcode if is_import || opcode == Some(Opcode::Return) => {
+                    for (position, operand) in instruction.operands().enumerate() {
+                        if is_composite(operand.ty()) {
+                            instruction
+                                .set_operand(position, self.put_together(operand, instruction));
+                        }
+                    }
+                    if is_composite(ty) {
+                        self.take_apart(instruction, instruction.next().expect("it is a call"));
+                    }
+                    continue;
+                }
                 Some(Opcode::Call | Opcode::AtomicCmpXchg)
                     if !has_vectors && ty.kind() == TypeKind::Struct =>
                 {
@@ -116,6 +137,50 @@ impl<'c> Scalarizer<'_, 'c> {
         }
         erase_all(&replaced);
         Ok(())
+    }
+
+    /// DXIL has no `extractvalue` or `insertvalue` for a shader's own structs, so those go through memory.
+    /// Gives a new variable of the type, and the address of each scalar, as of `before`.
+    fn variable(&self, ty: Type<'c>, before: Value<'c>) -> (Value<'c>, Vec<(Type<'c>, Value<'c>)>) {
+        let editor = &self.editor;
+        editor.position_before(super::start_of(before.block().function()));
+        let variable = editor.alloca(ty);
+        editor.position_before(before);
+        let address = |(leaf, offset): (_, u64)| {
+            (leaf, editor.gep(editor.i8, variable, &[editor.word(offset as u32)]))
+        };
+        (variable, self.leaves(ty).into_iter().map(address).collect())
+    }
+
+    fn take_apart(&mut self, whole: Value<'c>, before: Value<'c>) {
+        let editor = &self.editor;
+        editor.position_before(before);
+        let parts = match whole.ty().kind() {
+            TypeKind::Vector(length) => {
+                (0..length).map(|at| editor.extract_lane(whole, editor.word(at))).collect()
+            }
+            _ => {
+                let (variable, leaves) = self.variable(whole.ty(), before);
+                editor.store(whole, variable);
+                leaves.into_iter().map(|(ty, address)| editor.load(ty, address)).collect()
+            }
+        };
+        self.parts.insert(whole, parts);
+    }
+
+    fn put_together(&self, value: Value<'c>, before: Value<'c>) -> Value<'c> {
+        let (editor, ty, parts) = (&self.editor, value.ty(), self.of(value));
+        editor.position_before(before);
+        if matches!(ty.kind(), TypeKind::Vector(_)) {
+            let insert = |vector, (at, part)| editor.insert_lane(vector, part, editor.word(at));
+            return (0..).zip(parts).fold(ty.undef(), insert);
+        }
+        let (variable, leaves) = self.variable(ty, before);
+        leaves
+            .into_iter()
+            .zip(parts)
+            .for_each(|((_, address), part)| _ = editor.store(part, address));
+        editor.load(ty, variable)
     }
 
     /// The scalars of a type, with their byte offsets.

@@ -63,6 +63,7 @@ pub(super) fn keeps_16_bits(unit: &Unit<'_, '_>) -> bool {
             && global.global_type().element().is_some_and(|ty| ty.bits() == 16)
     };
     census.contains(Census::HALF)
+        || unit.interface.original.as_ref().is_some_and(|original| original.has_16_bits)
         || (census.contains(Census::INT16)
             && (unit.survey.declarations.iter().any(is_stored)
                 || unit.module.globals().any(is_shared)))

@@ -20,7 +20,9 @@ fn has_work(unit: &Unit<'_, '_>) -> bool {
     let is_single = |it: &dxilc_shader_ir::Resource| {
         it.count == Some(1) && it.binding != dxilc_shader_ir::Binding::Heap
     };
+    // In a library, the caller goes on after a return.
     unit.survey.has(Intrinsic::Discard)
+        && unit.interface.exports().is_empty()
         && !unit.survey.census.intersects(Census::LOOPS | Census::MEMORY)
         && unit.survey.described(unit.table).all(|(function, info)| match info {
             Some(info) => info.effects != Effects::Wave && !info.across_wave,

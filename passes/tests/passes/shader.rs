@@ -45,7 +45,7 @@ pub fn parse<'c>(context: &'c Context, text: &str) -> (Module<'c>, Interface) {
         declarations.join("\n")
     );
     let module = Module::read_foreign(context, whole.as_bytes()).unwrap();
-    set_target(&module);
+    set_target(&module, dxilc_shader_ir::DATA_LAYOUT);
     module.verify().unwrap();
     let interface = read_interface(&module).unwrap();
     (module, interface)

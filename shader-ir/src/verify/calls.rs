@@ -37,6 +37,7 @@ pub(super) fn callee(call: Value<'_>) -> Result<FunctionValue<'_>> {
 
 pub(super) fn check_declaration<'c>(
     module: &Module<'c>,
+    interface: &Interface,
     function: FunctionValue<'c>,
     has_rule: &dyn Fn(&str) -> bool,
 ) -> Result<()> {
@@ -55,7 +56,7 @@ pub(super) fn check_declaration<'c>(
             function.name()
         )));
     }
-    if let Some(at) = name.find(".struct.") {
+    if let Some(at) = name.find(".struct.").filter(|_| interface.original.is_none()) {
         super::types::check_payload(module.context().named_structure(&name[at + 1..], &[]))?;
     }
     let stem = Intrinsic::strip_overload(name);
@@ -104,13 +105,14 @@ fn overload_named<'c>(module: &Module<'c>, suffix: &str) -> Option<Type<'c>> {
 #[derive(Clone, Copy)]
 pub(super) struct Site<'a> {
     pub interface: &'a Interface,
-    pub entry: &'a Entry,
+    /// `None` in a library's function, which any stage may call.
+    pub entry: Option<&'a Entry>,
     pub is_patch_function: bool,
 }
 
 impl Site<'_> {
     pub fn check(self, instruction: Value<'_>) -> Result<()> {
-        let stage = self.entry.stage;
+        let stage = self.entry.map_or(Stage::Compute, |entry| entry.stage);
         let is_shared = |operand: Value<'_>| operand.ty().kind() == TypeKind::Pointer(GROUP_SHARED);
         if !stage.has_workgroups() && instruction.operands().any(is_shared) {
             return Err(Error::invalid(format!("{} has no workgroup memory", stage.a_shader())));
@@ -118,7 +120,9 @@ impl Site<'_> {
         let callee = instruction
             .callee()
             .filter(|it| it.is_declaration() && !it.name().starts_with("llvm."));
-        let Some(callee) = callee else { return Ok(()) };
+        let Some(callee) = callee.filter(|it| !self.interface.is_import(it.name())) else {
+            return Ok(());
+        };
         let is_no_object = |argument: Value<'_>| {
             matches!(argument.ty().kind(), TypeKind::Pointer(_))
                 && !matches!(
@@ -139,7 +143,8 @@ impl Site<'_> {
                 Some("takes the last field of a texel")
             }
             Intrinsic::EmitVertex | Intrinsic::EndPrimitive
-                if !has_stream(self.entry, instruction.operand(0)) =>
+                if self.interface.original.is_none()
+                    && !self.entry.is_some_and(|it| has_stream(it, instruction.operand(0))) =>
             {
                 Some("names a stream that has no output")
             }
@@ -147,9 +152,7 @@ impl Site<'_> {
                 if instruction.operand(0).as_int() == Some(2)
                     && self
                         .entry
-                        .modes
-                        .tessellation
-                        .as_ref()
+                        .and_then(|entry| entry.modes.tessellation.as_ref())
                         .is_some_and(|it| it.domain != Domain::Triangles) =>
             {
                 Some("has a third axis only in a triangle")

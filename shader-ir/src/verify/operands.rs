@@ -36,7 +36,10 @@ pub fn verify_operands(
                 let resource = interface.resources.get(number as usize);
                 let resource =
                     resource.ok_or_else(|| wrong("names no resource of the interface"))?;
-                check_resource(call, info, operand, resource)?;
+                // DXIL has more kinds than shader IR describes, and the container that results is checked.
+                if interface.original.is_none() {
+                    check_resource(call, info, operand, resource)?;
+                }
                 continue;
             }
             _ => continue,

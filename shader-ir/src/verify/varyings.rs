@@ -61,10 +61,18 @@ pub(super) fn problem(
     site: Site<'_>,
 ) -> Option<&'static str> {
     use Intrinsic::*;
-    let stage = site.entry.stage;
-    let Some(varying) = site.entry.varyings.get(call.operand(0).as_int()? as usize) else {
+    let index = call.operand(0).as_int()? as usize;
+    let Some((stage, varying)) =
+        site.entry.and_then(|it| Some((it.stage, it.varyings.get(index)?)))
+    else {
         return Some("names no varying of the interface");
     };
+    if site.interface.original.is_some() {
+        // The container that results is checked, and its signatures allow more than is said here.
+        return None;
+    } else if intrinsic.unindexed() != intrinsic {
+        return Some("is for shaders that were DXIL");
+    }
     let value = if intrinsic == Output { call.operand(2) } else { call }.ty();
     let has_type = match varying.scalar {
         Component::Bool => value.bits() == 1,

@@ -24,6 +24,7 @@ static IDLE: Idle = Idle::new();
 #[derive(Serialize, Deserialize)]
 pub struct Translated {
     pub spirv: Vec<u32>,
+    pub dxil: Option<Vec<u8>>,
     pub is_hlsl: bool,
     pub includes: Vec<OsString>,
     pub warnings: Vec<Message>,
@@ -39,6 +40,7 @@ struct Settings {
     defines: Vec<(String, String)>,
     include_folders: Vec<OsString>,
     through_dxc: bool,
+    takes_dxil: bool,
     dxc: Option<OsString>,
     row_major: bool,
     enable_16bit_types: bool,
@@ -173,6 +175,7 @@ impl From<frontends::Translation> for Translated {
     fn from(translation: frontends::Translation) -> Self {
         Self {
             spirv: translation.spirv,
+            dxil: translation.dxil,
             is_hlsl: translation.language == Some(Language::Hlsl),
             includes: translation.dependencies.into_iter().map(Into::into).collect(),
             warnings: translation.warnings.iter().map(Message::from).collect(),
@@ -190,6 +193,7 @@ impl Settings {
             defines: options.defines.clone(),
             include_folders: options.include_folders.iter().map(Into::into).collect(),
             through_dxc: options.hlsl_frontend == HlslFrontend::Dxc,
+            takes_dxil: options.takes_dxil,
             dxc: dxc.map(Into::into),
             row_major: options.row_major,
             enable_16bit_types: options.enable_16bit_types,
@@ -209,6 +213,7 @@ impl Settings {
         options.include_folders = self.include_folders.into_iter().map(Into::into).collect();
         options.hlsl_frontend =
             if self.through_dxc { HlslFrontend::Dxc } else { HlslFrontend::Glslang };
+        options.takes_dxil = self.takes_dxil;
         options.row_major = self.row_major;
         options.enable_16bit_types = self.enable_16bit_types;
         options.hlsl_version = self.hlsl_version;

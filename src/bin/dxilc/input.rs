@@ -15,6 +15,8 @@ const STAGE_EXTENSIONS: &[&str] = &[
     "rchit", "rmiss", "rcall",
 ];
 
+pub const CONTAINER_EXTENSIONS: &[&str] = &["dxil", "cso"];
+
 #[derive(Args)]
 #[command(next_help_heading = "Source")]
 pub struct SourceFlags {
@@ -33,6 +35,9 @@ pub struct SourceFlags {
     /// DXC's library, program or folder [default: $DXILC_DXC, the Vulkan SDK, or PATH]
     #[arg(long, value_name = "PATH")]
     pub dxc: Option<PathBuf>,
+    /// Compiles the .dxil and .cso containers in a folder too
+    #[arg(long)]
+    containers: bool,
     /// How HLSL stores the matrices that do not say
     #[arg(long, value_name = "ORDER", default_value = "column-major")]
     matrices: Order,
@@ -87,6 +92,7 @@ pub struct Reader {
     pub translator: Translator,
     pub options: frontends::Options,
     expects_ir: bool,
+    takes_containers: bool,
     dxc: Option<PathBuf>,
 }
 
@@ -96,6 +102,8 @@ pub struct Input {
     pub spirv: Vec<u32>,
     /// Shader IR, in place of `spirv`.
     pub ir: Option<Vec<u8>>,
+    /// A container, likewise.
+    pub dxil: Option<Vec<u8>>,
     /// The files that it includes.
     pub includes: Vec<PathBuf>,
     is_hlsl: bool,
@@ -124,6 +132,7 @@ impl Reader {
             Frontend::Glslang => HlslFrontend::Glslang,
             Frontend::Dxc => HlslFrontend::Dxc,
         };
+        options.takes_dxil = !needs_spirv(target, is_library);
         options.row_major = flags.matrices == Order::RowMajor;
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;
@@ -131,7 +140,7 @@ impl Reader {
         options.root_signature_1_0 = flags.root_signature_version == RootVersion::V1_0;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
         let dxc = flags.dxc.clone();
-        Self { translator: foreign::translator(dxc.as_deref()), options, expects_ir, dxc }
+        Self { translator: foreign::translator(dxc.as_deref()), options, expects_ir, takes_containers: flags.containers, dxc }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
@@ -144,6 +153,7 @@ impl Reader {
             || self.options.stage.or(frontends::Stage::from_path(path)).is_some() || has_pragma();
         files::has_extension(path, &["spv", "wgsl"])
             || files::has_extension(path, STAGE_EXTENSIONS)
+            || self.takes_containers && files::has_extension(path, CONTAINER_EXTENSIONS)
             || files::has_extension(path, &["glsl", "hlsl"]) && has_stage()
     }
 
@@ -158,6 +168,9 @@ impl Reader {
             path.to_owned()
         };
         let format = frontends::detect(&path, &bytes);
+        if format == Some(Format::Dxil) {
+            return Ok(Input { path, dxil: Some(bytes), ..Input::default() });
+        }
         let is_bitcode = format == Some(Format::LlvmBitcode);
         let looks_like_ir = is_bitcode || format == Some(Format::LlvmText);
         if self.expects_ir || (looks_like_ir && self.options.language.is_none()) {
@@ -189,6 +202,7 @@ impl Reader {
             warnings: translated.warnings,
             spirv: translated.spirv,
             ir: None,
+            dxil: translated.dxil,
             includes: translated.includes.into_iter().map(PathBuf::from).collect(),
             is_hlsl: translated.is_hlsl,
             source: language.map(|_| bytes),
@@ -196,19 +210,39 @@ impl Reader {
     }
 }
 
+/// Whether an option acts on what only SPIR-V tells, such as which resources have a register of their own.
+fn needs_spirv(options: &Options, is_library: bool) -> bool {
+    let Options { bindings, tessellation, .. } = options;
+    let picks_from_library = options.stage.map_or(is_library && options.entry_point.is_some(), |it| it.is_ray_tracing());
+    picks_from_library
+        || (options.flip_y, options.flip_z, options.draw_base) != Default::default()
+        || options.dispatch_base
+        || options.force_sample_rate
+        || options.view_index_from_runtime_data
+        || options.view_index_to_layer
+        || options.vertex_semantic.is_some()
+        || tessellation.lower_left_origin
+        || tessellation.point_mode
+        || bindings.flat.is_some()
+        || !(bindings.map.is_empty() && bindings.shifts.is_empty())
+        || bindings.inferred_read_only_as_srvs
+}
+
 impl Input {
     pub fn compile(&self, compiler: &mut Compiler, options: &Options) -> Result<Output> {
-        let output = match &self.ir {
-            Some(ir) => compiler.compile_ir(ir, options),
-            None => compiler.compile(&self.spirv, &self.adapt(options)),
+        let output = match (&self.ir, &self.dxil) {
+            (Some(ir), _) => compiler.compile_ir(ir, options),
+            (_, Some(dxil)) => compiler.compile_dxil(dxil, &self.adapt(options)),
+            _ => compiler.compile(&self.spirv, &self.adapt(options)),
         };
         output.map_err(|error| self.failure(error))
     }
 
     pub fn emit(&self, compiler: &mut Compiler, options: &Options, form: Form) -> Result<String> {
-        let text = match &self.ir {
-            Some(ir) => compiler.emit_ir(ir, options, form),
-            None => compiler.emit(&self.spirv, &self.adapt(options), form),
+        let text = match (&self.ir, &self.dxil) {
+            (Some(ir), _) => compiler.emit_ir(ir, options, form),
+            (_, Some(dxil)) => compiler.emit_dxil(dxil, &self.adapt(options), form),
+            _ => compiler.emit(&self.spirv, &self.adapt(options), form),
         };
         text.map_err(|error| self.failure(error))
     }
@@ -231,6 +265,10 @@ impl Input {
     pub fn adapt(&self, options: &Options) -> Options {
         let mut options = options.clone();
         options.hlsl_conventions = self.is_hlsl;
+        if self.is_hlsl && self.dxil.is_some() {
+            // HLSL has no use for these by any route, so they get no warning.
+            (options.specializations, options.tessellation) = Default::default();
+        }
         options
     }
 

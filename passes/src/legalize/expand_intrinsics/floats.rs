@@ -18,6 +18,7 @@ pub(super) fn expand<'c>(
     let value = match name {
         "shader.isnan" => editor.compare_floats(UNO, a, a),
         "shader.isinf" => editor.float_is(unary(FAbs, a), OEQ, f64::INFINITY),
+        "shader.isfinite" => editor.float_is(unary(FAbs, a), OLT, f64::INFINITY),
         "llvm.is.fpclass" => is_in_class(editor, a, b.as_int()?),
         "llvm.copysign" => copy_sign(editor, a, b),
         "llvm.rint" | "llvm.nearbyint" => unary(RoundEven, a),

@@ -44,10 +44,10 @@ fn lacks_op(
 ) -> bool {
     use Intrinsic::*;
     match intrinsic {
-        Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide) => true,
-        Some(IsNan | IsInf) => function.signature().parameters()[0].bits() != 32,
+        Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide | OpaqueIndex) => true,
+        Some(IsNan | IsInf | IsFinite) => function.signature().parameters()[0].bits() != 32,
         Some(DotPackedSigned | DotPackedUnsigned) => {
-            unit.options.model.is_none_or(|model| model < ShaderModel::V6_4)
+            unit.options.fixed_model(unit.interface).is_none_or(|model| model < ShaderModel::V6_4)
         }
         Some(_) => false,
         None => {
@@ -90,6 +90,7 @@ fn expand<'c>(editor: &Editor<'_, 'c>, name: &str, call: Value<'c>) -> Option<Re
     let value = match name {
         "llvm.expect"
         | "llvm.expect.with.probability"
+        | "shader.opaque.index"
         | "llvm.ssa.copy"
         | "llvm.canonicalize"
         | "llvm.arithmetic.fence" => first,

@@ -1,7 +1,7 @@
 //! Finds which objects must share storage, and how that storage is accessed.
 
 use super::{access, is_pointer};
-use crate::analysis::pointers::{gep_terms, object_type};
+use crate::analysis::pointers::{gep_terms, object_type, payload_of};
 use dxilc_llvm_glue::{FunctionExt, Module, Opcode, Type, Value, ValueKind};
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -130,12 +130,20 @@ impl<'c> Groups<'c> {
 
     fn note_use(&mut self, module: &Module<'c>, instruction: Value<'c>) -> Result<()> {
         if let Some((position, ty)) = access(instruction) {
+            let pointer = instruction.operand(position);
+            if ty.element().is_some() || ty.fields().len() > 0 {
+                // `scalarize` leaves these, for what passes between a library's functions.
+                if let Some(index) = self.of(pointer).filter(|_| object_type(pointer) == Some(ty)) {
+                    self.list[index].fixed_type = Some(ty);
+                    return Ok(());
+                }
+            }
             if ty.bits() == 0 {
                 return Err(Error::unsupported(format!(
                     "DXIL keeps only numbers in memory: `{instruction:?}`"
                 )));
             }
-            let Some(index) = self.of(instruction.operand(position)) else { return Ok(()) };
+            let Some(index) = self.of(pointer) else { return Ok(()) };
             let group = &mut self.list[index];
             let size = u64::from(ty.bits().div_ceil(8));
             group.unit = common(common(group.unit, size), instruction.alignment().into());
@@ -175,9 +183,8 @@ impl<'c> Group<'c> {
             Some(Phi | Select | Freeze | BitCast | AddrSpaceCast) => {}
             Some(Alloca) if pointer.operand(0).as_int() == Some(1) => self.objects.push(pointer),
             Some(Call) => {
-                let name = pointer.callee().map_or("", |callee| callee.name());
-                let at = name.find(".struct.").ok_or_else(untyped)?;
-                self.fixed_type = Some(module.context().named_structure(&name[at + 1..], &[]));
+                let payload = pointer.callee().and_then(|callee| payload_of(module, callee));
+                self.fixed_type = Some(payload.ok_or_else(untyped)?);
                 self.objects.push(pointer);
             }
             None if pointer.kind() == ValueKind::Global => self.objects.push(pointer),

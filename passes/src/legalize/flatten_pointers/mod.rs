@@ -15,6 +15,7 @@
 //! that an op or the caller sees keeps its type, and its pointers are rebuilt from their offsets.
 
 mod groups;
+mod members;
 mod rewrite;
 mod storage;
 

@@ -1,11 +1,12 @@
 //! Computes an offset for each pointer, and rebuilds each access from it.
 
 use super::groups::{Groups, is_nowhere, sources};
+use super::members::{Terms, Whole};
 use super::storage::{Flat, Storage};
 use super::{access, is_pointer};
-use crate::analysis::pointers::gep_terms;
+use crate::analysis::pointers::{gep_terms, payload_of};
 use crate::editor::{Editor, erase_all};
-use dxilc_llvm_glue::{BlockExt, IntPredicate, Opcode, Type, TypeKind, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, IntPredicate, Opcode, Type, TypeKind, Value};
 use dxilc_shader_ir::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -52,19 +53,19 @@ pub(super) fn run<'c>(
             }
             Some(Opcode::Call) => {
                 for (position, argument) in instruction.arguments().enumerate() {
-                    if let Some(&Storage::Fixed { object, .. }) =
-                        groups.of(argument).map(|index| &storage[index])
+                    if let Some(group) = groups.of(argument)
+                        && let Storage::Fixed { object, ty } = storage[group]
                     {
-                        let offset = rewriter.offset(argument);
-                        if offset.variable.is_some()
-                            || offset.constant != 0
-                            || object.ty() != argument.ty()
-                        {
-                            return Err(Error::unsupported(format!(
-                                "`{instruction:?}` needs a whole variable"
-                            )));
-                        }
-                        instruction.set_operand(position, object);
+                        let member =
+                            rewriter.argument(instruction, position, Whole(object, ty), group);
+                        instruction.set_operand(
+                            position,
+                            member.ok_or_else(|| {
+                                Error::unsupported(format!(
+                                    "`{instruction:?}` needs a whole variable or member"
+                                ))
+                            })?,
+                        );
                     }
                 }
                 continue;
@@ -182,14 +183,23 @@ impl<'c> Rewriter<'_, '_, 'c> {
         match &self.storage[group] {
             Storage::None => Ok(skip(instruction)),
             Storage::Flat(flat) => self.access_flat(instruction, flat, offset, step),
+            Storage::Fixed { .. } if ty.bits() == 0 => Ok(false),
             &Storage::Fixed { object, ty: whole } => {
-                let parts = self.fields(object, whole, offset, step, ty);
-                let parts = parts.ok_or_else(|| {
-                    Error::unsupported(format!(
+                let whole = Whole(object, whole);
+                let done = match self.bytes_into(whole, pointer, group) {
+                    Some(bytes) => {
+                        self.fields(whole, bytes, ty).map(|it| self.access_parts(instruction, &it))
+                    }
+                    None => {
+                        self.access_any_field(instruction, whole, self.total(offset), step).map(Ok)
+                    }
+                };
+                done.unwrap_or_else(|| {
+                    let whole = whole.1;
+                    Err(Error::unsupported(format!(
                         "`{instruction:?}` does not fit the fields of `{whole:?}`"
-                    ))
-                })?;
-                self.access_parts(instruction, &parts)
+                    )))
+                })
             }
         }
     }
@@ -237,53 +247,105 @@ impl<'c> Rewriter<'_, '_, 'c> {
         }
     }
 
-    /// The fields of a fixed type that an access covers. A variable offset indexes the innermost array.
+    /// How far a pointer lies into an object of a fixed type. `None` if a phi or a select has chosen the field.
+    fn bytes_into(
+        &self,
+        whole: Whole<'c>,
+        mut pointer: Value<'c>,
+        group: usize,
+    ) -> Option<(i64, Terms<'c>)> {
+        let (offset, step) = (self.offset(pointer), self.step(group));
+        let constant = offset.constant.wrapping_mul(step as i64);
+        if offset.variable.is_none() || whole.is_one_array() {
+            return Some((constant, offset.variable.map(|it| (it, step)).into_iter().collect()));
+        }
+        let mut terms = Terms::new();
+        while pointer.opcode().or(pointer.expression_opcode()) == Some(Opcode::GetElementPtr) {
+            terms.extend(gep_terms(self.editor.module, pointer).1);
+            pointer = pointer.operand(0);
+        }
+        (pointer == whole.0).then_some((constant, terms))
+    }
+
+    /// The member that a call is given.
+    fn argument(
+        &self,
+        call: Value<'c>,
+        position: usize,
+        whole: Whole<'c>,
+        group: usize,
+    ) -> Option<Value<'c>> {
+        let (module, pointer, callee) =
+            (self.editor.module, call.operand(position), call.callee()?);
+        let bytes =
+            self.bytes_into(whole, pointer, group).filter(|_| whole.0.ty() == pointer.ty())?;
+        if bytes.0 == 0 && bytes.1.is_empty() {
+            return Some(whole.0);
+        }
+        let wanted =
+            callee.pointee_of_parameter(position).or_else(|| payload_of(module, callee))?;
+        let size = module.size_of(wanted);
+        Some(whole.member_at(self.editor, bytes, |ty| module.size_of(ty) == size)?.0)
+    }
+
+    /// The fields of a fixed type that an access covers.
     fn fields(
         &self,
-        object: Value<'c>,
-        whole: Type<'c>,
-        offset: Offset<'c>,
-        step: u64,
+        whole: Whole<'c>,
+        (start, terms): (i64, Terms<'c>),
         accessed: Type<'c>,
     ) -> Option<Vec<Part<'c>>> {
-        let (editor, module) = (self.editor, self.editor.module);
         let (mut parts, mut covered) = (Vec::new(), 0);
-        while covered < u64::from(accessed.bits().div_ceil(8)) {
-            let (mut ty, mut variable) = (whole, offset.variable);
-            let mut rest = offset.constant.wrapping_mul(step as i64).wrapping_add(covered as i64);
-            let mut indices = vec![editor.word(0)];
-            while ty.bits() == 0 {
-                if ty.kind() == TypeKind::Struct {
-                    let field = (0..ty.fields().len())
-                        .rfind(|&at| at == 0 || module.offset_of(ty, at) as i64 <= rest)?;
-                    rest -= module.offset_of(ty, field) as i64;
-                    indices.push(editor.word(field as u32));
-                    ty = ty.fields().nth(field)?;
-                    continue;
-                }
-                let (TypeKind::Array(length), Some(element)) = (ty.kind(), ty.element()) else {
-                    return None;
-                };
-                let stride = module.size_of(element).max(1) as i64;
-                let mut index = Offset { variable: None, constant: rest.div_euclid(stride) };
-                if element.bits() > 0 && variable.is_some() {
-                    let ratio = (stride as u64).checked_div(step).filter(|&ratio| ratio > 0)?;
-                    index.variable = self
-                        .in_units(Offset { variable: variable.take(), constant: 0 }, ratio)
-                        .variable;
-                } else {
-                    index.constant = index.constant.clamp(0, length.saturating_sub(1) as i64);
-                }
-                indices.push(self.total(index));
-                (rest, ty) = (rest.rem_euclid(stride), element);
-            }
-            if rest != 0 || variable.is_some() {
-                return None;
-            }
-            parts.push(Part { address: editor.gep(whole, object, &indices), ty, bits: ty.bits() });
-            covered += u64::from(ty.bits().div_ceil(8));
+        while covered < accessed.bits().div_ceil(8) {
+            let bytes = (start.wrapping_add(covered.into()), terms.clone());
+            let (address, ty) = whole.member_at(self.editor, bytes, |ty| ty.bits() > 0)?;
+            parts.push(Part { address, ty, bits: ty.bits() });
+            covered += ty.bits().div_ceil(8);
         }
-        (covered == u64::from(accessed.bits().div_ceil(8))).then_some(parts)
+        (covered == accessed.bits().div_ceil(8)).then_some(parts)
+    }
+
+    /// Reads each field that an access may mean, and chooses. A store writes the others back, so the
+    /// object must be the thread's own.
+    fn access_any_field(
+        &self,
+        instruction: Value<'c>,
+        whole: Whole<'c>,
+        steps: Value<'c>,
+        step: u64,
+    ) -> Option<bool> {
+        const MOST_BYTES: u64 = 1024;
+        let (editor, (_, ty)) = (self.editor, access(instruction)?);
+        let (size, is_load) =
+            (editor.module.size_of(whole.1), instruction.opcode() == Some(Opcode::Load));
+        let is_store = instruction.opcode() == Some(Opcode::Store);
+        if size > MOST_BYTES
+            || !(is_load || is_store && whole.0.ty().kind() == TypeKind::Pointer(0))
+        {
+            return None;
+        }
+        let mut loaded = ty.zero();
+        for offset in (0..size).step_by(step as usize) {
+            let field = whole.member_at(editor, (offset as i64, Terms::new()), |it| it.bits() > 0);
+            let Some((address, own)) = field.filter(|it| it.1.bits() == ty.bits()) else {
+                continue;
+            };
+            let (is_meant, old) =
+                (editor.is(steps, IntPredicate::EQ, offset / step), editor.load(own, address));
+            match is_load {
+                true => loaded = editor.select(is_meant, editor.bitcast(old, ty), loaded),
+                false => {
+                    _ = editor.store(
+                        editor.select(is_meant, editor.bitcast(instruction.operand(0), own), old),
+                        address,
+                    )
+                }
+            }
+        }
+        if is_load {
+            instruction.replace_uses(loaded);
+        }
+        Some(true)
     }
 
     fn access_parts(&self, instruction: Value<'c>, parts: &[Part<'c>]) -> Result<bool> {

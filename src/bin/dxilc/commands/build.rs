@@ -101,12 +101,16 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn read<'a>(reader: &Reader, paths: impl Iterator<Item = &'a Path>) -> Result<Self> {
+    pub fn read<'a>(mut reader: Reader, paths: impl Iterator<Item = &'a Path>) -> Result<Self> {
+        reader.options.takes_dxil = false;
         let paths: Vec<_> = paths.map(Path::to_owned).collect();
         let read = |path: &PathBuf| match reader.read(path) {
             Ok(Input { ir: Some(_), .. }) => {
                 Err(Failure::refused("shader IR cannot be linked: compile it by itself")
                     .in_file(path))
+            }
+            Ok(Input { dxil: Some(_), .. }) => {
+                Err(Failure::refused("a container cannot be linked: compile it by itself").in_file(path))
             }
             result => result.map_err(|failure| failure.in_file(path)),
         };

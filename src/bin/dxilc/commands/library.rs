@@ -31,7 +31,7 @@ pub fn run(Arguments { inputs, build }: &Arguments, reporter: &Reporter) -> Resu
     let jobs = build.outputs.plan(std::slice::from_ref(first), &reader, "dxil", None)?;
     build.require_output(&jobs, "FILE")?;
 
-    let group = Group::read(&reader, paths.iter().map(|(path, _)| &**path))?;
+    let group = Group::read(reader, paths.iter().map(|(path, _)| &**path))?;
     let settings: Vec<_> = (paths.iter().zip(&group.inputs))
         .map(|((_, name), input)| (export_name(name), input.adapt(&options)))
         .collect();

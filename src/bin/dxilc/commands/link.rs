@@ -25,7 +25,7 @@ pub fn run(Arguments { inputs, build }: &Arguments, reporter: &Reporter) -> Resu
     let jobs = build.outputs.plan(inputs, &reader, "dxil", None)?;
     build.require_output(&jobs, "FOLDER")?;
 
-    let group = Group::read(&reader, jobs.iter().map(|job| &*job.input))?;
+    let group = Group::read(reader, jobs.iter().map(|job| &*job.input))?;
     let options: Vec<_> = group.inputs.iter().map(|input| input.adapt(&options)).collect();
     let stages: Vec<_> = group.inputs.iter().map(|input| &input.spirv[..]).zip(&options).collect();
     let outputs = Compiler::new().link(&stages).map_err(|error| group.blame(error))?;
