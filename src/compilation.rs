@@ -1,7 +1,7 @@
 //! A shader on its way through the compiler.
 
-use dxilc_container::stated::{Stated, StatedElement};
 use dxilc_container::PartName;
+use dxilc_container::stated::{Stated, StatedElement};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
@@ -25,7 +25,16 @@ pub(crate) struct Compilation<'s, 'c> {
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
         let (warnings, printf_table, stated, kept_parts) = Default::default();
-        Self { module, interface, warnings, printf_table, origin: None, stated, dxc_signatures: None, kept_parts }
+        Self {
+            module,
+            interface,
+            warnings,
+            printf_table,
+            origin: None,
+            stated,
+            dxc_signatures: None,
+            kept_parts,
+        }
     }
 
     /// For shader IR that the lowering did not make.

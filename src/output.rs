@@ -36,9 +36,16 @@ impl Output {
         options: &Options,
         stopwatch: &mut Stopwatch,
     ) -> Result<Self> {
-        let Emitted { mut program, resources, root_signature, warnings: late_warnings, experimental } = emitted;
+        let Emitted {
+            mut program,
+            resources,
+            root_signature,
+            warnings: late_warnings,
+            experimental,
+        } = emitted;
         stated::limit_tess_factors(&shader.stated, &mut program)?;
-        let own_root = stated::root_signature(&shader.stated)?.or(root_signature.map(RootSignature));
+        let own_root =
+            stated::root_signature(&shader.stated)?.or(root_signature.map(RootSignature));
         let stored_root = own_root.as_ref().filter(|_| !options.strip_root_signature);
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };

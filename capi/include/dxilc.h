@@ -203,6 +203,10 @@ void dxilc_compiler_destroy(dxilc_compiler *compiler);
 /* `options` may be null for the defaults. The shader may outlive the compiler. */
 dxilc_status dxilc_compile(dxilc_compiler *compiler, const uint32_t *spirv, size_t word_count,
                            const dxilc_options *options, dxilc_shader **shader, dxilc_blob **error);
+/* Compiles a DXIL container from any compiler to one that fits wherever it did. The bytes may be anything.
+ * A library without entry points reports DXILC_STAGE_ANY. */
+dxilc_status dxilc_compile_dxil(dxilc_compiler *compiler, const uint8_t *container, size_t size,
+                                const dxilc_options *options, dxilc_shader **shader, dxilc_blob **error);
 void dxilc_shader_destroy(dxilc_shader *shader);
 
 typedef struct dxilc_link_stage {

@@ -57,7 +57,9 @@ unsafe extern "C" fn dxilc_compile_dxil(
         // SAFETY: the header asks that both be null or valid during the call.
         let (container, options) =
             unsafe { (array(container, size, "the container")?, options::read(options)?) };
-        Ok(ShaderHandle::new(required(compiler, "the compiler")?.compile_dxil(container, &options)?))
+        Ok(ShaderHandle::new(
+            required(compiler, "the compiler")?.compile_dxil(container, &options)?,
+        ))
     })
 }
 

@@ -116,12 +116,11 @@ impl Translator {
                 return refuse(ErrorKind::Invalid, &format!("this is not SPIR-V, and {reason}"));
             }
         };
-        let ((spirv, dxil), dependencies, warnings) = Job::run(path, bytes, options, |job| {
-            match (language, options.hlsl_frontend) {
+        let ((spirv, dxil), dependencies, warnings) =
+            Job::run(path, bytes, options, |job| match (language, options.hlsl_frontend) {
                 (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
                 _ => Ok((Self::run_built_in(language, job)?, None)),
-            }
-        })?;
+            })?;
         Ok(Translation { spirv, dxil, language: Some(language), dependencies, warnings })
     }
 

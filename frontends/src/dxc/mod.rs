@@ -11,7 +11,7 @@ mod validator;
 
 use crate::diagnostic::split_place;
 use crate::files::Files;
-use crate::hlsl::{self, Rewritten, tokens::Tokens};
+use crate::hlsl::{self, Rewritten};
 use crate::module::{self, Module};
 use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, nesting};
 
@@ -95,7 +95,7 @@ impl Dxc {
     /// SPIR-V, or none of it and DXIL.
     pub fn translate(&self, job: &mut Job<'_>) -> Result<(Vec<u32>, Option<Vec<u8>>)> {
         let source = self.preprocess(job)?;
-        if !job.options.takes_dxil || needs_spirv(&source.text) {
+        if !job.options.takes_dxil || hlsl::needs_spirv(&source.text) {
             return Ok((self.to_spirv(source, job)?, None));
         }
         let refusal = match self.to_dxil(source.clone(), job) {
@@ -158,24 +158,6 @@ impl Dxc {
         job.warnings.append(&mut diagnostics);
         Ok(product)
     }
-}
-
-/// Whether preprocessed text has what only DXC's SPIR-V back end knows. Most `vk::` attributes are ignored.
-fn needs_spirv(text: &str) -> bool {
-    let tokens = Tokens::new(text);
-    let words = || tokens.all.iter().map(|token| token.text);
-    let mut in_attribute = false;
-    words().enumerate().any(|(at, word)| {
-        let next = |steps| tokens.all.get(at + steps).map_or("", |token| token.text);
-        if let ("[", "[") | ("]", "]") = (word, next(1)) {
-            in_attribute = word == "[";
-        }
-        match (word, next(1)) {
-            ("printf", "(") => true,
-            ("vk", "::") => !in_attribute || next(2).starts_with("ext_") || next(2) == "input_attachment_index",
-            _ => false,
-        }
-    })
 }
 
 /// Reads `file:line:column: error: message`, or `error: message`. The `next` line quotes the source.

@@ -17,6 +17,9 @@ mod respell;
 mod rewrite;
 pub(crate) mod stated;
 mod tokens;
+mod vulkan;
+
+pub(crate) use vulkan::needs_spirv;
 
 #[cfg(feature = "glslang")]
 pub(crate) use normalize::is_resource;

@@ -102,7 +102,13 @@ fn declare(
         declared.usage_mask |= u8::from(is_used || is_written) << at[2];
         if is_written && !is_used {
             let joins = |&index: &usize| used[index] != 0 && rank(element, entry.stage) != 0;
-            packed.unwritten.push(Unwritten { side, varying: feeder.filter(joins), at, is_float, bits: 32 });
+            packed.unwritten.push(Unwritten {
+                side,
+                varying: feeder.filter(joins),
+                at,
+                is_float,
+                bits: 32,
+            });
         }
     }
     packed.elements[side as usize].push(declared);

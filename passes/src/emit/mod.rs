@@ -149,7 +149,9 @@ fn lay_out_signatures(
             None if entry.stage.is_ray_tracing() && entry.varyings.is_empty() => {
                 Signatures::default()
             }
-            None if let Some(stated) = job.options.dxc_signatures => dxc_signatures::pack(entry, used, stated)?,
+            None if let Some(stated) = job.options.dxc_signatures => {
+                dxc_signatures::pack(entry, used, stated)?
+            }
             None => signatures::pack(entry, used, job.options.keep_unread_inputs, warnings)?,
         };
         // A shading rate that is only declared needs its model too.

@@ -70,11 +70,25 @@ pub(super) struct Place {
 
 impl Place {
     pub fn scattered(side: Side) -> Self {
-        Self { side, element: 0, row: 0, rows: 1, in_rows: false, components: 0, scattered: [None; 8] }
+        Self {
+            side,
+            element: 0,
+            row: 0,
+            rows: 1,
+            in_rows: false,
+            components: 0,
+            scattered: [None; 8],
+        }
     }
 
     pub fn in_element(side: Side, id: u32, element: &Element, row: u32) -> Self {
-        Self { element: id, row, rows: element.rows(), components: element.columns.into(), ..Self::scattered(side) }
+        Self {
+            element: id,
+            row,
+            rows: element.rows(),
+            components: element.columns.into(),
+            ..Self::scattered(side)
+        }
     }
 
     pub fn put(&mut self, component: u8, at: [u32; 3]) {

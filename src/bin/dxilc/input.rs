@@ -140,7 +140,13 @@ impl Reader {
         options.root_signature_1_0 = flags.root_signature_version == RootVersion::V1_0;
         let expects_ir = matches!(flags.language, Some(LanguageName::Ir));
         let dxc = flags.dxc.clone();
-        Self { translator: foreign::translator(dxc.as_deref()), options, expects_ir, takes_containers: flags.containers, dxc }
+        Self {
+            translator: foreign::translator(dxc.as_deref()),
+            options,
+            expects_ir,
+            takes_containers: flags.containers,
+            dxc,
+        }
     }
 
     /// Whether a file that is found in a folder is compiled. GLSL or HLSL whose stage nothing tells
@@ -213,7 +219,8 @@ impl Reader {
 /// Whether an option acts on what only SPIR-V tells, such as which resources have a register of their own.
 fn needs_spirv(options: &Options, is_library: bool) -> bool {
     let Options { bindings, tessellation, .. } = options;
-    let picks_from_library = options.stage.map_or(is_library && options.entry_point.is_some(), |it| it.is_ray_tracing());
+    let picks_from_library =
+        options.stage.map_or(is_library && options.entry_point.is_some(), |it| it.is_ray_tracing());
     picks_from_library
         || (options.flip_y, options.flip_z, options.draw_base) != Default::default()
         || options.dispatch_base
@@ -225,7 +232,7 @@ fn needs_spirv(options: &Options, is_library: bool) -> bool {
         || tessellation.point_mode
         || bindings.flat.is_some()
         || !(bindings.map.is_empty() && bindings.shifts.is_empty())
-        || bindings.inferred_read_only_as_srvs
+        || bindings.inferred_read_only_as_srv
 }
 
 impl Input {

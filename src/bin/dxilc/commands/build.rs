@@ -110,7 +110,8 @@ impl Group {
                     .in_file(path))
             }
             Ok(Input { dxil: Some(_), .. }) => {
-                Err(Failure::refused("a container cannot be linked: compile it by itself").in_file(path))
+                Err(Failure::refused("a container cannot be linked: compile it by itself")
+                    .in_file(path))
             }
             result => result.map_err(|failure| failure.in_file(path)),
         };

@@ -169,7 +169,8 @@ fn find_inputs(inputs: &[PathBuf], reader: &Reader) -> Result<Vec<(PathBuf, Path
     // `a.vert.spv` gives `a.vert.dxil`, unless `a.vert` is compiled too.
     let names: HashSet<PathBuf> = found.iter().map(|(_, name)| name.clone()).collect();
     for (_, name) in &mut found {
-        let is_compiled = files::has_extension(name, &["spv"]) || files::has_extension(name, CONTAINER_EXTENSIONS);
+        let is_compiled = files::has_extension(name, &["spv"])
+            || files::has_extension(name, CONTAINER_EXTENSIONS);
         if is_compiled && !names.contains(&name.with_extension("")) {
             name.set_extension("");
         }
