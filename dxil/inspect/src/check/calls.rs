@@ -3,71 +3,148 @@
 use std::collections::BTreeMap;
 
 use dxilc_bitcode::{
-    Attribute, AttributeGroup, Function, FunctionId, Module, Op, Type, TypeId, Value,
+    Attribute, AttributeGroup, ConstantKind, Function, FunctionId, Module, Op, Type, TypeId, Value,
 };
 use dxilc_container::{Program, ShaderKind};
-use dxilc_ops::{OpTable, Overload, Scalar, ShaderModel, ValueType};
+use dxilc_ops::semantics::Role;
+use dxilc_ops::{Overload, Scalar, ShaderModel, Trait, ValueType};
 
-use super::operands::{Call, OperandChecker};
+use super::call_graph::Needs;
+use super::elements::Accesses;
+use super::facts::struct_name;
+use super::instructions::is_undefined;
+use super::operands::{OperandChecker, needs_group};
 use super::{Code, Faults, Rule};
-use crate::shader::is_op_function;
+use crate::shader::{called_op, is_op_function};
+
+pub(super) type Report<'r> = &'r mut dyn FnMut(Rule, String);
+
+/// A call to an op, with as many arguments as the op has operands. They are counted without the opcode.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub code: Code<'a>,
+    pub op: &'a dxilc_ops::Op,
+    pub roles: &'a [Role],
+    pub arguments: &'a [Value],
+}
+
+impl<'a> Call<'a> {
+    fn behind(code: Code<'a>, value: Value) -> Option<Self> {
+        let Value::Instruction(id) = value else { return None };
+        let operands = code.body.operands(&code.body[id]);
+        let op = called_op(code.module, code.ops, code.body[id].op, operands)?;
+        let call =
+            Self { code, op, roles: &code.ops.semantics_of(op).roles, arguments: &operands[1..] };
+        (call.arguments.len() == call.roles.len()).then_some(call)
+    }
+
+    /// The call whose result an operand is.
+    pub fn maker(&self, index: usize) -> Option<Self> {
+        Self::behind(self.code, *self.arguments.get(index)?)
+    }
+
+    /// The first operand that has this role.
+    pub fn operand(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&it| it == role)
+    }
+
+    pub fn is_defined(&self, index: usize) -> bool {
+        !is_undefined(self.code.module, self.arguments[index])
+    }
+
+    pub fn int(&self, index: usize) -> Option<u64> {
+        self.code.module.operand_int(*self.arguments.get(index)?)
+    }
+
+    /// The fields of an operand that is a constant struct of integers.
+    pub fn fields<const N: usize>(&self, index: usize) -> Option<[u32; N]> {
+        let module = self.code.module;
+        let Value::Constant(id) = *self.arguments.get(index)? else { return None };
+        match &module[id].kind {
+            ConstantKind::Null => Some([0; N]),
+            ConstantKind::Aggregate(members) if members.len() == N => {
+                let words: Option<Vec<u32>> =
+                    members.iter().map(|&member| Some(module.int_value(member)? as u32)).collect();
+                words?.try_into().ok()
+            }
+            _ => None,
+        }
+    }
+}
 
 pub(super) struct CallChecker<'a> {
-    ops: &'a OpTable,
     operands: OperandChecker<'a>,
-    /// Whether the declaration fits, for each pairing of function, opcode and stage seen so far.
-    judged: BTreeMap<(FunctionId, u32, ShaderKind), bool>,
+    /// For each pairing of function, opcode and stage seen so far: what the op needs, if its
+    /// declaration fits.
+    judged: BTreeMap<(FunctionId, u32, ShaderKind), Option<Needs>>,
 }
 
 impl<'a> CallChecker<'a> {
-    pub fn new(program: &'a Program, ops: &'a OpTable) -> Self {
-        Self { ops, operands: OperandChecker::new(program, ops), judged: BTreeMap::new() }
+    pub fn new(program: &'a Program) -> Self {
+        Self { operands: OperandChecker::new(program), judged: BTreeMap::new() }
     }
 
-    pub fn check(&mut self, code: Code, faults: &mut Faults) {
-        let module = code.module;
+    pub fn check(&mut self, code: Code, faults: &mut Faults) -> Needs {
+        let (module, mut accesses, mut needs) =
+            (code.module, Accesses::default(), Needs::default());
         for (id, instruction, arguments) in code.body.iter() {
+            let mut fault = |rule, message: String| faults.add_at(rule, code, id.index(), message);
+            if let (Op::ExtractValue, &[result, Value::Index(field)]) = (instruction.op, arguments)
+                && let Some(call) = Call::behind(code, result)
+                && !self.operands.has_field(call, field)
+            {
+                fault(
+                    Rule::ResourceUse,
+                    format!("{} gives no field {field} for its resource", call.op.name),
+                );
+            }
             let Op::Call { callee, .. } = instruction.op else { continue };
-            if !is_op_function(&module[callee].name) {
+            let function = &module[callee];
+            if !is_op_function(&function.name) {
                 continue;
             }
-            let mut fault = |rule, message: String| faults.add_at(rule, code, id.index(), message);
             let Some(opcode) = arguments.first().and_then(|&opcode| module.operand_int(opcode))
             else {
                 fault(
                     Rule::OperandConstant,
-                    format!("the opcode of {} is not a constant", module[callee].name),
+                    format!("the opcode of {} is not a constant", function.name),
                 );
                 continue;
             };
-            let Some(op) = opcode.try_into().ok().and_then(|opcode| self.ops.op(opcode)) else {
+            let Some(op) = opcode.try_into().ok().and_then(|opcode| code.ops.op(opcode)) else {
                 fault(Rule::OpUnknown, format!("no op has the opcode {opcode}"));
                 continue;
             };
-            let fits = self.judged.entry((callee, op.opcode, code.stage));
-            if !*fits.or_insert_with(|| {
-                check_declaration(code, self.ops, op, &module[callee], &mut fault)
-            }) {
-                continue;
-            }
-            for (operand, argument) in op.operands.iter().zip(&arguments[1..]) {
-                if operand.constant && !matches!(argument, Value::Constant(_)) {
-                    fault(
-                        Rule::OperandConstant,
-                        format!("the {} of {} is not a constant", operand.name, op.name),
-                    );
-                }
-            }
-            self.operands.check(Call { code, op, arguments: &arguments[1..] }, &mut fault);
+            let judged = *self.judged.entry((callee, op.opcode, code.stage)).or_insert_with(|| {
+                check_declaration(code, op, function, &mut fault)
+                    .then(|| needs_of(code.program, op))
+            });
+            let Some((of_op, call)) = judged.zip(Call::behind(code, id.into())) else { continue };
+            needs = needs | of_op;
+            needs.group |= (0..call.roles.len()).any(|at| needs_group(call, at));
+            self.operands.check(call, &mut fault);
+            accesses.check(call, &mut fault);
         }
-        self.operands.finish_function(code, faults);
+        accesses.finish(code, faults);
+        needs
+    }
+}
+
+fn needs_of(program: &Program, op: &dxilc_ops::Op) -> Needs {
+    let model = ShaderModel::new(program.shader_model.major, program.shader_model.minor);
+    let unfit =
+        ShaderKind::ALL.iter().filter(|&&kind| op.least_model(kind).is_none_or(|it| it > model));
+    Needs {
+        unfit_stages: unfit.fold(0, |bits, &kind| bits | 1 << kind as u32),
+        derivatives: (op.has(Trait::Derivative) || op.has(Trait::Gradient))
+            && !op.has(Trait::Feedback),
+        group: false,
     }
 }
 
 /// Tells whether the function has the op's operands, so that they can be looked at.
 fn check_declaration(
     code: Code,
-    ops: &OpTable,
     op: &dxilc_ops::Op,
     function: &Function,
     fault: &mut impl FnMut(Rule, String),
@@ -80,7 +157,7 @@ fn check_declaration(
         );
         return false;
     };
-    let Some(declaration) = ops.declaration(op, overload, code.program.native_16_bit) else {
+    let Some(declaration) = code.ops.declaration(op, overload, code.program.native_16_bit) else {
         fault(Rule::OpOverload, format!("{} has no overload {name}", op.name));
         return false;
     };
@@ -97,7 +174,7 @@ fn check_declaration(
 
     let stage = code.stage;
     let for_stage = if code.stage == ShaderKind::Library {
-        Some(op.first_model())
+        op.least_model(stage).map(|_| op.first_model())
     } else {
         op.least_model(stage)
     };
@@ -151,19 +228,20 @@ fn are_types(module: &Module, found: &[TypeId], wanted: &[ValueType]) -> bool {
 }
 
 fn is_type(module: &Module, found: TypeId, wanted: &ValueType) -> bool {
-    let is_named = |ty: TypeId, wanted: &str| matches!(&module[ty], Type::Struct { name: Some(name), .. } if **name == *wanted);
+    let is_named = |ty: TypeId, wanted: &str| struct_name(module, ty) == Some(wanted);
     match (wanted, &module[found]) {
         (ValueType::Void, _) => found == TypeId::VOID,
         (&ValueType::Scalar(scalar), _) => found == scalar_type(scalar),
         (&ValueType::Vector(scalar, count), &Type::Vector { element, length }) => {
             (element, length) == (scalar_type(scalar), count)
         }
-        (&ValueType::Pointer(scalar), &Type::Pointer { pointee, .. }) => {
+        (&ValueType::Pointer(scalar), &Type::Pointer { pointee, address_space: 0 }) => {
             pointee == scalar_type(scalar)
         }
-        (ValueType::Struct { name, fields: wanted }, Type::Struct { fields, .. }) => {
-            is_named(found, name) && are_types(module, fields, wanted)
-        }
+        (
+            ValueType::Struct { name, fields: wanted },
+            Type::Struct { fields, packed: false, .. },
+        ) => is_named(found, name) && are_types(module, fields, wanted),
         (ValueType::UserStruct { name, pointer: false }, _) => is_named(found, name),
         (ValueType::UserStruct { name, pointer: true }, &Type::Pointer { pointee, .. }) => {
             is_named(pointee, name)

@@ -1,11 +1,11 @@
 //! The shape of a function's blocks: loops, phis, and whether values are defined before their use.
 
-use dxilc_bitcode::{Body, Op, Value};
+use dxilc_bitcode::{Body, InstructionId, Op, Value};
 use dxilc_core::dominators::Dominators;
 
 use super::{Code, Faults, Rule};
 
-struct Graph {
+pub(super) struct Graph {
     /// By instruction.
     block_of: Vec<usize>,
     successors: Vec<Vec<usize>>,
@@ -40,6 +40,19 @@ impl Graph {
         !self.tree.reaches(b) || self.tree.dominates(a, b)
     }
 
+    /// Whether every path to the second instruction passes the first.
+    pub fn precedes(&self, first: InstructionId, second: InstructionId) -> bool {
+        match [first, second].map(|id| self.block_of[id.index()]) {
+            [a, b] if a == b => first < second || !self.tree.reaches(b),
+            [a, b] => self.dominates(a, b),
+        }
+    }
+
+    /// The same of the blocks that they are in.
+    pub fn block_precedes(&self, first: InstructionId, second: InstructionId) -> bool {
+        self.dominates(self.block_of[first.index()], self.block_of[second.index()])
+    }
+
     fn reaches_an_exit(&self) -> Vec<bool> {
         let mut reaches: Vec<bool> = self.successors.iter().map(Vec::is_empty).collect();
         let mut pending: Vec<usize> = (0..reaches.len()).filter(|&block| reaches[block]).collect();
@@ -61,10 +74,11 @@ fn as_block(value: &Value) -> Option<usize> {
     }
 }
 
-pub(super) fn check(code: Code, faults: &mut Faults) {
+pub(super) fn check(code: Code, faults: &mut Faults) -> Option<Graph> {
     let name = &code.function.name;
     let Some(graph) = Graph::of(code.body) else {
-        return faults.add(Rule::Bitcode, format_args!("the blocks of {name} are incomplete"));
+        faults.add(Rule::Bitcode, format_args!("the blocks of {name} are incomplete"));
+        return None;
     };
     if !graph.predecessors[0].is_empty() {
         faults.add(Rule::PhiEdges, format_args!("a branch goes to the first block of {name}"));
@@ -83,6 +97,7 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
         );
     }
     check_values(code, &graph, faults);
+    Some(graph)
 }
 
 fn check_values(code: Code, graph: &Graph, faults: &mut Faults) {
@@ -90,9 +105,14 @@ fn check_values(code: Code, graph: &Graph, faults: &mut Faults) {
     for (id, instruction, operands) in code.body.iter() {
         let (user, block) = (id.index(), graph.block_of[id.index()]);
         let is_defined = if instruction.op == Op::Phi {
-            let mut sources: Vec<usize> = operands.iter().filter_map(as_block).collect();
-            sources.sort_unstable();
-            if !phis_allowed || sources != graph.predecessors[block] {
+            let mut edges: Vec<_> =
+                operands.chunks(2).map(|it| (as_block(&it[1]), it[0])).collect();
+            edges.sort_unstable_by_key(|edge| edge.0);
+            let sources = edges.iter().filter_map(|edge| edge.0);
+            let is_complete =
+                !edges.is_empty() && sources.eq(graph.predecessors[block].iter().copied());
+            let is_torn = edges.windows(2).any(|it| it[0].0 == it[1].0 && it[0].1 != it[1].1);
+            if !phis_allowed || !is_complete || is_torn {
                 faults.add_at(
                     Rule::PhiEdges,
                     code,
@@ -109,11 +129,8 @@ fn check_values(code: Code, graph: &Graph, faults: &mut Faults) {
             })
         } else {
             phis_allowed = instruction.op.is_terminator();
-            operands.iter().all(|operand| match operand {
-                Value::Instruction(value) if graph.block_of[value.index()] == block => {
-                    value.index() < user || !graph.tree.reaches(block)
-                }
-                Value::Instruction(value) => graph.dominates(graph.block_of[value.index()], block),
+            operands.iter().all(|operand| match *operand {
+                Value::Instruction(value) => graph.precedes(value, id),
                 _ => true,
             })
         };

@@ -6,7 +6,10 @@ use std::fmt::Debug;
 use dxilc_container::{
     Container, Features, PREVIEW_DIGEST, PartName, PipelineState, ProgramHeader, ReadError,
 };
-use dxilc_container::{RuntimeData, derived_parts, digest, read_signature, shader_hash};
+use dxilc_container::{
+    Program, RuntimeData, Version, derived_parts, digest, is_order_disputed, read_signature,
+    shader_hash,
+};
 use dxilc_ops::OpTable;
 
 use super::{CheckOptions, Faults, Rule};
@@ -82,11 +85,22 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     }
     let forbidden =
         if program.is_library() { PartName::ROOT_SIGNATURE } else { PartName::COMPILER_VERSION };
-    if container.part(forbidden).is_some() {
+    for forbidden in
+        [forbidden, PartName::SOURCE].into_iter().filter(|&it| container.part(it).is_some())
+    {
         faults.add(
             Rule::PartForbidden,
             format_args!("{} cannot have {forbidden}", program.profile()),
         );
+    }
+    if container.part(PartName::COMPILER_VERSION).is_some_and(|it| !is_compiler_version(it.data)) {
+        faults.add(Rule::Container, "the VERS part is malformed");
+    }
+    if let Some(part) = container.part(PartName::DEBUG_PROGRAM)
+        && let Some((_, bitcode)) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))
+        && let Err(error) = dxilc_bitcode::read(bitcode)
+    {
+        faults.add(Rule::Bitcode, format_args!("in the ILDB part: {error}"));
     }
 
     let Some(expected) = faults.take(Rule::Metadata, derived_parts(&shader.module, program, ops))
@@ -104,12 +118,36 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
                 faults.add(Rule::PartForbidden, format_args!("this module cannot have {name}"))
             }
             (Some(found), Some(wanted)) => match difference(name, found.data, wanted.data) {
-                Ok(None) => {}
+                Ok(None) if has_valid_layout(program, name, found.data, wanted.data) => {}
+                Ok(None) => faults.add(
+                    Rule::PartMismatch,
+                    format_args!("{name} is not laid out as the validator demands"),
+                ),
                 Ok(Some(text)) => faults.add(Rule::PartMismatch, format_args!("{name} {text}")),
                 Err(error) => faults.add(Rule::PartMismatch, error),
             },
         }
     }
+}
+
+/// Validators before 1.9 compare bytes, but their builds sort some long signatures differently.
+fn has_valid_layout(program: &Program, name: PartName, found: &[u8], wanted: &[u8]) -> bool {
+    let signature = DERIVED[1..4].iter().position(|&it| it == name);
+    let is_disputed = |at: usize| is_order_disputed(program.entry_points[0].signatures()[at]);
+    found == wanted
+        || program.validator >= Version::validator(9)
+        || (found.len() == wanted.len() && signature.is_some_and(is_disputed))
+}
+
+/// Three words and a length, then up to two strings, padded with zeros to a whole word.
+fn is_compiler_version(part: &[u8]) -> bool {
+    let Some((&[.., a, b, c, d], rest)) = part.split_first_chunk::<16>() else { return false };
+    let length = u32::from_le_bytes([a, b, c, d]) as usize;
+    rest.split_at_checked(length).is_some_and(|(strings, padding)| {
+        rest.len() == length.next_multiple_of(4)
+            && padding.iter().chain(strings.last()).all(|&byte| byte == 0)
+            && strings.iter().filter(|&&byte| byte == 0).count() <= 2
+    })
 }
 
 /// Compares contents, not bytes, where compilers may lay out the same thing differently.

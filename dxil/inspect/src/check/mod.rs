@@ -1,27 +1,42 @@
-//! Finds faults in a container: the structural rules of DXC's validator, and those that it lets
-//! through although drivers need them. It does not replace that validator.
+//! Finds faults in a container: the rules of DXC's validator and of LLVM's verifier, and those that
+//! they let through although drivers need them.
 
+mod annotations;
+mod attachments;
+mod attributes;
+mod call_graph;
 mod calls;
 mod control_flow;
 mod declarations;
+mod elements;
 mod envelope;
+mod facts;
+mod handles;
 mod instructions;
+mod mesh;
+mod metadata;
 mod operands;
+mod pointers;
+mod resource_ops;
 mod resources;
 mod root_signature;
 mod rule;
+mod shapes;
 mod signatures;
 mod stages;
+mod symbols;
+mod typing;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use dxilc_bitcode::{Body, Function, Module};
+use dxilc_bitcode::{Body, Function, Module, TypeId, Value};
 use dxilc_container::{
     Container, Declared, EntryPoint, PartName, Program, ProgramHeader, ShaderKind, StageProperties,
     read_declared,
 };
 use dxilc_ops::OpTable;
+use facts::Facts;
 pub use rule::Rule;
 
 use crate::shader::Shader;
@@ -63,14 +78,20 @@ impl fmt::Display for Fault {
 pub fn check(bytes: &[u8], ops: &OpTable, options: CheckOptions) -> Vec<Fault> {
     let mut faults = Faults::default();
     if let Some(shader) = open(bytes, options, &mut faults) {
+        let (module, program) = (&shader.module, &shader.declared.program);
+        let facts = Facts::of(module, program);
         envelope::check_parts(&shader, ops, &mut faults);
         declarations::check(&shader, ops, &mut faults);
-        resources::check(&shader.declared.program, &mut faults);
-        stages::check(&shader, &mut faults);
-        for entry in &shader.declared.program.entry_points {
-            signatures::check(&shader.declared.program, entry, &mut faults);
+        metadata::check(&shader, &mut faults);
+        typing::check_module(module, &mut faults);
+        symbols::check(module, program, &facts, &mut faults);
+        attributes::check(module, program.is_library(), &mut faults);
+        resources::check(module, program, &facts, &mut faults);
+        stages::check(&shader, &facts.sizes, &mut faults);
+        for entry in &program.entry_points {
+            signatures::check(&shader.declared, entry, &mut faults);
         }
-        check_code(&shader, ops, &mut faults);
+        check_code(&shader, ops, &facts, &mut faults);
     }
     faults.found
 }
@@ -99,25 +120,33 @@ fn open<'a>(bytes: &'a [u8], options: CheckOptions, faults: &mut Faults) -> Opti
     Some(Shader { container, header, module, declared })
 }
 
-fn check_code(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
+fn check_code(shader: &Shader, ops: &OpTable, facts: &Facts, faults: &mut Faults) {
     let (module, program) = (&shader.module, &shader.declared.program);
     let mut entries = BTreeMap::new();
     for entry in &program.entry_points {
         entries.insert(&*entry.function, entry);
         if let StageProperties::Hull { patch_function, .. } = &entry.stage {
-            entries.insert(patch_function, entry);
+            entries.entry(patch_function).or_insert(entry);
         }
     }
-    let mut calls = calls::CallChecker::new(program, ops);
-    for function in &module.functions {
+    let mut calls = calls::CallChecker::new(program);
+    let mut needs = vec![Default::default(); module.functions.len()];
+    for (function, needs) in module.functions.iter().zip(&mut needs) {
         let Some(body) = &function.body else { continue };
         let entry = entries.get(&*function.name).copied();
         let stage = entry.map_or(program.kind, |entry| entry.stage.kind());
-        let code = Code { module, program, function, body, entry, stage };
+        let code = Code { module, program, ops, facts, function, body, entry, stage };
+        typing::check(code, faults);
         instructions::check(code, faults);
-        control_flow::check(code, faults);
-        calls.check(code, faults);
+        attachments::check(code, faults);
+        let group = pointers::check(code, faults);
+        if let Some(graph) = control_flow::check(code, faults) {
+            mesh::check(code, &graph, faults);
+        }
+        let of_memory = call_graph::Needs { group, ..Default::default() };
+        *needs = (calls.check(code, faults) | of_memory, entry);
     }
+    call_graph::check(module, program, &needs, faults);
 }
 
 /// One function with a body, and what surrounds it.
@@ -125,12 +154,20 @@ fn check_code(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
 struct Code<'a> {
     module: &'a Module,
     program: &'a Program,
+    ops: &'a OpTable,
+    facts: &'a Facts,
     function: &'a Function,
     body: &'a Body,
     /// The entry point whose signatures the function may use.
     entry: Option<&'a EntryPoint>,
     /// `Library` for a function that any stage might call.
     stage: ShaderKind,
+}
+
+impl Code<'_> {
+    fn type_of(self, value: Value) -> TypeId {
+        self.module.value_type(self.function, value)
+    }
 }
 
 #[derive(Default)]

@@ -13,5 +13,8 @@ pub(super) fn check(container: &Container, shader: Option<&Declared>, faults: &m
     let own = signature.faults().into_iter().map(|fault| fault.message);
     let misfits = shader.into_iter().flat_map(|shader| signature.misfits(&shader.program));
     let late = signature.runtime_faults(shader.map_or(ShaderFlags::empty(), |shader| shader.flags));
-    own.chain(misfits).chain(late).for_each(|message| faults.add(Rule::RootSignature, message));
+    own.chain(misfits).for_each(|message| faults.add(Rule::RootSignature, message));
+    for message in late {
+        faults.add(Rule::Runtime, format_args!("the root signature is refused: {message}"));
+    }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxilc_container::{
-    ComponentType, Element, EntryPoint, Interpolation, Program, ShaderKind, SystemValue,
+    ComponentType, Declared, Element, EntryPoint, Interpolation, ShaderFlags, ShaderKind,
+    SystemValue,
 };
 
 use super::{Faults, Rule};
@@ -61,8 +62,13 @@ fn role(kind: ShaderKind, side: Side, value: SystemValue) -> Option<Role> {
     })
 }
 
-pub(super) fn check(program: &Program, entry: &EntryPoint, faults: &mut Faults) {
-    let kind = entry.stage.kind();
+pub(super) fn check(declared: &Declared, entry: &EntryPoint, faults: &mut Faults) {
+    let (program, kind) = (&declared.program, entry.stage.kind());
+    if kind == ShaderKind::Pixel
+        && let Some(problem) = pixel_problem(entry)
+    {
+        faults.add(Rule::Interpolation, format_args!("{} {problem}", entry.name));
+    }
     for (side, signature) in
         [Side::Input, Side::Output, Side::Third].into_iter().zip(entry.signatures())
     {
@@ -81,7 +87,7 @@ pub(super) fn check(program: &Program, entry: &EntryPoint, faults: &mut Faults) 
                     placement_problem(
                         element,
                         role,
-                        kind == ShaderKind::Geometry && side == Side::Output,
+                        program.kind == ShaderKind::Geometry && side == Side::Output,
                     ),
                 ),
                 (Rule::Interpolation, interpolation_problem(element, kind, side)),
@@ -115,12 +121,21 @@ pub(super) fn check(program: &Program, entry: &EntryPoint, faults: &mut Faults) 
                 if let Some((rule, problem)) = conflicts.next() {
                     faults.add(rule, format_args!("{label} {problem} in register {row}"));
                 }
-                neighbours.push((element, role));
+                // Four fill a register, and more would make the work quadratic.
+                neighbours.extend((neighbours.len() < 4).then_some((element, role)));
             }
         }
-        let is_distance = |element: &Element| {
-            matches!(element.system_value, SystemValue::ClipDistance | SystemValue::CullDistance)
+        let has_room = |row| {
+            let mut elements = registers.get(&(0, row)).into_iter().flatten();
+            elements.all(|(it, _)| {
+                it.mask() < 8 && it.rows() == 1 && it.interpolation <= Interpolation::Constant
+            })
         };
+        let needs_room = (program.kind, side) == (ShaderKind::Pixel, Side::Input)
+            && declared.flags.contains(ShaderFlags::VIEW_ID);
+        if needs_room && !(0..32).any(has_room) {
+            faults.add(Rule::Packing, "the inputs leave no column for the view's number");
+        }
         for stream in 0..4 {
             let rows = registers.range((stream, 0)..=(stream, u32::MAX));
             if rows
@@ -131,6 +146,44 @@ pub(super) fn check(program: &Program, entry: &EntryPoint, faults: &mut Faults) 
                 faults.add(Rule::Packing, "clip and cull distances take more than two registers");
             }
         }
+    }
+}
+
+fn is_distance(element: &Element) -> bool {
+    matches!(element.system_value, SystemValue::ClipDistance | SystemValue::CullDistance)
+}
+
+fn is_factor(element: &Element) -> bool {
+    matches!(element.system_value, SystemValue::TessFactor | SystemValue::InsideTessFactor)
+}
+
+fn pixel_problem(entry: &EntryPoint) -> Option<&'static str> {
+    use Interpolation::*;
+    use SystemValue::{Barycentrics, DepthGreaterEqual, DepthLessEqual, Position, SampleIndex};
+    let modes = |value| {
+        entry.inputs.iter().filter(move |it| it.system_value == value).map(|it| it.interpolation)
+    };
+    let is_per_sample = entry
+        .inputs
+        .iter()
+        .any(|it| it.system_value == SampleIndex || it.interpolation.is_per_sample());
+    let is_conservative = entry
+        .outputs
+        .iter()
+        .any(|it| matches!(it.system_value, DepthLessEqual | DepthGreaterEqual));
+    let with_perspective = modes(Barycentrics)
+        .filter(|it| matches!(it, Linear | LinearCentroid | LinearSample))
+        .count();
+    if is_conservative
+        && !is_per_sample
+        && modes(Position).any(|it| !matches!(it, Undefined | LinearNoPerspectiveCentroid))
+    {
+        Some("writes conservative depth, so it must read its position at the centroid")
+    } else if modes(Barycentrics).any(|it| it <= Constant) {
+        Some("has barycentrics that are not interpolated")
+    } else {
+        (with_perspective > 1 || modes(Barycentrics).count() - with_perspective > 1)
+            .then_some("has two barycentrics with one kind of perspective")
     }
 }
 
@@ -149,18 +202,25 @@ fn semantic_problem(element: &Element) -> Option<&'static str> {
     let is_float = ty.is_float() && !ty.is_64_bit();
     let is_single = columns == 1 && element.rows() == 1;
     let has_right_type = match system_value {
-        Arbitrary | Target => ty != ComponentType::Invalid && !(ty.is_float() && ty.is_64_bit()),
-        Position => is_float && columns == 4,
-        Barycentrics => is_float && columns == 3,
+        Arbitrary => is_float || (ComponentType::I1..=ComponentType::U64).contains(&ty),
+        Target => is_float || (ComponentType::I1..=ComponentType::U32).contains(&ty),
+        Position => is_float && (element.rows(), columns) == (1, 4),
+        Barycentrics => is_float && (element.rows(), columns) == (1, 3),
         ClipDistance | CullDistance | TessFactor | InsideTessFactor => is_float,
         Depth | DepthLessEqual | DepthGreaterEqual => is_float && is_single,
         CullPrimitive => ty == ComponentType::I1 && is_single,
-        IsFrontFace => {
-            matches!(ty, ComponentType::U32 | ComponentType::I32 | ComponentType::I1) && is_single
-        }
+        IsFrontFace => matches!(ty, ComponentType::U32 | ComponentType::I32) && is_single,
+        Coverage => ty == ComponentType::U32 && is_single,
         _ => matches!(ty, ComponentType::U32 | ComponentType::U16) && is_single,
     };
-    if !(1..=64).contains(&element.semantic.len()) {
+    let last_index = match system_value {
+        Arbitrary | Target | ClipDistance | CullDistance => u32::MAX,
+        Barycentrics => 1,
+        _ => 0,
+    };
+    if element.indices.first() > Some(&last_index) {
+        Some("has an index that its system value cannot have")
+    } else if !(1..=64).contains(&element.semantic.len()) {
         Some("needs a name of 1 to 64 bytes")
     } else if system_value
         .semantic()
@@ -201,6 +261,7 @@ fn interpolation_problem(element: &Element, kind: ShaderKind, side: Side) -> Opt
     }
 }
 
+/// Between an element and one that was placed before it.
 fn conflict(
     a: (&Element, Role),
     b: (&Element, Role),
@@ -208,11 +269,20 @@ fn conflict(
 ) -> Option<(Rule, &'static str)> {
     let ((left, left_role), (right, right_role)) =
         if a.0.column <= b.0.column { (a, b) } else { (b, a) };
-    let modes = [left.interpolation, right.interpolation];
+    // An array may be indexed, which takes the other elements of its rows along.
+    let span = |it: &Element| (it.row.unwrap_or(0), it.row.unwrap_or(0).saturating_add(it.rows()));
+    let is_dragged = |(one, role): (&Element, Role), array: &Element| match span(one) {
+        (first, end) if is_factor(one) => span(array).0 < first || span(array).1 > end,
+        _ => role != Role::User && !is_distance(one) && array.rows() > 1,
+    };
     if left.mask() & right.mask() != 0 {
         Some((Rule::ElementOverlap, "overlaps another element"))
-    } else if modes[0] != modes[1] && !modes.contains(&Interpolation::Undefined) {
+    } else if b.0.interpolation != Interpolation::Undefined
+        && a.0.interpolation != b.0.interpolation
+    {
         Some((Rule::Interpolation, "meets another interpolation mode"))
+    } else if is_dragged(a, b.0) || is_dragged(b, a.0) {
+        Some((Rule::Packing, "puts a system value beside an array"))
     } else if left_role > right_role {
         Some((Rule::Packing, "breaks the order of user, system and generated values"))
     } else if native_16_bit && left.component_type.is_16_bit() != right.component_type.is_16_bit() {

@@ -13,14 +13,14 @@ use dxilc_container::{
 };
 use dxilc_container::{Version, WaveSize, registers_used};
 
+use super::facts::GROUP_SHARED;
 use super::{Faults, Rule};
 use crate::shader::Shader;
 
 const LARGEST_PAYLOAD: u64 = 16 * 1024;
 
-pub(super) fn check(shader: &Shader, faults: &mut Faults) {
+pub(super) fn check(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
     let (module, program) = (&shader.module, &shader.declared.program);
-    let sizes = TypeSizes::of(module);
     let functions: BTreeMap<&str, &Function> =
         module.functions.iter().map(|function| (&*function.name, function)).collect();
     for entry in &program.entry_points {
@@ -28,28 +28,63 @@ pub(super) fn check(shader: &Shader, faults: &mut Faults) {
         check_tess_factors(entry, faults);
         if let Some(problem) = functions
             .get(&*entry.function)
-            .and_then(|function| type_problem(module, &sizes, function, &entry.stage))
+            .and_then(|function| type_problem(module, sizes, function, &entry.stage))
         {
             faults.add(Rule::EntryFunction, format_args!("{} {problem}", entry.name));
         }
     }
+    check_patch_functions(module, &program.entry_points, &functions, faults);
+
     let allowed = match program.kind {
-        ShaderKind::Library => u64::MAX,
-        ShaderKind::Compute | ShaderKind::Amplification => 32 * 1024,
+        ShaderKind::Library if program.validator >= Version::validator(9) => u64::MAX,
+        ShaderKind::Library | ShaderKind::Compute | ShaderKind::Amplification => 32 * 1024,
         ShaderKind::Mesh => 28 * 1024,
         _ => 0,
     };
-    // The runtime counts a mesh shader's payload too.
-    let payload = match program.entry_points.first().map(|entry| &entry.stage) {
-        Some(&StageProperties::Mesh { payload_size, .. }) => payload_size,
-        _ => 0,
-    };
-    let used = sizes.group_shared_bytes(module).saturating_add(payload.into());
-    if used > allowed {
+    let used = sizes.group_shared_bytes(module);
+    let mut globals = module.globals.iter();
+    if used > allowed || (allowed == 0 && globals.any(|it| it.address_space == GROUP_SHARED)) {
         faults.add(
             Rule::GroupShared,
             format_args!("{used} bytes are used, and a {} shader has {allowed}", program.kind),
         );
+    } else if let [EntryPoint { stage: StageProperties::Mesh { payload_size, .. }, .. }] =
+        program.entry_points[..]
+        && used.saturating_add(payload_size.into()) > allowed
+    {
+        let message =
+            format_args!("the payload and {used} bytes of group-shared memory exceed {allowed}");
+        faults.add(Rule::Runtime, message);
+    }
+}
+
+/// A function that serves several hull shaders is checked against the first, so the others must be alike.
+fn check_patch_functions(
+    module: &Module,
+    entries: &[EntryPoint],
+    functions: &BTreeMap<&str, &Function>,
+    faults: &mut Faults,
+) {
+    let mut owners: BTreeMap<_, _> = entries.iter().map(|it| (&it.function, it)).collect();
+    for entry in entries {
+        let StageProperties::Hull { patch_function: name, .. } = &entry.stage else { continue };
+        let owner = *owners.entry(name).or_insert(entry);
+        let shape = |it: &Element| (it.system_value, it.rows(), it.columns);
+        let signature = functions.get(&**name).and_then(|it| module.signature(it.ty));
+        let problem = if owner.function == *name || signature != Some((TypeId::VOID, &[])) {
+            "must take and return nothing, and be no entry point"
+        } else if !owner
+            .patch_or_primitive
+            .iter()
+            .map(shape)
+            .eq(entry.patch_or_primitive.iter().map(shape))
+        {
+            "serves hull shaders with different patch constants"
+        } else {
+            continue;
+        };
+        faults
+            .add(Rule::EntryFunction, format_args!("the patch-constant function {name} {problem}"));
     }
 }
 
@@ -118,7 +153,7 @@ impl Limits<'_> {
     fn wave_size(&mut self, WaveSize { min, max, preferred }: WaveSize, model: Version) {
         let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
         let is_range = is_size(max)
-            && max > min
+            && max >= min
             && (preferred == 0 || (is_size(preferred) && (min..=max).contains(&preferred)));
         self.require(
             is_size(min) && ((max, preferred) == (0, 0) || is_range),
@@ -147,8 +182,10 @@ impl Limits<'_> {
                     matches!(topology, PointList | LineStrip | TriangleStrip),
                     "must write points or strips",
                 );
+                self.require(stream_mask != 0, "has no stream");
                 self.require(
-                    stream_mask <= 1 || topology == PointList,
+                    stream_mask <= 1 && entry.outputs.iter().all(|it| it.stream == 0)
+                        || topology == PointList,
                     "must write points, since it uses later streams",
                 );
                 self.within("output vertices", max_vertices, 0..=1024);
@@ -168,8 +205,9 @@ impl Limits<'_> {
                 max_tess_factor,
                 ..
             } => {
-                self.within("input control points", input_control_points, 0..=32);
-                self.within("output control points", output_control_points, 0..=32);
+                let least = u64::from(!entry.inputs.is_empty());
+                self.within("input control points", input_control_points, least..=32);
+                self.within("output control points", output_control_points, 1..=32);
                 self.within(
                     "output scalars",
                     scalars(&entry.outputs) * u64::from(output_control_points),
@@ -208,7 +246,7 @@ impl Limits<'_> {
                 self.advise(topology != MeshTopology::Undefined, "has no topology");
                 let rows = [&entry.outputs, &entry.patch_or_primitive]
                     .map(|signature| u64::from(registers_used(signature, 0)));
-                self.within("output registers", rows[0].max(rows[1]), 0..=32);
+                self.within("output registers", rows[0] + rows[1], 0..=32);
                 let bytes = |signature: &[Element], count: u32| {
                     4 * scalars(signature) * u64::from(count).next_multiple_of(32)
                 };

@@ -1,9 +1,9 @@
 //! Sound containers pass, and each kind of fault is found on its own.
 
+use dxilc_bitcode::{Align, Attachment, Linkage, Ordering, Type, TypeId, Value};
 use dxilc_bitcode::{
     Attribute, BinaryOp, CastOp, Flags, Function, FunctionId, Global, InstructionId, Module, Op,
 };
-use dxilc_bitcode::{Ordering, Type, TypeId, Value};
 use dxilc_container::*;
 use dxilc_harness::suite::compile;
 use dxilc_inspect::{CheckOptions, Fault, Rule, check};
@@ -21,14 +21,22 @@ fn no_faults(bytes: &[u8]) -> Result<(), String> {
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n  ")) }
 }
 
+/// DXC itself does not heed all advice.
+fn no_fatal_faults(bytes: &[u8]) -> Result<(), String> {
+    if faults(bytes).iter().any(|fault| fault.rule.is_fatal()) { no_faults(bytes) } else { Ok(()) }
+}
+
 #[test]
 fn dxcs_output_passes_once_signed() {
-    for_each(no_faults);
+    for_each(no_fatal_faults);
+    for ending in ["vs_6_0 -E plain", "ps_6_0 -E plain", "lib_6_6"] {
+        no_faults(sample(ending)).unwrap();
+    }
 }
 
 #[test]
 fn our_own_assembly_passes() {
-    for_each(|bytes| no_faults(&rebuilt(bytes, |_, _| ())));
+    for_each(|bytes| no_fatal_faults(&rebuilt(bytes, |_, _| ())));
     no_faults(&shader_of(|_| ())).unwrap();
     no_faults(&RootSignature::default().to_container().unwrap()).unwrap();
 }
@@ -169,6 +177,15 @@ cases! {
         with_part(&with_module(&doubled, |module| module.functions[0].body = plain), PartName::FEATURES, |part| part.fill(0))
     };
     shading_rate_before_6_4: FeatureModel = rebuilt(sample("-E routed"), |_, program| program.shader_model = Version::model(3));
+    two_functions_of_one_name: Symbol = with_module(&sine(), |module| module.functions.push(module.functions[0].clone()));
+    variable_without_an_initializer: Symbol = shader_of(|code| {
+        let global = code.module.add_global(Global { linkage: Linkage::Internal, ..Global::new("bare", TypeId::I32) });
+        let address = code.module.global_address(global);
+        code.push(Op::Load { align: Align::NONE, volatile: false, atomic: None }, TypeId::I32, &[address.into()]);
+    });
+    opposite_attributes: Attributes = with_module(&sine(), |module| {
+        module.functions[0].attributes = module.function_attributes(vec![Attribute::READ_NONE, Attribute::READ_ONLY]);
+    });
     unused_function: UnusedDeclaration = with_module(vertex(), |module| module.functions.push(Function::new("spare", module.functions[0].ty)));
     unused_variable: UnusedDeclaration = with_module(vertex(), |module| module.globals.push(Global::new("spare", TypeId::I32)));
     llvm_intrinsic: ForeignFunction = with_module(&sine(), |module| declaration(module, "dx.op.unary.f32").name = "llvm.powi.f32".into());
@@ -222,11 +239,43 @@ cases! {
     barrier_without_memory: Barrier = with_argument(sample("-E atomics"), "Barrier", 1, word(1));
     handle_of_no_resource: Handle = with_argument(compute(), "CreateHandle", 2, word(9));
     sample_with_a_comparison_sampler: ResourceUse = rebuilt(sample("ps_6_0 -E clamped"), |_, program| program.resources[1].comparison_sampler = true);
+    sample_without_a_coordinate: Coordinates = with_argument(sample("ps_6_0 -E clamped"), "Sample", 4, |module, _| module.const_undef(TypeId::FLOAT).into());
+    row_past_the_constant_buffer: ResourceUse = with_argument(vertex(), "CBufferLoadLegacy", 2, word(4096));
+    vertex_in_a_vertex_shader: ElementAccess = with_argument(&sine(), "LoadInput", 4, word(0));
+    no_dispatch: OpOrder = rebuilt(&shader_of(|_| ()), |_, program| {
+        (program.kind, program.shader_model) = (ShaderKind::Amplification, Version::model(5));
+        program.entry_points[0].stage = StageProperties::Amplification { threads: [1; 3], payload_size: 4 };
+    });
     partial_store_to_a_texture: StoreMask = with_argument(sample("cs_6_0 -E typed"), "TextureStore", 9, byte(1));
     column_outside_its_element: ElementAccess = with_argument(&sine(), "LoadInput", 3, byte(1));
     position_partly_written: OutputUnwritten = with_argument(&sine(), "StoreOutput", 3, byte(1));
 
     fence: Instruction = shader_of(|code| _ = code.push(Op::Fence(Ordering::SeqCst), TypeId::VOID, &[]));
+    widening_truncation: OperandType = shader_of(|code| {
+        let one = code.int(TypeId::I32, 1);
+        code.push(Op::Cast(CastOp::Trunc), TypeId::I64, &[one.into()]);
+    });
+    shifted_float: OperandType = shader_of(|code| {
+        let one = code.module.const_f32(1.0);
+        binary(code, BinaryOp::Shl, TypeId::FLOAT, [one; 2]);
+    });
+    case_twice: OperandType = shader_of(|code| {
+        let one = code.int(TypeId::I32, 1).into();
+        code.push(Op::Switch, TypeId::VOID, &[one, block(1), one, block(1), one, block(1)]);
+    });
+    index_past_an_array: Pointer = shader_of(|code| {
+        let array = code.module.array_type(TypeId::I32, 2);
+        let [whole, element] = [array, TypeId::I32].map(|ty| code.module.pointer_type(ty, 0));
+        let [zero, one, two] = [0, 1, 2].map(|value| code.int(TypeId::I32, value).into());
+        let memory = code.push(Op::Alloca { align: Align::NONE }, whole, &[one]);
+        code.push(Op::Gep { inbounds: true }, element, &[memory.into(), zero, two]);
+    });
+    hint_on_arithmetic: Attachment = shader_of(|code| {
+        let one = code.int(TypeId::I32, 1);
+        let instruction = binary(code, BinaryOp::Add, TypeId::I32, [one; 2]);
+        let (kind, node) = (code.module.metadata_kind("dx.controlflow.hints"), code.module.md_self_tuple(&[]));
+        code.body.attachments.push(Attachment { instruction, kind, node });
+    });
     odd_integer: IntegerWidth = shader_of(|code| {
         let (ty, one) = (code.module.intern_type(Type::Int(33)), code.int(TypeId::I32, 1));
         code.push(Op::Cast(CastOp::ZExt), ty, &[one.into()]);

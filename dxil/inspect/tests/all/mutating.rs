@@ -59,7 +59,6 @@ fn passes(bytes: &[u8]) -> Option<bool> {
 }
 
 #[test]
-#[ignore = "check does not have all of the validator's rules yet"]
 fn check_passes_nothing_that_the_validator_refuses() {
     let (mut counts, mut slowest) = (BTreeMap::<&str, u64>::new(), (Duration::ZERO, 0));
     // The cases for each of the validator's messages, with its digits left out.

@@ -154,7 +154,7 @@ impl Victim<'_> {
         let first = usize::from(matches!(self.op, Op::Call { .. }));
         let at = first + self.random.below(self.operands.len().saturating_sub(first));
         let Some(&old) = self.operands.get(at) else { return self.change_operation() };
-        let choice = self.random.below(12);
+        let (choice, ty) = (self.random.below(12), self.module.value_type(function, old));
         self.operands[at] = match old {
             Value::Block(_) => {
                 Value::Block(BlockId(self.random.below(body.block_count() as usize) as u32))
@@ -164,8 +164,9 @@ impl Victim<'_> {
             Value::Constant(id) if choice < 6 || self.op == Op::Switch => {
                 changed_constant(self.random, self.module, id).into()
             }
-            _ if choice == 11 => self.any_value().0,
-            _ => self.value_of(self.module.value_type(function, old)),
+            // The writer needs a pointer where there was one.
+            _ if choice == 11 && self.module.pointee(ty).is_none() => self.any_value().0,
+            _ => self.value_of(ty),
         };
     }
 

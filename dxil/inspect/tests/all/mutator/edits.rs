@@ -28,7 +28,9 @@ pub fn with_part(bytes: &[u8], name: PartName, change: impl FnOnce(&mut Vec<u8>)
 
 /// Changes the module, and leaves its metadata and the other parts as they were.
 pub fn with_module(bytes: &[u8], change: impl FnOnce(&mut Module)) -> Vec<u8> {
-    let Shader { header, mut module, .. } = Shader::open(bytes).unwrap();
+    let part = Container::read(bytes).unwrap().part(PartName::PROGRAM).unwrap();
+    let (header, bitcode) = ProgramHeader::read(part.data).unwrap();
+    let mut module = dxilc_bitcode::read(bitcode).unwrap();
     change(&mut module);
     let mut bytes = with_part(bytes, PartName::PROGRAM, |part| {
         part.clear();
