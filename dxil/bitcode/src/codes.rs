@@ -56,6 +56,7 @@ pub mod block {
     pub const METADATA: u32 = 15;
     pub const ATTACHMENTS: u32 = 16;
     pub const TYPES: u32 = 17;
+    pub const USE_LISTS: u32 = 18;
 }
 
 pub mod info {

@@ -23,5 +23,5 @@ mod write;
 
 pub use model::*;
 pub use print::{Annotate, print_annotated};
-pub use read::{ReadError, read};
+pub use read::{ReadError, read, read_strictly};
 pub use write::{Bitcode, PATCH_BITS, Patch, PatchError, patch, write};

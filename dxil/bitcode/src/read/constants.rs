@@ -74,6 +74,7 @@ impl Reader<'_> {
         let extents = operands.iter().map(|id| extent_of(id).unwrap_or(Extent::LEAF));
         let mut extent = Extent::around(extents, self.stream.bit_count() + (1 << 16))?;
         let record = &block.records[index];
+        self.stream.strictly(self.states_rightly(record, &operands), WRONG_TYPE)?;
         let kind = self.constant_kind(record, operands)?;
         if let ConstantKind::Data(elements) = &kind {
             extent.parts += elements.len() as u64;
@@ -84,6 +85,25 @@ impl Reader<'_> {
         self.constant_extents.resize(self.module.constants().len(), extent);
         block.made[index] = Some(id);
         Ok(id)
+    }
+
+    /// Whether the types that a record states or implies are those of its operands.
+    fn states_rightly(&self, record: &Record, operands: &[ConstantId]) -> bool {
+        let type_of = |index: usize| self.module[operands[index]].ty;
+        let is = |number: u64, ty: TypeId| self.ty(number) == Ok(ty);
+        match (record.code, &record.operands[..]) {
+            (constant::CAST, &[_, ty, _]) => is(ty, type_of(0)),
+            (constant::GEP | constant::INBOUNDS_GEP, all) => {
+                let (source, pairs) = all.split_at(all.len() % 2);
+                source.iter().all(|&ty| self.pointee(type_of(0)).is_ok_and(|it| is(ty, it.0)))
+                    && pairs.chunks(2).enumerate().all(|(at, pair)| is(pair[0], type_of(at)))
+            }
+            (constant::STRING | constant::C_STRING, _) => {
+                self.module.member_type(record.ty, 0) == Some(TypeId::I8)
+            }
+            (constant::AGGREGATE | constant::DATA, members) => !members.is_empty(),
+            _ => true,
+        }
     }
 
     /// All ones in the bits that a number of this type has.

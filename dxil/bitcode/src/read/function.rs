@@ -60,7 +60,7 @@ impl FunctionReader<'_, '_> {
                         self.inner_record(id, code, &operands)?;
                     }
                 }
-                Entry::Block(_) => self.reader.stream.skip_block()?,
+                Entry::Block(id) => self.reader.stream.skip_block(id == block::USE_LISTS)?,
                 Entry::End => return Ok(()),
             }
         }

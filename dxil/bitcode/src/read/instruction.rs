@@ -154,6 +154,8 @@ impl Decoder<'_, '_, '_> {
                 let ty = self.typed()?;
                 self.value(ty)?;
                 let predicate = self.coded("predicate", Predicate::from_code)?;
+                let fits = predicate.is_float() || self.rest.is_empty();
+                self.function.reader.stream.strictly(fits, "a comparison of integers has flags")?;
                 (Op::Compare(predicate, self.flags()?), self.shaped(TypeId::I1, ty))
             }
             code::CAST => {

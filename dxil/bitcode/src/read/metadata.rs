@@ -6,6 +6,7 @@ use crate::debug_info::{self, Form};
 use crate::model::*;
 
 const UNDEFINED: &str = "metadata is not defined";
+const NO_NODES: &str = "named metadata has only a name";
 
 impl Reader<'_> {
     pub(super) fn read_metadata(&mut self) -> Result<(), Fault> {
@@ -13,6 +14,8 @@ impl Reader<'_> {
         let first_named = self.module.named_metadata.len();
         let mut name = None;
         self.records(block::METADATA, |reader, code, operands| {
+            let is_due = name.is_none() || code == metadata::NAMED;
+            reader.stream.strictly(is_due, NO_NODES)?;
             match (code, operands) {
                 (metadata::NAME, _) => name = Some(text_of(operands)?),
                 (metadata::NAMED, _) => {
@@ -22,7 +25,9 @@ impl Reader<'_> {
                     reader.module.named_metadata.push(NamedMetadata { name, operands });
                 }
                 (metadata::KIND, &[number, ref name @ ..]) => {
-                    reader.kinds.insert(number, reader.module.metadata_kind(&text_of(name)?));
+                    let kind = reader.module.metadata_kind(&text_of(name)?);
+                    let is_new = reader.kinds.insert(number, kind).is_none();
+                    reader.stream.strictly(is_new, "two kinds of metadata have one number")?;
                 }
                 _ => {
                     let made = reader.metadata_record(code, operands)?;
@@ -34,6 +39,7 @@ impl Reader<'_> {
             Ok(())
         })?;
 
+        self.stream.strictly(name.is_none(), NO_NODES)?;
         let mut references = self.module.metadata()[first..].iter().flat_map(Metadata::references);
         ensure(references.all(|id| id.0 < self.metadata_count), UNDEFINED)?;
         let mut named = self.module.named_metadata[first_named..].iter().flat_map(|n| &n.operands);

@@ -35,11 +35,24 @@ pub struct ReadError {
 /// # Errors
 /// If the bytes are not a module that [`Module`] can hold.
 pub fn read(bytes: &[u8]) -> Result<Module, ReadError> {
+    read_from(Stream::new(bytes, false))
+}
+
+/// Reads a module as DXC's validator does.
+///
+/// # Errors
+/// As [`read`], and for damage to what that passes over: unknown blocks, what follows the module,
+/// and fields that only repeat what is known.
+pub fn read_strictly(bytes: &[u8]) -> Result<Module, ReadError> {
+    read_from(Stream::new(bytes, true))
+}
+
+fn read_from(stream: Stream) -> Result<Module, ReadError> {
     let mut module = Module::new(DataLayout::default());
     module.triple.clear();
     module.data_layout.clear();
     let mut reader = Reader {
-        stream: Stream::new(bytes),
+        stream,
         type_extents: vec![Extent::LEAF; module.types().len()],
         module,
         types: Vec::new(),
@@ -210,10 +223,11 @@ impl Reader<'_> {
                 Entry::Block(block::CONSTANTS) => self.read_constants()?,
                 Entry::Block(block::METADATA) => self.read_metadata()?,
                 Entry::Block(block::FUNCTION) => self.read_function()?,
-                Entry::Block(_) => self.stream.skip_block()?,
+                Entry::Block(id) => self.stream.skip_block(id == block::USE_LISTS)?,
                 Entry::End => break,
             }
         }
+        self.stream.strictly(self.stream.is_at_end(), "something follows the module")?;
         ensure(self.bodies_due.is_empty(), "a function's body is missing")?;
         for (global, number) in std::mem::take(&mut self.initializers) {
             let initializer = self.constant(number)?;

@@ -37,10 +37,11 @@ pub struct Stream<'b> {
     /// How many more items may be made. Literals cost no bits, so without this limit a short file
     /// could ask for any amount of work and memory.
     budget: u64,
+    is_strict: bool,
 }
 
 impl<'b> Stream<'b> {
-    pub fn new(bytes: &'b [u8]) -> Self {
+    pub fn new(bytes: &'b [u8], is_strict: bool) -> Self {
         let end = bytes.len() as u64 * 8;
         Self {
             bytes,
@@ -50,6 +51,7 @@ impl<'b> Stream<'b> {
             outer: Vec::new(),
             shared: FxHashMap::default(),
             budget: end + 4096,
+            is_strict,
         }
     }
 
@@ -61,6 +63,15 @@ impl<'b> Stream<'b> {
 
     pub fn bit_count(&self) -> u64 {
         self.bytes.len() as u64 * 8
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.position == self.bit_count()
+    }
+
+    /// For a fault that does not keep the module from being read.
+    pub fn strictly(&self, condition: bool, otherwise: &'static str) -> Result<(), Fault> {
+        ensure(condition || !self.is_strict, otherwise)
     }
 
     pub fn charge(&mut self, items: u64) -> Result<(), Fault> {
@@ -100,7 +111,10 @@ impl<'b> Stream<'b> {
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Fault> {
         loop {
             match self.next_or_definition(operands)? {
-                Ok(Entry::Block(block::INFO)) => self.read_info(operands)?,
+                Ok(Entry::Block(block::INFO)) => {
+                    self.strictly(self.outer.len() <= 1, "a block is out of place")?;
+                    self.read_info(operands)?;
+                }
                 Ok(entry) => return Ok(entry),
                 Err(abbreviation) => self.scope.abbreviations.push(abbreviation),
             }
@@ -111,7 +125,7 @@ impl<'b> Stream<'b> {
     pub fn next_record(&mut self, operands: &mut Vec<u64>) -> Result<Option<u32>, Fault> {
         loop {
             match self.next(operands)? {
-                Entry::Block(_) => self.skip_block()?,
+                Entry::Block(_) => self.skip_block(false)?,
                 Entry::Record(code) => return Ok(Some(code)),
                 Entry::End => return Ok(None),
             }
@@ -166,7 +180,8 @@ impl<'b> Stream<'b> {
         Ok(())
     }
 
-    pub fn skip_block(&mut self) -> Result<(), Fault> {
+    pub fn skip_block(&mut self, is_expected: bool) -> Result<(), Fault> {
+        self.strictly(is_expected, "a block is unknown or out of place")?;
         self.position = self.block_header()?.1;
         Ok(())
     }
@@ -177,7 +192,7 @@ impl<'b> Stream<'b> {
         loop {
             match self.next_or_definition(operands)? {
                 Ok(Entry::End) => return Ok(()),
-                Ok(Entry::Block(_)) => self.skip_block()?,
+                Ok(Entry::Block(_)) => self.skip_block(false)?,
                 Ok(Entry::Record(info::SET_BLOCK)) => {
                     target = operands.first().map(|&id| super::narrow(id)).transpose()?;
                 }
@@ -211,6 +226,7 @@ impl<'b> Stream<'b> {
             };
             encodings.push(encoding);
         }
+        self.strictly(!encodings.is_empty(), "an abbreviation is empty")?;
         Ok(encodings.into())
     }
 
@@ -243,7 +259,13 @@ impl<'b> Stream<'b> {
         loop {
             match *rest {
                 [] => break,
-                [Encoding::Array, element] => break self.read_array(element, operands)?,
+                [Encoding::Array, element] => {
+                    self.strictly(
+                        !matches!(element, Encoding::Literal(_)),
+                        "an array is of literals",
+                    )?;
+                    break self.read_array(element, operands)?;
+                }
                 [Encoding::Blob] => {
                     let length = self.vbr(6)?;
                     self.align()?;

@@ -9,10 +9,10 @@ const MAX_PARTS: u64 = 4096;
 
 impl Reader<'_> {
     pub(super) fn read_types(&mut self) -> Result<(), Fault> {
-        let mut name = String::new();
+        let (mut name, mut count) = (String::new(), 0);
         self.records(block::TYPES, |reader, code, operands| {
             match code {
-                types::COUNT => {}
+                types::COUNT => count = operands.first().copied().unwrap_or(0),
                 types::NAME => name = text_of(operands)?,
                 _ => {
                     let ty = reader.type_record(code, operands, &mut name)?;
@@ -20,7 +20,8 @@ impl Reader<'_> {
                 }
             }
             Ok(())
-        })
+        })?;
+        self.stream.strictly(count == self.types.len() as u64, "the count of types is wrong")
     }
 
     fn type_record(&self, code: u32, operands: &[u64], name: &mut String) -> Result<Type, Fault> {

@@ -1,7 +1,7 @@
 //! Damaged bitcode gives an error or a module, and any module that is read can be printed, written
 //! and read again.
 
-use dxilc_bitcode::{ConstantKind, DataLayout, Global, Module, TypeId, read, write};
+use dxilc_bitcode::{ConstantKind, DataLayout, Global, Module, TypeId, read, read_strictly, write};
 use dxilc_harness::suite::{self, Random};
 
 use crate::SAMPLES;
@@ -95,6 +95,14 @@ fn types_and_constants_that_double_at_each_level_are_refused() {
     assert!(reason(&doubled(40, false)).contains("too many parts"));
     assert!(reason(&doubled(40, true)).contains("too many parts"));
     assert!(reason(&doubled(100, true)).contains("too deeply"));
+}
+
+#[test]
+fn only_the_strict_reader_minds_what_follows_the_module() {
+    let bitcode = modules(&SAMPLES[0].bytes).unwrap()[0];
+    let longer = [bitcode, &[0; 4]].concat();
+    assert!(read_strictly(bitcode).is_ok() && read(&longer).is_ok());
+    assert_eq!(read_strictly(&longer).unwrap_err().reason, "something follows the module");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn members<'a>(matcher: &Matcher<'a>, ty: TypeId) -> Result<&'a [TypeId], &'stat
 }
 
 pub(super) fn payloads(matcher: &mut Matcher, program: &Program, lists: &[MetadataId]) -> Expected {
-    expect(program.validator >= Version::validator(6), "validator 1.6")?;
+    expect(program.shader_model >= Version::model(6), "shader model 6.6")?;
     for &list in lists.iter().collect::<BTreeSet<_>>() {
         let (0, payloads) = annotated(matcher, list)? else { return Err("a known tag") };
         for (key, annotation) in payloads {

@@ -7,6 +7,7 @@ use super::{Code, Faults, Rule};
 
 /// Nodes can form cycles; no valid chain of them is nearly this long.
 const LONGEST_CHAIN: usize = 64;
+const KNOWN_KINDS: usize = 8;
 
 pub(super) fn check(code: Code, faults: &mut Faults) {
     let module = code.module;
@@ -14,6 +15,11 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
         faults.add(Rule::Attachment, format_args!("{} itself has metadata", code.function.name));
     }
     for &Attachment { instruction: id, kind, node } in &code.body.attachments {
+        let all = code.body.attachments_of(id);
+        if all.len() > KNOWN_KINDS || all.iter().filter(|it| it.kind == kind).count() > 1 {
+            faults.add_at(Rule::Attachment, code, id.index(), "metadata is attached twice");
+            continue;
+        }
         let (instruction, kind) = (&code.body[id], &module[kind]);
         let operands = fields(module, Some(node));
         let flag = if let &[only] = operands { int(module, only) } else { None };
@@ -31,7 +37,12 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
             }
             "dx.controlflow.hints" => are_hints(module, instruction.op, operands),
             "llvm.loop" => is_loop(module, node),
-            "tbaa" => is_type_tag(module, node),
+            "tbaa" => {
+                // LLVM makes a tag of four fields from a type of three.
+                let is_type =
+                    matches!(*operands, [first, _, _] if fields(module, first).is_empty());
+                !is_type && is_type_tag(module, node)
+            }
             "range" => {
                 let bound = |it: Option<_>| {
                     module.as_constant(it?).filter(|&it| module.int_value(it).is_some())
@@ -50,9 +61,7 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
                 continue;
             }
         };
-        let count =
-            code.body.attachments_of(id).iter().take(16).filter(|it| module[it.kind] == *kind);
-        if !is_sound || count.count() != 1 {
+        if !is_sound {
             let message = format_args!("{kind} is malformed, or does not suit its instruction");
             faults.add_at(Rule::Attachment, code, id.index(), message);
         }

@@ -53,9 +53,11 @@ const OPPOSITES: [[u8; 2]; 5] = [
 const MOST_ATTRIBUTES: usize = 64;
 
 pub(super) fn check(module: &Module, is_library: bool, faults: &mut Faults) {
-    let mut all = module.attribute_lists().iter().flatten().flat_map(|group| &group.attributes);
-    if all.any(|it| matches!(it, Attribute::Flag(kind) | Attribute::Int(kind, _) if !(1..=LAST).contains(kind))) {
-        faults.add(Rule::Attributes, "an attribute has a number that LLVM 3.7 does not know");
+    let is_unknown = |it: &Attribute| matches!(it, Attribute::Flag(kind) | Attribute::Int(kind, _) if !(1..=LAST).contains(kind));
+    let mut groups = module.attribute_lists().iter().flatten().map(|group| &group.attributes);
+    if groups.any(|all| all.len() > MOST_ATTRIBUTES || all.iter().any(is_unknown)) {
+        return faults
+            .add(Rule::Attributes, "there are too many, or one that LLVM 3.7 does not know");
     }
     // Each pairing of a list and a type, with a function that has it and whether strings are free.
     let mut uses = BTreeMap::new();
@@ -84,7 +86,7 @@ pub(super) fn check(module: &Module, is_library: bool, faults: &mut Faults) {
                 module.slot_attributes(Some(list), *slot).contains(&Attribute::Flag(STRUCT_RETURN))
             };
             slots.insert(group.slot)
-                && (1..=MOST_ATTRIBUTES).contains(&group.attributes.len())
+                && !group.attributes.is_empty()
                 && group.attributes.iter().all(each_suits)
                 && !OPPOSITES.iter().any(|&[one, other]| has(one) && has(other))
                 && (!has(OPTIMIZE_NONE) || has(NO_INLINE))
@@ -92,7 +94,7 @@ pub(super) fn check(module: &Module, is_library: bool, faults: &mut Faults) {
                     || result == TypeId::VOID
                         && [1, 2].into_iter().find(returns_struct) == Some(group.slot))
         };
-        if !module[list].iter().all(suits) {
+        if module[list].len() > parameters.len() + 2 || !module[list].iter().all(suits) {
             let name = &function.name;
             faults.add(
                 Rule::Attributes,

@@ -105,10 +105,7 @@ impl<'a> CallChecker<'a> {
             }
             let Some(opcode) = arguments.first().and_then(|&opcode| module.operand_int(opcode))
             else {
-                fault(
-                    Rule::OperandConstant,
-                    format!("the opcode of {} is not a constant", function.name),
-                );
+                fault(Rule::OperandConstant, "an opcode is not a constant".into());
                 continue;
             };
             let Some(op) = opcode.try_into().ok().and_then(|opcode| code.ops.op(opcode)) else {
@@ -235,8 +232,8 @@ fn is_type(module: &Module, found: TypeId, wanted: &ValueType) -> bool {
         (&ValueType::Vector(scalar, count), &Type::Vector { element, length }) => {
             (element, length) == (scalar_type(scalar), count)
         }
-        (&ValueType::Pointer(scalar), &Type::Pointer { pointee, address_space: 0 }) => {
-            pointee == scalar_type(scalar)
+        (&ValueType::Pointer(scalar), &Type::Pointer { pointee, address_space }) => {
+            pointee == scalar_type(scalar) && (address_space == 0 || pointee != TypeId::I8)
         }
         (
             ValueType::Struct { name, fields: wanted },

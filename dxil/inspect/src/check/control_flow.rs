@@ -31,7 +31,8 @@ impl Graph {
         for (block, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&target| predecessors[target].push(block));
         }
-        let tree = Dominators::of(0, count, |it| it, |it| successors[it].iter().copied());
+        let tree =
+            Dominators::of_forward_edges(0, count, |it| it, |it| successors[it].iter().copied());
         Some(Self { block_of, successors, predecessors, tree })
     }
 
@@ -88,6 +89,8 @@ pub(super) fn check(code: Code, faults: &mut Faults) -> Option<Graph> {
             Rule::IrreducibleLoop,
             format_args!("the loop through block {target} of {name} has two entrances"),
         );
+        // One sweep has not found the dominators of such a graph.
+        return None;
     }
     let reaches_an_exit = graph.reaches_an_exit();
     if let Some(block) = graph.tree.order.iter().find(|&&block| !reaches_an_exit[block]) {

@@ -46,7 +46,8 @@ fn check_versions(declared: &Declared, faults: &mut Faults) {
 fn check_flags(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     let Declared { program, flags, .. } = &shader.declared;
     let needed = shader_flags(&shader.module, program, ops);
-    let mut free = ShaderFlags::CHOSEN;
+    // The validator takes this flag as it comes, but SFI0 follows it, and drivers go by that.
+    let mut free = ShaderFlags::CHOSEN - ShaderFlags::RASTERIZER_ORDERED_VIEWS;
     if program.validator >= Version::validator(9) {
         free |= ShaderFlags::SAMPLER_FEEDBACK;
     }

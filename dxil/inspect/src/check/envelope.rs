@@ -37,6 +37,11 @@ pub(super) fn check(
             format_args!("{} bytes follow the container", bytes.len() - container.bytes.len()),
         );
     }
+    // The header has 32 bytes. Each part has an offset, a name and a size.
+    let filled = container.parts.iter().fold(32, |size, part| size + 12 + part.data.len());
+    if filled != container.bytes.len() {
+        faults.add(Rule::Container, "some of its bytes belong to no part");
+    }
     match container.digest {
         found if found == digest(container.bytes) => {}
         PREVIEW_DIGEST if options.accept_preview_digest => {}
@@ -98,7 +103,7 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     }
     if let Some(part) = container.part(PartName::DEBUG_PROGRAM)
         && let Some((_, bitcode)) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))
-        && let Err(error) = dxilc_bitcode::read(bitcode)
+        && let Err(error) = dxilc_bitcode::read_strictly(bitcode)
     {
         faults.add(Rule::Bitcode, format_args!("in the ILDB part: {error}"));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dxilc_bitcode::Value;
+use dxilc_bitcode::{Type, Value};
 use dxilc_container::{Program, Resource, ResourceClass, ResourceKind, Version};
 
 use super::calls::Call;
@@ -75,7 +75,7 @@ impl<'a> Handles<'a> {
                 let Some(at) = self.created(call) else {
                     return Some("names no declared resource");
                 };
-                let is_array = |ty| matches!(code.module[ty], dxilc_bitcode::Type::Array { .. });
+                let is_array = |ty| matches!(code.module[ty], Type::Array { .. });
                 let is_inside = match call.int(2) {
                     Some(index) => program.resources[at].registers().contains(&(index as u32)),
                     None => code.facts.resource_types[at].is_some_and(is_array),
@@ -109,8 +109,12 @@ impl<'a> Handles<'a> {
         else {
             return Some("has properties that describe no resource");
         };
-        if !matches!(call.arguments[0], Value::Instruction(_)) {
-            return Some("is given a constant handle");
+        let variable = variable_behind(call.code, call.arguments[0]);
+        if matches!(call.arguments[0], Value::Constant(_))
+            || variable
+                .is_some_and(|(global, _)| call.code.facts.resource_of[global.index()].is_some())
+        {
+            return Some("is given a handle that no op has made");
         }
         let maker = unannotated(call, 0)?;
         let agrees = if maker.op.name == "CreateHandleFromHeap" {

@@ -91,7 +91,7 @@ fn follows_an_exit(code: Code, id: InstructionId) -> bool {
     let attributes = code.module.slot_attributes(callee.attributes, AttributeGroup::FUNCTION);
     code.program.is_library()
         && is_op_function(&callee.name)
-        && attributes.iter().take(64).any(|it| *it == Attribute::NO_RETURN)
+        && attributes.contains(&Attribute::NO_RETURN)
 }
 
 /// Whether a value is one of the structs in which ops and `cmpxchg` give several results.

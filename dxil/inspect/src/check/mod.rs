@@ -91,7 +91,10 @@ pub fn check(bytes: &[u8], ops: &OpTable, options: CheckOptions) -> Vec<Fault> {
         for entry in &program.entry_points {
             signatures::check(&shader.declared, entry, &mut faults);
         }
-        check_code(&shader, ops, &facts, &mut faults);
+        // Calls look attributes up, which is quick only in lists that suit their functions.
+        if !faults.counts.contains_key(&Rule::Attributes) {
+            check_code(&shader, ops, &facts, &mut faults);
+        }
     }
     faults.found
 }
@@ -114,7 +117,7 @@ fn open<'a>(bytes: &'a [u8], options: CheckOptions, faults: &mut Faults) -> Opti
     let part = faults.take(Rule::PartMissing, container.required_part(PartName::PROGRAM))?;
     let (header, bitcode) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))?;
     envelope::check_hash(&container, bitcode, faults);
-    let module = faults.take(Rule::Bitcode, dxilc_bitcode::read(bitcode))?;
+    let module = faults.take(Rule::Bitcode, dxilc_bitcode::read_strictly(bitcode))?;
     let declared = faults.take(Rule::Metadata, read_declared(&container, &module))?;
     root_signature::check(&container, Some(&declared), faults);
     Some(Shader { container, header, module, declared })

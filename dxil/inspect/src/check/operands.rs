@@ -34,7 +34,8 @@ impl<'a> OperandChecker<'a> {
         let has_free_offsets = program.shader_model >= Version::model(7);
         for ((at, &role), operand) in call.roles.iter().enumerate().zip(&*call.op.operands) {
             let must_be_constant = operand.constant
-                || matches!(role, Role::Range(_) | Role::ChannelMask | Role::CounterStep)
+                || matches!(role, Role::ChannelMask | Role::CounterStep)
+                || (matches!(role, Role::Range(_)) && name == "AtomicBinOp")
                 || (role.is_small_offset() && !has_free_offsets && call.is_defined(at));
             if must_be_constant
                 && !(call.is_defined(at) && matches!(call.arguments[at], Value::Constant(_)))

@@ -61,9 +61,14 @@ fn space(module: &Module, pointer: TypeId) -> Option<u32> {
     Some(module.pointee(pointer)?.1)
 }
 
+/// Or its element, if that is an array.
+fn pointee(module: &Module, pointer: TypeId) -> Option<TypeId> {
+    Some(without_arrays(module, module.pointee(pointer)?.0))
+}
+
 fn operand_problem(code: Code, op: Op, operand: Value) -> Option<&'static str> {
     let module = code.module;
-    let pointee = module.pointee(code.type_of(operand)).map(|(ty, _)| without_arrays(module, ty));
+    let pointee = pointee(module, code.type_of(operand));
     let is_marker =
         matches!(op, Op::Call { callee, .. } if is_lifetime_marker(&module[callee].name));
     if pointee == Some(TypeId::I8) && !is_marker {
@@ -92,6 +97,11 @@ fn instruction_problem(
     let is_shared = space(module, instruction.ty) == Some(GROUP_SHARED);
     match instruction.op {
         Op::Call { .. } => None,
+        Op::Alloca { .. } | Op::Gep { .. }
+            if pointee(module, instruction.ty) == Some(TypeId::I8) =>
+        {
+            Some("memory is addressed as bytes")
+        }
         _ if is_shared && !has_one_variable(code, instruction.op, operands[0]) => {
             Some("a pointer to group-shared memory must come straight from one variable")
         }

@@ -63,7 +63,9 @@ pub(super) fn check(module: &Module, program: &Program, facts: &Facts, faults: &
 
 fn global_problem(module: &Module, global: &Global, is_library: bool) -> Option<&'static str> {
     if global.name == CONSTRUCTORS && is_library {
-        let is_list = global.linkage == Linkage::Appending && are_constructors(module, global);
+        let is_list = global.linkage == Linkage::Appending
+            && global.initializer.is_some()
+            && are_constructors(module, global);
         return (!is_list).then_some("is no list of constructors");
     }
     match global.linkage {

@@ -82,8 +82,10 @@ fn constant_problem(module: &Module, constant: &Constant) -> Option<&'static str
         ConstantKind::Binary(..) | ConstantKind::Compare(..) | ConstantKind::Select(_) => false,
         ConstantKind::Data(_) => {
             let element = module.member_type(constant.ty, 0)?;
-            let is_plain =
-                matches!(lanes(module, element).0, Lane::Int(8 | 16 | 32 | 64) | Lane::Float(_));
+            let is_plain = matches!(
+                lanes(module, element).0,
+                Lane::Int(8 | 16 | 32 | 64) | Lane::Float(32 | 64)
+            );
             return (!is_plain).then_some("a constant array is packed that cannot be");
         }
         _ => return None,

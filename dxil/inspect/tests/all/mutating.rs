@@ -50,11 +50,14 @@ fn damaged_containers_are_read_safely() {
     });
 }
 
-/// `None` if `check` refuses the container, or else whether DXC 1.8 can judge it: that knows no later
-/// validator, and takes no root signature on its own.
+/// `None` if `check` refuses the container, or else whether DXC 1.8 can judge it. That takes no root
+/// signature on its own, no later validator, and only its own order where builds dispute one.
 fn passes(bytes: &[u8]) -> Option<bool> {
     let faults = check(bytes, OpTable::standard(), CheckOptions::default());
-    let is_known = |shader: Shader| shader.declared.program.validator <= Version::validator(8);
+    let is_known = |Shader { declared: Declared { program, .. }, .. }| {
+        let mut signatures = program.entry_points.iter().flat_map(EntryPoint::signatures);
+        program.validator <= Version::validator(8) && !signatures.any(is_order_disputed)
+    };
     faults.iter().all(|it| !it.rule.is_fatal()).then(|| Shader::open(bytes).is_ok_and(is_known))
 }
 
