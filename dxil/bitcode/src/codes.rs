@@ -75,6 +75,26 @@ pub mod module {
 }
 
 pub mod attribute {
+    /// By number in bitcode, from 1.
+    #[rustfmt::skip]
+    pub const NAMES: [&str; 45] = [
+        "align", "alwaysinline", "byval", "inlinehint", "inreg", "minsize", "naked", "nest",
+        "noalias", "nobuiltin", "nocapture", "noduplicate", "noimplicitfloat", "noinline",
+        "nonlazybind", "noredzone", "noreturn", "nounwind", "optsize", "readnone", "readonly",
+        "returned", "returns_twice", "signext", "alignstack", "ssp", "sspreq", "sspstrong", "sret",
+        "sanitize_address", "sanitize_thread", "sanitize_memory", "uwtable", "zeroext", "builtin",
+        "cold", "optnone", "inalloca", "nonnull", "jumptable", "dereferenceable",
+        "dereferenceable_or_null", "convergent", "safestack", "argmemonly",
+    ];
+
+    pub const ALIGN: u8 = 1;
+    /// Those that take a number: two alignments and two counts of dereferenceable bytes.
+    pub const WITH_NUMBER: [u8; 4] = [ALIGN, 25, 41, 42];
+
+    pub fn number_of(name: &str) -> Option<u8> {
+        (1..).zip(NAMES).find(|&(_, known)| known == name).map(|(number, _)| number)
+    }
+
     pub const LIST: u32 = 2;
     pub const GROUP: u32 = 3;
 

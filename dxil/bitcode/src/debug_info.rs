@@ -1,4 +1,4 @@
-//! The layouts of the nodes of debug information, for the reader and the printer.
+//! The layouts of the nodes of debug information, for the reader, the printer and the parser.
 
 /// How a field is stored and shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub struct Layout {
 }
 
 pub const EXPRESSION: u8 = 29;
+pub const LAST_CODE: u8 = 31;
 
 const fn optional(position: usize, name: &'static str, form: Form) -> Field {
     Field { position, name, form, default: Some(0) }
@@ -111,16 +112,26 @@ pub fn layout(code: u8) -> Option<Layout> {
             optional(6, "arg", Number), shown(1, "scope", Node), optional(3, "file", Node),
             optional(4, "line", Number), optional(5, "type", Node), optional(7, "flags", Flags)),
         EXPRESSION => node!("DIExpression":),
-        31 => node!("DIImportedEntity": tag(None), optional(4, "name", Text),
+        LAST_CODE => node!("DIImportedEntity": tag(None), optional(4, "name", Text),
             shown(1, "scope", Node), optional(2, "entity", Node), optional(3, "line", Number)),
         _ => None,
     }
 }
 
 /// The name of a DWARF constant, without its set's prefix.
-#[rustfmt::skip]
 pub fn dwarf_name(prefix: &str, value: u64) -> Option<&'static str> {
-    let names: &[(u64, &str)] = match prefix {
+    dwarf_set(prefix).iter().find(|(known, _)| *known == value).map(|(_, name)| *name)
+}
+
+/// The DWARF constant of this full name.
+pub fn dwarf_number(prefix: &str, name: &str) -> Option<u64> {
+    let name = name.strip_prefix(prefix)?;
+    dwarf_set(prefix).iter().find(|(_, known)| *known == name).map(|(value, _)| *value)
+}
+
+#[rustfmt::skip]
+fn dwarf_set(prefix: &str) -> &'static [(u64, &'static str)] {
+    match prefix {
         "DW_TAG_" => &[
             (0x01, "array_type"), (0x02, "class_type"), (0x04, "enumeration_type"),
             (0x08, "imported_declaration"), (0x0D, "member"), (0x0F, "pointer_type"),
@@ -138,8 +149,7 @@ pub fn dwarf_name(prefix: &str, value: u64) -> Option<&'static str> {
         "DW_VIRTUALITY_" => &[(1, "virtual"), (2, "pure_virtual")],
         "DW_OP_" => &[(0x06, "deref"), (0x22, "plus"), (0x9D, "bit_piece")],
         _ => &[],
-    };
-    names.iter().find(|(known, _)| *known == value).map(|(_, name)| *name)
+    }
 }
 
 /// The values 1 to 3 of the two lowest bits of a `flags` field.

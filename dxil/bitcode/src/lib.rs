@@ -1,4 +1,4 @@
-//! The LLVM 3.7 module that DXIL is, with a writer, a reader and a printer. Needs no LLVM.
+//! The LLVM 3.7 module that DXIL is, with a writer, a reader, a printer and a parser. Needs no LLVM.
 //!
 //! ```
 //! use dxilc_bitcode::{Body, DataLayout, Function, Module, Op, TypeId};
@@ -17,11 +17,13 @@
 mod codes;
 mod debug_info;
 mod model;
+mod parse;
 mod print;
 mod read;
 mod write;
 
 pub use model::*;
+pub use parse::{ParseError, Parsed, parse, parse_with_kinds};
 pub use print::{Annotate, print_annotated};
 pub use read::{ReadError, read, read_strictly};
 pub use write::{Bitcode, PATCH_BITS, Patch, PatchError, patch, write};

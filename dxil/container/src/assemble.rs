@@ -12,13 +12,13 @@ use crate::digest::{Digest, shader_hash};
 use crate::error::WriteError;
 use crate::flags::ShaderFlags;
 use crate::layout::ContainerWriter;
-use crate::metadata::write_metadata;
+use crate::metadata::{Declared, rewrite_metadata, write_metadata};
 use crate::parts::{self, ProgramHeader, RuntimeData, RuntimeResource};
 use crate::program::{EntryPoint, Program, Version};
 use crate::root_signature::RootSignature;
 use crate::storable::check_storable;
 use crate::type_sizes::TypeSizes;
-use crate::usage::{Usage, describe_functions};
+use crate::usage::{Usage, describe_functions, mark_used_columns};
 use crate::{ShaderKind, view_id};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,6 +93,32 @@ pub fn add_metadata(
     Ok(Derived::annotate(module, program, ops)?.usage.flags)
 }
 
+/// For a module whose code has changed since it `declared` this: works out again the flags, the
+/// columns in use and the view ID state, and gives the program that the metadata then describes.
+pub fn renew_metadata(
+    module: &mut Module,
+    declared: &Declared,
+    ops: &OpTable,
+) -> Result<Program, WriteError> {
+    let mut described = Program { view_id_state: None, ..declared.program.clone() };
+    if !described.is_library() && described.validator >= Version::validator(5) {
+        described.entry_points.iter_mut().for_each(|entry| mark_used_columns(module, entry, ops));
+    }
+    let Derived { program, usage, view_id_state, .. } = Derived::of(module, &described, ops)?;
+    let is_stated = view_id_state.iter().any(|&word| word != 0);
+    let state = if is_stated { view_id_state.into_owned() } else { Vec::new() };
+    let program = Program { view_id_state: Some(state), ..program.into_owned() };
+    if (&program, usage.flags) != (&declared.program, declared.flags) {
+        rewrite_metadata(
+            module,
+            &program,
+            usage.flags,
+            program.resources == declared.program.resources,
+        )?;
+    }
+    Ok(program)
+}
+
 /// An unsigned container of just those parts that the validator derives from a module and compares.
 pub fn derived_parts(
     module: &Module,
@@ -146,7 +172,13 @@ impl<'a> Derived<'a> {
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
         layout.as_str().clone_into(&mut module.data_layout);
-        write_metadata(module, &derived.program, derived.usage.flags, &derived.view_id_state)?;
+        write_metadata(
+            module,
+            &derived.program,
+            derived.usage.flags,
+            &derived.view_id_state,
+            None,
+        )?;
         Ok(derived)
     }
 

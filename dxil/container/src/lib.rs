@@ -24,7 +24,9 @@ mod type_sizes;
 mod usage;
 mod view_id;
 
-pub use assemble::{AssembleOptions, Assembled, add_metadata, assemble, derived_parts};
+pub use assemble::{
+    AssembleOptions, Assembled, add_metadata, assemble, derived_parts, renew_metadata,
+};
 pub use digest::{BYPASS_DIGEST, Digest, PREVIEW_DIGEST, digest, shader_hash, sign, sign_with};
 pub use enums::*;
 pub use error::{ReadError, WriteError};

@@ -1,7 +1,7 @@
 //! Checks, lists and compares DXIL containers. Needs no LLVM, and is safe on any bytes.
 //!
 //! - [`check`] finds faults, among them some that DXC's validator lets through.
-//! - [`listing`] gives the disassembly.
+//! - [`listing`] gives the disassembly, and [`assemble_listing`] the container again.
 //! - [`reflect`] tells a shader's resources, signatures and properties.
 //! - [`compare`] tells how two containers differ.
 //! - [`link_mismatches`] tells whether two stages fit together, and [`pipeline_mismatches`] whether
@@ -21,7 +21,7 @@ pub use compare::{
 };
 pub use compare::{compare, mean_operations_ratio, op_counts, operations};
 pub use link::{Mismatch, link_mismatches, pipeline_mismatches};
-pub use listing::{ListingError, listing};
+pub use listing::{Assembly, ListingError, assemble_listing, listing};
 pub use reflect::{ElementReflection, EntryReflection, PartReflection, ResourceReflection};
 pub use reflect::{REFLECTION_VERSION, Reflection, reflect};
 pub use shader::{Error, Shader};

@@ -50,6 +50,12 @@ impl Message {
         Self { message: message.to_string(), ..Self::default() }
     }
 
+    /// Takes its line from the text that it is about.
+    pub fn quoting(self, text: &str) -> Self {
+        let line = self.line.and_then(|line| text.lines().nth(line.checked_sub(1)? as usize));
+        Self { source_line: line.map(String::from), ..self }
+    }
+
     /// Names the file, unless one is named.
     pub fn in_file(mut self, path: &Path) -> Self {
         self.file.get_or_insert_with(|| name_of(path));

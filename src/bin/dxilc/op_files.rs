@@ -52,10 +52,9 @@ impl OpFiles {
             let (name, text) = (files::name_of(path), files::read_text(path)?);
             add(&name, &text).map_err(|mut failure| {
                 for message in &mut failure.messages {
-                    let line = message.line.filter(|_| message.file.as_ref() == Some(&name));
-                    let line =
-                        line.and_then(|line| text.lines().nth(line.checked_sub(1)? as usize));
-                    message.source_line = line.map(String::from);
+                    if message.file.as_ref() == Some(&name) {
+                        *message = std::mem::take(message).quoting(&text);
+                    }
                 }
                 failure
             })?;

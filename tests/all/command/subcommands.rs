@@ -20,6 +20,43 @@ fn dis_lists_a_container() {
 }
 
 #[test]
+fn as_gives_back_what_dis_listed() {
+    let folder = folder_with_containers();
+    let listing = folder.run("dis ours.dxil", 0).text().replace('\n', "\r\n");
+    let mut command = folder.command(PROGRAM);
+    let container = finish(command.args(["as", "-", "-o", "-"]).write_stdin(listing), 0).stdout;
+    assert!(container == folder.read("ours.dxil"));
+
+    folder.write(
+        "dxc.ll",
+        DXC.disassemble(&folder.read("dxc.dxil")).unwrap().replace("fmul", "fsub"),
+    );
+    assert_has(&folder.run("as dxc.ll -o edited.dxil", 0).stderr, "any root signature");
+    assert_has(&folder.listing("edited.dxil"), "fsub fast float");
+    assert_has(&folder.run("as dxc.dxil -o other.dxil", 1).stderr, "`dxilc dis`");
+    folder.run("as dxc.ll -o dxc.ll", 2);
+}
+
+#[test]
+fn as_writes_nothing_that_is_wrong_unless_forced() {
+    let folder = folder_with_containers();
+    let (listing, old) = (folder.run("dis ours.dxil", 0), folder.read("ours.dxil"));
+    for (from, to, message) in [
+        ("ret void", "ret %x", ":7: error: expected `void`, and found `%x`"),
+        ("(i32 5, i32 0,", "(i32 5, i32 9,", ":3: error: "),
+    ] {
+        let line = 1 + listing.text().lines().position(|line| line.contains(from)).unwrap();
+        folder.write("wrong.ll", listing.text().replacen(from, to, 1));
+        let shown = folder.run("as wrong.ll -o ours.dxil", 1).stderr;
+        assert_has(&shown, &format!("wrong.ll:{line}{message}"));
+        assert_has(&shown, to);
+        assert!(folder.read("ours.dxil") == old);
+    }
+    assert_has(&folder.run("as wrong.ll --force -o ours.dxil", 0).stderr, "warning: ");
+    folder.run("check ours.dxil", 1);
+}
+
+#[test]
 fn sign_renews_the_digest() {
     let folder = folder_with_containers();
     let mut unsigned = folder.read("ours.dxil");

@@ -72,6 +72,22 @@ impl<T: Hash + Eq> Interner<T> {
         (self.items.len() - 1) as u32
     }
 
+    /// Replaces an item that was pushed.
+    pub fn replace(&mut self, index: usize, item: T) {
+        self.items[index] = item;
+    }
+
+    /// Changes items in place. All are interned afterwards.
+    pub fn change_all(&mut self, change: impl FnMut(&mut T)) {
+        self.items.iter_mut().for_each(change);
+        let hash = |&index: &u32| FxBuildHasher.hash_one(&self.items[index as usize]);
+        self.table.clear();
+        for (index, item) in (0..).zip(&self.items) {
+            let is_equal = |&other: &u32| self.items[other as usize] == *item;
+            self.table.entry(hash(&index), is_equal, hash).or_insert(index);
+        }
+    }
+
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items

@@ -1,6 +1,7 @@
 //! Attributes of functions, their results and their parameters.
 
 use super::{AttributesId, Module};
+use crate::codes::attribute::{WITH_NUMBER, number_of};
 
 /// One attribute.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +20,11 @@ impl Attribute {
     pub const NO_UNWIND: Self = Self::Flag(18);
     pub const READ_NONE: Self = Self::Flag(20);
     pub const READ_ONLY: Self = Self::Flag(21);
+
+    /// The attribute without an argument that has this keyword.
+    pub fn from_name(name: &str) -> Option<Self> {
+        number_of(name).filter(|kind| !WITH_NUMBER.contains(kind)).map(Self::Flag)
+    }
 }
 
 /// The attributes of one slot of a function.
@@ -32,6 +38,16 @@ pub struct AttributeGroup {
 impl AttributeGroup {
     pub const FUNCTION: u32 = u32::MAX;
     pub const RESULT: u32 = 0;
+
+    /// Takes attributes that may be repeated and unsorted, as Mesa's and a hand's are.
+    pub(crate) fn ordered(slot: u32, mut attributes: Vec<Attribute>) -> Self {
+        // Up to 34, numbers are in LLVM's order.
+        if attributes.iter().all(|one| matches!(one, Attribute::Flag(..=34))) {
+            attributes.sort();
+        }
+        attributes.dedup();
+        Self { slot, attributes }
+    }
 }
 
 impl Module {

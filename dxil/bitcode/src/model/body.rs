@@ -121,7 +121,7 @@ pub struct Location {
 /// The code of a function.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
-    instructions: Vec<Instruction>,
+    pub(super) instructions: Vec<Instruction>,
     operands: Vec<Value>,
     block_count: u32,
     /// In the order of the instructions.

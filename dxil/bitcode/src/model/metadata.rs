@@ -1,6 +1,7 @@
 //! Metadata. Constructors give equal strings, values and tuples the same id.
 
 use super::{ConstantId, FunctionId, KindId, MetadataId, Module, Value};
+use crate::codes::FIXED_KINDS;
 
 /// A metadata string, value or node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +39,11 @@ pub struct NamedMetadata {
 }
 
 impl Metadata {
+    /// Whether it is neither a string nor a value.
+    pub fn is_node(&self) -> bool {
+        matches!(self, Metadata::Tuple { .. } | Metadata::Debug { .. })
+    }
+
     /// The metadata that this node names, without the nulls.
     pub fn references(&self) -> impl DoubleEndedIterator<Item = MetadataId> {
         let (operands, fields): (&[_], &[_]) = match self {
@@ -63,8 +69,17 @@ impl Module {
         MetadataId(self.metadata.push(metadata))
     }
 
+    /// Gives other contents to what [`Self::push_metadata`] added.
+    pub(crate) fn fill_metadata(&mut self, id: MetadataId, metadata: Metadata) {
+        self.metadata.replace(id.index(), metadata);
+    }
+
     pub fn md_string(&mut self, text: &str) -> MetadataId {
-        MetadataId(self.metadata.intern(Metadata::String(text.as_bytes().into())))
+        self.md_bytes(text.as_bytes())
+    }
+
+    pub(crate) fn md_bytes(&mut self, bytes: &[u8]) -> MetadataId {
+        MetadataId(self.metadata.intern(Metadata::String(bytes.into())))
     }
 
     pub fn md_constant(&mut self, constant: ConstantId) -> MetadataId {
@@ -143,6 +158,11 @@ impl Module {
     /// The name of every kind, by id.
     pub fn metadata_kinds(&self) -> &[Box<str>] {
         self.kinds.items()
+    }
+
+    /// The kinds that LLVM itself does not have.
+    pub fn own_metadata_kinds(&self) -> impl Iterator<Item = &str> {
+        self.kinds.items().iter().map(|name| &**name).filter(|name| !FIXED_KINDS.contains(name))
     }
 
     pub fn as_tuple(&self, id: MetadataId) -> Option<&[Option<MetadataId>]> {

@@ -1,7 +1,7 @@
 //! The part of LLVM 3.7's IR that DXIL uses, held in lists that `Copy` ids index: `module[id]`.
 //!
-//! Types, constants and attribute lists are interned. Nothing is ever removed, and the writer
-//! leaves out what no global, function or named metadata reaches.
+//! Types, constants and attribute lists are interned. None of those is ever removed, and the
+//! writer leaves out what no global, function or named metadata reaches.
 
 mod arena;
 mod attributes;
@@ -9,6 +9,7 @@ mod body;
 mod constants;
 mod metadata;
 mod opcodes;
+mod removal;
 mod types;
 
 use arena::Interner;

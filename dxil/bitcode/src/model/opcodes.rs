@@ -17,6 +17,11 @@ macro_rules! coded {
                 }
             }
 
+            /// The first that has this keyword.
+            pub fn from_name(name: &str) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|one| one.name() == name)
+            }
+
             /// The keyword in LLVM's text.
             pub fn name(self) -> &'static str {
                 match self {
@@ -107,6 +112,8 @@ impl Flags {
     pub const NO_SIGNED_WRAP: Self = Self(2);
     /// On divisions and right shifts.
     pub const EXACT: Self = Self(1);
+    /// The keywords of the bits from 1 up, on floats. Bit 0, `fast`, implies them all.
+    pub(crate) const FLOAT_NAMES: [&str; 4] = ["nnan", "ninf", "nsz", "arcp"];
 }
 
 /// An alignment as in bitcode: 0 for none, otherwise one more than its logarithm.

@@ -1,6 +1,6 @@
 //! Types. A type names only types with lower ids, so none is recursive.
 
-use super::{Module, TypeId};
+use super::{Module, TypeId, Value};
 
 /// An LLVM 3.7 type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -137,6 +137,49 @@ impl Module {
             Type::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
             _ => None,
         }
+    }
+
+    /// How many members a struct, array or vector has.
+    pub(crate) fn member_count(&self, ty: TypeId) -> Option<u64> {
+        match &self[ty] {
+            Type::Array { length, .. } => Some(*length),
+            Type::Vector { length, .. } => Some((*length).into()),
+            Type::Struct { fields, .. } => Some(fields.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The bits of an integer or a float.
+    pub(crate) fn number_width(&self, ty: TypeId) -> Option<u32> {
+        match self[ty] {
+            Type::Int(bits) => Some(bits),
+            Type::Half => Some(16),
+            Type::Float => Some(32),
+            Type::Double => Some(64),
+            _ => None,
+        }
+    }
+
+    /// Whether a value can have this type.
+    pub(crate) fn holds_values(&self, ty: TypeId) -> bool {
+        !matches!(self[ty], Type::Void | Type::Label | Type::Metadata | Type::Function { .. })
+    }
+
+    /// `element`, in a vector if `shape` is one.
+    pub(crate) fn shaped_like(&mut self, element: TypeId, shape: TypeId) -> TypeId {
+        match self[shape] {
+            Type::Vector { length, .. } => self.vector_type(element, length),
+            _ => element,
+        }
+    }
+
+    /// The type of a `getelementptr`'s result.
+    pub(crate) fn gep_type(&mut self, pointer: TypeId, indices: &[Value]) -> Option<TypeId> {
+        let (mut ty, address_space) = self.pointee(pointer)?;
+        for &index in indices.iter().skip(1) {
+            ty = self.member_type(ty, self.operand_int(index).unwrap_or(u64::MAX))?;
+        }
+        Some(self.pointer_type(ty, address_space))
     }
 
     /// The result and the parameters of a function type.

@@ -4,21 +4,8 @@ use std::fmt::{Display, from_fn};
 
 use super::joined;
 use super::values::quoted;
+use crate::codes::attribute::{ALIGN, NAMES};
 use crate::model::Attribute;
-
-/// By number in bitcode, from 1.
-#[rustfmt::skip]
-const NAMES: [&str; 45] = [
-    "align", "alwaysinline", "byval", "inlinehint", "inreg", "minsize", "naked", "nest", "noalias",
-    "nobuiltin", "nocapture", "noduplicate", "noimplicitfloat", "noinline", "nonlazybind",
-    "noredzone", "noreturn", "nounwind", "optsize", "readnone", "readonly", "returned",
-    "returns_twice", "signext", "alignstack", "ssp", "sspreq", "sspstrong", "sret",
-    "sanitize_address", "sanitize_thread", "sanitize_memory", "uwtable", "zeroext", "builtin",
-    "cold", "optnone", "inalloca", "nonnull", "jumptable", "dereferenceable",
-    "dereferenceable_or_null", "convergent", "safestack", "argmemonly",
-];
-
-const ALIGN: u8 = 1;
 
 fn keyword(kind: u8) -> impl Display {
     from_fn(move |f| match NAMES.get(usize::from(kind).wrapping_sub(1)) {

@@ -20,6 +20,11 @@ pub fn print_annotated<'a>(module: &'a Module, annotate: Annotate<'a>) -> impl D
     from_fn(move |f| Printer { module, slots: Slots::new(module), annotate }.module(f))
 }
 
+/// A type as an operand spells it.
+pub(crate) fn type_name(module: &Module, ty: TypeId) -> String {
+    Printer { module, slots: Slots::default(), annotate: &|_, _| None }.ty(ty).to_string()
+}
+
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         print_annotated(self, &|_, _| None).fmt(f)

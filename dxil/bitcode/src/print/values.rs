@@ -224,8 +224,8 @@ fn float_flags(Flags(bits): Flags) -> impl Display {
         if bits & 1 != 0 {
             return f.write_str(" fast");
         }
-        let mut words = (1..).zip([" nnan", " ninf", " nsz", " arcp"]);
-        words.try_for_each(|(bit, word)| f.write_str(word_if(bits >> bit & 1 != 0, word)))
+        let mut words = (1..).zip(Flags::FLOAT_NAMES).filter(|(bit, _)| bits >> bit & 1 != 0);
+        words.try_for_each(|(_, word)| write!(f, " {word}"))
     })
 }
 

@@ -108,23 +108,7 @@ impl Reader<'_> {
 
     /// All ones in the bits that a number of this type has.
     fn number_mask(&self, ty: TypeId) -> Result<u64, Fault> {
-        let bits = match self.module[ty] {
-            Type::Int(bits) => bits,
-            Type::Half => 16,
-            Type::Float => 32,
-            Type::Double => 64,
-            _ => return Err(WRONG_TYPE.into()),
-        };
-        Ok(u64::MAX >> (64 - bits))
-    }
-
-    fn member_count(&self, ty: TypeId) -> Option<u64> {
-        match &self.module[ty] {
-            Type::Array { length, .. } => Some(*length),
-            Type::Vector { length, .. } => Some((*length).into()),
-            Type::Struct { fields, .. } => Some(fields.len() as u64),
-            _ => None,
-        }
+        Ok(u64::MAX >> (64 - self.module.number_width(ty).ok_or(WRONG_TYPE)?))
     }
 
     fn constant_kind(
@@ -156,14 +140,14 @@ impl Reader<'_> {
                 let mask = self.number_mask(element)?;
                 let terminator = (record.code == constant::C_STRING).then_some(0);
                 let data: Box<[_]> = elements.iter().map(|e| e & mask).chain(terminator).collect();
-                ensure(self.member_count(ty) == Some(data.len() as u64), WRONG_TYPE)?;
+                ensure(module.member_count(ty) == Some(data.len() as u64), WRONG_TYPE)?;
                 if data.iter().all(|&e| e == 0) {
                     return Ok(ConstantKind::Null);
                 }
                 ConstantKind::Data(data)
             }
             (constant::AGGREGATE, _) => {
-                ensure(self.member_count(ty) == Some(operands.len() as u64), WRONG_TYPE)?;
+                ensure(module.member_count(ty) == Some(operands.len() as u64), WRONG_TYPE)?;
                 let fits = |index| module.member_type(ty, index as u64) == Some(type_of(index));
                 ensure((0..operands.len()).all(fits), WRONG_TYPE)?;
                 let is_zero = |&id: &ConstantId| {
@@ -206,11 +190,7 @@ impl Reader<'_> {
 
     /// The type of a `getelementptr`'s result.
     pub(super) fn gep_type(&mut self, pointer: TypeId, indices: &[Value]) -> Result<TypeId, Fault> {
-        let (mut ty, address_space) = self.pointee(pointer)?;
-        for &index in indices.iter().skip(1) {
-            let index = self.module.operand_int(index).unwrap_or(u64::MAX);
-            ty = self.module.member_type(ty, index).ok_or("an index names no member")?;
-        }
-        Ok(self.module.pointer_type(ty, address_space))
+        self.pointee(pointer)?;
+        Ok(self.module.gep_type(pointer, indices).ok_or("an index names no member")?)
     }
 }

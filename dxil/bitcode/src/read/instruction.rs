@@ -99,7 +99,7 @@ impl Decoder<'_, '_, '_> {
     fn pointer(&mut self) -> Result<TypeId, Fault> {
         let pointer = self.typed()?;
         let (pointee, _) = self.function.reader.pointee(pointer)?;
-        ensure(self.function.reader.holds_values(pointee), WRONG_TYPE)?;
+        ensure(self.function.reader.module.holds_values(pointee), WRONG_TYPE)?;
         Ok(pointee)
     }
 
@@ -135,14 +135,6 @@ impl Decoder<'_, '_, '_> {
         Ok((align_of(self.number()?)?, self.flag()?, atomic.then(|| self.ordering()).transpose()?))
     }
 
-    /// `element`, in a vector if `shape` is one.
-    fn shaped(&mut self, element: TypeId, shape: TypeId) -> TypeId {
-        match self.module()[shape] {
-            Type::Vector { length, .. } => self.module().vector_type(element, length),
-            _ => element,
-        }
-    }
-
     fn decode(&mut self, code: u32) -> Result<(Op, TypeId), Fault> {
         Ok(match code {
             code::BINARY => {
@@ -156,7 +148,7 @@ impl Decoder<'_, '_, '_> {
                 let predicate = self.coded("predicate", Predicate::from_code)?;
                 let fits = predicate.is_float() || self.rest.is_empty();
                 self.function.reader.stream.strictly(fits, "a comparison of integers has flags")?;
-                (Op::Compare(predicate, self.flags()?), self.shaped(TypeId::I1, ty))
+                (Op::Compare(predicate, self.flags()?), self.module().shaped_like(TypeId::I1, ty))
             }
             code::CAST => {
                 self.typed()?;
@@ -202,7 +194,7 @@ impl Decoder<'_, '_, '_> {
                 let (ty, element) = self.vector()?;
                 self.value(ty)?;
                 let (mask, _) = self.vector()?;
-                (Op::ShuffleVector, self.shaped(element, mask))
+                (Op::ShuffleVector, self.module().shaped_like(element, mask))
             }
             code::PHI => {
                 let ty = self.ty()?;
@@ -224,7 +216,7 @@ impl Decoder<'_, '_, '_> {
                     0 => self.function.reader.pointee(ty)?.0,
                     _ => ty,
                 };
-                ensure(self.function.reader.holds_values(allocated), WRONG_TYPE)?;
+                ensure(self.function.reader.module.holds_values(allocated), WRONG_TYPE)?;
                 let align = align_of(bits & !code::ALLOCA_HAS_TYPE)?;
                 (Op::Alloca { align }, self.module().pointer_type(allocated, 0))
             }

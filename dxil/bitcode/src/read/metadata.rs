@@ -50,8 +50,7 @@ impl Reader<'_> {
     pub(super) fn node(&self, number: u64) -> Result<MetadataId, Fault> {
         ensure(number < self.metadata_count.into(), UNDEFINED)?;
         let id = MetadataId(number as u32);
-        let is_node = matches!(self.module[id], Metadata::Tuple { .. } | Metadata::Debug { .. });
-        ensure(is_node, "metadata that must be a node is not")?;
+        ensure(self.module[id].is_node(), "metadata that must be a node is not")?;
         Ok(id)
     }
 

@@ -162,15 +162,8 @@ impl Reader<'_> {
     /// A type that a value can have.
     fn value_type(&self, number: u64) -> Result<TypeId, Fault> {
         let ty = self.ty(number)?;
-        ensure(self.holds_values(ty), "a value has a type that holds no values")?;
+        ensure(self.module.holds_values(ty), "a value has a type that holds no values")?;
         Ok(ty)
-    }
-
-    fn holds_values(&self, ty: TypeId) -> bool {
-        !matches!(
-            self.module[ty],
-            Type::Void | Type::Label | Type::Metadata | Type::Function { .. }
-        )
     }
 
     fn pointee(&self, ty: TypeId) -> Result<(TypeId, u32), Fault> {
@@ -334,12 +327,7 @@ impl Reader<'_> {
                 _ => return unknown("attribute form", form),
             });
         }
-        // Mesa repeats attributes and leaves them unsorted. Up to 34, numbers are in LLVM's order.
-        if attributes.iter().all(|one| matches!(one, Attribute::Flag(..=34))) {
-            attributes.sort();
-        }
-        attributes.dedup();
-        self.groups.insert(number, (AttributeGroup { slot: narrow(slot)?, attributes }, all.len()));
+        self.groups.insert(number, (AttributeGroup::ordered(narrow(slot)?, attributes), all.len()));
         Ok(())
     }
 

@@ -82,7 +82,10 @@ impl Reader<'_> {
         };
         if let Type::Pointer { pointee, .. } = ty {
             let is_function = self.module.signature(pointee).is_some();
-            ensure(is_function || self.holds_values(pointee), "a pointer points to no value")?;
+            ensure(
+                is_function || self.module.holds_values(pointee),
+                "a pointer points to no value",
+            )?;
         }
         self.types.push(self.module.intern_type(ty));
         self.type_extents.resize(self.module.types().len(), extent);

@@ -85,9 +85,7 @@ impl Writer<'_> {
         });
         let open = self.out.enter_block(block::METADATA, 3, 0);
         self.out.append(&FIXED);
-        let own =
-            self.module.metadata_kinds().iter().filter(|name| !FIXED_KINDS.contains(&&***name));
-        for (number, name) in (FIXED_KINDS.len() as u64..).zip(own) {
+        for (number, name) in (FIXED_KINDS.len() as u64..).zip(self.module.own_metadata_kinds()) {
             self.out.text_record(metadata::KIND, &[number], name.as_bytes());
         }
         self.out.end_block(open);

@@ -1,8 +1,9 @@
-//! Tests of the reader, the writer and the printer, with DXC as the judge.
+//! Tests of the reader, the writer, the printer and the parser, with DXC as the judge.
 
 mod annotated;
 mod damage;
 mod judge;
+mod parsing;
 mod round_trip;
 mod specification;
 mod writer;

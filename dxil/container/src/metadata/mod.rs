@@ -11,7 +11,7 @@ pub use read::{Declared, read_declared, read_program, read_resources};
 pub(crate) use resource_type::component_count;
 pub use resource_type::resource_type;
 pub use subobjects::add_subobjects;
-pub(crate) use write::write_metadata;
+pub(crate) use write::{rewrite_metadata, write_metadata};
 
 const PRODUCER: &str = "llvm.ident";
 const VERSION: &str = "dx.version";

@@ -30,12 +30,38 @@ struct Writer<'a> {
     last_type: Option<([u32; 2], TypeId)>,
 }
 
-/// Replaces whatever the module said about these things before.
+/// As [`write_metadata`], but leaves what it can as another compiler wrote it: the order of the
+/// lists, and the resources with their types.
+pub(crate) fn rewrite_metadata(
+    module: &mut Module,
+    program: &Program,
+    flags: ShaderFlags,
+    keeps_resources: bool,
+) -> Result<(), WriteError> {
+    let order: FxHashMap<_, _> =
+        module.named_metadata.iter().map(|it| it.name.clone()).zip(0..).collect();
+    let resources =
+        module.named(RESOURCES).and_then(<[_]>::first).copied().filter(|_| keeps_resources);
+    write_metadata(
+        module,
+        program,
+        flags,
+        program.view_id_state.as_deref().unwrap_or_default(),
+        resources,
+    )?;
+    module
+        .named_metadata
+        .sort_by_key(|it| order.get(&it.name).or(order.get(ENTRY_POINTS)).copied());
+    Ok(())
+}
+
+/// Replaces whatever the module said about these things before. `resources` may be their node.
 pub(crate) fn write_metadata(
     module: &mut Module,
     program: &Program,
     flags: ShaderFlags,
     view_id_state: &[u32],
+    resources: Node,
 ) -> Result<(), WriteError> {
     let replaced = [
         VERSION,
@@ -58,7 +84,7 @@ pub(crate) fn write_metadata(
 
     writer.producer();
     writer.versions();
-    let resources = writer.resources();
+    let resources = resources.or_else(|| writer.resources());
     writer.name(RESOURCES, resources);
     if view_id_state.iter().any(|&word| word != 0) {
         let words = writer.module.const_i32_array(view_id_state);

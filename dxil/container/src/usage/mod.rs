@@ -1,6 +1,7 @@
 //! What a module's code needs: its shader flags, exactly as the validator of the program's version
 //! derives them, faults included. The validator demands equality, so nothing here may be "safer".
 
+mod columns;
 mod function;
 mod handles;
 mod library;
@@ -13,6 +14,7 @@ use smallvec::SmallVec;
 use crate::enums::{ResourceClass, ResourceKind, ShaderKind, SystemValue};
 use crate::flags::ShaderFlags;
 use crate::program::{EntryPoint, Program, StageProperties, Version};
+pub(crate) use columns::mark_used_columns;
 use function::{FunctionUsage, Scanner};
 pub(crate) use library::describe_functions;
 

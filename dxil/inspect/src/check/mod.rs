@@ -65,6 +65,8 @@ pub struct Fault {
     pub rule: Rule,
     /// One line, without control characters.
     pub message: String,
+    /// The function's name and the instruction's index in it, if the fault is at one.
+    pub instruction: Option<(String, usize)>,
 }
 
 impl fmt::Display for Fault {
@@ -184,16 +186,21 @@ impl Faults {
         let count = self.counts.entry(rule).or_default();
         *count += 1;
         if *count <= MOST_OF_A_KIND {
-            self.found.push(Fault { rule, message: escaped(&message.to_string()) });
+            self.found.push(Fault {
+                rule,
+                message: escaped(&message.to_string()),
+                instruction: None,
+            });
         }
     }
 
     /// Adds a fault at an instruction, counted from 0 within its function.
     fn add_at(&mut self, rule: Rule, code: Code, instruction: usize, message: impl fmt::Display) {
-        self.add(
-            rule,
-            format_args!("{message} (instruction {instruction} of {})", code.function.name),
-        );
+        let (function, count) = (&code.function.name, self.found.len());
+        self.add(rule, format_args!("{message} (instruction {instruction} of {function})"));
+        if let Some(added) = self.found.get_mut(count) {
+            added.instruction = Some((function.clone(), instruction));
+        }
     }
 
     fn take<T>(&mut self, rule: Rule, result: Result<T, impl fmt::Display>) -> Option<T> {

@@ -1,6 +1,9 @@
 //! The text that `dxilc dis` prints: what a container declares, as comments, and then its module
-//! as DXC would list it, with each op's name and operands beside its call.
+//! as DXC would list it, with each op's name and operands beside its call. `dxilc as` reads it.
 
+mod assemble;
+mod carried;
+mod place;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -9,7 +12,10 @@ use std::fmt::{self, Write};
 
 use dxilc_bitcode::{Body, ConstantKind, InstructionId, Module, Op, Value, print_annotated};
 use dxilc_container::{Container, PartName, ProgramHeader, Resource};
+use dxilc_container::{add_subobjects, read_declared, read_program};
 use dxilc_ops::OpTable;
+
+pub use assemble::{Assembly, assemble_listing};
 
 /// A damaged file can name one huge constant many times. No real listing comes near this.
 const MAX_LENGTH: usize = 1 << 29;
@@ -42,13 +48,36 @@ pub fn listing(bytes: &[u8], ops: &OpTable) -> Result<String, ListingError> {
         }
     };
     let module = dxilc_bitcode::read(bitcode)?;
-
     let mut text = Bounded(String::new());
-    let annotate = |body: &Body, id| comment(&module, ops, body, id);
-    summary::write(&mut text, container.as_ref(), &module, ops)
-        .and_then(|()| write!(text, "{}", print_annotated(&module, &annotate)))
+    write(&mut text, container.as_ref(), module, ops)
         .map_err(|fmt::Error| ListingError::TooLong)?;
     Ok(text.0)
+}
+
+fn write(
+    text: &mut Bounded,
+    container: Option<&Container>,
+    mut module: Module,
+    ops: &OpTable,
+) -> fmt::Result {
+    let declared = container.map_or_else(|| read_program(&module), |it| read_declared(it, &module));
+    summary::write(text, container, &declared, ops)?;
+    container.map_or(Ok(()), |container| carried::write_root_signature(text, container))?;
+    writeln!(text)?;
+
+    let program = declared.as_ref().ok().map(|declared| &declared.program);
+    if let Some(program) = program.filter(|_| module.named("dx.subobjects").is_none()) {
+        add_subobjects(&mut module, &program.subobjects);
+    }
+    let start = text.0.len();
+    write_module(text, &module, ops)?;
+    let hash = carried::module_hash(&text.0[start..]);
+    container
+        .map_or(Ok(()), |container| carried::write_end(text, container, program, &module, &hash))
+}
+
+fn write_module(text: &mut Bounded, module: &Module, ops: &OpTable) -> fmt::Result {
+    write!(text, "{}", print_annotated(module, &|body, id| comment(module, ops, body, id)))
 }
 
 struct Bounded(String);

@@ -2,17 +2,16 @@
 
 use std::fmt::{self, Write};
 
-use dxilc_bitcode::Module;
 use dxilc_container::{Container, Element, EntryPoint, Interpolation, PartName, Program};
+use dxilc_container::{Declared, ReadError, SystemValue, read_program};
 use dxilc_container::{
     ProgramHeader, Resource, ResourceClass, ResourceKind, ShaderKind, StageProperties,
 };
-use dxilc_container::{SystemValue, read_program};
 
 pub fn write(
     out: &mut impl Write,
     container: Option<&Container>,
-    module: &Module,
+    declared: &Result<Declared, ReadError>,
     ops: &dxilc_ops::OpTable,
 ) -> fmt::Result {
     if let Some(container) = container {
@@ -23,9 +22,9 @@ pub fn write(
             writeln!(out, "; Shader hash: {}", hex(hash))?;
         }
     }
-    let declared = match read_program(module) {
+    let declared = match declared {
         Ok(declared) => declared,
-        Err(error) => return writeln!(out, "; The metadata cannot be summarized: {error}\n"),
+        Err(error) => return writeln!(out, "; The metadata cannot be summarized: {error}"),
     };
     let program = &declared.program;
     writeln!(out, "; Profile: {}, validator {}", program.profile(), program.validator)?;
@@ -37,13 +36,13 @@ pub fn write(
     for entry in &program.entry_points {
         entry_point(out, entry)?;
     }
-    bindings(out, container.and_then(reflected).as_ref().unwrap_or(program))?;
-    writeln!(out)
+    let statistics = container.and_then(|container| container.part(PartName::STATISTICS));
+    bindings(out, statistics.and_then(|part| reflected(part.data)).as_ref().unwrap_or(program))
 }
 
 /// DXC moves the names of resources to a second module.
-fn reflected(container: &Container) -> Option<Program> {
-    let (_, bitcode) = ProgramHeader::read(container.part(PartName::STATISTICS)?.data).ok()?;
+pub fn reflected(statistics: &[u8]) -> Option<Program> {
+    let (_, bitcode) = ProgramHeader::read(statistics).ok()?;
     let mut module = dxilc_bitcode::read(bitcode).ok()?;
     // That module only declares its entry points, which `read_program` would refuse.
     for function in &mut module.functions {
@@ -52,7 +51,7 @@ fn reflected(container: &Container) -> Option<Program> {
     Some(read_program(&module).ok()?.program)
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -1,5 +1,6 @@
 //! `check`, `reflect`, `compare` and linking, on DXC's output and on damaged copies of it.
 
+mod assembling;
 mod comparing;
 mod damage;
 mod faults;

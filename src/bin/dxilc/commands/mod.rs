@@ -1,6 +1,7 @@
 //! The subcommands, a file each. `compile` is what runs without one, and `build` and `outputs` hold
 //! what it shares with `link` and `library`.
 
+mod assemble;
 mod build;
 mod check;
 mod compare;
@@ -37,6 +38,8 @@ pub enum Command {
     Opt(Box<opt::Arguments>),
     /// Prints a container as text
     Dis(dis::Arguments),
+    /// Turns a listing, ours or DXC's, back into a signed container
+    As(assemble::Arguments),
     /// Prints a container's resources, signatures and flags
     Reflect(reflect::Arguments),
     /// Finds faults in containers, also some that DXC's validator lets through, and between stages
@@ -66,6 +69,7 @@ impl Command {
             #[cfg(feature = "pipelines")]
             Self::Opt(arguments) => opt::run(&arguments),
             Self::Dis(arguments) => dis::run(&arguments),
+            Self::As(arguments) => assemble::run(&arguments, reporter),
             Self::Reflect(arguments) => reflect::run(&arguments),
             Self::Check(arguments) => check::run(&arguments, reporter),
             Self::Compare(arguments) => compare::run(&arguments, reporter),
