@@ -140,7 +140,7 @@ impl Numbers {
 pub(super) struct Maker {
     pub test: Test,
     random: Random,
-    range: Numbers,
+    pub range: Numbers,
 }
 
 impl Maker {

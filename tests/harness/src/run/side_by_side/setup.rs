@@ -24,6 +24,8 @@ const ELEMENTS: usize = 1024;
 const LARGEST_BUFFER: usize = 1 << 18;
 const VERTICES: u32 = 16;
 const INSTANCES: u32 = 2;
+/// The bytes that outputs start as, so that a stored zero shows.
+const UNWRITTEN: u8 = 0x42;
 const POINT_LIST: i32 = 0;
 
 /// What is compared in a resource: offsets, and the type there. A type with `or_integer` holds
@@ -201,12 +203,18 @@ impl Builder<'_> {
             _ => 16 * ELEMENTS,
         };
         let size = size.clamp(1, LARGEST_BUFFER).next_multiple_of(16);
+        let range = self.maker.range;
+        if declaration.kind == ResourceKind::CBuffer {
+            // A constant is often the step of a loop.
+            self.maker.range.least_float = Numbers::TAME.least_float;
+        }
         let mut bytes = self.maker.numbers(Encoding::F32, size);
         let loaded = |accesses| numbers(accesses, place_of(declaration), false, size);
         for (offset, scalar) in loaded(&self.accesses[1]).chain(loaded(&self.accesses[0])) {
             bytes[offset..][..scalar.size()]
                 .copy_from_slice(&self.maker.numbers(scalar, scalar.size()));
         }
+        self.maker.range = range;
         bytes
     }
 
@@ -236,6 +244,11 @@ impl Builder<'_> {
             count: 4,
         };
         let draw = self.maker.draw(&targets.iter().map(varying).collect::<Vec<_>>());
+        for &target in &draw.targets {
+            if let Kind::Texture(texture) = &mut self.maker.test.plan.resources[target].kind {
+                texture.texels.fill(UNWRITTEN);
+            }
+        }
         for ((_, index), element) in &targets {
             self.watch_texels(draw.targets[*index as usize], element.usage_mask, true);
         }
@@ -274,7 +287,8 @@ impl Builder<'_> {
             }
         }
         let slot = self.place(Class::Uav, RECORD_SPACE, 0);
-        let record = Kind::Buffer { data: vec![0; 16 + count * size].into(), format: None };
+        let bytes = [vec![0; 16], vec![UNWRITTEN; count * size]].concat();
+        let record = Kind::Buffer { data: bytes.into(), format: None };
         let resource = self.maker.add("vertices".into(), vec![slot], record);
         self.maker
             .test
