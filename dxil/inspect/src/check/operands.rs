@@ -51,7 +51,8 @@ impl<'a> OperandChecker<'a> {
             };
             match role {
                 Role::Range(last) if call.int(at) > Some(last.into()) => {
-                    outside(Rule::OperandRange, &format!("at most {last}"))
+                    let message = format!("the {} of {name} is above {last}", operand.name);
+                    fault(Rule::OperandRange, message)
                 }
                 _ if role.is_small_offset()
                     && call.int(at).is_some_and(|it| !(-8..=7).contains(&(it as i32))) =>
