@@ -7,6 +7,7 @@ mod command;
 mod corners;
 mod damage;
 mod drivers;
+mod dxil_input;
 mod engines;
 mod folder;
 mod imports;
@@ -38,5 +39,8 @@ pub mod godot;
 pub mod inkwell_shader;
 #[path = "../../examples/librashader.rs"]
 pub mod librashader;
+#[cfg(feature = "extension")]
+#[path = "../../examples/report_nans.rs"]
+pub mod report_nans;
 #[path = "../../examples/sdl_gpu.rs"]
 pub mod sdl_gpu;

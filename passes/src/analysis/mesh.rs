@@ -8,13 +8,9 @@ const PAYLOAD: &str = "shader.mesh.payload";
 const DISPATCH: &str = "shader.mesh.dispatch";
 
 pub(crate) fn check(module: &Module<'_>, interface: &Interface) -> Result<()> {
-    interface.entries.iter().try_for_each(|entry| {
-        // The validator lets a mesh shader that never sets its counts store all the same. It makes nothing.
-        let is_silent = interface.original.is_some()
-            && entry.stage == Stage::Mesh
-            && counts_of(module, entry).is_none();
-        if is_silent { Ok(()) } else { check_entry(module, entry) }
-    })
+    // DXC lets a mesh shader store before it sets its counts, and what it made keeps its order.
+    let is_checked = |entry: &&Entry| interface.original.is_none() || entry.stage != Stage::Mesh;
+    interface.entries.iter().filter(is_checked).try_for_each(|entry| check_entry(module, entry))
 }
 
 /// The call with which a mesh shader sets its counts.

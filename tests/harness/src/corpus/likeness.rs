@@ -16,7 +16,7 @@ pub struct Likeness {
 }
 
 impl Likeness {
-    pub(super) fn of(input: &[u8], output: &[u8]) -> Result<Self, Error> {
+    pub fn of(input: &[u8], output: &[u8]) -> Result<Self, Error> {
         let comparison = compare(input, output, OpTable::standard(), CompareOptions::default())?;
         let (before, after) = (interface(input)?, interface(output)?);
         let lost = before.difference(&after).map(|fact| format!("loses {fact}"));
