@@ -30,9 +30,8 @@ pub(crate) fn warnings(
         );
     }
     let mut users = inputs.iter().chain(outputs).filter(is_users);
-    let is_by_location = !(options.dxc_packing && options.hlsl_conventions);
     if let Some(Element { semantic, indices, .. }) =
-        users.find(|it| is_by_location && it.row >= Some(FIRST_SYSTEM_ROW))
+        users.find(|it| !options.packs_as_dxc() && it.row >= Some(FIRST_SYSTEM_ROW))
     {
         warn(&format!(
             "{semantic}{} takes a register that another stage may give to a built-in: use locations \

@@ -1,7 +1,6 @@
 //! A shader on its way through the compiler.
 
 use dxilc_container::PartName;
-use dxilc_container::stated::{Stated, StatedElement};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
@@ -15,26 +14,14 @@ pub(crate) struct Compilation<'s, 'c> {
     pub printf_table: PrintfTable,
     /// The SPIR-V that it came from, if any, and where in that each intrinsic was first called.
     pub origin: Option<(&'s [u32], Origins)>,
-    /// What HLSL source states beyond its SPIR-V.
-    pub stated: Vec<Stated>,
-    pub dxc_signatures: Option<[Vec<StatedElement>; 3]>,
     /// The parts of the container that it came from which the result gets too.
     pub kept_parts: Vec<(PartName, &'s [u8])>,
 }
 
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
-        let (warnings, printf_table, stated, kept_parts) = Default::default();
-        Self {
-            module,
-            interface,
-            warnings,
-            printf_table,
-            origin: None,
-            stated,
-            dxc_signatures: None,
-            kept_parts,
-        }
+        let (warnings, printf_table, kept_parts) = Default::default();
+        Self { module, interface, warnings, printf_table, origin: None, kept_parts }
     }
 
     /// For shader IR that the lowering did not make.
@@ -44,10 +31,12 @@ impl<'s, 'c> Compilation<'s, 'c> {
     }
 
     pub fn from_spirv(context: &'c Context, spirv: &'s [u32], options: &Options) -> Result<Self> {
-        let lowered = dxilc_lowering::lower(context, spirv, &options.for_lowering())?;
+        let stated = stated::read(spirv, options)?;
+        let library = stated.iter().any(|it| it.in_library);
+        let how = dxilc_lowering::Options { library, ..options.for_lowering() };
+        let lowered = dxilc_lowering::lower(context, spirv, &how)?;
         let mut shader = Self::from_lowered(lowered, Some(spirv));
-        shader.stated = stated::read(spirv, options)?;
-        shader.dxc_signatures = stated::signatures(&shader.stated, options)?;
+        shader.interface.stated = stated;
         if let Some(semantic) = &options.vertex_semantic {
             shader.name_vertex_inputs(semantic);
         }

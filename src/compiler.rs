@@ -201,8 +201,7 @@ impl Session<'_> {
                 validator: Version::validator(options.validator_version.0),
                 registers,
                 keep_unread_inputs: options.hlsl_conventions && !options.linked.is_linked,
-                dxc_signatures: shader.dxc_signatures.as_ref(),
-                dxc_packing: options.dxc_packing && options.hlsl_conventions,
+                dxc_packing: options.packs_as_dxc(),
                 workarounds: !options.no_workarounds,
             };
             let is_observed = stopwatch.is_running() || !hooks.is_empty();

@@ -128,7 +128,7 @@ pub(crate) fn choose_entry(interface: &mut ir::Interface, options: &Options) -> 
     let problem = match &interface.entries[..] {
         [] => "no entry point has that name and stage",
         [_] => return Ok(()),
-        entries if entries.iter().all(|entry| entry.stage.is_ray_tracing()) => return Ok(()),
+        _ if interface.is_library() => return Ok(()),
         _ => "the module has several entry points",
     };
     let message = format!("{problem}: choose one of {} with -E", names.join(", "));

@@ -182,7 +182,7 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
     for next in (1..members.len()).rev() {
         let [producer, consumer] = shaders.get_disjoint_mut([next - 1, next]).expect("they differ");
         // DXC's registers follow from all that is declared.
-        if producer.dxc_signatures.is_some() || consumer.dxc_signatures.is_some() {
+        if members[next - 1..=next].iter().any(|it| it.options.packs_as_dxc()) {
             continue;
         }
         let member = &mut members[next - 1];
@@ -211,7 +211,7 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
 /// Stages that are packed as DXC's are not fitted to one another, so they must fit by themselves.
 fn check_dxc_packing(members: &[Member<'_>], outputs: &[Output]) -> Result<()> {
     for (pair, outputs) in members.windows(2).zip(outputs.windows(2)) {
-        if pair.iter().any(|it| it.options.dxc_packing && it.options.hlsl_conventions) {
+        if pair.iter().any(|it| it.options.packs_as_dxc()) {
             let mismatches = dxilc_inspect::link_mismatches(outputs[0].bytes(), outputs[1].bytes());
             if let Some(first) = mismatches.map_err(Error::internal)?.first() {
                 let message = format!("packed as DXC's, the stages do not fit: {first}");

@@ -164,10 +164,15 @@ impl Options {
         }
     }
 
+    pub(crate) fn packs_as_dxc(&self) -> bool {
+        self.dxc_packing && self.hlsl_conventions
+    }
+
     pub(crate) fn for_lowering(&self) -> lowering::Options<'_> {
         lowering::Options {
             entry: self.entry_point.as_deref(),
             stage: self.stage,
+            library: false,
             model: self.shader_model,
             specializations: &self.specializations,
             patchable: self.patchable,

@@ -4,6 +4,7 @@ use dxilc_container::{self as dxil, AssembleOptions, Digest, PartName, ProgramHe
 use dxilc_downgrade::DataLayout;
 use dxilc_passes::Emitted;
 
+use crate::apart;
 use crate::compilation::Compilation;
 use crate::description::Description;
 use crate::dxil_input::first_fault;
@@ -12,7 +13,6 @@ use crate::{
     Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
     SpecConstant, Timing,
 };
-use crate::{apart, stated};
 
 /// A signed DXIL container. Its reflection and patch table are worked out only when asked for.
 #[derive(Clone, Debug)]
@@ -36,16 +36,9 @@ impl Output {
         options: &Options,
         stopwatch: &mut Stopwatch,
     ) -> Result<Self> {
-        let Emitted {
-            mut program,
-            resources,
-            root_signature,
-            warnings: late_warnings,
-            experimental,
-        } = emitted;
-        stated::limit_tess_factors(&shader.stated, &mut program)?;
-        let own_root =
-            stated::root_signature(&shader.stated)?.or(root_signature.map(RootSignature));
+        let Emitted { program, resources, root_signature, warnings: late_warnings, experimental } =
+            emitted;
+        let own_root = root_signature.map(RootSignature);
         let stored_root = own_root.as_ref().filter(|_| !options.strip_root_signature);
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };

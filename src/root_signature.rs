@@ -68,7 +68,8 @@ impl RootSignature {
 
     /// Refuses a shader as the validator would. Returns warnings of what only Direct3D refuses.
     pub(crate) fn admit(&self, program: &Program, flags: ShaderFlags) -> Result<Vec<Diagnostic>> {
-        let misfits = self.0.misfits(program).join("; ");
+        let faults = self.0.faults().into_iter().map(|fault| fault.message);
+        let misfits = Vec::from_iter(faults.chain(self.0.misfits(program))).join("; ");
         if !misfits.is_empty() {
             return Err(Error::invalid(format!(
                 "the root signature does not fit the shader: {misfits}"

@@ -48,7 +48,7 @@ pub const UNASSIGNED_REGISTER: u32 = u32::MAX;
 pub struct Translation {
     /// It has one entry point, unless it is a library or was SPIR-V already.
     pub spirv: Vec<u32>,
-    /// Only with [`Options::takes_dxil`]. `spirv` is then empty.
+    /// Only with [`Options::takes_dxil`] or [`Options::root_signature_alone`]. `spirv` is then empty.
     pub dxil: Option<Vec<u8>>,
     /// `None` if the input was SPIR-V. A module from HLSL must be lowered as such.
     pub language: Option<Language>,
@@ -118,6 +118,7 @@ impl Translator {
         };
         let ((spirv, dxil), dependencies, warnings) =
             Job::run(path, bytes, options, |job| match (language, options.hlsl_frontend) {
+                _ if options.root_signature_alone => Ok((vec![], Some(self.root_signature(job)?))),
                 (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
                 _ => Ok((Self::run_built_in(language, job)?, None)),
             })?;
@@ -138,6 +139,19 @@ impl Translator {
     /// called in this process, and a malformed container can crash it.
     pub fn validate(&self, container: &[u8]) -> Result<()> {
         self.dxc()?.validate(container)
+    }
+
+    fn root_signature(&self, job: &mut Job<'_>) -> Result<Vec<u8>> {
+        job.stage = Some(Stage::Library);
+        let text = match job.options.hlsl_frontend {
+            #[cfg(feature = "glslang")]
+            HlslFrontend::Glslang => {
+                job.files.all[0].text += &hlsl::stated::define_probe(job.options);
+                glslang::preprocess_library(job)?
+            }
+            _ => self.dxc()?.preprocess(job)?.text,
+        };
+        hlsl::stated::alone(&text, job.options)
     }
 
     fn dxc(&self) -> Result<&dxc::Dxc> {

@@ -31,6 +31,8 @@ pub struct Options {
     pub root_signature_define: Option<String>,
     /// HLSL's root signature has version 1.0, and not 1.1 (`-force-rootsig-ver`).
     pub root_signature_1_0: bool,
+    /// Translates nothing but that macro, to a container in [`Translation::dxil`](crate::Translation::dxil).
+    pub root_signature_alone: bool,
     /// The entry point is one of a library's, which are translated one by one.
     pub(crate) is_for_library: bool,
 }

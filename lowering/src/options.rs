@@ -10,6 +10,8 @@ pub struct Options<'a> {
     /// ray-tracing shaders gives them all.
     pub entry: Option<&'a str>,
     pub stage: Option<Stage>,
+    /// Takes every entry point that fits, whatever their stages.
+    pub library: bool,
     /// A fixed model. Without one, whatever has an exact emulation on 6.0 is emulated.
     pub model: Option<ShaderModel>,
     pub specializations: &'a [(u32, SpecValue)],

@@ -1,6 +1,5 @@
 //! What a caller can choose about the DXIL that is emitted.
 
-use dxilc_container::stated::StatedElement;
 use dxilc_container::{ResourceClass, Version};
 use dxilc_shader_ir::{Interface, ShaderModel};
 
@@ -12,9 +11,7 @@ pub struct Options<'a> {
     pub registers: Registers<'a>,
     /// Inputs that no code reads stay in the signature, as with DXC.
     pub keep_unread_inputs: bool,
-    /// The elements that HLSL declares, to be packed as DXC does.
-    pub dxc_signatures: Option<&'a [Vec<StatedElement>; 3]>,
-    /// Whether the DXIL that DXC made of such HLSL keeps its registers.
+    /// Whether the DXIL that DXC made of HLSL keeps its registers.
     pub dxc_packing: bool,
     /// Whether valid code is rewritten where some reader of DXIL gets it wrong.
     pub workarounds: bool,
@@ -27,7 +24,6 @@ impl Default for Options<'_> {
             validator: Version::validator(8),
             registers: Registers::default(),
             keep_unread_inputs: false,
-            dxc_signatures: None,
             dxc_packing: false,
             workarounds: true,
         }

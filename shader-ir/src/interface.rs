@@ -1,6 +1,7 @@
 //! Everything about a shader that is not code: its entry points, their modes, and its resources.
 
 use crate::{Export, Original, Resource, ScalarKind, Stage, Varying};
+use dxilc_container::stated::Stated;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,14 +15,22 @@ pub struct Interface {
     /// For a shader that was DXIL.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<Box<Original>>,
+    /// What HLSL source says of its entry points beyond their SPIR-V.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stated: Vec<Stated>,
 }
 
 impl Interface {
     pub fn is_library(&self) -> bool {
         match &self.original {
             Some(original) => original.program.is_library(),
+            None if self.stated.iter().any(|it| it.in_library) => true,
             None => self.entries.iter().all(|entry| entry.stage.is_ray_tracing()),
         }
+    }
+
+    pub fn stated_of(&self, entry: &Entry) -> Option<&Stated> {
+        self.stated.iter().find(|stated| stated.entry == entry.name)
     }
 
     pub fn exports(&self) -> &[Export] {

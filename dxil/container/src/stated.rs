@@ -9,7 +9,8 @@ use crate::program::Element;
 
 pub const PREFIX: &str = "dxilc.hlsl ";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Stated {
     pub entry: String,
     /// The module is a library, whatever its stages.
@@ -19,11 +20,12 @@ pub struct Stated {
     pub max_tess_factor: Option<f32>,
     /// The inputs, the outputs, and the patch constants or primitive outputs; or why they are not
     /// known. A pixel shader's outputs are left out, and so is whatever takes no register.
-    pub signatures: Result<[Vec<StatedElement>; 3], String>,
+    /// In shader IR, their presence asks for DXC's packing.
+    pub signatures: Option<Result<[Vec<StatedElement>; 3], String>>,
 }
 
 /// An element as DXC would declare it, in the order of the source.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StatedElement {
     /// It has no row or column yet.
     pub element: Element,

@@ -49,15 +49,15 @@ const SPIRV_FLAGS: &[&str] = &[
 
 /// A source without directives, and what every later run of DXC on it needs.
 #[derive(Clone)]
-struct Preprocessed {
-    text: String,
+pub(crate) struct Preprocessed {
+    pub text: String,
     profile: String,
     entry: String,
     flags: Vec<String>,
 }
 
 impl Dxc {
-    fn preprocess(&self, job: &mut Job<'_>) -> Result<Preprocessed> {
+    pub fn preprocess(&self, job: &mut Job<'_>) -> Result<Preprocessed> {
         let (stage, options) = (job.required_stage()?, job.options);
         let (major, minor) = options.shader_model();
         let profile = &format!("{}_{major}_{minor}", crate::stage::profile_prefix(stage));
@@ -155,6 +155,8 @@ impl Dxc {
         let mut diagnostics: Vec<SourceDiagnostic> =
             with_next.filter_map(|(line, next)| read_diagnostic(line, next)).collect();
         let Some(product) = product else { return Err(Error::from_log(diagnostics, &log)) };
+        // dxilc signs the container itself.
+        diagnostics.retain(|it| !it.message.starts_with("DXIL signing library"));
         job.warnings.append(&mut diagnostics);
         Ok(product)
     }

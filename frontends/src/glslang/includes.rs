@@ -43,7 +43,7 @@ impl<'f, 'a> Includes<'f, 'a> {
         let index =
             found.map_err(|reason| self.failure = self.failure.take().or(Some(reason))).ok()?;
         self.open.push(index);
-        Some((format!("<{index}>"), self.files.text_to_include(index)))
+        Some((format!("<{index}>"), super::long_strings::split(self.files.text_to_include(index))))
     }
 
     fn find(&mut self, requested: &str, quoted: bool) -> Result<usize, String> {

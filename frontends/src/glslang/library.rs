@@ -3,10 +3,10 @@
 //! The modules are then joined. What they declare alike is declared once, so that a resource is one
 //! variable and gets one register.
 
-use super::{Glslang, defines, hlsl_macros, path_of, preprocess, translate_hlsl};
+use super::{path_of, preprocess_library, translate_hlsl};
 use crate::files::Files;
 use crate::hlsl::stated::library_shaders;
-use crate::{Error, Job, Options, Result, Stage, UNASSIGNED_REGISTER};
+use crate::{Error, Job, Options, Result, UNASSIGNED_REGISTER};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use spirv::{Decoration, Op, StorageClass};
@@ -16,8 +16,7 @@ use std::collections::{HashMap, HashSet};
 pub(super) const STAGE_NUMBER: u32 = 6;
 
 pub(super) fn translate(job: &mut Job<'_>) -> Result<Vec<u32>> {
-    let glslang = Glslang::new(Stage::Compute, true, job.options.enable_16bit_types)?;
-    let text = preprocess(&glslang, &(hlsl_macros(STAGE_NUMBER, job) + &defines(job)), job)?;
+    let text = preprocess_library(job)?;
     let shaders = library_shaders(&text).map_err(|mut error| {
         for diagnostic in &mut error.diagnostics {
             diagnostic.file = path_of(&diagnostic.file.to_string_lossy(), &job.files);

@@ -4,6 +4,7 @@ mod ffi;
 mod includes;
 mod library;
 mod log;
+mod long_strings;
 mod repair;
 
 use crate::files::without_pragma_once;
@@ -99,6 +100,12 @@ pub(crate) fn translate_hlsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     Ok(module.into_words())
 }
 
+/// The preprocessed text of an HLSL file that has no one stage.
+pub(crate) fn preprocess_library(job: &mut Job<'_>) -> Result<String> {
+    let glslang = Glslang::new(Stage::Compute, true, job.options.enable_16bit_types)?;
+    preprocess(&glslang, &(hlsl_macros(library::STAGE_NUMBER, job) + &defines(job)), job)
+}
+
 /// glslang crashes on an entry point with an unnamed parameter.
 fn check_entry(program: &Program, entry: &str) -> Result<()> {
     let Some(function) = program.functions.get(entry) else {
@@ -157,7 +164,7 @@ fn finish<T>((product, log): Outcome<T>, job: &mut Job<'_>) -> Result<T> {
 }
 
 fn preprocess(glslang: &Glslang, preamble: &str, job: &mut Job<'_>) -> Result<String> {
-    let (text, _) = without_pragma_once(&job.files.main().text);
+    let text = long_strings::split(without_pragma_once(&job.files.main().text).0);
     let mut includes = Includes::new(&mut job.files);
     let outcome = glslang.preprocess(preamble, &text, &mut |name, depth, quoted| {
         includes.resolve(name, depth, quoted)

@@ -46,7 +46,7 @@ fn stage_of(model: u32) -> Result<Stage> {
     )
 }
 
-/// One entry point, or all of a ray-tracing library's.
+/// One entry point, or all of a library's.
 pub fn entry_points<'a>(binary: &Binary<'a>, options: &Options<'_>) -> Result<Vec<EntryPoint<'a>>> {
     let (mut chosen, mut others) = (Vec::new(), Vec::new());
     for inst in &binary.entry_points {
@@ -72,7 +72,9 @@ pub fn entry_points<'a>(binary: &Binary<'a>, options: &Options<'_>) -> Result<Ve
             others.join(", ")
         ))),
         [_] => Ok(chosen),
-        all if all.iter().all(|entry| entry.stage.is_ray_tracing()) => Ok(chosen),
+        all if options.library || all.iter().all(|entry| entry.stage.is_ray_tracing()) => {
+            Ok(chosen)
+        }
         all => {
             let names: Vec<_> = all
                 .iter()

@@ -10,25 +10,37 @@ use dxilc_container::{ComponentType, Element, Interpolation, SystemValue, regist
 use dxilc_shader_ir::{Component, Direction, Entry, Error, Meaning, Result, Stage, Varying};
 use std::ops::Range;
 
+const ADVICE: &str = "try `--frontend dxc`, on the stage by itself";
 const ROWS: u32 = 32;
 const SIDES: [Side; 3] = [Side::Inputs, Side::Outputs, Side::PatchOrPrimitive];
 
 pub(super) fn pack(
     entry: &Entry,
     used: &[u8],
-    stated: &[Vec<StatedElement>; 3],
+    stated: &Result<[Vec<StatedElement>; 3], String>,
 ) -> Result<Signatures> {
+    let stated = stated.as_ref().map_err(|problem| {
+        Error::unsupported(format!(
+            "cannot pack the varyings as DXC does, since {problem}: {ADVICE}"
+        ))
+    })?;
     let mut packed = Signatures { places: vec![None; used.len()], ..Signatures::default() };
     for (side, elements) in SIDES.into_iter().zip(stated) {
         elements.iter().try_for_each(|stated| declare(&mut packed, entry, used, side, stated))?;
     }
     // What takes no register, a pixel shader's outputs, and the built-ins that options add.
     for (index, varying) in entry.varyings.iter().enumerate() {
-        let is_users = matches!(varying.meaning, Meaning::Location(_));
+        let must_be_declared = match varying.meaning {
+            Meaning::Location(_) | Meaning::ClipDistance | Meaning::CullDistance => true,
+            meaning => meaning == Meaning::Position && entry.stage != Stage::Fragment,
+        };
         if packed.places[index].is_some() {
-        } else if is_users && used[index] != 0 {
+            continue;
+        }
+        if must_be_declared && used[index] != 0 {
             return Err(undeclared(varying));
-        } else if !is_users && is_kept(entry.stage, varying, used[index], false) {
+        }
+        if !must_be_declared && is_kept(entry.stage, varying, used[index], false) {
             packed.add(entry, varying, Some(index), used[index])?;
         }
     }
@@ -50,10 +62,7 @@ pub(super) fn pack(
 }
 
 fn undeclared(varying: &Varying) -> Error {
-    Error::unsupported(format!(
-        "cannot tell where DXC would put `{}`: try `--frontend dxc`",
-        varying.name
-    ))
+    Error::unsupported(format!("cannot tell where DXC would put `{}`: {ADVICE}", varying.name))
 }
 
 /// Adds an element, and points the components of the varyings that feed it to their places in it.
@@ -89,7 +98,13 @@ fn declare(
     }
     // Found before any is taken, since a varying feeds several of the scalars.
     let feeders = sources.iter().map(|source| feeder(packed, entry, side, element, source.0));
-    let feeders: Vec<_> = feeders.collect();
+    let mut feeders: Vec<_> = feeders.collect();
+    // A variable is declared whole or not at all, so what fits only a part is another's.
+    match feeders[0] {
+        None => feeders.fill(None),
+        Some(first) if feeders.contains(&None) => return Err(undeclared(&entry.varyings[first])),
+        Some(_) => {}
+    }
     for ((scalar, &(_, component)), feeder) in (0..).zip(sources).zip(feeders) {
         let at = [id, scalar / columns, scalar % columns];
         if let Some(index) = feeder {

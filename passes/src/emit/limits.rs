@@ -81,7 +81,26 @@ fn check_view_slot(survey: &Survey<'_>, program: &Program) -> Result<()> {
     Ok(())
 }
 
+/// The validator's rule `Meta.NoSemanticOverlap`. In SPIR-V a matrix has an index for each of HLSL's rows,
+/// where DXC may give it fewer.
+fn check_semantics(elements: &[Element]) -> Result<()> {
+    let key = |it: &Element| (it.system_value, it.stream, it.indices.first().copied());
+    let repeated = elements.iter().enumerate().find(|&(at, own)| {
+        let is_same =
+            |it: &Element| key(it) == key(own) && it.name().eq_ignore_ascii_case(own.name());
+        elements[..at].iter().any(is_same)
+    });
+    repeated.map_or(Ok(()), |(_, element)| {
+        Err(Error::unsupported(format!(
+            "two varyings have the semantic {}{}: if one is a row of a matrix, pass --pack-varyings dxc",
+            element.name(),
+            element.indices[0]
+        )))
+    })
+}
+
 fn check_entry(entry: &EntryPoint) -> Result<()> {
+    entry.signatures().into_iter().try_for_each(check_semantics)?;
     if let Some(threads) = entry.stage.threads() {
         if threads.contains(&0) {
             return Err(Error::invalid("the workgroup size has a 0"));

@@ -65,7 +65,10 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
     let mut program = match original {
         Some(original) => original.program.clone(),
         None => {
-            let entries = interface.entries.iter().map(|it| stage::describe(module, it, &callees));
+            let entries = interface
+                .entries
+                .iter()
+                .map(|it| stage::describe(module, it, interface.stated_of(it), &callees));
             let kind =
                 if is_library { ShaderKind::Library } else { interface.entries[0].stage.kind() };
             Program {
@@ -118,10 +121,14 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
             _ => slot.index(),
         },
     );
-    let root_signature = original.filter(|it| !it.root_signature.is_empty()).map(|original| {
-        let part: Vec<_> = original.root_signature.iter().flat_map(|it| it.to_le_bytes()).collect();
-        RootSignature::read(&part).map_err(Error::invalid)
-    });
+    let part = match original {
+        Some(it) => it.root_signature.iter().flat_map(|word| word.to_le_bytes()).collect(),
+        None => {
+            interface.stated.first().and_then(|it| it.root_signature.clone()).unwrap_or_default()
+        }
+    };
+    let root_signature =
+        (!part.is_empty()).then(|| RootSignature::read(&part).map_err(Error::invalid));
     let (resources, root_signature) = (resources.collect(), root_signature.transpose()?);
     Ok(Emitted { program, resources, root_signature, warnings, experimental })
 }
@@ -149,7 +156,9 @@ fn lay_out_signatures(
             None if entry.stage.is_ray_tracing() && entry.varyings.is_empty() => {
                 Signatures::default()
             }
-            None if let Some(stated) = job.options.dxc_signatures => {
+            None if let Some(stated) =
+                job.interface.stated_of(entry).and_then(|it| it.signatures.as_ref()) =>
+            {
                 dxc_signatures::pack(entry, used, stated)?
             }
             None => signatures::pack(entry, used, job.options.keep_unread_inputs, warnings)?,

@@ -5,7 +5,7 @@ use super::usage::Usage;
 use crate::Job;
 use dxilc_container::{Program, Resource, ResourceClass, StageProperties, Version};
 use dxilc_core::ValidatorVersion;
-use dxilc_llvm_glue::{Opcode, TypeKind, Value};
+use dxilc_llvm_glue::{BlockExt, FunctionExt, Opcode, TypeKind, Value};
 use dxilc_shader_ir::{
     Access, Binding, Denormals, Effects, Entry, Error, GROUP_SHARED, ImageShape, Meaning,
     ResourceKind, Result, ShaderModel, Stage,
@@ -50,6 +50,9 @@ pub(super) fn choose(
             Some(_) => need.raise(2, "a denormal mode", None),
             None => {}
         }
+    }
+    if job.interface.is_library() {
+        need.raise(3, "a library", None);
     }
     if may_reach(job, 7) && job.interface.entries.iter().any(|it| helpers_join_waves(it, callees)) {
         need.raise(7, "counting helper lanes in wave operations", None);
@@ -116,17 +119,15 @@ pub(super) fn choose(
             "{what} asks for shader model {model}, which validator version {validator} does not know"
         ))));
     }
-    if job.interface.original.is_none() && job.interface.entries[0].stage.has_workgroups() {
-        check_derivatives(job, callees)?;
+    if job.interface.original.is_none() {
+        let mut with_groups = job.interface.entries.iter().filter(|it| it.stage.has_workgroups());
+        with_groups.try_for_each(|entry| check_derivatives(job, entry, callees))?;
     }
     Ok(model)
 }
 
 /// What only a program that was DXIL can ask for.
 fn need_of_program(need: &mut Need<'_>, program: &Program) {
-    if program.is_library() {
-        need.raise(3, "a library", None);
-    }
     for entry in &program.entry_points {
         if matches!(entry.stage, StageProperties::Compute { wave_size: Some(size), .. } if size.max != 0)
         {
@@ -147,7 +148,8 @@ pub(super) fn validator(
         Some(it) if asked.minor == ValidatorVersion::default().0 => {
             // Inlining may bring a derivative into an entry point: see `check_derivatives`.
             let has_groups = job.interface.entries.iter().any(|entry| entry.stage.has_workgroups());
-            let is_too_old = it.program.is_library() && has_groups && derivative(callees).is_some();
+            let is_too_old =
+                it.program.is_library() && has_groups && derivatives(callees).next().is_some();
             it.program.validator.max(Version::validator(if is_too_old { 8 } else { model.0 }))
         }
         _ => asked,
@@ -167,14 +169,18 @@ pub(super) fn helpers_join_waves(entry: &Entry, callees: &Callees<'_, '_>) -> bo
         && callees.list.iter().any(|callee| callee.info.is_some_and(|it| it.across_wave))
 }
 
-fn derivative<'a, 't, 'c>(callees: &'a Callees<'t, 'c>) -> Option<&'a Callee<'t, 'c>> {
-    callees.list.iter().find(|it| it.info.is_some_and(|info| info.effects == Effects::Derivative))
+fn derivatives<'a, 't, 'c>(
+    callees: &'a Callees<'t, 'c>,
+) -> impl Iterator<Item = &'a Callee<'t, 'c>> {
+    callees.list.iter().filter(|it| it.info.is_some_and(|info| info.effects == Effects::Derivative))
 }
 
 /// What derivatives need of a shader with workgroups, besides model 6.6.
-fn check_derivatives(job: &Job<'_, '_>, callees: &Callees<'_, '_>) -> Result<()> {
-    let Some(callee) = derivative(callees) else { return Ok(()) };
-    let entry = &job.interface.entries[0];
+fn check_derivatives(job: &Job<'_, '_>, entry: &Entry, callees: &Callees<'_, '_>) -> Result<()> {
+    let is_own = |callee: &&Callee<'_, '_>| {
+        callee.function.as_value().users().any(|call| call.block().function().name() == entry.name)
+    };
+    let Some(callee) = derivatives(callees).find(is_own) else { return Ok(()) };
     let has_quads = match entry.modes.workgroup_size {
         Some([x, 1, 1]) => x.is_multiple_of(4),
         size => size.is_none_or(|[x, y, _]| x.is_multiple_of(2) && y.is_multiple_of(2)),

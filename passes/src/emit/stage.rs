@@ -3,6 +3,7 @@
 use super::callees::Callees;
 use crate::analysis::mesh;
 use crate::editor::Editor;
+use dxilc_container::stated::Stated;
 use dxilc_container::{
     EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, StageProperties as Described,
     TessellatorDomain, TessellatorOutput, TessellatorPartitioning, WaveSize,
@@ -45,6 +46,7 @@ pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> R
 pub(super) fn describe<'c>(
     module: &Module<'c>,
     entry: &Entry,
+    stated: Option<&Stated>,
     callees: &Callees<'_, 'c>,
 ) -> Result<EntryPoint> {
     let modes = &entry.modes;
@@ -115,7 +117,11 @@ pub(super) fn describe<'c>(
                     _ if mode.clockwise => TessellatorOutput::TriangleCw,
                     _ => TessellatorOutput::TriangleCcw,
                 },
-                max_tess_factor: MAX_TESS_FACTOR,
+                max_tess_factor: match stated.and_then(|it| it.max_tess_factor) {
+                    None => MAX_TESS_FACTOR,
+                    Some(own @ 1.0..=MAX_TESS_FACTOR) => own,
+                    Some(_) => return Err(lacks("greatest factor from 1 to 64")),
+                },
             }
         }
         Stage::TessellationEvaluation => {

@@ -17,9 +17,11 @@ pub(crate) const PASS: Pass = Pass {
 };
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
-    let varyings = &unit.interface.entries[0].varyings;
     let is_invariant = |call: &Value<'_>| {
-        let varying = call.operand(0).as_int().and_then(|index| varyings.get(index as usize));
+        let (function, mut entries) = (call.block().function(), unit.interface.entries.iter());
+        let entry = entries.find(|it| it.function_names().any(|name| name == function.name()));
+        let entry = entry.or(unit.interface.entries.first()).zip(call.operand(0).as_int());
+        let varying = entry.and_then(|(entry, index)| entry.varyings.get(index as usize));
         varying.is_some_and(|varying| varying.invariant)
     };
     let mut pending: Vec<_> =

@@ -47,6 +47,7 @@ struct Settings {
     hlsl_version: Option<u16>,
     root_signature_define: Option<String>,
     root_signature_1_0: bool,
+    root_signature_alone: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -200,6 +201,7 @@ impl Settings {
             hlsl_version: options.hlsl_version,
             root_signature_define: options.root_signature_define.clone(),
             root_signature_1_0: options.root_signature_1_0,
+            root_signature_alone: options.root_signature_alone,
         }
     }
 
@@ -219,6 +221,7 @@ impl Settings {
         options.hlsl_version = self.hlsl_version;
         options.root_signature_define = self.root_signature_define;
         options.root_signature_1_0 = self.root_signature_1_0;
+        options.root_signature_alone = self.root_signature_alone;
         options
     }
 }

@@ -201,7 +201,16 @@ impl CompileFlags {
     /// `options` is what `to_options` gave.
     pub fn to_reader(&self, options: &Options) -> Reader {
         let is_library = self.target.profile.is_some_and(|profile| profile.stage.is_none());
-        Reader::new(&self.source, options, is_library)
+        let mut reader = Reader::new(&self.source, options, is_library);
+        if let Some(minor) = self.target.profile.and_then(|profile| profile.root_signature) {
+            let source = &mut reader.options;
+            (source.root_signature_alone, source.root_signature_1_0) = (true, minor == 0);
+            source.language = Some(dxilc_frontends::Language::Hlsl);
+            source
+                .root_signature_define
+                .get_or_insert(source.entry.take().unwrap_or("main".into()));
+        }
+        reader
     }
 
     /// Whose fault a container is that the validator refuses. It knows no added op.

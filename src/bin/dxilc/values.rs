@@ -67,11 +67,17 @@ impl From<StageName> for Stage {
 pub struct Profile {
     pub stage: Option<Stage>,
     pub model: ShaderModel,
+    /// It asks for a root signature alone, of this minor version.
+    pub root_signature: Option<u8>,
 }
 
 pub fn profile(text: &str) -> Parsed<Profile> {
     let wrong = "expected vs, hs, ds, gs, ps, cs, as, ms or lib and a model, as in ps_6_0";
     let (kind, model) = text.split_once('_').ok_or(wrong)?;
+    if let ("rootsig", "1_0" | "1_1") = (kind, model) {
+        let root_signature = Some(u8::from(model == "1_1"));
+        return Ok(Profile { stage: None, model: ShaderModel::V6_6, root_signature });
+    }
     let stage = match kind {
         "lib" => None,
         _ if kind.len() == 2 => Some(StageName::from_str(kind, true).map_err(|_| wrong)?.into()),
@@ -79,7 +85,11 @@ pub fn profile(text: &str) -> Parsed<Profile> {
     };
     // DXC takes the models before DXIL for 6.0.
     let model = if ["4_0", "4_1", "5_0", "5_1"].contains(&model) { "6_0" } else { model };
-    Ok(Profile { stage, model: model.parse().map_err(|error| format!("{error}"))? })
+    Ok(Profile {
+        stage,
+        root_signature: None,
+        model: model.parse().map_err(|error| format!("{error}"))?,
+    })
 }
 
 /// `ID=VALUE`.

@@ -6,7 +6,9 @@ mod flags;
 mod hlsl;
 mod messages;
 mod outputs;
+mod packing;
 mod sources;
+mod stated;
 mod subcommands;
 
 use std::fs;

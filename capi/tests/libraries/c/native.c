@@ -143,6 +143,9 @@ static void make_mistakes(void) {
   expect_refusal(spirv.count, &(dxilc_options){.size = 0}, DXILC_INVALID_ARGUMENT, "sizeof");
   const size_t size = sizeof(dxilc_options);
   expect_refusal(spirv.count, &(dxilc_options){.size = size, .stage = 99}, DXILC_INVALID_ARGUMENT, "stage");
+  const uint32_t both = DXILC_EMBED_ROOT_SIGNATURE | DXILC_STRIP_ROOT_SIGNATURE;
+  expect_refusal(spirv.count, &(dxilc_options){.size = size, .flags = both}, DXILC_INVALID_ARGUMENT, "stripped");
+  expect_refusal(spirv.count, &(dxilc_options){.size = size, .flags = DXILC_DXC_PACKING}, DXILC_INVALID_ARGUMENT, "packed");
   expect_refusal(spirv.count, &(dxilc_options){.size = size, .flags = 1U << 31}, DXILC_INVALID_ARGUMENT, "newer");
   expect_refusal(spirv.count, &(dxilc_options){.size = size, .shift_count = 1}, DXILC_INVALID_ARGUMENT, "null");
 

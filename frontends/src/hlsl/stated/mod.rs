@@ -8,7 +8,7 @@ mod signatures;
 
 #[cfg(feature = "glslang")]
 pub(crate) use attributes::library_shaders;
-pub(crate) use root_signature::{define_for_dxc, define_probe};
+pub(crate) use root_signature::{alone, define_for_dxc, define_probe};
 
 use super::declarations::Declarations;
 use super::tokens::Tokens;
@@ -31,11 +31,16 @@ pub(super) fn read(
     warnings: &mut Vec<SourceDiagnostic>,
 ) -> Result<Vec<Stated>> {
     let attributes = attributes::of_functions(tokens);
-    let entries = match stage {
-        Stage::Library => attributes::shaders(tokens, &attributes)?,
-        _ => vec![(options.entry.as_deref().unwrap_or("main"), stage)],
+    let is_whole_library = crate::stage::profile_prefix(stage) == "lib";
+    let entries = match is_whole_library {
+        true => attributes::shaders(tokens, &attributes)?,
+        false => vec![(options.entry.as_deref().unwrap_or("main"), stage)],
     };
-    let in_library = stage == Stage::Library || options.is_for_library;
+    let in_library = is_whole_library || options.is_for_library;
+    if let Some(at) = tokens.all.iter().position(|it| is_whole_library && it.text == "export") {
+        let message = "a library that goes through SPIR-V loses its `export` functions";
+        warnings.push(tokens.diagnostic(at, Severity::Warning, message));
+    }
     let defined = root_signature::of_define(tokens, options, warnings)?;
     let constants = Constants::new(tokens, declarations);
     let mut stated = Vec::new();
@@ -43,17 +48,19 @@ pub(super) fn read(
         // Of several, DXC takes the last.
         let own =
             |name: &str| attributes.iter().rfind(|it| it.function == entry && it.name == name);
-        let attributed = own("RootSignature").map(|it| root_signature::of(it, tokens, options));
+        // A library has no place for a root signature, and its signatures link to nothing.
+        let attributed = own("RootSignature").filter(|_| !in_library);
+        let attributed = attributed.map(|it| root_signature::of(it, tokens, options));
         let factor = own("maxtessfactor").filter(|_| stage == Stage::Hull);
         stated.push(Stated {
             entry: entry.to_owned(),
             in_library,
-            // A library has no place for one.
             root_signature: defined.clone().or(attributed.transpose()?).filter(|_| !in_library),
             max_tess_factor: factor
                 .map(|it| max_tess_factor(it, tokens, &constants))
                 .transpose()?,
-            signatures: signatures::of(entry, stage, declarations, &constants, options),
+            signatures: (!in_library)
+                .then(|| signatures::of(entry, stage, declarations, &constants, options)),
         });
     }
     for attribute in attributes {

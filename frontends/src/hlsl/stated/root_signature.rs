@@ -4,7 +4,7 @@
 
 use super::attributes::Attribute;
 use crate::hlsl::tokens::Tokens;
-use crate::{Options, Result, Severity, SourceDiagnostic};
+use crate::{Error, Options, Result, Severity, SourceDiagnostic};
 use dxilc_container::RootSignature;
 use dxilc_container::root_signature::{RootFlags, RootVersion};
 
@@ -21,7 +21,8 @@ pub(crate) fn define_probe(options: &Options) -> String {
 pub(crate) fn define_for_dxc(text: &mut String, options: &Options) -> Vec<String> {
     let mut flags = vec![];
     if let Some(at) = options.root_signature_define.as_ref().and_then(|_| text.rfind(MARK)) {
-        text.insert_str(at, "#define ");
+        let probe = text.split_off(at);
+        *text += &format!("#define {MARK} \"{}\"\n", value(&Tokens::new(&probe, false), 0));
         flags.extend(["-rootsig-define", MARK]);
     }
     if options.root_signature_1_0 {
@@ -37,18 +38,29 @@ pub(super) fn of_define(
 ) -> Result<Option<Vec<u8>>> {
     let Some(name) = &options.root_signature_define else { return Ok(None) };
     let Some(mark) = tokens.all.iter().rposition(|token| token.text == MARK) else {
-        let message = format!("there is no macro `{name}` to take the root signature from");
-        warnings.push(SourceDiagnostic::new(Severity::Warning, message));
+        warnings.push(SourceDiagnostic::new(Severity::Warning, no_macro(name)));
         return Ok(None);
     };
-    let end = tokens.all.len();
-    // DXC also takes the text without quotes, which a shell readily drops from `-D`.
-    let text: String = (mark + 1..end).map(|at| unquoted(tokens.text(at))).collect();
-    tokens.blank(mark..end);
-    let part = compile(&text, options).map_err(|(_, problem)| {
-        SourceDiagnostic::new(Severity::Error, format!("the root signature `{name}`{problem}"))
-    })?;
-    Ok(Some(part))
+    let text = value(tokens, mark);
+    tokens.blank(mark..tokens.all.len());
+    Ok(Some(compile_macro(name, &text, options)?.to_part()))
+}
+
+/// A container of nothing but the root signature in the probe of this preprocessed text.
+pub(crate) fn alone(text: &str, options: &Options) -> Result<Vec<u8>> {
+    let name = options.root_signature_define.as_deref().unwrap_or_default();
+    let at = text.rfind(MARK).ok_or_else(|| Error::invalid(no_macro(name)))?;
+    let signature = compile_macro(name, &value(&Tokens::new(&text[at..], false), 0), options)?;
+    signature.to_container().map_err(|error| Error::invalid(error.to_string()))
+}
+
+fn no_macro(name: &str) -> String {
+    format!("there is no macro `{name}` to take the root signature from")
+}
+
+fn compile_macro(name: &str, text: &str, options: &Options) -> Result<RootSignature> {
+    compile(text, options)
+        .map_err(|(_, problem)| Error::invalid(format!("the root signature `{name}`{problem}")))
 }
 
 pub(super) fn of(attribute: &Attribute, tokens: &Tokens<'_>, options: &Options) -> Result<Vec<u8>> {
@@ -63,10 +75,15 @@ pub(super) fn of(attribute: &Attribute, tokens: &Tokens<'_>, options: &Options) 
         starts.push(text.len());
         text += &unquoted(tokens.text(at));
     }
-    compile(&text, options).map_err(|(offset, problem)| {
+    compile(&text, options).map(|it| it.to_part()).map_err(|(offset, problem)| {
         let literal = arguments.start + starts.partition_point(|&start| start <= offset) - 1;
         tokens.diagnostic(literal, Severity::Error, format!("the root signature{problem}")).into()
     })
+}
+
+/// DXC also takes the text without quotes, which a shell readily drops from `-D`.
+fn value(tokens: &Tokens<'_>, mark: usize) -> String {
+    tokens.all[mark + 1..].iter().map(|token| unquoted(token.text)).collect()
 }
 
 fn unquoted(token: &str) -> String {
@@ -75,7 +92,7 @@ fn unquoted(token: &str) -> String {
 
 /// An error has its offset, and the end of a sentence. That quotes the text, which may have come from
 /// macros far from the line at fault.
-fn compile(text: &str, options: &Options) -> std::result::Result<Vec<u8>, (usize, String)> {
+fn compile(text: &str, options: &Options) -> std::result::Result<RootSignature, (usize, String)> {
     let version = if options.root_signature_1_0 { RootVersion::V1_0 } else { RootVersion::V1_1 };
     let signature = RootSignature::parse(text, version).map_err(|error| {
         let problem = match &text[error.offset..] {
@@ -84,8 +101,8 @@ fn compile(text: &str, options: &Options) -> std::result::Result<Vec<u8>, (usize
         };
         (error.offset, problem)
     })?;
-    if signature.flags.contains(RootFlags::LOCAL) {
+    if signature.flags.contains(RootFlags::LOCAL) && !options.root_signature_alone {
         return Err((0, " of a shader cannot have the flag LOCAL_ROOT_SIGNATURE".into()));
     }
-    Ok(signature.to_part())
+    Ok(signature)
 }

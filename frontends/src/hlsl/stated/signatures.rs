@@ -149,6 +149,7 @@ impl Reader<'_> {
         let mode = INTERPOLATION_WORDS.iter().any(|it| has(field, it)).then_some(field).or(mode);
         let lengths = self.constants.lengths(&field.dimensions).ok_or_else(|| unknown("length"))?;
         let first = self.next;
+        let before = owner.and_then(|owner| self.taken.get(&ptr::from_ref(owner))).map(|it| it.1);
         for _ in 0..lengths.into_iter().fold(1, u32::saturating_mul) {
             (self.next, self.steps) = (first, self.steps + 1);
             if self.steps > MOST_STEPS {
@@ -161,6 +162,14 @@ impl Reader<'_> {
             let shape = self.constants.shape(&field.resolved, self.options.enable_16bit_types);
             let owner = owner.ok_or_else(|| format!("`{}` has no semantic", field.name))?;
             self.leaf(field, shape.ok_or_else(|| unknown("type"))?, owner, mode)?;
+        }
+        // In DXC's SPIR-V an array or a matrix moves the next field's index on by only one.
+        if let (Some(owner), Type::Plain, HlslFrontend::Dxc) =
+            (owner, &field.ty, self.options.hlsl_frontend)
+        {
+            let start =
+                before.unwrap_or(split_semantic(owner.semantic.as_deref().unwrap_or_default()).1);
+            self.taken.entry(ptr::from_ref(owner)).and_modify(|it| it.1 = start.wrapping_add(1));
         }
         Ok(())
     }

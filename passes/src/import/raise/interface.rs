@@ -45,6 +45,7 @@ pub(super) fn describe(module: &Module<'_>, program: Program) -> Result<Interfac
         entries,
         resources,
         spec_constants: Vec::new(),
+        stated: Vec::new(),
         original: Some(Box::new(original)),
     })
 }

@@ -126,7 +126,9 @@ impl Arguments {
         let Setup { options, reader } = setup;
         let BuildFlags { outputs, flags, .. } = &self.build;
         let input = reader.read(&job.input)?;
+        let root = input.dxil.as_ref().filter(|_| reader.options.root_signature_alone);
         let (text, output) = match self.emit {
+            _ if root.is_some() => (String::new(), None),
             Some(Text::Ir) => (input.emit(compiler, options, Form::ShaderIr)?, None),
             Some(Text::Optimized) => (input.emit(compiler, options, Form::Optimized)?, None),
             Some(Text::Legal) => (input.emit(compiler, options, Form::Legal)?, None),
@@ -144,6 +146,9 @@ impl Arguments {
                     let sources = [&job.input].into_iter().chain(&input.includes);
                     outputs
                         .depfile(job, sources.map(PathBuf::as_path).chain(flags.op_files.paths()))?
+                }
+                _ if let Some(root) = root => {
+                    outputs.render_root_signature(*product, root, reader)?
                 }
                 (_, None) => text.clone().into(),
                 (Product::Main, Some(output)) if self.emit.is_some() => output.listing()?.into(),

@@ -145,6 +145,24 @@ impl OutputFlags {
         })
     }
 
+    /// The same, where `-T rootsig_1_1` has made a container of nothing else.
+    pub fn render_root_signature(
+        &self,
+        product: Product,
+        root: &[u8],
+        reader: &Reader,
+    ) -> Result<Vec<u8>> {
+        let name = reader.options.root_signature_define.as_deref().unwrap_or_default();
+        let variable = self.header_variable.clone().unwrap_or_else(|| formats::variable_for(name));
+        match product {
+            Product::Main | Product::RootSignature => Ok(root.into()),
+            Product::Header => Ok(formats::c_header(&variable, root).into()),
+            _ => {
+                Err(Failure::wrong_call("a root signature alone is written with -Fo, -Frs or -Fh"))
+            }
+        }
+    }
+
     fn header(&self, output: &Output) -> String {
         let variable = self.header_variable.clone().unwrap_or_else(|| {
             let entry_points = output.reflection().entry_points;
