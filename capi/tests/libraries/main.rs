@@ -149,6 +149,7 @@ fn the_native_api_works_and_leaks_nothing() {
         ["cb3,space8", "s5,space6", "t10,space2", "t11", "t12,space1", "u3,space1"]
     );
     assert!(!bench.listing("linked.dxil").contains("; TEXCOORD "));
+    assert!(bench.listing("again.dxil").contains("@dx.op.createHandleFromBinding"));
     assert_eq!(registers(&bench.listing("prints.dxil")), ["u2,space7"]);
     assert!(bench.listing("negation.dxil").contains("xor i1"));
     let patched = bench.listing("comp.dxil");

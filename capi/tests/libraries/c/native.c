@@ -130,6 +130,23 @@ static void patch_constants(void) {
   dxilc_shader_destroy(shader);
 }
 
+static void compile_again(void) {
+  dxilc_shader *first = compile("frag.spv", NULL), *second;
+  dxilc_shader_info before = info_of(first);
+  const dxilc_options options = {.size = sizeof options, .shader_model = DXILC_VERSION(6, 6)};
+  CHECK(dxilc_compile_dxil(compiler, before.container, before.container_size, &options, &second, NULL) == DXILC_OK);
+  dxilc_shader_info after = info_of(second);
+  CHECK(after.stage == DXILC_STAGE_FRAGMENT && after.shader_model == DXILC_VERSION(6, 6));
+  CHECK(after.resource_count == before.resource_count);
+  save_and_destroy("again.dxil", second);
+
+  dxilc_blob *error;
+  CHECK(dxilc_compile_dxil(compiler, before.container, 99, NULL, &second, &error) == DXILC_INVALID_INPUT);
+  expect_text(error, "DXIL");
+  CHECK(dxilc_compile_dxil(compiler, NULL, 99, NULL, &second, NULL) == DXILC_INVALID_ARGUMENT);
+  dxilc_shader_destroy(first);
+}
+
 static void expect_refusal(size_t count, const dxilc_options *options, dxilc_status status, const char *part) {
   dxilc_shader *shader;
   dxilc_blob *error;
@@ -177,6 +194,7 @@ int main(void) {
   link_stages();
   keep_printf();
   omit_workarounds();
+  compile_again();
   patch_constants();
   make_mistakes();
 
