@@ -1,13 +1,13 @@
 //! A DXIL container as an input. `docs/dxil-input.md` is its manual.
 
 use dxilc_container::{self as dxil, BYPASS_DIGEST, PartName};
-use dxilc_inspect::{CheckOptions, Rule};
 use dxilc_llvm_glue::Context;
 use dxilc_passes as passes;
 
 use crate::compilation::Compilation;
 use crate::compiler::Session;
 use crate::ir_input::{choose_entry, ignored_options};
+use crate::output::first_fault;
 use crate::{Compiler, Diagnostic, Error, Form, Ops, Options, Output, Result, ShaderModel};
 
 /// Where a container has its digest.
@@ -96,6 +96,7 @@ fn open<'a>(bytes: &'a [u8], ops: &Ops) -> Result<dxilc_inspect::Shader<'a>> {
     })?;
     let (model, newest) = (shader.declared.program.shader_model, ShaderModel::V6_8);
     if model > dxil::Version::model(newest.0) {
+        let model = if model.minor == 15 { "lib_6_x".into() } else { model.to_string() };
         return Err(Error::unsupported(format_args!(
             "the shader has model {model}, and dxilc takes up to {newest}"
         )));
@@ -108,19 +109,6 @@ fn open<'a>(bytes: &'a [u8], ops: &Ops) -> Result<dxilc_inspect::Shader<'a>> {
         }
         None => Ok(shader),
     }
-}
-
-pub(crate) fn first_fault(
-    container: &[u8],
-    ops: &Ops,
-    is_unsigned: bool,
-) -> Option<dxilc_inspect::Fault> {
-    let faults = dxilc_inspect::check(
-        container,
-        ops.table(),
-        CheckOptions::default().accept_preview_digest(true),
-    );
-    faults.into_iter().find(|it| it.rule.is_fatal() && !(is_unsigned && it.rule == Rule::Digest))
 }
 
 /// DXC keeps the names in the module of the STAT part alone.

@@ -2,12 +2,12 @@
 
 use dxilc_container::{self as dxil, AssembleOptions, Digest, PartName, ProgramHeader};
 use dxilc_downgrade::DataLayout;
+use dxilc_inspect::{CheckOptions, Rule};
 use dxilc_passes::Emitted;
 
 use crate::apart;
 use crate::compilation::Compilation;
 use crate::description::Description;
-use crate::dxil_input::first_fault;
 use crate::timing::Stopwatch;
 use crate::{
     Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
@@ -207,4 +207,17 @@ impl RootSignature {
         let shaders: Vec<_> = shaders.into_iter().map(|shader| &shader.description).collect();
         Self::brought_by(&shaders)?.map_or_else(|| Self::covering(shaders.into_iter()), Ok)
     }
+}
+
+pub(crate) fn first_fault(
+    container: &[u8],
+    ops: &Ops,
+    is_unsigned: bool,
+) -> Option<dxilc_inspect::Fault> {
+    let faults = dxilc_inspect::check(
+        container,
+        ops.table(),
+        CheckOptions::default().accept_preview_digest(true),
+    );
+    faults.into_iter().find(|it| it.rule.is_fatal() && !(is_unsigned && it.rule == Rule::Digest))
 }

@@ -48,6 +48,9 @@ fn shader_ir_of_each_stage_compiles() {
         judge(output.bytes());
         assert_eq!(output.reflection().entry_points[0].stage, stage);
     }
+    for name in ["was_hull.ll", "was_library.ll"] {
+        judge(compile_ir(&stored(name)).unwrap_or_else(|error| panic!("{name}: {error}")).bytes());
+    }
     let natural = compile_ir(&stored("natural.ll")).unwrap();
     judge(natural.bytes());
     assert_eq!(registers(natural.bytes()), ["b0 space30", "b2 space1", "u3 space0"]);

@@ -150,7 +150,8 @@ pub(super) fn validator(
             let has_groups = job.interface.entries.iter().any(|entry| entry.stage.has_workgroups());
             let is_too_old =
                 it.program.is_library() && has_groups && derivatives(callees).next().is_some();
-            it.program.validator.max(Version::validator(if is_too_old { 8 } else { model.0 }))
+            let least = Version::validator(if is_too_old { 8 } else { model.0 });
+            it.program.validator.min(asked).max(least)
         }
         _ => asked,
     }

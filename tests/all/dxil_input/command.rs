@@ -13,7 +13,7 @@ fn a_folders_containers_are_compiled_only_when_asked() {
     assert_has(folder.run("opt in/old.cso --passes gvn", 0).text(), "'original'");
 
     folder.write("in/new.dxil", folder.compile("in/old.cso"));
-    folder.run("in -o out", 2);
+    folder.run("in -o out", 1);
     folder.run("in -o out --containers", 0);
     assert_eq!(code(&folder.read("out/old.dxil")), code(&folder.read("out/new.dxil")));
 

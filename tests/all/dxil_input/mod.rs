@@ -111,7 +111,7 @@ fn a_library_keeps_its_functions_and_subobjects() {
     assert!(subobjects(&input).len() == 2 && subobjects(output.bytes()) == subobjects(&input));
     let text = listing(&output);
     for part in [
-        "(<2 x i32> %",
+        "(<2 x i32>, <2 x half>, <2 x i1>)",
         "@llvm.global_ctors",
         "!dx.dxrPayloadAnnotations",
         "!dx.nonuniform",
@@ -197,7 +197,8 @@ fn reflection_data_stays_while_it_is_true() {
 fn what_cannot_be_taken_is_refused_by_name() {
     let node = r#"[Shader("node")] [NodeLaunch("thread")] void first() {}"#;
     let passed = "export float4 fetch(Buffer<float4> from) { return from[0]; }";
-    for (source, flags, reason) in [(node, "-T lib_6_8", "work-graph"), (passed, "-T lib_6_x", "")]
+    for (source, flags, reason) in
+        [(node, "-T lib_6_8", "work-graph"), (passed, "-T lib_6_x", "lib_6_x")]
     {
         let error = refusal(
             &DXC.compile(source, &Vec::from_iter(flags.split(' '))).unwrap(),

@@ -7,6 +7,17 @@ use smallvec::SmallVec;
 /// The variable part of an offset: indices, each with its stride in bytes.
 pub(super) type Terms<'c> = SmallVec<[(Value<'c>, u64); 2]>;
 
+/// LLVM may move a stride into the index, as a shift or a product. This moves it back.
+pub(super) fn unscaled((index, stride): (Value<'_>, u64)) -> (Value<'_>, u64) {
+    let constant = |below| index.operand(1).as_int().filter(|it| (1..below).contains(it));
+    let factor = match index.opcode() {
+        Some(Opcode::Shl) => constant(24).map(|bits| 1 << bits),
+        Some(Opcode::Mul) => constant(1 << 24),
+        _ => None,
+    };
+    factor.map_or((index, stride), |factor| (index.operand(0), stride.wrapping_mul(factor)))
+}
+
 /// An object and its type.
 #[derive(Clone, Copy)]
 pub(super) struct Whole<'c>(pub Value<'c>, pub Type<'c>);

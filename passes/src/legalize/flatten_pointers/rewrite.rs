@@ -1,7 +1,7 @@
 //! Computes an offset for each pointer, and rebuilds each access from it.
 
 use super::groups::{Groups, is_nowhere, sources};
-use super::members::{Terms, Whole};
+use super::members::{Terms, Whole, unscaled};
 use super::storage::{Flat, Storage};
 use super::{access, is_pointer};
 use crate::analysis::pointers::{gep_terms, payload_of};
@@ -261,7 +261,7 @@ impl<'c> Rewriter<'_, '_, 'c> {
         }
         let mut terms = Terms::new();
         while pointer.opcode().or(pointer.expression_opcode()) == Some(Opcode::GetElementPtr) {
-            terms.extend(gep_terms(self.editor.module, pointer).1);
+            terms.extend(gep_terms(self.editor.module, pointer).1.into_iter().map(unscaled));
             pointer = pointer.operand(0);
         }
         (pointer == whole.0).then_some((constant, terms))
