@@ -2,6 +2,7 @@
 
 mod dimensions;
 mod operations;
+mod points;
 mod semantics;
 mod textures;
 
@@ -24,6 +25,7 @@ pub(super) fn repair(
     textures::merge_comparison_variants(module);
 
     semantics::add(module, program, entry, stage)?;
+    points::mend(module, stage);
     link_counters(module);
     unbind_arrays(module, program);
 
