@@ -60,7 +60,7 @@ impl FunctionReader<'_, '_> {
                         self.inner_record(id, code, &operands)?;
                     }
                 }
-                Entry::Block(id) => self.reader.stream.skip_block(id == block::USE_LISTS)?,
+                Entry::Block(id) => self.reader.stream.skip_block(id)?,
                 Entry::End => return Ok(()),
             }
         }

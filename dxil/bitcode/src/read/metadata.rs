@@ -42,8 +42,22 @@ impl Reader<'_> {
         self.stream.strictly(name.is_none(), NO_NODES)?;
         let mut references = self.module.metadata()[first..].iter().flat_map(Metadata::references);
         ensure(references.all(|id| id.0 < self.metadata_count), UNDEFINED)?;
+        let mut made = self.module.metadata()[first..].iter();
+        self.stream.strictly(made.all(|it| self.has_strings(it)), "a name is no string")?;
         let mut named = self.module.named_metadata[first_named..].iter().flat_map(|n| &n.operands);
         named.try_for_each(|id| self.node(id.0.into()).map(drop))
+    }
+
+    /// Whether each field of debug information that is for text has a string, or nothing.
+    fn has_strings(&self, node: &Metadata) -> bool {
+        let Metadata::Debug { code, fields, .. } = node else { return true };
+        let known = debug_info::layout(*code).map_or(&[][..], |layout| layout.fields);
+        known.iter().filter(|field| field.form == Form::Text).all(|field| {
+            match fields[field.position] {
+                DebugField::Node(Some(id)) => matches!(self.module[id], Metadata::String(_)),
+                _ => true,
+            }
+        })
     }
 
     /// Metadata of the module that is neither a string nor a value.

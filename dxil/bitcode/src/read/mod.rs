@@ -216,7 +216,7 @@ impl Reader<'_> {
                 Entry::Block(block::CONSTANTS) => self.read_constants()?,
                 Entry::Block(block::METADATA) => self.read_metadata()?,
                 Entry::Block(block::FUNCTION) => self.read_function()?,
-                Entry::Block(id) => self.stream.skip_block(id == block::USE_LISTS)?,
+                Entry::Block(id) => self.stream.skip_block(id)?,
                 Entry::End => break,
             }
         }
@@ -307,6 +307,7 @@ impl Reader<'_> {
         let (attribute::GROUP, &[number, slot, ref all @ ..]) = (code, operands) else {
             return unknown("attribute record", code);
         };
+        self.stream.strictly(!all.is_empty(), SHORT_RECORD)?;
         let string = |rest: &mut &[u64]| {
             let end = rest.iter().position(|&operand| operand == 0).ok_or(SHORT_RECORD)?;
             let text = text_of(&rest[..end])?;

@@ -125,7 +125,7 @@ impl<'b> Stream<'b> {
     pub fn next_record(&mut self, operands: &mut Vec<u64>) -> Result<Option<u32>, Fault> {
         loop {
             match self.next(operands)? {
-                Entry::Block(_) => self.skip_block(false)?,
+                Entry::Block(_) => self.skip_unknown_block()?,
                 Entry::Record(code) => return Ok(Some(code)),
                 Entry::End => return Ok(None),
             }
@@ -180,8 +180,21 @@ impl<'b> Stream<'b> {
         Ok(())
     }
 
-    pub fn skip_block(&mut self, is_expected: bool) -> Result<(), Fault> {
-        self.strictly(is_expected, "a block is unknown or out of place")?;
+    /// Of the blocks that say nothing about a module or function, DXIL has only the order of uses.
+    pub fn skip_block(&mut self, id: u32) -> Result<(), Fault> {
+        if !self.is_strict || id != block::USE_LISTS {
+            return self.skip_unknown_block();
+        }
+        self.enter_block(id)?;
+        let mut operands = Vec::new();
+        while self.next_record(&mut operands)?.is_some() {
+            ensure(operands.len() >= 3, super::SHORT_RECORD)?;
+        }
+        Ok(())
+    }
+
+    fn skip_unknown_block(&mut self) -> Result<(), Fault> {
+        self.strictly(false, "a block is unknown or out of place")?;
         self.position = self.block_header()?.1;
         Ok(())
     }
@@ -192,7 +205,7 @@ impl<'b> Stream<'b> {
         loop {
             match self.next_or_definition(operands)? {
                 Ok(Entry::End) => return Ok(()),
-                Ok(Entry::Block(_)) => self.skip_block(false)?,
+                Ok(Entry::Block(_)) => self.skip_unknown_block()?,
                 Ok(Entry::Record(info::SET_BLOCK)) => {
                     target = operands.first().map(|&id| super::narrow(id)).transpose()?;
                 }

@@ -86,7 +86,6 @@ pub(super) fn check(module: &Module, is_library: bool, faults: &mut Faults) {
                 module.slot_attributes(Some(list), *slot).contains(&Attribute::Flag(STRUCT_RETURN))
             };
             slots.insert(group.slot)
-                && !group.attributes.is_empty()
                 && group.attributes.iter().all(each_suits)
                 && !OPPOSITES.iter().any(|&[one, other]| has(one) && has(other))
                 && (!has(OPTIMIZE_NONE) || has(NO_INLINE))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
+use dxilc_bitcode::Module;
 use dxilc_container::{
     Container, Features, PREVIEW_DIGEST, PartName, PipelineState, ProgramHeader, ReadError,
 };
@@ -12,6 +13,8 @@ use dxilc_container::{
 };
 use dxilc_ops::OpTable;
 
+use super::facts::fields;
+use super::metadata::has_debug_information;
 use super::{CheckOptions, Faults, Rule};
 use crate::shader::Shader;
 
@@ -103,9 +106,9 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     }
     if let Some(part) = container.part(PartName::DEBUG_PROGRAM)
         && let Some((_, bitcode)) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))
-        && let Err(error) = dxilc_bitcode::read_strictly(bitcode)
+        && let Err(problem) = check_debug_module(bitcode, &shader.module)
     {
-        faults.add(Rule::Bitcode, format_args!("in the ILDB part: {error}"));
+        faults.add(Rule::Bitcode, format_args!("in the ILDB part: {problem}"));
     }
 
     let Some(expected) = faults.take(Rule::Metadata, derived_parts(&shader.module, program, ops))
@@ -132,6 +135,25 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
                 Err(error) => faults.add(Rule::PartMismatch, error),
             },
         }
+    }
+}
+
+/// The validator loads this module to name places in its messages, and does not verify it.
+fn check_debug_module(bitcode: &[u8], stripped: &Module) -> Result<(), String> {
+    let module = dxilc_bitcode::read_strictly(bitcode).map_err(|error| error.to_string())?;
+    let is_version = |&flag: &_| {
+        matches!(*fields(&module, Some(flag)), [Some(behaviour), Some(name), Some(value)]
+            if matches!(module.as_int(behaviour), Some(1..=6))
+                && module.as_str(name) == Some("Debug Info Version")
+                && module.as_int(value) == Some(3))
+    };
+    let flags = module.named("llvm.module.flags").unwrap_or_default();
+    if module.data_layout != stripped.data_layout {
+        Err("its data layout is not the shader's".into())
+    } else if has_debug_information(&module) && !flags.iter().any(is_version) {
+        Err("its debug information is not of version 3".into())
+    } else {
+        Ok(())
     }
 }
 

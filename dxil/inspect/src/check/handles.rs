@@ -11,6 +11,8 @@ use super::pointers::variable_behind;
 
 /// A handle may be annotated again, to be made coherent.
 const LONGEST_CHAIN: usize = 8;
+/// In the first word of a resource's properties.
+const UAV_BIT: u32 = 1 << 12;
 
 pub(super) struct Handles<'a> {
     program: &'a Program,
@@ -102,7 +104,9 @@ impl<'a> Handles<'a> {
     fn annotation_problem(&self, call: Call) -> Option<&'static str> {
         use ResourceKind::{TextureCube, TextureCubeArray};
         let is_possible = |it: &Resource| {
-            it.class != ResourceClass::Uav || !matches!(it.kind, TextureCube | TextureCubeArray)
+            let is_uav = it.class == ResourceClass::Uav;
+            call.fields(1).is_some_and(|[basic, _]| (basic & UAV_BIT != 0) == is_uav)
+                && !(is_uav && matches!(it.kind, TextureCube | TextureCubeArray))
         };
         let Some(described) =
             call.fields(1).and_then(Resource::from_properties).filter(is_possible)

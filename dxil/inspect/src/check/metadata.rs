@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use dxilc_bitcode::{Metadata, MetadataId, TypeId};
+use dxilc_bitcode::{Metadata, MetadataId, Module, TypeId};
 use dxilc_container::{
     Program, ResourceKind, ShaderFlags, ShaderKind, Version, element_tag, entry_tag, resource_tag,
 };
@@ -90,12 +90,15 @@ pub(super) fn check(shader: &Shader, faults: &mut Faults) {
             faults.add(Rule::Metadata, format_args!("{name} is malformed: expected {what}"));
         }
     }
-    let mut bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
-    if module.metadata().iter().any(|node| matches!(node, Metadata::Debug { .. }))
-        || bodies.any(|body| !body.locations.is_empty())
-    {
+    if has_debug_information(module) {
         faults.add(Rule::MetadataUnknown, "debug information belongs in the ILDB part");
     }
+}
+
+pub(super) fn has_debug_information(module: &Module) -> bool {
+    let mut bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
+    module.metadata().iter().any(|node| matches!(node, Metadata::Debug { .. }))
+        || bodies.any(|body| !body.locations.is_empty())
 }
 
 fn entry_points(matcher: &mut Matcher, program: &Program, records: &[MetadataId]) -> Expected {
