@@ -206,9 +206,13 @@ impl Reader<'_> {
         let first = self.stream.next(&mut operands)?;
         ensure(matches!(first, Entry::Block(block::MODULE)), "it is not an LLVM 3.7 module")?;
         self.stream.enter_block(block::MODULE)?;
+        let mut has_version = false;
         loop {
             match self.stream.next(&mut operands)? {
-                Entry::Record(code) => self.module_record(code, &operands)?,
+                Entry::Record(code) => {
+                    has_version |= code == codes::module::VERSION;
+                    self.module_record(code, &operands)?
+                }
                 Entry::Block(id @ block::ATTRIBUTE_GROUPS) => self.records(id, Self::group)?,
                 Entry::Block(id @ block::ATTRIBUTE_LISTS) => self.records(id, Self::list)?,
                 Entry::Block(id @ block::SYMBOLS) => self.records(id, Self::symbol)?,
@@ -220,6 +224,7 @@ impl Reader<'_> {
                 Entry::End => break,
             }
         }
+        self.stream.strictly(has_version, "the module has no version")?;
         self.stream.strictly(self.stream.is_at_end(), "something follows the module")?;
         ensure(self.bodies_due.is_empty(), "a function's body is missing")?;
         for (global, number) in std::mem::take(&mut self.initializers) {

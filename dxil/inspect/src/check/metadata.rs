@@ -107,6 +107,13 @@ fn entry_points(matcher: &mut Matcher, program: &Program, records: &[MetadataId]
     let entries = program.entry_points.iter().map(|entry| (entry.stage.kind(), &ENTRY));
     for (&record, (kind, shape)) in records.iter().zip(library.into_iter().chain(entries)) {
         matcher.matches(Some(record), shape)?;
+        let lists = fields(module, field(module, record, 2)).iter();
+        for &element in lists.flat_map(|&list| fields(module, list)) {
+            let &[.., row, column, _] = fields(module, element) else { continue };
+            let is_unplaced =
+                [matcher.int(row)? == u64::from(u32::MAX), matcher.int(column)? == 255];
+            expect(is_unplaced[0] == is_unplaced[1], "a row and a column, or neither")?;
+        }
         for &[tag, value] in fields(module, field(module, record, 4)).as_chunks().0 {
             let tag = matcher.int(tag)? as u32;
             expect(has_property(program, kind, tag), "only the properties of the stage and model")?;

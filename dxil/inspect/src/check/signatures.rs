@@ -236,6 +236,9 @@ fn placement_problem(element: &Element, role: Role, has_streams: bool) -> Option
     let is_target = element.system_value == SystemValue::Target;
     match element.row {
         _ if element.stream != 0 && !has_streams => Some("cannot be in a stream"),
+        _ if u32::from(element.usage_mask) << element.column.min(4) > 15 => {
+            Some("uses columns beyond its register")
+        }
         Some(_) if role == Role::Unpacked => Some("takes no register"),
         None if role != Role::Unpacked => Some("needs a register"),
         Some(row) if is_target && (row > 7 || element.column != 0 || element.indices != [row]) => {

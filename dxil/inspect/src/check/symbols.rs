@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use dxilc_bitcode::{
-    ConstantKind, Function, Global, Linkage, Metadata, Module, Type, TypeId, Value,
-};
+use dxilc_bitcode::{Function, Global, Linkage, Module, Type, TypeId, Value};
 use dxilc_container::{Program, Version};
 
 use super::call_graph::callees;
@@ -32,7 +30,14 @@ pub(super) fn check(module: &Module, program: &Program, facts: &Facts, faults: &
     }
     check_functions(module, program, faults);
 
-    let (by_code, by_anything) = used_globals(module, program.is_library());
+    let mut by_code = globals_in_code(module, facts);
+    // From model 6.6 a resource's record holds a cast of its variable, which counts as a use.
+    let casts = facts.roots.iter().flatten().filter(|&&(_, is_cast)| is_cast);
+    for (global, _) in
+        casts.filter(|it| program.is_library() && facts.resource_of[it.0.index()].is_some())
+    {
+        by_code[global.index()] = true;
+    }
     for (at, global) in module.globals.iter().enumerate() {
         let name = &global.name;
         let is_resource = facts.resource_of[at].is_some();
@@ -50,9 +55,7 @@ pub(super) fn check(module: &Module, program: &Program, facts: &Facts, faults: &
         } else if !is_own && !is_shared && by_code[at] {
             faults
                 .add(Rule::Symbol, format_args!("code uses {name}, which is not the module's own"));
-        } else if !by_anything[at] && name != CONSTRUCTORS && !(program.is_library() && !is_own)
-            || is_own && !by_code[at]
-        {
+        } else if !by_code[at] && (is_own || is_shared || !program.is_library()) {
             faults.add(Rule::UnusedDeclaration, format_args!("nothing uses the variable {name}"));
         }
         if let Some(problem) = facts.storage_problem(module, global.ty).filter(|_| is_own) {
@@ -89,37 +92,18 @@ fn are_constructors(module: &Module, global: &Global) -> bool {
         && data.iter().all(|&it| module.pointee(it) == Some((TypeId::I8, 0)))
 }
 
-/// For each variable, whether code reaches it, and whether an initializer or metadata that counts does.
-fn used_globals(module: &Module, metadata_counts: bool) -> (Vec<bool>, Vec<bool>) {
-    let globals_of = |constants: &mut [bool]| {
-        let mut globals = vec![false; module.globals.len()];
-        for (index, constant) in module.constants().iter().enumerate().rev() {
-            if constants[index] {
-                constant.kind.operands().iter().for_each(|it| constants[it.index()] = true);
-                if let ConstantKind::Global(global) = constant.kind {
-                    globals[global.index()] = true;
-                }
-            }
-        }
-        globals
-    };
-    let mut constants = vec![false; module.constants().len()];
+/// Whether code reaches each variable. Initializers hold no pointers to any.
+fn globals_in_code(module: &Module, facts: &Facts) -> Vec<bool> {
+    let mut globals = vec![false; module.globals.len()];
     let bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
     for operand in bodies.flat_map(|body| body.all_operands()) {
-        if let Value::Constant(id) = operand {
-            constants[id.index()] = true;
+        if let Value::Constant(id) = operand
+            && let Some((global, _)) = facts.roots[id.index()]
+        {
+            globals[global.index()] = true;
         }
     }
-    let by_code = globals_of(&mut constants);
-    for id in module.globals.iter().filter_map(|global| global.initializer) {
-        constants[id.index()] = true;
-    }
-    for node in module.metadata().iter().filter(|_| metadata_counts) {
-        if let Metadata::Constant(id) = node {
-            constants[id.index()] = true;
-        }
-    }
-    (by_code, globals_of(&mut constants))
+    globals
 }
 
 fn check_functions(module: &Module, program: &Program, faults: &mut Faults) {
