@@ -52,6 +52,13 @@ const fn stage_bits(kinds: &[ShaderKind]) -> u32 {
     }
 }
 
+/// Whether a linker can turn a barrier of model 6.8 into the earlier op: it fences no records of a
+/// work graph, and it waits or fences something.
+fn is_old_barrier(memory: u64, semantics: u64) -> bool {
+    let fences_uavs = memory & 1 != 0 && semantics & 6 != 0;
+    (memory == 15 || memory < 4) && (fences_uavs || memory & 2 != 0 || semantics & 1 != 0)
+}
+
 pub(super) struct Scanner<'a> {
     module: &'a Module,
     program: &'a Program,
@@ -213,6 +220,17 @@ impl<'a> Scanner<'a> {
                 }
                 Role::BarrierSemantics => needs_group |= int().is_some_and(|it| it & 3 != 0),
                 _ => {}
+            }
+        }
+        if let ([Role::BarrierMemory, Role::BarrierSemantics], &[memory, semantics]) =
+            (facts.roles, arguments)
+            && let Some((memory, semantics)) =
+                module.operand_int(memory).zip(module.operand_int(semantics))
+            && !is_old_barrier(memory, semantics)
+        {
+            usage.least_model = usage.least_model.max(8);
+            if (4..15).contains(&memory) {
+                usage.stage_mask &= stage_bits(&[ShaderKind::Library, ShaderKind::Node]);
             }
         }
         if needs_group {

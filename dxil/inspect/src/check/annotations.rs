@@ -36,12 +36,13 @@ const PARAMETERS: Shape = List(&Fields(&[Int, FIELD, List(&Int)]));
 const PAYLOAD: Shape = List(&Tags(&[(0, Bits(0x3333))]));
 
 type Node = Option<MetadataId>;
+type Pairs<'a> = Vec<(&'a Constant, Node)>;
 
 /// The tag that opens a list, and each constant in it with its annotation.
 fn annotated<'a>(
     matcher: &Matcher<'a>,
     list: MetadataId,
-) -> Result<(u64, Vec<(&'a Constant, Node)>), &'static str> {
+) -> Result<(u64, Pairs<'a>), &'static str> {
     let module = matcher.module;
     let (&tag, rest) = matcher.tuple(Some(list))?.split_first().ok_or("a tag")?;
     let (pairs @ [_, ..], []) = rest.as_chunks() else { return Err("pairs after the tag") };

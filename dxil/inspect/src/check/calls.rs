@@ -13,7 +13,7 @@ use super::call_graph::Needs;
 use super::elements::Accesses;
 use super::facts::struct_name;
 use super::instructions::is_undefined;
-use super::operands::{OperandChecker, needs_group};
+use super::operands::{OperandChecker, needs_group, needs_node};
 use super::{Code, Faults, Rule};
 use crate::shader::{called_op, is_op_function};
 
@@ -119,6 +119,9 @@ impl<'a> CallChecker<'a> {
             let Some((of_op, call)) = judged.zip(Call::behind(code, id.into())) else { continue };
             needs = needs | of_op;
             needs.group |= (0..call.roles.len()).any(|at| needs_group(call, at));
+            if (0..call.roles.len()).any(|at| needs_node(call, at)) {
+                needs.unfit_stages = !(1 << ShaderKind::Node as u32);
+            }
             self.operands.check(call, &mut fault);
             accesses.check(call, &mut fault);
         }

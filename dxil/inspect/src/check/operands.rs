@@ -62,7 +62,10 @@ impl<'a> OperandChecker<'a> {
                         "from -8 to 7",
                     )
                 }
-                Role::LevelBias if float(call, at).is_some_and(|it| it < -16.0 || it > 15.99) => {
+                Role::LevelBias
+                    if float(call, at)
+                        .is_some_and(|it| !it.is_nan() && !(-16.0..=15.99).contains(&it)) =>
+                {
                     outside(Rule::OperandRange, "from -16 to 15.99")
                 }
                 Role::Finite | Role::FiniteLogarithm
@@ -178,10 +181,16 @@ pub(super) fn needs_group(call: Call, at: usize) -> bool {
     })
 }
 
+/// Whether an operand makes a barrier fence the records of a work graph.
+pub(super) fn needs_node(call: Call, at: usize) -> bool {
+    call.roles[at] == Role::BarrierMemory
+        && call.int(at).is_some_and(|it| (4..ALL_MEMORY).contains(&it))
+}
+
 fn check_barrier(call: Call, at: usize, fault: Report) {
     const SYNC: u64 = 1;
     const BOTH_SCOPES: u64 = 6;
-    const NODE_MEMORY: u64 = 12;
+
     let Some(flags) = call.int(at) else { return };
     let (stage, model) = (call.code.stage, call.code.program.shader_model);
     let problem = match call.roles[at] {
@@ -190,9 +199,7 @@ fn check_barrier(call: Call, at: usize, fault: Report) {
         Role::BarrierMode if flags & !SYNC == 0 || flags & BOTH_SCOPES == BOTH_SCOPES => {
             "must fence some memory, and UAVs at one scope only"
         }
-        Role::BarrierMemory
-            if flags != ALL_MEMORY && flags & NODE_MEMORY != 0 && stage != ShaderKind::Library =>
-        {
+        _ if needs_node(call, at) && stage != ShaderKind::Library => {
             "fences the records of a work graph"
         }
         _ if needs_group(call, at) && !has_group(stage) => "needs a stage with groups",

@@ -278,6 +278,10 @@ fn conflict(
         (first, end) if is_factor(one) => span(array).0 < first || span(array).1 > end,
         _ => role != Role::User && !is_distance(one) && array.rows() > 1,
     };
+    let width = |it: &Element| {
+        let ty = it.component_type;
+        (matches!(ty, ComponentType::I64 | ComponentType::U64), native_16_bit && ty.is_16_bit())
+    };
     if left.mask() & right.mask() != 0 {
         Some((Rule::ElementOverlap, "overlaps another element"))
     } else if b.0.interpolation != Interpolation::Undefined
@@ -288,7 +292,7 @@ fn conflict(
         Some((Rule::Packing, "puts a system value beside an array"))
     } else if left_role > right_role {
         Some((Rule::Packing, "breaks the order of user, system and generated values"))
-    } else if native_16_bit && left.component_type.is_16_bit() != right.component_type.is_16_bit() {
+    } else if width(a.0) != width(b.0) {
         Some((Rule::Packing, "meets an element of another width"))
     } else {
         None

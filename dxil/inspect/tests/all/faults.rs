@@ -42,6 +42,14 @@ fn our_own_assembly_passes() {
 }
 
 #[test]
+fn a_barrier_that_no_earlier_op_can_say_raises_a_functions_model() {
+    let source = "export void none() { Barrier(UAV_MEMORY, 0); }
+        export void records() { Barrier(NODE_INPUT_MEMORY, DEVICE_SCOPE); }
+        export void old() { Barrier(ALL_MEMORY, DEVICE_SCOPE); }";
+    no_faults(&compile(source, "-T lib_6_8")).unwrap();
+}
+
+#[test]
 fn the_preview_digest_passes_on_request() {
     let mut bytes = vertex().to_vec();
     sign_with(&mut bytes, Digest::Preview).unwrap();
