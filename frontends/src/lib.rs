@@ -5,8 +5,8 @@
 //!
 //! | Language | Through | Cargo feature |
 //! |---|---|---|
-//! | GLSL, HLSL | glslang, built in | `glslang` |
-//! | HLSL | The user's DXC | none |
+//! | GLSL | glslang, built in | `glslang` |
+//! | HLSL | A front end of this crate, or the user's DXC | none |
 //! | WGSL | naga | `wgsl` |
 
 mod decode;
@@ -17,6 +17,7 @@ mod files;
 #[cfg(feature = "glslang")]
 mod glslang;
 mod hlsl;
+mod includes;
 mod module;
 mod nesting;
 mod options;
@@ -144,11 +145,7 @@ impl Translator {
     fn root_signature(&self, job: &mut Job<'_>) -> Result<Vec<u8>> {
         job.stage = Some(Stage::Library);
         let text = match job.options.hlsl_frontend {
-            #[cfg(feature = "glslang")]
-            HlslFrontend::Glslang => {
-                job.files.all[0].text += &hlsl::stated::define_probe(job.options);
-                glslang::preprocess_library(job)?
-            }
+            HlslFrontend::Glslang => hlsl::preprocess(job, Stage::Library)?,
             _ => self.dxc()?.preprocess(job)?.text,
         };
         hlsl::stated::alone(&text, job.options)
@@ -163,8 +160,7 @@ impl Translator {
         match (language, job) {
             #[cfg(feature = "glslang")]
             (Language::Glsl, job) => glslang::translate_glsl(job),
-            #[cfg(feature = "glslang")]
-            (Language::Hlsl, job) => glslang::translate_hlsl(job),
+            (Language::Hlsl, job) => hlsl::translate(job),
             #[cfg(feature = "wgsl")]
             (Language::Wgsl, job) => wgsl::translate(job),
             #[cfg(not(all(feature = "glslang", feature = "wgsl")))]
@@ -172,8 +168,7 @@ impl Translator {
                 ErrorKind::Unavailable,
                 match language {
                     Language::Glsl => "GLSL needs a build with the cargo feature `glslang`",
-                    Language::Hlsl => "HLSL needs `--frontend dxc`, or the cargo feature `glslang`",
-                    Language::Wgsl => "WGSL needs a build with the cargo feature `wgsl`",
+                    _ => "WGSL needs a build with the cargo feature `wgsl`",
                 },
             )),
         }

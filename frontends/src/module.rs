@@ -1,8 +1,5 @@
 //! A SPIR-V module as a list of instructions, with the few edits that the front ends make.
 
-// Some are only for the repairs of glslang's SPIR-V.
-#![cfg_attr(not(feature = "glslang"), allow(dead_code))]
-
 use crate::{Error, Result};
 use dxilc_spirv::HEADER_WORDS;
 use spirv::{Decoration, Op};
@@ -65,6 +62,18 @@ pub(crate) struct Module {
 }
 
 impl Module {
+    /// For SPIR-V 1.6, in which `discard` can leave a lane running as a helper.
+    pub fn empty() -> Self {
+        let [preamble, annotations, globals, code] = Default::default();
+        Self {
+            header: [spirv::MAGIC_NUMBER, 0x0001_0600, 0, 1, 0],
+            preamble,
+            annotations,
+            globals,
+            code,
+        }
+    }
+
     pub fn parse(words: &[u32]) -> Result<Self> {
         let instructions = dxilc_spirv::read(words)
             .map_err(|_| Error::invalid("the front end wrote broken SPIR-V"))?;
@@ -172,14 +181,6 @@ impl Module {
         id
     }
 
-    /// The opcode and width of the scalar that a number or a vector is made of.
-    pub fn scalar_of(&self, ty: u32) -> (Op, u32) {
-        match self.type_of(ty) {
-            (Op::TypeVector, &[scalar, _]) => self.scalar_of(scalar),
-            (op, operands) => (op, operands.first().copied().unwrap_or_default()),
-        }
-    }
-
     /// The type of each value.
     pub fn value_types(&self) -> HashMap<u32, u32> {
         let is_type = |found: &&Instruction| {
@@ -216,13 +217,6 @@ impl Module {
         calls.flatten().collect()
     }
 
-    /// Declares a constant of one word.
-    pub fn constant(&mut self, ty: u32, bits: u32) -> u32 {
-        let id = self.new_id();
-        self.globals.push(Instruction::new(Op::Constant, [ty, id, bits]));
-        id
-    }
-
     /// Adds an instruction to the end of the code, and returns its result.
     pub fn emit(&mut self, op: Op, ty: u32, operands: &[u32]) -> u32 {
         let id = self.new_id();
@@ -254,12 +248,16 @@ impl Module {
 
     /// Decorates an id, in place of any such decoration that it has.
     pub fn decorate(&mut self, id: u32, decoration: Decoration, operands: &[u32]) {
-        let op = match decoration {
+        self.annotate(Self::decorating(decoration), &[id, decoration as u32], operands);
+    }
+
+    /// The instruction that gives an id this decoration.
+    pub fn decorating(decoration: Decoration) -> Op {
+        match decoration {
             Decoration::UserSemantic | Decoration::UserTypeGOOGLE => Op::DecorateString,
             Decoration::CounterBuffer => Op::DecorateId,
             _ => Op::Decorate,
-        };
-        self.annotate(op, &[id, decoration as u32], operands);
+        }
     }
 
     /// Adds the annotation that starts with `key`, or replaces the rest of it.

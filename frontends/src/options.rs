@@ -25,7 +25,7 @@ pub struct Options {
     pub row_major: bool,
     /// HLSL's `half` and minimum-precision types have 16 bits (`-enable-16bit-types`).
     pub enable_16bit_types: bool,
-    /// The year of the HLSL dialect (`-HV`). Only DXC has more than one.
+    /// The year of the HLSL dialect (`-HV`). Without one, 2021.
     pub hlsl_version: Option<u16>,
     /// The macro that holds HLSL's root signature, in place of the attribute (`-rootsig-define`).
     pub root_signature_define: Option<String>,
@@ -33,13 +33,12 @@ pub struct Options {
     pub root_signature_1_0: bool,
     /// Translates nothing but that macro, to a container in [`Translation::dxil`](crate::Translation::dxil).
     pub root_signature_alone: bool,
-    /// The entry point is one of a library's, which are translated one by one.
-    pub(crate) is_for_library: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HlslFrontend {
+    /// The one that is built in.
     #[default]
     Glslang,
     /// The user's own DXC.
@@ -55,6 +54,10 @@ impl Options {
 
     pub(crate) fn shader_model(&self) -> (u8, u8) {
         self.model.unwrap_or((6, 6))
+    }
+
+    pub(crate) fn hlsl_year(&self) -> u16 {
+        self.hlsl_version.unwrap_or(2021)
     }
 
     /// These strings end up inside source text and C strings.

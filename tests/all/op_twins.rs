@@ -35,14 +35,14 @@ impl Twins {
         as_standard(&(done.text().to_owned() + &done.stderr))
     }
 
-    /// The listing of a container that passes `dxilc check`, from its profile on.
+    /// The listing of a container that passes `dxilc check`, without its digest and hash.
     #[track_caller]
     fn compile(&self, arguments: &str, has_twins: bool) -> String {
         self.run(&format!("{arguments} -o out.dxil"), 0);
         self.run("check out.dxil", 0);
         let raw = self.0.run("dis out.dxil --ops twins.td", 0).text().to_owned();
         assert_eq!(raw.contains("Twin"), has_twins, "{raw}");
-        as_standard(&raw[raw.find("; Profile").unwrap()..])
+        as_standard(&raw[raw.find("; Profile").unwrap()..raw.find("; Module hash").unwrap()])
     }
 }
 

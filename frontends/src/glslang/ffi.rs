@@ -23,7 +23,6 @@ pub(super) type Outcome<T> = (Option<T>, String);
 
 pub(super) struct Glslang {
     stage: sys::glslang_stage_t,
-    hlsl: bool,
     messages: Messages,
 }
 
@@ -56,7 +55,7 @@ unsafe fn owned(text: *const c_char) -> String {
 }
 
 impl Glslang {
-    pub fn new(stage: Stage, hlsl: bool, enable_16bit_types: bool) -> Result<Self> {
+    pub fn new(stage: Stage) -> Result<Self> {
         use sys::glslang_stage_t as Theirs;
         let stage = match stage {
             Stage::Vertex => Theirs::Vertex,
@@ -80,32 +79,24 @@ impl Glslang {
         };
         glslang::Compiler::acquire()
             .ok_or_else(|| Error::new(ErrorKind::Unavailable, "glslang does not start"))?;
-        let mut messages = Messages::SPV_RULES
+        let messages = Messages::SPV_RULES
             | Messages::VULKAN_RULES
             | Messages::DEBUG_INFO
-            | Messages::DISPLAY_ERROR_COLUMN;
-        if hlsl {
-            messages |= Messages::READ_HLSL | Messages::HLSL_OFFSETS;
-            if enable_16bit_types {
-                messages |= Messages::HLSL_ENABLE_16BIT_TYPES;
-            }
-        } else {
-            messages |= Messages::RELAX_SET_BINDING_LIMITS;
-        }
-        Ok(Self { stage, hlsl, messages })
+            | Messages::DISPLAY_ERROR_COLUMN
+            | Messages::RELAX_SET_BINDING_LIMITS;
+        Ok(Self { stage, messages })
     }
 
     fn shader(&self, preamble: &str, text: &str) -> GlslangShader {
         use sys::{glslang_source_t as Source, glslang_target_language_version_t as Spirv};
         let (text, preamble) = (c_string(text), c_string(preamble));
         let mut input = Box::new(sys::glslang_input_t {
-            language: if self.hlsl { Source::HLSL } else { Source::GLSL },
+            language: Source::GLSL,
             stage: self.stage,
             client: sys::glslang_client_t::Vulkan,
             client_version: sys::glslang_target_client_version_t::Vulkan1_3,
             target_language: sys::glslang_target_language_t::SPIRV,
-            // Only in 1.6 does HLSL's `discard` leave the lane running as a helper.
-            target_language_version: if self.hlsl { Spirv::SPIRV1_6 } else { Spirv::SPIRV1_5 },
+            target_language_version: Spirv::SPIRV1_5,
             code: text.as_ptr(),
             default_version: 100,
             default_profile: sys::glslang_profile_t::None,

@@ -1,13 +1,12 @@
 //! Turns glslang's log into diagnostics.
 
-use super::includes::path_of;
 use crate::diagnostic::split_place;
 use crate::files::Files;
+use crate::includes::path_of;
 use crate::{Severity, SourceDiagnostic};
 
 /// Lines that only sum up the others.
-const SUMMARIES: &[&str] =
-    &["compilation terminated", "compilation errors.", "HLSL parsing failed"];
+const SUMMARIES: &[&str] = &["compilation terminated", "compilation errors."];
 
 pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<SourceDiagnostic> {
     let mut diagnostics = vec![];
@@ -20,12 +19,7 @@ pub(super) fn read(log: &str, files: &Files<'_>) -> Vec<SourceDiagnostic> {
         };
         let diagnostic = located(severity, rest, files)
             .unwrap_or_else(|| SourceDiagnostic::new(severity, rest.trim()));
-        // After an error, each rule of the HLSL grammar that was under way says what it expected.
-        let follows_error = diagnostics
-            .iter()
-            .any(|earlier: &SourceDiagnostic| earlier.severity == Severity::Error);
-        let is_echo = follows_error && diagnostic.message.starts_with("expected ");
-        if !is_echo && !diagnostics.contains(&diagnostic) {
+        if !diagnostics.contains(&diagnostic) {
             diagnostics.push(diagnostic);
         }
     }
@@ -40,10 +34,7 @@ fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<SourceDi
         .strip_prefix('\'')
         .and_then(|rest| rest.split_once("' : "))
         .unwrap_or(("", message));
-    // Methods of HLSL's objects have a prefix inside glslang, and so has what the prelude declares.
-    let mut token = token.trim_start_matches("__BI_").trim_start_matches("dxilc_");
     let message = match message.trim() {
-        "Expected" => format!("expected {}", std::mem::take(&mut token)),
         message if token.is_empty() => message.to_owned(),
         message => format!("`{token}`: {message}"),
     };

@@ -70,8 +70,6 @@ pub(super) struct Variable {
 #[derive(Default)]
 pub(super) struct Declarations {
     pub globals: Vec<Variable>,
-    /// The members of all structs.
-    pub members: Vec<Variable>,
     pub functions: HashMap<String, Function>,
 }
 
@@ -82,13 +80,12 @@ pub(super) fn read(tokens: &Tokens<'_>, profile_prefix: &str) -> Result<Declarat
         at: 0,
         aliases: HashMap::new(),
         functions: HashMap::new(),
-        members: vec![],
     };
     let mut globals = vec![];
     while reader.at < tokens.all.len() {
         globals.append(&mut reader.block(true)?);
     }
-    Ok(Declarations { globals, members: reader.members, functions: reader.functions })
+    Ok(Declarations { globals, functions: reader.functions })
 }
 
 impl Variable {
@@ -103,7 +100,6 @@ struct Reader<'t, 'a> {
     at: usize,
     /// Structs and typedefs, by their names without namespaces.
     aliases: HashMap<&'a str, Field>,
-    members: Vec<Variable>,
     functions: HashMap<String, Function>,
 }
 
@@ -292,7 +288,6 @@ impl<'a> Reader<'_, 'a> {
         let mut members = self.block(false)?;
         members.retain(|member| !member.has("static", self.tokens));
         fields.extend(members.iter().map(|member| member.field.clone()));
-        self.members.append(&mut members);
         let mut definition = Struct::default();
         for field in &fields {
             let (resources, numbers) = match &field.ty {

@@ -1,36 +1,37 @@
-//! Makes SPIR-V from HLSL mean what DXC's DXIL from the same source means.
+//! HLSL, with the meaning that DXC's DXIL gives it.
 //!
-//! Both front ends write SPIR-V for Vulkan: they obey `[[vk::...]]`, number all classes of register
-//! together, and forget what Direct3D binds by. So the declarations of the preprocessed source are
-//! read here, and the source is rewritten to give each resource a *key* as its register. In the
-//! SPIR-V a variable's `Binding` then tells which declaration it came from.
+//! Without DXC, `compile` takes the text through `preprocess`, `parse` and `typing` to a `tree`, which `entry`
+//! and `emit` make SPIR-V of.
+//!
+//! DXC's own SPIR-V is for Vulkan: it obeys `[[vk::...]]`, numbers all classes of register together, and
+//! forgets what Direct3D binds by. So on that route `rewrite` reads the declarations and gives each resource
+//! a *key* as its register. For `normalize`, a variable's `Binding` then tells which declaration it came from.
 
-// Without glslang, what only its repairs need is still read from the source.
-#![cfg_attr(not(feature = "glslang"), allow(dead_code))]
-
+mod compile;
 mod declarations;
+mod emit;
+mod entry;
 mod layout;
 mod normalize;
+mod parse;
+mod preprocess;
 mod ranges;
 mod resources;
-mod respell;
 mod rewrite;
 pub(crate) mod stated;
 mod tokens;
+mod tree;
+mod typing;
 mod vulkan;
 
-pub(crate) use vulkan::needs_spirv;
-
-#[cfg(feature = "glslang")]
-pub(crate) use normalize::is_resource;
+pub(crate) use compile::translate;
 pub(crate) use normalize::normalize;
+pub(crate) use preprocess::preprocess;
 pub(crate) use resources::{Class, Kind, Range, Resource};
-#[cfg(feature = "glslang")]
-pub(crate) use respell::THIN_MATRICES;
 pub(crate) use rewrite::{Rewritten, rewrite};
 pub(crate) use tokens::line_directive;
+pub(crate) use vulkan::needs_spirv;
 
-use crate::SourceDiagnostic;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -43,7 +44,7 @@ const DATA_PREFIX: &str = "dxilc_data_";
 /// Among the offsets in `$Globals`, the last of the structs that hold only resources.
 const EMPTY_MEMBER: &str = "<empty>";
 
-/// glslang's bindings end at 65,534.
+/// An entry point lists its resources and their counters in one instruction, of at most 65,535 words.
 const MAX_RESOURCES: usize = 16_384;
 
 /// What the source declares.
@@ -54,11 +55,6 @@ pub(crate) struct Program {
     pub functions: HashMap<String, Function>,
     /// The byte offsets that `register(cN)` gives to variables in `$Globals`.
     pub global_offsets: HashMap<String, u32>,
-    pub uses_non_uniform_index: bool,
-    /// Every call of `mul` is followed by `* 1 * 1`.
-    pub marks_products: bool,
-    /// The error for the first matrix type of one row or column, should glslang fail.
-    pub thin_matrix: Option<SourceDiagnostic>,
     /// What SPIR-V cannot say about each entry point.
     pub stated: Vec<dxilc_container::stated::Stated>,
 }

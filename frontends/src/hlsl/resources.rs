@@ -68,10 +68,6 @@ impl Kind {
         };
         Some(Self { class, user_type: name.to_ascii_lowercase(), range: None })
     }
-
-    pub fn is_raw_buffer(&self) -> bool {
-        self.user_type.ends_with("byteaddressbuffer")
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,8 +77,6 @@ pub(crate) struct Resource {
     pub register: Option<u32>,
     pub space: u32,
     pub coherent: bool,
-    /// An array that is declared with `[]`.
-    pub is_unbounded: bool,
     /// The byte offsets that `packoffset` gives to a constant buffer's members.
     pub offsets: HashMap<String, u32>,
 }
@@ -169,7 +163,6 @@ impl Resource {
             register: None,
             space: 0,
             coherent: false,
-            is_unbounded: false,
             offsets: HashMap::new(),
         }
     }

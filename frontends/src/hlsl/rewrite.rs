@@ -1,17 +1,15 @@
-//! Rewrites preprocessed HLSL for a SPIR-V front end, keeping every token on its line.
+//! Rewrites preprocessed HLSL for DXC's SPIR-V back end, keeping every token on its line.
 //!
 //! | Before | After |
 //! |---|---|
 //! | `[[vk::binding(3)]] Texture2D t : register(t0, space1);` | `Texture2D t : register(t16384);` |
 //! | `Material m : register(t4);` | `Texture2D a : register(t16385); static Material m = { a };` |
-//! | `const float gain = 2;` | `float gain;` |
 
 use super::declarations::{self, Variable};
 use super::resources::{Class, Kind, Register, Resource};
-use super::respell::respell;
-use super::tokens::Tokens;
+use super::tokens::{Tokens, is_name};
 use super::{DATA_PREFIX, EMPTY_MEMBER, FIRST_KEY, Field, MAX_RESOURCES, Program, Struct, Type};
-use crate::{HlslFrontend, Options, Result, Severity, SourceDiagnostic, Stage};
+use crate::{Options, Result, Severity, SourceDiagnostic, Stage};
 use std::collections::HashMap;
 
 pub(crate) struct Rewritten {
@@ -24,13 +22,10 @@ pub(crate) struct Rewritten {
 
 struct Rewriter<'a> {
     tokens: Tokens<'a>,
-    frontend: HlslFrontend,
     program: Program,
-    warnings: Vec<SourceDiagnostic>,
 }
 
 pub(crate) fn rewrite(text: &str, options: &Options, stage: Stage) -> Result<Rewritten> {
-    let frontend = options.hlsl_frontend;
     let mut tokens = Tokens::new(text, options.row_major);
     let mut declarations = declarations::read(&tokens, crate::stage::profile_prefix(stage))?;
     let mut warnings = vec![];
@@ -40,16 +35,13 @@ pub(crate) fn rewrite(text: &str, options: &Options, stage: Stage) -> Result<Rew
         stated,
         ..Program::default()
     };
-    let mut rewriter = Rewriter { tokens, program, frontend, warnings };
+    let mut rewriter = Rewriter { tokens, program };
     rewriter.drop_vulkan_attributes();
-    let prelude = respell(&mut rewriter.tokens, &declarations, &mut rewriter.program, options)?;
-    if frontend == HlslFrontend::Glslang {
-        declarations.members.iter().for_each(|member| rewriter.state_matrix_order(member));
-    }
+    let prelude = rewriter.replace_lit()?.into();
     for variable in &declarations.globals {
         rewriter.global(variable)?;
     }
-    let Rewriter { tokens, program, warnings, .. } = rewriter;
+    let Rewriter { tokens, program } = rewriter;
     Ok(Rewritten { prelude, text: tokens.rewritten(), program, warnings })
 }
 
@@ -92,14 +84,35 @@ impl Rewriter<'_> {
         }
     }
 
-    /// `#pragma pack_matrix` counts where a struct is defined; glslang applies it where one is used.
-    fn state_matrix_order(&mut self, member: &Variable) {
-        let is_stated =
-            ["row_major", "column_major"].iter().any(|order| member.has(order, &self.tokens));
-        if member.field.is_matrix && !is_stated && self.tokens.text(member.name_at - 1) != "," {
-            let order = if member.field.row_major { "row_major " } else { "column_major " };
-            self.tokens.surround(member.modifiers.end, order, "");
+    /// The back end multiplies by the exponent. Returns the declaration of what is called instead.
+    fn replace_lit(&mut self) -> Result<&'static str> {
+        let before = |at: usize| self.tokens.text(at.wrapping_sub(1));
+        let calls = (0..self.tokens.all.len()).filter(|&at| {
+            (self.tokens.text(at), self.tokens.text(at + 1)) == ("lit", "(")
+                && ![".", "::"].contains(&before(at))
+        });
+        let (declared, called): (Vec<_>, Vec<_>) =
+            calls.partition(|&at| is_name(before(at)) && before(at) != "return");
+        let mut called = called
+            .into_iter()
+            .filter(|&at| {
+                let ends = std::iter::successors(Some(at + 1), |&end| {
+                    Some(self.tokens.expression_end(end + 1))
+                });
+                ends.skip(1).take(3).map(|end| self.tokens.text(end)).eq([",", ",", ")"])
+            })
+            .collect::<Vec<_>>();
+        match (called.first(), declared.is_empty()) {
+            (None, _) => return Ok(""),
+            (Some(&at), false) => {
+                let message =
+                    "this may be the source's `lit` or HLSL's: give the source's another name";
+                return Err(self.tokens.diagnostic(at, Severity::Error, message).into());
+            }
+            _ => called.drain(..).for_each(|at| self.tokens.replace(at, "dxilc_lit")),
         }
+        Ok("float4 dxilc_lit(float l, float h, float m) \
+            { return float4(1, max(l, 0), l < 0 || h < 0 ? 0 : pow(h, m), 1); }\n")
     }
 
     fn global(&mut self, variable: &Variable) -> Result<()> {
@@ -111,7 +124,8 @@ impl Rewriter<'_> {
             Type::Struct(definition) if definition.holds_resources => {
                 return self.struct_of_resources(variable, definition);
             }
-            _ => self.uniform(variable),
+            // Offsets are set afterwards, since the back end refuses some that are out of order.
+            _ => self.blank_clauses(variable),
         }
         if let Some(Register { slot: Some((_, row)), .. }) =
             Register::choose(&variable.registers, 'c')
@@ -123,33 +137,6 @@ impl Rewriter<'_> {
 
     fn blank_clauses(&mut self, variable: &Variable) {
         variable.clauses.iter().for_each(|clause| self.tokens.blank(clause.clone()));
-    }
-
-    /// A member of a constant buffer or of `$Globals`.
-    fn uniform(&mut self, variable: &Variable) {
-        // Offsets are set afterwards: both front ends refuse some that are out of order.
-        self.blank_clauses(variable);
-        if self.frontend != HlslFrontend::Glslang {
-            return;
-        }
-        // glslang would make a constant of it.
-        if !variable.initializer.is_empty() {
-            let name = &variable.field.name;
-            let message = format!(
-                "the value of `{name}` is ignored: it is read from a constant buffer unless it is `static`"
-            );
-            self.warnings.push(self.tokens.diagnostic(
-                variable.name_at,
-                Severity::Warning,
-                message,
-            ));
-            self.tokens.blank(variable.initializer.clone());
-        }
-        for at in variable.modifiers.clone() {
-            if self.tokens.text(at) == "const" {
-                self.tokens.blank(at..at + 1);
-            }
-        }
     }
 
     /// Records a resource, and returns the clause that gives it its key.
@@ -180,7 +167,6 @@ impl Rewriter<'_> {
             register: register.and_then(|register| register.slot).map(|slot| slot.1),
             space: register.map_or(0, |register| register.space),
             coherent: variable.has("globallycoherent", &self.tokens),
-            is_unbounded: variable.field.dimensions.replace(' ', "").starts_with("[]"),
             offsets: HashMap::new(),
         }
     }
@@ -191,21 +177,6 @@ impl Rewriter<'_> {
         {
             return self.refuse(variable, &format!("needs a `{letter}` register"));
         }
-        // glslang takes the array's index for the buffer's, and ends the process.
-        let is_buffer_array = !variable.field.dimensions.is_empty()
-            && ["structuredbuffer", "byteaddressbuffer"]
-                .iter()
-                .any(|name| kind.user_type.ends_with(name));
-        let is_use = |at| at != variable.name_at && self.tokens.text(at) == variable.field.name;
-        if self.frontend == HlslFrontend::Glslang
-            && is_buffer_array
-            && (0..self.tokens.all.len()).any(is_use)
-        {
-            return self.refuse(
-                variable,
-                "is an array of structured or raw buffers, which needs `--frontend dxc`",
-            );
-        }
         Ok(self.describe(variable, kind))
     }
 
@@ -215,16 +186,7 @@ impl Rewriter<'_> {
         resource.offsets = variable.members.iter().filter_map(offset_of).collect();
         let clause = self.add(variable, resource)?;
         self.blank_clauses(variable);
-        if self.frontend == HlslFrontend::Glslang && self.is_single_constant_buffer(variable) {
-            // glslang would share the block's type with other uses of the struct.
-            let (keyword, block) = (variable.modifiers.end, self.program.resources.len());
-            self.tokens.blank(variable.modifiers.start..keyword + 2);
-            self.tokens.replace(keyword, format!("cbuffer dxilc_block{block}{clause} {{"));
-            self.tokens.blank(variable.name_at - 1..variable.name_at);
-            self.tokens.surround(variable.initializer.end, "", " };");
-        } else {
-            self.tokens.surround(variable.clauses_at - 1, "", &clause);
-        }
+        self.tokens.surround(variable.clauses_at - 1, "", &clause);
         let end = variable.initializer.end;
         if kind.class == Class::Sampler && self.tokens.text(end) == "{" {
             // The state of the effects framework, which DXC ignores.
@@ -235,7 +197,7 @@ impl Rewriter<'_> {
             match &member.field.ty {
                 _ if member.has("static", &self.tokens) => {}
                 Type::Resource(kind, spelling) => hoisted += &self.hoist(member, kind, spelling)?,
-                _ => self.uniform(member),
+                _ => self.blank_clauses(member),
             }
         }
         self.tokens.surround(variable.modifiers.start, &hoisted, "");
@@ -247,12 +209,6 @@ impl Rewriter<'_> {
         let clause = self.add(member, self.checked(member, kind)?)?;
         self.tokens.blank(member.modifiers.start..member.initializer.end + 1);
         Ok(format!("{spelling} {}{}{clause}; ", member.field.name, member.field.dimensions))
-    }
-
-    fn is_single_constant_buffer(&self, variable: &Variable) -> bool {
-        let around = [variable.modifiers.end, variable.name_at - 1, variable.initializer.end];
-        around.map(|at| self.tokens.text(at)) == ["ConstantBuffer", ">", ";"]
-            && variable.field.dimensions.is_empty()
     }
 
     /// Declares each resource alone and the numbers as a struct in `$Globals`, and makes the struct a static one that holds them.

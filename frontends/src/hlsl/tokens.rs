@@ -52,24 +52,50 @@ pub(super) fn is_name(text: &str) -> bool {
 }
 
 pub(super) fn is_number(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit())
+    word.strip_prefix('.').unwrap_or(word).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// What a backslash and this letter stand for in a string.
+pub(super) fn escaped(letter: char) -> char {
+    "abtnvfr".find(letter).map_or(letter, |place| char::from(7 + place as u8))
+}
+
+/// A number ends before a second dot, as in `1.0.xx`, and goes on over the sign of an exponent.
+fn number_length(text: &str) -> usize {
+    let (is_hexadecimal, mut has_dot, mut previous) =
+        (text.starts_with("0x") || text.starts_with("0X"), false, ' ');
+    let end = text.find(|c: char| {
+        let goes_on = match c {
+            '.' => {
+                !std::mem::replace(&mut has_dot, true)
+                    && !is_hexadecimal
+                    && !previous.is_alphabetic()
+            }
+            '+' | '-' => !is_hexadecimal && matches!(previous, 'e' | 'E'),
+            '#' => previous == '.',
+            _ => c.is_alphanumeric() || c == '_',
+        };
+        previous = c;
+        !goes_on
+    });
+    end.unwrap_or(text.len())
 }
 
 /// The length of the token that `text` starts with. Operators are single characters, but for `::`.
-fn token_length(text: &str) -> usize {
+pub(super) fn token_length(text: &str) -> usize {
     let until = |ends: &dyn Fn(char) -> bool| text.find(ends).unwrap_or(text.len());
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
     match text.chars().next() {
-        Some('0'..='9') => until(&|c| !in_name(c) && c != '.'),
+        _ if is_number(text) => number_length(text),
         Some(first) if in_name(first) => until(&|c| !in_name(c)),
         Some(quote @ ('"' | '\'')) => {
             let mut escaped = false;
             let end = text[1..].find(|c| {
-                let ends = c == quote && !escaped;
+                let ends = c == quote && !escaped || c == '\n';
                 escaped = c == '\\' && !escaped;
                 ends
             });
-            end.map_or(1, |end| end + 2)
+            end.filter(|end| text[end + 1..].starts_with(quote)).map_or(1, |end| end + 2)
         }
         _ if text.starts_with("::") => 2,
         first => first.map_or(0, char::len_utf8),
@@ -141,19 +167,6 @@ impl<'a> Tokens<'a> {
         self.all.len()
     }
 
-    /// The bracket that the one at `closing` closes.
-    pub fn opening(&self, closing: usize) -> Option<usize> {
-        let mut depth = 0;
-        (0..=closing).rev().find(|&at| {
-            match self.text(at) {
-                ")" | "]" | "}" => depth += 1,
-                "(" | "[" | "{" => depth -= 1,
-                _ => {}
-            }
-            depth == 0
-        })
-    }
-
     /// The comma, semicolon or closing bracket after the expression that starts at `at`.
     pub fn expression_end(&self, mut at: usize) -> usize {
         // The comma in `vector<float, 2>` ends nothing.
@@ -170,16 +183,9 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// As [`joined`](Self::joined), with the replacements so far, and spaces where the source has any.
-    pub fn current(&self, range: Range<usize>) -> String {
-        let mut text = String::new();
-        for (at, token) in range.clone().zip(&self.all[range.clone()]) {
-            if at != range.start && self.source[..token.offset].ends_with(char::is_whitespace) {
-                text.push(' ');
-            }
-            text += self.replacements.get(&at).map_or(token.text, String::as_str);
-        }
-        text
+    /// The file and the line of a token.
+    pub fn line(&self, at: usize) -> Option<(&str, u32)> {
+        self.all.get(at).map(|token| (&*token.file, token.line))
     }
 
     pub fn diagnostic(

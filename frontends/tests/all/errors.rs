@@ -3,7 +3,7 @@
 use crate::files::dialects;
 use crate::{attempt, through};
 use dxilc_frontends::{HlslFrontend, Options, Severity, Stage};
-use dxilc_harness::suite::{Random, mutate};
+use dxilc_harness::suite::mutate;
 use std::fs;
 
 #[test]
@@ -48,15 +48,34 @@ fn deep_expressions_compile_or_are_refused() {
 }
 
 #[test]
-fn mistakes_that_crash_glslang_are_caught_before_it() {
-    let outcome = |source| attempt("a.ps.hlsl", source, &through(HlslFrontend::Glslang));
-    outcome("float main(float x : X) : SV_Target { if (x) ++x; return (int)++x + sin(x) + +x; }")
-        .unwrap();
-    outcome("float main(float x : X) : SV_Target { return sin(x)++ x; }").unwrap_err();
-    outcome("float main(float) : SV_Target { return 0; }").unwrap_err();
+fn hlsl_without_end_is_refused() {
+    let doubling = |first: &str, next: &dyn Fn(u32, u32) -> String| {
+        first.to_owned() + &(1..60).map(|n| next(n, n - 1)).collect::<String>()
+    };
+    for (declarations, body, message) in [
+        (
+            doubling(
+                "#define A0 a_name_that_is_long_enough_to_reach_the_limit_soon;\n",
+                &|a, b| format!("#define A{a} A{b} A{b}\n"),
+            ),
+            "A59",
+            "expand",
+        ),
+        (
+            doubling("struct S0 { int a; };", &|a, b| format!("struct S{a} {{ S{b} a, b; }};")),
+            "S59 s;",
+            "scalars",
+        ),
+        ("template <int N> struct S { S<N + 1> s; };".into(), "S<0> s;", "nest"),
+        (format!("void f() {{ {} }}", "if (true) ".repeat(5000)), "", "nest"),
+        ("".into(), "float x; sin(x)++;", "cannot be written"),
+    ] {
+        let source = format!("{declarations}\nfloat main() : SV_Target {{ {body} return 0; }}");
+        let error = attempt("a.ps.hlsl", source, &through(HlslFrontend::Glslang)).unwrap_err();
+        assert!(error.to_string().contains(message), "{error}");
+    }
 }
 
-/// Longer runs may meet crashes inside glslang, which `docs/front-ends.md` describes.
 #[test]
 fn damaged_hlsl_gets_diagnostics() {
     let files = [
@@ -65,12 +84,8 @@ fn damaged_hlsl_gets_diagnostics() {
         ("packing", Stage::Compute, "main"),
         ("semantics", Stage::Vertex, "vertex"),
     ];
-    mutate(150, |&mut Random(mut state)| {
-        // These cases spare glslang. Among `Random`'s first 150 is one that fails an assertion in it.
-        let mut below = |bound: usize| {
-            state = (state ^ state >> 29).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            (state >> 32) as usize % bound
-        };
+    mutate(300, |random| {
+        let mut below = |bound: usize| random.below(bound);
         let (name, stage, entry) = files[below(files.len())];
         let text = fs::read_to_string(format!("tests/hlsl/{name}.hlsl")).unwrap();
         let mut pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();

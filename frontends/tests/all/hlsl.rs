@@ -159,7 +159,7 @@ fn what_cannot_be_kept_is_refused() {
         ("Texture2D t : register(t4294967295);", "too large"),
         ("cbuffer B { float x : packoffset(c0.q); }", "expected an offset"),
         ("tbuffer B { float x; }", "texture buffer"),
-        ("struct S { Texture2D t; float x; }; S s[2];", "not be an array"),
+        ("struct S { Texture2D t; float x; }; S s[2];", "array"),
     ] {
         for frontend in BOTH {
             let source = format!("\n{declarations}\nfloat main() : SV_Target {{ return 0; }}");
@@ -175,17 +175,14 @@ fn what_cannot_be_kept_is_refused() {
 }
 
 #[test]
-fn what_glslang_lacks_points_to_dxc() {
+fn what_is_lacking_points_to_dxc() {
     for (name, source) in [
         (
             "a.ps.hlsl",
-            "template <typename T> T f(T x) { return x; } float main() : SV_Target { return f(1); }",
+            "template <typename T, int N> struct S {}; template <typename T> struct S<T, 1> {};
+             float main() : SV_Target { return 1; }",
         ),
-        ("a.ps.hlsl", "float main(float3 b : SV_Barycentrics) : SV_Target { return b.x; }"),
-        (
-            "a.ps.hlsl",
-            "#define F(...) max(__VA_ARGS__)\nfloat main() : SV_Target { return F(1, 2); }",
-        ),
+        ("a.ps.hlsl", "float main() : SV_Target { RayQuery<0> query; return 1; }"),
         ("a.lib.hlsl", "[shader(\"raygeneration\")] void start() {}"),
     ] {
         let error = attempt(name, source, &through(HlslFrontend::Glslang)).unwrap_err();

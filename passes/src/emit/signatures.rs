@@ -399,10 +399,13 @@ pub(super) fn element(stage: Stage, varying: &Varying) -> Result<Element> {
         Meaning::Barycentrics => (S::Barycentrics, 0, None, 0),
         Meaning::CullPrimitive => (S::CullPrimitive, 0, None, 0),
     };
+    // A vertex input keeps even a name such as `SV_Position`, since the input layout has it too.
     let is_own = |name: &str| !name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"));
     let (semantic, index) = match (system_value.semantic(), &varying.semantic) {
         (Some(name), _) => (Cow::Borrowed(name), index),
-        (None, Some((name, index))) if is_own(name) => (Cow::Owned(name.clone()), *index),
+        (None, Some((name, index))) if is_own(name) || is_attribute => {
+            (Cow::Owned(name.clone()), *index)
+        }
         (None, _) => (Cow::Borrowed("TEXCOORD"), index),
     };
     let component_type = match (system_value, varying.scalar) {

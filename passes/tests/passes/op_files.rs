@@ -4,7 +4,6 @@ use crate::shader::{finish, parse};
 use dxilc_llvm_glue::Context;
 use dxilc_ops::OpTable;
 use dxilc_passes::{Job, Options};
-use dxilc_shader_ir::Intrinsic;
 
 const OP_FILE: &str = r#"
 def Probe : Op<9000, "probe"> {
@@ -74,8 +73,8 @@ fn each_built_in_rule_has_the_operands_of_its_intrinsic() {
             && table.op(rule.call.opcode).unwrap().struct_overload.is_none()
     };
     for rule in table.rules.iter().filter(is_listed) {
-        let intrinsic = Intrinsic::named(&rule.intrinsic)
+        let intrinsic = (table.semantics.intrinsics.iter().find(|it| it.name == rule.intrinsic))
             .unwrap_or_else(|| panic!("{} is no intrinsic", rule.intrinsic));
-        assert_eq!(rule.operands.len(), intrinsic.operands().len(), "{}", rule.intrinsic);
+        assert_eq!(rule.operands.len(), intrinsic.parameters.len(), "{}", rule.intrinsic);
     }
 }

@@ -81,7 +81,9 @@ pub fn translate(
     let settings = Settings::new(language, options, dxc);
     let (name, advice) = match (settings.is_hlsl, settings.through_dxc) {
         (true, true) => ("DXC", ""),
-        (true, false) => ("glslang", ": `--frontend dxc` may name the mistake, or compile it"),
+        (true, false) => {
+            ("the front end", ": `--frontend dxc` may name the mistake, or compile it")
+        }
         (false, _) => ("glslang", ""),
     };
     let crash = |end| Failure::refused(format!("{name} crashed on this source ({end}){advice}"));

@@ -29,7 +29,7 @@ pub struct SourceFlags {
     /// A folder to search for included files
     #[arg(short = 'I', long = "include", value_name = "FOLDER")]
     include_folders: Vec<PathBuf>,
-    /// What reads HLSL: glslang is built in, and DXC takes newer HLSL
+    /// What reads HLSL: `glslang` names the front end that is built in, and DXC takes all of HLSL
     #[arg(long, default_value = "glslang")]
     frontend: Frontend,
     /// DXC's library, program or folder [default: $DXILC_DXC, the Vulkan SDK, or PATH]

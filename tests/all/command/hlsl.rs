@@ -199,7 +199,7 @@ fn evaluating_an_attribute_is_refused_by_name() {
     );
     assert_has(
         &folder.run("-T ps_6_0 b.hlsl", 1).stderr,
-        "lacks the `EvaluateAttribute` functions",
+        "`EvaluateAttributeAtSample` needs `--frontend dxc`",
     );
 }
 
@@ -215,31 +215,32 @@ fn the_shading_rate_is_a_system_value() {
 }
 
 #[test]
-fn what_glslang_cannot_keep_is_named() {
+fn a_vertex_input_may_be_named_like_a_system_value() {
     let folder = Folder::new();
-    for (declarations, body, status, message) in [
-        (
-            "cbuffer B { float1x4 m; }",
-            "o[0] = m[0].y;",
-            1,
-            "b.hlsl:1:13: error: `float1x4`: glslang has no",
-        ),
-        (
-            "",
-            "o[0] = float3x1(1, 2, 3)[0].x;",
-            1,
-            "one row or column: use a vector, or `--frontend dxc`",
-        ),
-        ("double d;", "o[0] = max(d, d * d);", 0, "doubles have the precision of floats"),
-        (
-            "RWBuffer<unorm float> b; void put(RWBuffer<float> to) { to[0] = 1; }",
-            "put(b); put(o);",
-            0,
-            "`b` loses its `unorm`",
-        ),
-    ] {
-        let main = format!("RWBuffer<float> o; [numthreads(1, 1, 1)] void main() {{ {body} }}");
-        folder.write("b.hlsl", format!("{declarations}\n{main}"));
-        assert_has(&folder.run("-T cs_6_0 b.hlsl -Fo b.dxil", status).stderr, message);
+    folder.write("b.hlsl", "float4 main(float4 p : SV_Position) : SV_Position { return p; }");
+    folder.run("compare b.hlsl -T vs_6_0 --must-match signatures", 0);
+}
+
+#[test]
+fn the_position_is_taken_where_the_source_says() {
+    let folder = Folder::new();
+    for inputs in ["centroid float4 p : SV_Position", "float4 p : SV_Position, sample float4 x : X"]
+    {
+        let sum = if inputs.ends_with('X') { "p + x" } else { "p" };
+        folder.write("b.hlsl", format!("float4 main({inputs}) : SV_Target {{ return {sum}; }}"));
+        folder.run("compare b.hlsl -T ps_6_0 --must-match signatures", 0);
     }
+}
+
+/// A run cannot tell, since lavapipe clears its memory.
+#[test]
+fn a_static_array_starts_as_zeros() {
+    let folder = Folder::new();
+    folder.write(
+        "b.hlsl",
+        "RWBuffer<uint> o; static uint counts[40];
+        [numthreads(1, 1, 1)] void main() { counts[o[0]] += 5; o[0] = counts[o[1]]; }",
+    );
+    folder.run("-T cs_6_0 b.hlsl -Fo b.dxil", 0);
+    assert_has(&folder.listing("b.dxil"), "store i32 0,");
 }

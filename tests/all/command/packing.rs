@@ -75,8 +75,6 @@ fn every_element_lies_where_dxcs_does() {
             assert_eq!(registers(&ours), theirs, "{stage} {route}");
         }
     }
-    // Without the option, the matrix takes `M2` too.
-    assert_has(&folder.run("s.hlsl -T vs_6_0 -E vs", 1).stderr, "have the semantic M2");
 }
 
 const VARYINGS: &str = "struct Between {
@@ -139,7 +137,6 @@ fn what_cannot_be_packed_is_refused() {
     let folder = Folder::new();
     for (parameters, message) in [
         ("min16float h : H", "`h` has 16 bits"),
-        ("float k[1 << 1] : K", "the length of `k`"),
         ("float4 k[20] : K, float4 l[13] : L", "32 registers"),
     ] {
         folder.write("s.hlsl", format!("float main({parameters}) : SV_Target {{ return 1; }}"));

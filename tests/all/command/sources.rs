@@ -108,8 +108,7 @@ fn an_unbounded_array_in_hlsl_keeps_its_index() {
     assert_eq!(handles.filter(|line| line.contains(", i32 %")).count(), 3, "{listing}");
 
     folder.write("b.hlsl", source.replace("Buffer<", "StructuredBuffer<"));
-    assert_has(&folder.run("-T ps_6_0 b.hlsl -Fo b.dxil", 1).stderr, "--frontend dxc");
-    folder.compile("-T ps_6_0 b.hlsl --frontend dxc");
+    folder.run("compare b.hlsl -T ps_6_0 --must-match bindings", 0);
 }
 
 #[test]
@@ -120,7 +119,7 @@ fn what_is_no_shader_is_refused_by_name() {
         ("a.spvasm", &b"OpCapability Shader\n"[..], "spirv-as"),
         ("empty.spv", b"", "not SPIR-V"),
         ("short.spv", &[3, 2, 0x23, 7, 0], "SPIR-V"),
-        ("a.dxil", &container, "already"),
+        ("a.dxil", &container[..100], "container"),
     ] {
         folder.write(name, contents);
         let stderr = folder.run(&format!("{name} -o out"), 1).stderr;
@@ -135,16 +134,7 @@ fn a_crash_in_a_reader_is_a_refusal() {
         [0xDEC0_4342, 0xC21, 6, 0x2089, 3, 0x0820_0413, 0x0608_2082, 0, 0].map(u32::to_le_bytes);
     let deep =
         format!("@a = global {}i32{} zeroinitializer", "{".repeat(500_000), "}".repeat(500_000));
-    let pixel = |body| format!("float main(float y : Y) : SV_Target {{ {body} }}").into_bytes();
-    let append =
-        "AppendStructuredBuffer<uint> a; [numthreads(1, 1, 1)] void main() { a.Append({}); }";
-    let bad = [
-        ("undeclared.ps.hlsl", pixel("return y + x++;")),
-        ("constant.ps.hlsl", pixel("return y * 1--;")),
-        ("empty.cs.hlsl", append.into()),
-        ("count.bc", bitcode.concat()),
-        ("deep.ll", deep.into()),
-    ];
+    let bad = [("count.bc", bitcode.concat()), ("deep.ll", deep.into())];
     let folder = Folder::new();
     let good = folder.compile("a.frag");
     for (name, contents) in bad {

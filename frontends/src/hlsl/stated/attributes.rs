@@ -76,10 +76,8 @@ pub(super) fn shaders<'a>(
     shaders.map(shader).collect()
 }
 
-/// The shaders of a preprocessed library, which glslang then compiles one by one.
-#[cfg(feature = "glslang")]
-pub(crate) fn library_shaders(text: &str) -> Result<Vec<(&str, Stage)>> {
-    let tokens = Tokens::new(text, false);
+/// Refuses a library that only DXC can compile.
+pub(super) fn check_library<'a>(tokens: &Tokens<'a>, attributes: &[Attribute<'a>]) -> Result<()> {
     let refuse = |at, what: &str| {
         let message = format!("{what} needs `--frontend dxc`");
         Err(tokens.diagnostic(at, Severity::Error, message).into())
@@ -87,8 +85,10 @@ pub(crate) fn library_shaders(text: &str) -> Result<Vec<(&str, Stage)>> {
     if let Some(at) = tokens.all.iter().position(|token| token.text == "export") {
         return refuse(at, "a library that has an `export` function");
     }
-    let attributes = of_functions(&tokens);
-    let found = shaders(&tokens, &attributes)?;
+    let found = shaders(tokens, attributes)?;
+    if found.is_empty() {
+        return refuse(usize::MAX, "a library without a `[shader]` function");
+    }
     for &(name, stage) in &found {
         use Stage::{Compute, Domain, Geometry, Hull, Pixel, Vertex};
         if !matches!(stage, Vertex | Hull | Domain | Geometry | Pixel | Compute) {
@@ -100,5 +100,5 @@ pub(crate) fn library_shaders(text: &str) -> Result<Vec<(&str, Stage)>> {
             );
         }
     }
-    Ok(found)
+    Ok(())
 }

@@ -6,9 +6,8 @@ mod numbers;
 mod root_signature;
 mod signatures;
 
-#[cfg(feature = "glslang")]
-pub(crate) use attributes::library_shaders;
 pub(crate) use root_signature::{alone, define_for_dxc, define_probe};
+pub(super) use signatures::Side;
 
 use super::declarations::Declarations;
 use super::tokens::Tokens;
@@ -22,7 +21,62 @@ use spirv::Op;
 /// An instruction has fewer than 65,536 words, and a character at most four bytes.
 const CHARACTERS_IN_A_NOTE: usize = 60_000;
 
-/// Blanks the attributes that it reads, which the front ends would refuse or warn of.
+fn is_library(stage: Stage) -> bool {
+    crate::stage::profile_prefix(stage) == "lib"
+}
+
+/// Each entry point with its stage and its root signature. The tokens lose the probe for the latter.
+fn entries(
+    tokens: &mut Tokens<'_>,
+    attributes: &[Attribute<'_>],
+    options: &Options,
+    stage: Stage,
+    warnings: &mut Vec<SourceDiagnostic>,
+) -> Result<Vec<(Stage, Stated)>> {
+    let in_library = is_library(stage);
+    let entries = match in_library {
+        true => attributes::shaders(tokens, attributes)?,
+        false => vec![(options.entry.as_deref().unwrap_or("main"), stage)],
+    };
+    let defined = root_signature::of_define(tokens, options, warnings)?;
+    let state = |(entry, stage): (&str, Stage)| {
+        // A library has no place for a root signature, and its signatures link to nothing.
+        let attributed = own(attributes, entry, "RootSignature").filter(|_| !in_library);
+        let attributed = attributed.map(|it| root_signature::of(it, tokens, options));
+        let stated = Stated {
+            entry: entry.to_owned(),
+            in_library,
+            root_signature: defined.clone().or(attributed.transpose()?).filter(|_| !in_library),
+            max_tess_factor: None,
+            signatures: (!in_library).then(|| Ok(Default::default())),
+        };
+        Ok((stage, stated))
+    };
+    entries.into_iter().map(state).collect()
+}
+
+/// Of several, DXC takes the last.
+fn own<'l, 'a>(all: &'l [Attribute<'a>], entry: &str, name: &str) -> Option<&'l Attribute<'a>> {
+    all.iter().rfind(|it| it.function == entry && it.name == name)
+}
+
+/// What the tokens alone tell, for the parser. It finds the factor and the signatures itself.
+pub(super) fn shaders(
+    tokens: &mut Tokens<'_>,
+    options: &Options,
+    stage: Stage,
+    warnings: &mut Vec<SourceDiagnostic>,
+) -> Result<Vec<(Stage, Stated)>> {
+    let attributes = attributes::of_functions(tokens);
+    if stage == Stage::Library {
+        attributes::check_library(tokens, &attributes)?;
+    }
+    let found = entries(tokens, &attributes, options, stage, warnings)?;
+    tokens.all.truncate(root_signature::probe(tokens, options).unwrap_or(usize::MAX));
+    Ok(found)
+}
+
+/// For DXC's SPIR-V back end. Blanks the attributes that it reads, which that would refuse or warn of.
 pub(super) fn read(
     tokens: &mut Tokens<'_>,
     declarations: &Declarations,
@@ -31,45 +85,27 @@ pub(super) fn read(
     warnings: &mut Vec<SourceDiagnostic>,
 ) -> Result<Vec<Stated>> {
     let attributes = attributes::of_functions(tokens);
-    let is_whole_library = crate::stage::profile_prefix(stage) == "lib";
-    let entries = match is_whole_library {
-        true => attributes::shaders(tokens, &attributes)?,
-        false => vec![(options.entry.as_deref().unwrap_or("main"), stage)],
-    };
-    let in_library = is_whole_library || options.is_for_library;
-    if let Some(at) = tokens.all.iter().position(|it| is_whole_library && it.text == "export") {
+    if let Some(at) = tokens.all.iter().position(|it| is_library(stage) && it.text == "export") {
         let message = "a library that goes through SPIR-V loses its `export` functions";
         warnings.push(tokens.diagnostic(at, Severity::Warning, message));
     }
-    let defined = root_signature::of_define(tokens, options, warnings)?;
     let constants = Constants::new(tokens, declarations);
-    let mut stated = Vec::new();
-    for (entry, stage) in entries {
-        // Of several, DXC takes the last.
-        let own =
-            |name: &str| attributes.iter().rfind(|it| it.function == entry && it.name == name);
-        // A library has no place for a root signature, and its signatures link to nothing.
-        let attributed = own("RootSignature").filter(|_| !in_library);
-        let attributed = attributed.map(|it| root_signature::of(it, tokens, options));
-        let factor = own("maxtessfactor").filter(|_| stage == Stage::Hull);
-        stated.push(Stated {
-            entry: entry.to_owned(),
-            in_library,
-            root_signature: defined.clone().or(attributed.transpose()?).filter(|_| !in_library),
-            max_tess_factor: factor
-                .map(|it| max_tess_factor(it, tokens, &constants))
-                .transpose()?,
-            signatures: (!in_library)
-                .then(|| signatures::of(entry, stage, declarations, &constants, options)),
-        });
+    let mut all = Vec::new();
+    for (stage, mut stated) in entries(tokens, &attributes, options, stage, warnings)? {
+        let factor =
+            own(&attributes, &stated.entry, "maxtessfactor").filter(|_| stage == Stage::Hull);
+        stated.max_tess_factor =
+            factor.map(|it| max_tess_factor(it, tokens, &constants)).transpose()?;
+        stated.signatures = (!stated.in_library)
+            .then(|| signatures::of(&stated.entry, stage, declarations, &constants, options));
+        all.push(stated);
     }
     for attribute in attributes {
-        let is_read = ["RootSignature", "maxtessfactor"].contains(&attribute.name);
-        if is_read || attribute.name == "shader" && options.is_for_library {
+        if ["RootSignature", "maxtessfactor"].contains(&attribute.name) {
             tokens.blank(attribute.whole);
         }
     }
-    Ok(stated)
+    Ok(all)
 }
 
 fn max_tess_factor(at: &Attribute, tokens: &Tokens<'_>, constants: &Constants) -> Result<f32> {

@@ -31,13 +31,19 @@ pub(crate) fn define_for_dxc(text: &mut String, options: &Options) -> Vec<String
     flags.into_iter().map(String::from).collect()
 }
 
+/// The token at which the probe starts.
+pub(super) fn probe(tokens: &Tokens<'_>, options: &Options) -> Option<usize> {
+    options.root_signature_define.as_ref()?;
+    tokens.all.iter().rposition(|token| token.text == MARK)
+}
+
 pub(super) fn of_define(
     tokens: &mut Tokens<'_>,
     options: &Options,
     warnings: &mut Vec<SourceDiagnostic>,
 ) -> Result<Option<Vec<u8>>> {
     let Some(name) = &options.root_signature_define else { return Ok(None) };
-    let Some(mark) = tokens.all.iter().rposition(|token| token.text == MARK) else {
+    let Some(mark) = probe(tokens, options) else {
         warnings.push(SourceDiagnostic::new(Severity::Warning, no_macro(name)));
         return Ok(None);
     };

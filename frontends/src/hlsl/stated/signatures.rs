@@ -7,7 +7,7 @@
 use super::numbers::{Constants, Shape};
 use crate::hlsl::declarations::Declarations;
 use crate::hlsl::{Field, Function, Type, split_semantic};
-use crate::{HlslFrontend, Options, Stage};
+use crate::{Options, Stage};
 use dxilc_container::stated::StatedElement;
 use dxilc_container::{ComponentType, Element, Interpolation, SystemValue};
 use std::collections::HashMap;
@@ -70,7 +70,7 @@ pub(super) fn of(
         }
     }
     for signature in &mut reader.signatures {
-        join_distances(signature, options.hlsl_frontend);
+        join_distances(signature);
     }
     Ok(reader.signatures)
 }
@@ -164,9 +164,7 @@ impl Reader<'_> {
             self.leaf(field, shape.ok_or_else(|| unknown("type"))?, owner, mode)?;
         }
         // In DXC's SPIR-V an array or a matrix moves the next field's index on by only one.
-        if let (Some(owner), Type::Plain, HlslFrontend::Dxc) =
-            (owner, &field.ty, self.options.hlsl_frontend)
-        {
+        if let (Some(owner), Type::Plain) = (owner, &field.ty) {
             let start =
                 before.unwrap_or(split_semantic(owner.semantic.as_deref().unwrap_or_default()).1);
             self.taken.entry(ptr::from_ref(owner)).and_modify(|it| it.1 = start.wrapping_add(1));
@@ -182,32 +180,19 @@ impl Reader<'_> {
         mode: Option<&Field>,
     ) -> Result<()> {
         let (name, first) = split_semantic(owner.semantic.as_deref().unwrap_or_default());
-        let Some(system_value) = self.system_value(name) else { return Ok(()) };
         let is_attribute = (self.stage, self.side) == (Stage::Vertex, INPUTS);
-        let component_type = match shape.scalar {
-            ComponentType::I32 if has(field, "unsigned") => ComponentType::U32,
-            // The input assembler converts to whichever width the shader asks for.
-            ComponentType::F16 if is_attribute => ComponentType::F32,
-            ComponentType::I16 if is_attribute => ComponentType::I32,
-            ComponentType::U16 if is_attribute => ComponentType::U32,
-            narrow if narrow.is_16_bit() => return Err(format!("`{}` has 16 bits", field.name)),
-            scalar => scalar,
-        };
         let by_columns = shape.is_matrix && !field.row_major;
         let (rows, columns) =
             if by_columns { (shape.columns, shape.rows) } else { (shape.rows, shape.columns) };
+        let is_unsigned = shape.scalar == ComponentType::I32 && has(field, "unsigned");
+        let scalar = if is_unsigned { ComponentType::U32 } else { shape.scalar };
+        let side = Side { stage: self.stage, index: self.side, stream: self.stream };
+        let says = |word: &str| mode.is_some_and(|field| has(field, word));
+        let Some(element) = side.element(&field.name, name, scalar, columns as u8, says)? else {
+            return Ok(());
+        };
+        let has_matrix_type = element.component_type == ComponentType::F32;
         if self.next == self.signatures[self.side].len() {
-            let element = Element {
-                semantic: system_value
-                    .semantic()
-                    .map_or_else(|| name.to_owned().into(), Into::into),
-                system_value,
-                component_type,
-                interpolation: self.interpolation(system_value, component_type, mode),
-                columns: columns as u8,
-                stream: self.stream,
-                ..Element::default()
-            };
             self.signatures[self.side].push(StatedElement { element, sources: vec![] });
         }
         let stated = &mut self.signatures[self.side][self.next];
@@ -216,8 +201,6 @@ impl Reader<'_> {
         // In the SPIR-V a thin matrix is a vector, and any other has an index for each of HLSL's rows,
         // but where `normalize` has turned a vertex input.
         let is_thin = rows == 1 || columns == 1;
-        let has_matrix_type = component_type == ComponentType::F32
-            || self.options.hlsl_frontend == HlslFrontend::Glslang;
         let is_across = by_columns && !(is_attribute && has_matrix_type);
         let taken = self.taken.entry(ptr::from_ref(owner)).or_insert((first, first));
         for row in 0..rows {
@@ -241,6 +224,49 @@ impl Reader<'_> {
         *taken = (taken.0.wrapping_add(rows), taken.1.wrapping_add(locations));
         Ok(())
     }
+}
+
+/// One of a stage's signatures.
+#[derive(Clone, Copy)]
+pub(in crate::hlsl) struct Side {
+    pub stage: Stage,
+    /// In [`Stated::signatures`](dxilc_container::stated::Stated::signatures).
+    pub index: usize,
+    pub stream: u8,
+}
+
+impl Side {
+    /// An element without rows, or `None` if it takes no register. `says` tells its interpolation modifiers.
+    pub fn element(
+        &self,
+        name: &str,
+        semantic: &str,
+        scalar: ComponentType,
+        columns: u8,
+        says: impl Fn(&str) -> bool,
+    ) -> Result<Option<Element>> {
+        let Some(system_value) = self.system_value(semantic) else { return Ok(None) };
+        let is_attribute = (self.stage, self.index) == (Stage::Vertex, INPUTS);
+        let component_type = match scalar {
+            // The input assembler converts to whichever width the shader asks for.
+            ComponentType::F16 if is_attribute => ComponentType::F32,
+            ComponentType::I16 if is_attribute => ComponentType::I32,
+            ComponentType::U16 if is_attribute => ComponentType::U32,
+            narrow if narrow.is_16_bit() => return Err(format!("`{name}` has 16 bits")),
+            scalar => scalar,
+        };
+        Ok(Some(Element {
+            semantic: system_value
+                .semantic()
+                .map_or_else(|| semantic.to_owned().into(), Into::into),
+            system_value,
+            component_type,
+            interpolation: self.interpolation(system_value, component_type, says),
+            columns,
+            stream: self.stream,
+            ..Element::default()
+        }))
+    }
 
     /// What a semantic is in this signature. `None` if it takes no register there.
     fn system_value(&self, name: &str) -> Option<SystemValue> {
@@ -248,8 +274,8 @@ impl Reader<'_> {
         let is_named =
             |it: &&SystemValue| it.semantic().is_some_and(|it| it.eq_ignore_ascii_case(name));
         let value = SystemValue::ALL.iter().find(is_named).copied().unwrap_or(Arbitrary);
-        let is_attribute = (self.stage, self.side) == (Stage::Vertex, INPUTS);
-        let is_of_patch = self.side == PATCH_OR_PRIMITIVE && self.stage != Stage::Mesh;
+        let is_attribute = (self.stage, self.index) == (Stage::Vertex, INPUTS);
+        let is_of_patch = self.index == PATCH_OR_PRIMITIVE && self.stage != Stage::Mesh;
         match value {
             Arbitrary | VertexId | TessFactor | InsideTessFactor | ShadingRate | IsFrontFace => {
                 Some(value)
@@ -261,7 +287,7 @@ impl Reader<'_> {
             | ClipDistance
             | CullDistance => Some(if is_attribute || is_of_patch { Arbitrary } else { value }),
             PrimitiveId if self.stage == Stage::Pixel => Some(value),
-            PrimitiveId if self.side != INPUTS && !is_of_patch => Some(value),
+            PrimitiveId if self.index != INPUTS && !is_of_patch => Some(value),
             _ => None,
         }
     }
@@ -270,11 +296,10 @@ impl Reader<'_> {
         &self,
         value: SystemValue,
         ty: ComponentType,
-        mode: Option<&Field>,
+        says: impl Fn(&str) -> bool,
     ) -> Interpolation {
         use Interpolation::*;
-        let says = |word| mode.is_some_and(|field| has(field, word));
-        match (self.stage, self.side) {
+        match (self.stage, self.index) {
             (Stage::Mesh, PATCH_OR_PRIMITIVE) => return Constant,
             (Stage::Vertex, INPUTS) | (_, PATCH_OR_PRIMITIVE) => return Undefined,
             _ if ty != ComponentType::F32 || says("nointerpolation") => return Constant,
@@ -290,9 +315,9 @@ impl Reader<'_> {
     }
 }
 
-/// Both front ends make one array of the clip distances, in the order of their indices, and one of the
-/// cull distances. glslang lets no vector straddle a multiple of four. The factors are arrays too.
-fn join_distances(signature: &mut [StatedElement], frontend: HlslFrontend) {
+/// The back end makes one array of the clip distances, in the order of their indices, and one of the
+/// cull distances. The factors are arrays too.
+fn join_distances(signature: &mut [StatedElement]) {
     use SystemValue::{ClipDistance, CullDistance, InsideTessFactor, TessFactor};
     let mut pieces: Vec<_> = signature.iter_mut().collect();
     pieces.sort_by_key(|piece| piece.element.indices[0]);
@@ -303,9 +328,6 @@ fn join_distances(signature: &mut [StatedElement], frontend: HlslFrontend) {
             ClipDistance | CullDistance | TessFactor | InsideTessFactor
         ) {
             let end: &mut usize = ends.entry((element.system_value, element.stream)).or_default();
-            if frontend == HlslFrontend::Glslang && *end % 4 + sources.len() > 4 {
-                *end = end.next_multiple_of(4);
-            }
             for source in sources {
                 (*source, *end) = ((0, *end as u8), *end + 1);
             }

@@ -172,8 +172,13 @@ impl<'c> Lowerer<'_, 'c> {
             (true, true) => Access::ReadOnlyStorage,
             (true, false) => Access::ReadWrite,
         };
+        // In HLSL, `unorm` belongs to the resource, and not to a parameter that it is given to.
+        let format = match self.types[self.types.without_arrays(variable.ty)].kind {
+            Kind::Image(declared) if self.options.hlsl => declared.format,
+            _ => ty.format,
+        };
         let (channels, range) =
-            if ty.storage { format_facts(ty.format) } else { (4, TexelRange::Any) };
+            if ty.storage { format_facts(format) } else { (4, TexelRange::Any) };
         let (channels, range) = (
             if texel.bits() == 64 { 1 } else { channels },
             if scalar == Component::F32 { range } else { TexelRange::Any },

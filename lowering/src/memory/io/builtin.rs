@@ -29,7 +29,17 @@ impl<'c> Lowerer<'_, 'c> {
             };
         (varying.meaning, varying.scalar, varying.components) = match (builtin, varying.direction) {
             (Position, _) if !is_fragment => (Meaning::Position, F32, 4),
-            (FragCoord, Input) if is_fragment => return self.fragment_position().map(Some),
+            (FragCoord, Input) if is_fragment => {
+                let position = self.fragment_position()?;
+                // HLSL says where the position is taken, whatever it says of other inputs.
+                if self.options.hlsl
+                    && self.io.depth_bound.is_none()
+                    && !self.options.force_sample_rate
+                {
+                    self.io.varyings[position as usize].sampling = varying.sampling;
+                }
+                return Ok(Some(position));
+            }
             (ClipDistance | CullDistance, _) if count > 8 => {
                 return Err(Stop::unsupported("Direct3D has eight clip and cull distances in all"));
             }

@@ -32,6 +32,8 @@ pub fn try_command(program: &Path, request: &Request) -> crate::Result<Vec<Compi
     let command = |subcommand: &[&str]| {
         let mut command = Command::new(program);
         command.args(subcommand).args(request.level.flags()).args(request.flags);
+        // For `--frontend dxc`, which must find the DXC that makes the reference.
+        command.envs(tools::dxc_library().map(|library| ("DXILC_DXC", library)));
         for constant in request.constants {
             command.arg("--spec").arg(format!("{}={:#x}", constant.id, constant.bits));
         }
