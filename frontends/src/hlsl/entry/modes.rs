@@ -69,7 +69,8 @@ pub fn of_attributes(signature: &Signature, stage: Stage) -> Placed<Modes> {
     let (mut modes, mut plain) = (vec![], vec![]);
     match stage {
         Stage::Compute => {
-            modes.push((LocalSize, numbers_of("numthreads", 3)?));
+            let size = signature.attribute("numthreads").map(|it| numbers(it, 3));
+            modes.push((LocalSize, size.unwrap_or(Ok(vec![1; 3]))?));
             match signature.attribute("wavesize") {
                 Some(range) if range.numbers.len() > 1 => {
                     return Err((range.at, needs_dxc("a range of wave sizes")));

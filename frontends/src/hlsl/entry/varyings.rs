@@ -237,7 +237,14 @@ pub fn connect(
     location: &mut u32,
 ) -> Placed<Vec<Port>> {
     let mut port = |leaf: &Leaf| {
+        let is_target = stage == Stage::Pixel && group.class == StorageClass::Output;
         let (name, index) = leaf.key();
+        // Direct3D 9's names, which DXC takes under `-Gec`.
+        let name = match &*name {
+            "color" if is_target => "sv_target".to_owned(),
+            "depth" if is_target => "sv_depth".to_owned(),
+            _ => name,
+        };
         let (count, mut first_lane) = (leaf.value.ty.lanes() as u32, None);
         let mut decorations = group.decorations.clone();
         let ty = match built_in(&name, stage, group, leaf.modifiers) {
@@ -257,7 +264,6 @@ pub fn connect(
                 ty
             }
             None => {
-                let is_target = stage == Stage::Pixel && group.class == StorageClass::Output;
                 let is_valid = match stage {
                     Stage::Compute => false,
                     _ if is_target => name == "sv_target",

@@ -26,10 +26,11 @@ pub fn number(text: &str, has_16_bits: bool) -> Option<Expr> {
         };
         return Some(constant(basic, Number::Float(digits.parse().ok()?)));
     }
-    let rest = hexadecimal.unwrap_or(&text);
+    let rest = hexadecimal.or(text.strip_prefix("0b")).unwrap_or(&text);
     let digits = rest.trim_end_matches(['u', 'l']);
     let radix = match hexadecimal {
         Some(_) => 16,
+        None if text.starts_with("0b") => 2,
         None if digits.starts_with('0') => 8,
         None => 10,
     };
