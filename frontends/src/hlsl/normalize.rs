@@ -71,8 +71,8 @@ fn bind_resources(module: &mut Module, program: &Program) -> Result<()> {
             }
         });
     }
-    // DXC gives the members of structs their registers last.
-    bound.sort_by_key(|entry| (entry.2.name.contains('.'), entry.0));
+    // DXC gives the members of structs their registers late, and what stands inside a `cbuffer` last.
+    bound.sort_by_key(|entry| (entry.2.is_enclosed, entry.2.name.contains('.'), entry.0));
     for (_, id, resource) in bound {
         module.move_last(id);
         let counter = module.number(id, Decoration::CounterBuffer);

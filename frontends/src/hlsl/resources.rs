@@ -77,6 +77,8 @@ pub(crate) struct Resource {
     pub register: Option<u32>,
     pub space: u32,
     pub coherent: bool,
+    /// It is declared inside a `cbuffer` block.
+    pub is_enclosed: bool,
     /// The byte offsets that `packoffset` gives to a constant buffer's members.
     pub offsets: HashMap<String, u32>,
 }
@@ -163,6 +165,7 @@ impl Resource {
             register: None,
             space: 0,
             coherent: false,
+            is_enclosed: false,
             offsets: HashMap::new(),
         }
     }

@@ -167,6 +167,7 @@ impl Rewriter<'_> {
             register: register.and_then(|register| register.slot).map(|slot| slot.1),
             space: register.map_or(0, |register| register.space),
             coherent: variable.has("globallycoherent", &self.tokens),
+            is_enclosed: false,
             offsets: HashMap::new(),
         }
     }
@@ -206,7 +207,8 @@ impl Rewriter<'_> {
 
     /// Takes a resource out of the `cbuffer` block that declares it, and returns its declaration.
     fn hoist(&mut self, member: &Variable, kind: &Kind, spelling: &str) -> Result<String> {
-        let clause = self.add(member, self.checked(member, kind)?)?;
+        let resource = Resource { is_enclosed: true, ..self.checked(member, kind)? };
+        let clause = self.add(member, resource)?;
         self.tokens.blank(member.modifiers.start..member.initializer.end + 1);
         Ok(format!("{spelling} {}{}{clause}; ", member.field.name, member.field.dimensions))
     }

@@ -9,6 +9,8 @@ pub(super) struct Token<'a> {
     pub text: &'a str,
     /// Whether matrices are stored by rows here, by `-Zpr` and `#pragma pack_matrix`.
     pub row_major: bool,
+    /// Whether it is the pragma that says so.
+    pub is_order_stated: bool,
     offset: usize,
     file: Rc<str>,
     line: u32,
@@ -104,7 +106,7 @@ pub(super) fn token_length(text: &str) -> usize {
 
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str, mut row_major: bool) -> Self {
-        let mut all = vec![];
+        let (mut all, mut is_order_stated) = (vec![], false);
         let (mut file, mut next_line, mut end) = (Rc::from(""), 1u32, 0);
         for text in source.split_inclusive('\n') {
             let (line, start) = (next_line, end);
@@ -115,7 +117,7 @@ impl<'a> Tokens<'a> {
             } else if rest.starts_with('#') {
                 let pragma = rest.to_ascii_lowercase();
                 if pragma.contains("pack_matrix") {
-                    row_major = pragma.contains("row_major");
+                    (row_major, is_order_stated) = (pragma.contains("row_major"), true);
                 }
             } else {
                 while !rest.is_empty() {
@@ -125,6 +127,7 @@ impl<'a> Tokens<'a> {
                     all.push(Token {
                         text: token,
                         row_major,
+                        is_order_stated,
                         offset,
                         file: Rc::clone(&file),
                         line,

@@ -48,7 +48,11 @@ impl Parser<'_> {
             self.warn(at, format!("the attribute `{written}` is ignored"));
         }
         let mut attribute = Attribute { name, at, numbers: vec![], text: String::new() };
-        if has_numbers && self.eat("(") {
+        if attribute.name == "unroll" && self.eat("(") {
+            // A count that is no constant is none.
+            let counts = self.list(")", Self::conditional_expression)?;
+            attribute.numbers = counts.iter().filter_map(|count| count.number()).collect();
+        } else if has_numbers && self.eat("(") {
             attribute.numbers = self.list(")", Self::constant_number)?;
         } else if is_known && is_string(self.ahead(1)) && self.eat("(") {
             attribute.text = self.string();

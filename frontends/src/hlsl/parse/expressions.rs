@@ -55,7 +55,7 @@ impl Parser<'_> {
         })
     }
 
-    fn conditional_expression(&mut self) -> Result<Expr> {
+    pub(super) fn conditional_expression(&mut self) -> Result<Expr> {
         let test = self.operation(0)?;
         let at = self.at;
         if !self.eat("?") {

@@ -106,14 +106,15 @@ impl<'a> Parser<'a> {
         let registers = self.clauses()?.registers;
         self.check_registers(name, at, &registers, Class::Cbv)?;
         let outer = std::mem::replace(&mut self.block, Block::new(name, &registers));
-        self.add_resource(self.block.variable.clone(), at)?;
         self.outer_block()?;
+        self.add_resource(self.block.variable.clone(), at)?;
         let block = std::mem::replace(&mut self.block, outer);
         block.record.complete(block.fields);
         Ok(())
     }
 
-    /// DXC gives `$Globals` a register before any other buffer, and the members of structs theirs last.
+    /// DXC gives `$Globals` a register before any other buffer. The members of structs come after the
+    /// plain resources, and what stands inside constant buffers comes last.
     pub(super) fn finish_globals(&mut self) {
         let fields = std::mem::take(&mut self.block.fields);
         if !fields.is_empty() {
@@ -121,6 +122,7 @@ impl<'a> Parser<'a> {
         }
         self.block.record.complete(fields);
         self.program.resources.sort_by_key(|resource| resource.name.contains('.'));
+        self.program.resources.append(&mut self.enclosed);
     }
 
     fn check_registers(&self, name: &str, at: usize, all: &[Register], class: Class) -> Result<()> {
@@ -132,10 +134,14 @@ impl<'a> Parser<'a> {
     }
 
     fn add_resource(&mut self, variable: Rc<Variable>, at: usize) -> Result<Expr> {
-        if self.program.resources.len() == MAX_RESOURCES {
+        if self.program.resources.len() + self.enclosed.len() == MAX_RESOURCES {
             return self.refuse(at, format!("there are more than {MAX_RESOURCES} resources"));
         }
-        self.program.resources.push(variable.clone());
+        let is_buffer =
+            variable.ty.without_arrays().object().is_some_and(|it| it.class == Class::Cbv);
+        let is_plain = is_buffer || self.block.is_globals;
+        if is_plain { &mut self.program.resources } else { &mut self.enclosed }
+            .push(variable.clone());
         Ok(typing::variable(&variable))
     }
 

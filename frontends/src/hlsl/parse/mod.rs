@@ -17,7 +17,7 @@ mod templates;
 mod types;
 
 use super::tokens::{Tokens, is_name};
-use super::tree::{Number, Program, Signature};
+use super::tree::{Number, Program, Signature, Variable};
 use super::typing::Typed;
 use crate::{Error, Options, Result, Severity, SourceDiagnostic, Stage};
 use scopes::{Scope, ScopeId};
@@ -61,6 +61,8 @@ struct Parser<'a> {
     jumps: statements::Jumps,
     /// The constant buffer that takes a global variable: a `cbuffer` that is open, or `$Globals`.
     block: globals::Block,
+    /// The resources that are declared inside constant buffers.
+    enclosed: Vec<Rc<Variable>>,
     /// A `>` ends the expression, which is a template's argument.
     is_in_angles: bool,
     instance_depth: u32,
@@ -103,6 +105,7 @@ impl<'a> Parser<'a> {
             signature: None,
             jumps: statements::Jumps::default(),
             block: globals::Block::globals(),
+            enclosed: vec![],
             is_in_angles: false,
             instance_depth: 0,
             depth: 0,

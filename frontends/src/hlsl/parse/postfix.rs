@@ -133,7 +133,10 @@ impl<'a> Parser<'a> {
             self.scopes[scope].record.is_some() && self.find_in(scope, name).is_some()
         });
         // As in DXC, an intrinsic that takes the arguments goes before any function of the source.
-        if path.qualifier.is_none_or(|scope| scope == 0) && !is_method && stated.is_none() {
+        let is_own = is_method
+            || stated.is_some()
+            || (!callees.is_empty() && intrinsics::fits_loosely(name, &arguments));
+        if path.qualifier.is_none_or(|scope| scope == 0) && !is_own {
             let intrinsic = intrinsics::call(name, &arguments, self);
             if let Some(result) = self.located(at, intrinsic)? {
                 return Ok(result);

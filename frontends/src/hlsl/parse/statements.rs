@@ -192,10 +192,15 @@ impl Parser<'_> {
         {
             let trips = temporary(&Basic::UINT.into());
             into.push(Statement::Run(store(&trips, word(0))));
+            // A test that has effects is made once more, as it would be before another trip.
+            let (sign, test) = match &it.enters {
+                Some(enters) if !enters.is_plain => ("<=", &mut it.enters),
+                _ => ("<", &mut it.repeats),
+            };
             let has_more = compound("+", &trips, &word(1))
-                .and_then(|done| binary("<", &done, &literal(numbers[0].as_int())))
-                .and_then(|more| it.repeats.iter().try_fold(more, |a, b| binary("&&", b, &a)));
-            it.repeats = Some(self.located(*at, has_more)?);
+                .and_then(|done| binary(sign, &done, &literal(numbers[0].as_int())))
+                .and_then(|more| test.iter().try_fold(more, |a, b| binary("&&", b, &a)));
+            *test = Some(self.located(*at, has_more)?);
         }
         into.push(Statement::Loop(it));
         Ok(())

@@ -151,11 +151,11 @@ impl Parser<'_> {
             _ => return self.refuse(at, format!("`{ty}` cannot be `unsigned`")),
         }
         // `#pragma pack_matrix` counts where the type is written, even in a `typedef`.
-        let is_by_rows = self.tokens.all.get(at).is_some_and(|token| token.row_major);
+        let pragma = self.tokens.all.get(self.at - 1).filter(|token| token.is_order_stated);
         if stated.intersects(Modifiers::ORDER) {
             inherited -= Modifiers::ORDER;
-        } else if !inherited.intersects(Modifiers::ORDER) && is_by_rows != self.options.row_major {
-            stated |= if is_by_rows { Modifiers::ROW_MAJOR } else { Modifiers::COLUMN_MAJOR };
+        } else if let Some(token) = pragma.filter(|_| !inherited.intersects(Modifiers::ORDER)) {
+            stated |= if token.row_major { Modifiers::ROW_MAJOR } else { Modifiers::COLUMN_MAJOR };
         }
         Ok(Some(Specifiers { ty, modifiers: (inherited | stated) - Modifiers::UNSIGNED }))
     }

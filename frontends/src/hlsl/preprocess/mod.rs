@@ -184,9 +184,8 @@ impl Preprocessor<'_, '_> {
                 self.output += &format!("\n#pragma {}\n", spelled(rest));
             }
             ("pragma", [first, ..]) if first.is("push_macro") || first.is("pop_macro") => {
-                return Err(
-                    source.error(first, super::typing::needs_dxc(format_args!("`{}`", first.text)))
-                );
+                let message = format!("`{}` is ignored, as by DXC", first.text);
+                self.warnings.push(source.diagnostic(Severity::Warning, first, message))
             }
             ("pragma", _) => {}
             ("error", _) => return Err(source.error(name, format!("#error {}", spelled(rest)))),

@@ -29,6 +29,27 @@ pub fn exists(name: &str) -> bool {
         || intrinsic(name, 0).is_some()
 }
 
+/// Whether DXC would pass over an intrinsic that is taken here for want of any other function.
+pub fn fits_loosely(name: &str, given: &[Expr]) -> bool {
+    let Some((takes, signature, _)) = intrinsic(name, given.len()) else { return false };
+    let types: Vec<_> = given.iter().filter_map(|it| it.ty.numeric()).collect();
+    let is_cut = |(&(_, shape), word): (&(Basic, Shape), &str)| {
+        shape.lanes() > 1 && !word.ends_with(['*', '#', '2', '3', '4'])
+    };
+    let first_is =
+        |test: fn(Basic) -> bool| types.first().is_some_and(|it| it.0.is_literal() || test(it.0));
+    types.iter().zip(signature.split(' ').skip(1)).any(is_cut)
+        || match name {
+            "fma" => types.iter().all(|it| it.0.bits() != 64 || it.0.is_literal()),
+            "transpose" | "determinant" => {
+                !matches!(types[..], [(_, Shape::Matrix(..) | Shape::Scalar)])
+            }
+            "pack_clamp_u8" | "pack_clamp_s8" => !first_is(|it| it.family == Family::Int),
+            _ if name.starts_with("WaveActiveBit") => !first_is(|it| it.family == Family::Uint),
+            _ => takes == Takes::Bits(32) && !first_is(|it| it != Basic::BOOL),
+        }
+}
+
 /// `None` if there is no such intrinsic, or it does not take these arguments.
 pub fn call(name: &str, given: &[Expr], parser: &mut dyn Formulas) -> Typed<Option<Expr>> {
     let mut steps = Steps::default();

@@ -113,10 +113,17 @@ pub fn binary(sign: &str, a: &Expr, b: &Expr) -> Typed<Expr> {
 
 /// `&&` or `||` as HLSL 2021 has them. That dialect has none for vectors, which keep the older meaning.
 pub fn short_circuit(sign: &str, a: &Expr, b: &Expr) -> Typed<Expr> {
-    if b.is_plain || common_shape(a, b)?.lanes() > 1 {
+    let is_scalar = common_shape(a, b)?.lanes() == 1;
+    let known = constant(Basic::BOOL, Number::truth(sign == "||"));
+    // So that `defined(N) && 64 / N > 2` is a constant.
+    if is_scalar && a.ty.lanes() == 1 && a.number().is_some_and(|it| it.is_true() == (sign == "||"))
+    {
+        return Ok(known);
+    }
+    if b.is_plain || !is_scalar {
         return binary(sign, a, b);
     }
-    let (known, rest) = (constant(Basic::BOOL, Number::truth(sign == "||")), condition(b)?);
+    let rest = condition(b)?;
     if sign == "||" { choice(a, &known, &rest, true) } else { choice(a, &rest, &known, true) }
 }
 
