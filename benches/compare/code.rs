@@ -1,4 +1,4 @@
-//! The quality of emitted code, on shaders that DXC also compiles, all at shader model 6.5.
+//! The quality of emitted code, beside DXC's at shader model 6.5, and beside Mesa's.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -46,6 +46,20 @@ pub fn compare_size(set: &Set, settings: Settings) -> Result<()> {
             counts.print_worst();
         }
     }
+    Ok(())
+}
+
+pub fn compare_with_mesa(set: &Set, settings: Settings) -> Result<()> {
+    let (mut compilers, mut counts) = (Compilers::new(settings), Pairs::default());
+    for input in set.inputs.iter().filter(|input| Who::Mesa.takes(input)) {
+        let (own, mesa) =
+            (compilers.compile(Who::Dxilc, input)?.0, compilers.compile(Who::Mesa, input)?.0);
+        if compilers.dxc()?.validate(&own).is_ok() && compilers.dxc()?.validate(&mesa).is_ok() {
+            counts.add(&input.name, operations(&own)?, operations(&mesa)?);
+        }
+    }
+    counts.print("operations", ["dxilc", "Mesa"]);
+    counts.print_worst();
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The three compilers behind one call, and the settings that they run with.
 
+use std::path::Path;
 use std::time::Duration;
 use std::{fs, process};
 
@@ -64,6 +65,8 @@ impl Settings {
 pub struct Compilers {
     dxilc: Option<Compiler>,
     options: Options,
+    /// Takes the place of `dxilc`.
+    drop_in: Option<Mesa>,
     mesa: Option<Mesa>,
     mesa_model_minor: u8,
     dxc: Option<Dxc>,
@@ -72,7 +75,19 @@ pub struct Compilers {
 impl Compilers {
     pub fn new(settings: Settings) -> Self {
         let options = settings.options();
-        Self { dxilc: None, options, mesa: None, mesa_model_minor: MESA_MODEL_MINOR, dxc: None }
+        Self {
+            dxilc: None,
+            options,
+            drop_in: None,
+            mesa: None,
+            mesa_model_minor: MESA_MODEL_MINOR,
+            dxc: None,
+        }
+    }
+
+    pub fn use_drop_in(&mut self, library: &Path) -> Result<()> {
+        self.drop_in = Some(Mesa::load_from(library)?);
+        Ok(())
     }
 
     /// DXC always compiles for 6.5; here the others do too.
@@ -86,14 +101,18 @@ impl Compilers {
     /// The container, and the CPU time that it took.
     pub fn compile(&mut self, who: Who, input: &Input) -> Result<(Vec<u8>, Duration)> {
         match who {
-            Who::Dxilc => {
+            Who::Dxilc if self.drop_in.is_none() => {
                 let dxilc = self.dxilc.get_or_insert_default();
                 let (container, time) =
                     timed(|| dxilc.compile(&input.spirv, &self.options).map(Output::into_bytes));
                 Ok((container?, time))
             }
-            Who::Mesa => {
-                let (minor, mesa) = (self.mesa_model_minor, self.mesa()?);
+            Who::Dxilc | Who::Mesa => {
+                let minor = self.mesa_model_minor;
+                let mesa = match &self.drop_in {
+                    Some(drop_in) if who == Who::Dxilc => drop_in,
+                    _ => self.mesa()?,
+                };
                 let (container, time) =
                     timed(|| mesa.compile(&input.spirv, input.stage, &input.entry, minor));
                 Ok((container?, time))

@@ -28,7 +28,7 @@ enum Mode {
     Memory,
     /// dxilc's time by stage
     Stages,
-    /// Operations and container size, beside DXC, on HLSL at shader model 6.5
+    /// Operations and container size, beside DXC on HLSL at shader model 6.5, and beside Mesa
     Code,
     /// What AMD's compiler makes of the same
     Radv,
@@ -60,6 +60,9 @@ struct Arguments {
     /// Write an SVG plot of time against size
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Time this build of the drop-in for Mesa 24.1, in place of the Rust library
+    #[arg(long, value_name = "LIBRARY")]
+    drop_in: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
     /// Cargo passes this
@@ -79,9 +82,13 @@ fn main() -> Result<()> {
     let with_mesa = timed || wanted(Mode::Memory) || wanted(Mode::Code);
 
     let mut compilers = Compilers::new(settings);
+    arguments.drop_in.iter().try_for_each(|library| compilers.use_drop_in(library))?;
     let mut points = Vec::new();
     for mut set in Set::load_all(&arguments.folders, arguments.every.get())? {
         set.screen(settings, with_mesa)?;
+        if arguments.drop_in.is_some() {
+            set.inputs.retain(|input| input.mesa.is_some());
+        }
         if timed {
             points.extend(speed::compare_time(&set, &mut compilers, rounds)?);
         }
@@ -93,6 +100,7 @@ fn main() -> Result<()> {
         }
         if wanted(Mode::Code) {
             code::compare_size(&set, settings)?;
+            code::compare_with_mesa(&set, settings)?;
         }
         if wanted(Mode::Radv) {
             code::compare_on_radv(&set, settings)?;

@@ -1,6 +1,7 @@
 //! Mesa 24.1's `spirv_to_dxil`, loaded into this process. The structs mirror its header.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::path::Path;
 use std::{ptr, slice};
 
 use libloading::Library;
@@ -58,8 +59,11 @@ pub struct Mesa {
 
 impl Mesa {
     pub fn load() -> Result<Self> {
-        let path = dxilc_harness::peers::optimized_mesa_library()?;
-        // SAFETY: the library is the pinned Mesa, whose functions have these types. It is kept
+        Self::load_from(&dxilc_harness::peers::optimized_mesa_library()?)
+    }
+
+    pub fn load_from(path: &Path) -> Result<Self> {
+        // SAFETY: the library is the pinned Mesa or our drop-in for it, whose functions have these types. It is kept
         // loaded for as long as the pointers are.
         unsafe {
             let library = Library::new(path)?;

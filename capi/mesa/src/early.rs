@@ -2,8 +2,9 @@
 
 use std::ffi::{c_char, c_int, c_uint};
 
-use dxilc::{Compiler, ErrorKind, ValidatorVersion};
+use dxilc::{ErrorKind, ValidatorVersion};
 
+use crate::compilers::with_compiler;
 use crate::{Cbv, Object, Source, Specialization, deliver, draw_base};
 
 #[repr(C)]
@@ -36,14 +37,13 @@ unsafe extern "C" fn spirv_to_dxil(
         // Callers of this revision may sign with a validator of their day, which refuses a
         // container for a later one. So ask for no more than the shader needs.
         options.validator_version = ValidatorVersion::V1_4;
-        let mut compiler = Compiler::new();
-        match compiler.compile(words, &options) {
+        with_compiler(|compiler| match compiler.compile(words, &options) {
             Err(error) if error.kind() != ErrorKind::InvalidInput => {
                 options.validator_version = ValidatorVersion::default();
                 compiler.compile(words, &options)
             }
             result => result,
-        }
+        })
         .map_err(|error| error.to_string())
     };
     // SAFETY: as above.

@@ -3,6 +3,7 @@
 //! No struct of that API has a size or a version, so a library cannot tell which revision its
 //! caller was built for: a feature chooses. This file holds what the revisions share.
 
+mod compilers;
 #[cfg(not(feature = "revision-24-1"))]
 mod early;
 #[cfg(feature = "revision-24-1")]

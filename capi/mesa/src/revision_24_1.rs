@@ -2,8 +2,9 @@
 
 use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 
-use dxilc::{Compiler, Flip, Form, Options, ShaderModel, ValidatorVersion};
+use dxilc::{Flip, Form, Options, ShaderModel, ValidatorVersion};
 
+use crate::compilers::with_compiler;
 use crate::{Cbv, Object, Source, Specialization, deliver, draw_base};
 
 const FLIP_Y: u32 = 1;
@@ -108,11 +109,13 @@ unsafe extern "C" fn spirv_to_dxil(
         conf.ok_or("conf is null")?
             .apply(validator, &mut options)
             .map_err(|error| error.to_string())?;
-        let mut compiler = Compiler::new();
         if debug_options.is_some_and(|debug| debug.dump_nir != 0) {
-            compiler.emit(words, &options, Form::Legal).iter().for_each(|text| log(text));
+            with_compiler(|it| it.emit(words, &options, Form::Legal))
+                .iter()
+                .for_each(|text| log(text));
         }
-        let output = compiler.compile(words, &options).map_err(|error| error.to_string())?;
+        let output =
+            with_compiler(|it| it.compile(words, &options)).map_err(|error| error.to_string())?;
         output.warnings().iter().for_each(|warning| log(&format!("warning: {warning}")));
         Ok(output)
     };
