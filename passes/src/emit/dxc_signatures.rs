@@ -4,7 +4,8 @@
 //! where it fits beside those before it, so a stage may leave out the end of a struct. A vertex input
 //! has rows of its own, and the clip and cull distances share two rows with nothing else.
 
-use super::signatures::{Place, Side, Signatures, Unwritten, element, is_kept, too_many};
+use super::rows::too_many;
+use super::signatures::{Place, Side, Signatures, Unwritten, element, is_kept};
 use dxilc_container::stated::StatedElement;
 use dxilc_container::{ComponentType, Element, Interpolation, SystemValue, registers_used};
 use dxilc_shader_ir::{Component, Direction, Entry, Error, Meaning, Result, Stage, Varying};

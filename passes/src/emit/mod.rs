@@ -14,6 +14,7 @@ mod operands;
 mod ops;
 mod original;
 mod registers;
+mod rows;
 mod signatures;
 mod stage;
 mod usage;
@@ -29,7 +30,7 @@ use dxilc_shader_ir::{
 };
 use signatures::Signatures;
 
-pub use signatures::FIRST_SYSTEM_ROW;
+pub use rows::FIRST_SYSTEM_ROW;
 
 pub(crate) const NAME: &str = "lower-ops";
 
