@@ -27,6 +27,10 @@ fn main() {
         "shim/foreign.cpp",
         "shim/ir.cpp",
         "shim/passes.cpp",
+        "shim/pipeline.cpp",
+        "shim/remarks.cpp",
+        "shim/rotate.cpp",
+        "shim/target.cpp",
         "shim/unroll.cpp",
     ]);
     let is_msvc = build.get_compiler().is_like_msvc();

@@ -1,7 +1,7 @@
 //! A shader on its way through the compiler.
 
 use dxilc_container::PartName;
-use dxilc_llvm_glue::{Context, Module};
+use dxilc_llvm_glue::{Context, Module, Remark};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
@@ -11,6 +11,7 @@ pub(crate) struct Compilation<'s, 'c> {
     pub module: Module<'c>,
     pub interface: ir::Interface,
     pub warnings: Vec<Diagnostic>,
+    pub remarks: Vec<Diagnostic>,
     pub printf_table: PrintfTable,
     /// The SPIR-V that it came from, if any, and where in that each intrinsic was first called.
     pub origin: Option<(&'s [u32], Origins)>,
@@ -20,8 +21,8 @@ pub(crate) struct Compilation<'s, 'c> {
 
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
-        let (warnings, printf_table, kept_parts) = Default::default();
-        Self { module, interface, warnings, printf_table, origin: None, kept_parts }
+        let (warnings, remarks, printf_table, kept_parts) = Default::default();
+        Self { module, interface, warnings, remarks, printf_table, origin: None, kept_parts }
     }
 
     /// For shader IR that the lowering did not make.
@@ -63,6 +64,19 @@ impl<'s, 'c> Compilation<'s, 'c> {
                 varying.semantic = Some((semantic.to_owned(), location));
             }
         }
+    }
+
+    /// Keeps each remark once for each line, in the order of the source.
+    pub fn keep_remarks(&mut self, remarks: Vec<Remark>) {
+        let starts = remarks.iter().map(|remark| remark.0);
+        let places = self.origin.as_ref().map(|it| dxilc_lowering::places_at(it.0, starts));
+        let place = |at| places.as_ref().map(|places| places[&at].clone()).unwrap_or_default();
+        self.remarks =
+            remarks.into_iter().map(|(at, text)| Diagnostic::new(text).at(place(at))).collect();
+        self.remarks.sort_by_cached_key(|it| {
+            (it.location.file.clone(), it.location.line, it.message.clone())
+        });
+        self.remarks.dedup();
     }
 
     /// Gives the error of a pass, which can only blame an intrinsic, its place in the input.

@@ -145,15 +145,24 @@ impl Session<'_> {
     pub fn optimize(&mut self, shader: &mut Compilation<'_, '_>) -> Result<()> {
         #[cfg(feature = "extension")]
         self.run_callers_passes(shader, hook::Moment::BeforeOptimizing)?;
-        let optimization = &self.options.optimization;
-        let result = self.run_stage("optimize", shader, |passes, job| match optimization {
-            Optimization::O0 => passes.optimize(job, Level::O0),
-            Optimization::O1 => passes.optimize(job, Level::O1),
-            Optimization::O2 => passes.optimize(job, Level::O2),
-            Optimization::O3 => passes.optimize(job, Level::O3),
-            #[cfg(feature = "pipelines")]
-            Optimization::Pipeline(pipeline) => pipeline.run(passes, job),
-        });
+        let (options, context) = (self.options, shader.module.context());
+        let mut optimize = || {
+            self.run_stage("optimize", shader, |passes, job| match &options.optimization {
+                Optimization::O0 => passes.optimize(job, Level::O0),
+                Optimization::O1 => passes.optimize(job, Level::O1),
+                Optimization::O2 => passes.optimize(job, Level::O2),
+                Optimization::O3 => passes.optimize(job, Level::O3),
+                #[cfg(feature = "pipelines")]
+                Optimization::Pipeline(pipeline) => pipeline.run(passes, job),
+            })
+        };
+        let result = if options.record_remarks {
+            let (result, remarks) = context.recording_remarks(optimize);
+            shader.keep_remarks(remarks);
+            result
+        } else {
+            optimize()
+        };
         // The input has been accepted by now, so only a pipeline's text can still be invalid.
         result.map_err(|error| match error.kind() {
             ErrorKind::InvalidInput => Error::options(error),

@@ -80,6 +80,8 @@ pub struct Options {
     pub ops: Ops,
     /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
     pub record_timings: bool,
+    /// Records what the optimizer did and could not do, for [`Output::remarks`](crate::Output::remarks).
+    pub record_remarks: bool,
     /// What to print between the passes, and passes of your own. They run in this order.
     pub hooks: Vec<crate::Hook>,
     pub(crate) linked: Linked,
@@ -191,6 +193,7 @@ impl Options {
             emulate_point_coord: self.linked.emulates_point_coord,
             neighbours: self.linked.neighbours,
             printf: self.printf.for_lowering(),
+            place_code: self.record_remarks,
             ops: Some(self.ops.table()),
             lower_left_domain: self.tessellation.lower_left_origin,
         }

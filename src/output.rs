@@ -19,6 +19,7 @@ use crate::{
 pub struct Output {
     bytes: Vec<u8>,
     warnings: Vec<Diagnostic>,
+    remarks: Vec<Diagnostic>,
     timings: Vec<Timing>,
     digest: Digest,
     bitcode_start: usize,
@@ -55,7 +56,7 @@ impl Output {
         let how = AssembleOptions { digest, root_signature: stored_root.map(|it| &it.0) };
         let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
-        let Compilation { interface, mut warnings, printf_table, kept_parts, .. } = shader;
+        let Compilation { interface, mut warnings, remarks, printf_table, kept_parts, .. } = shader;
         warnings.extend(late_warnings);
         if interface.original.as_ref().is_none_or(|it| it.is_from_source) {
             warnings.extend(apart::warnings(&program, assembled.flags, options));
@@ -72,6 +73,7 @@ impl Output {
         let mut output = Self {
             bytes: assembled.bytes,
             warnings,
+            remarks,
             timings: Vec::new(),
             digest,
             bitcode_start: assembled.bitcode.start,
@@ -149,6 +151,12 @@ impl Output {
     /// What was dropped or moved on the way.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Empty unless [`Options::record_remarks`](crate::Options::record_remarks) was set. Each starts with
+    /// the name of its pass, and has a line if the input was SPIR-V with lines.
+    pub fn remarks(&self) -> &[Diagnostic] {
+        &self.remarks
     }
 
     /// Empty unless [`Options::record_timings`](crate::Options::record_timings) was set.

@@ -240,6 +240,12 @@ bool dxilc_is_removable(LLVMValueRef instruction) {
   return wouldInstructionBeTriviallyDead(unwrap<Instruction>(instruction));
 }
 
+bool dxilc_is_speculatable(LLVMValueRef instruction) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+void dxilc_make_convergent(LLVMValueRef call) { unwrap<CallInst>(call)->setConvergent(); }
+
 bool dxilc_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
 
 LLVMValueRef dxilc_simplify(LLVMValueRef instruction) {

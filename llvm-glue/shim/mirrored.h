@@ -44,6 +44,7 @@ enum PassKind : uint8_t {
   RotateLoops,
   UnrollLoops,
   UnrollSmall,
+  UnrollCounted,
   Adce,
   LowerSwitch,
   FixIrreducible,

@@ -2,6 +2,8 @@
 // every pass and registers some fifty analyses each time that it is used.
 
 #include "mirrored.h"
+#include "rotate.h"
+#include "target.h"
 #include "unroll.h"
 
 #include <llvm-c/Core.h>
@@ -21,6 +23,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
@@ -30,7 +33,6 @@
 #include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
-#include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
@@ -57,11 +59,13 @@ struct DxilcOptimizer {
     register_analyses<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis, CycleAnalysis,
                       LazyValueAnalysis, DominatorTreeAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
                       OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis, PostDominatorTreeAnalysis,
-                      ScalarEvolutionAnalysis, TargetIRAnalysis>();
+                      ScalarEvolutionAnalysis, TypeBasedAA>();
+    functions.registerPass([] { return gpu_target(true); });
     functions.registerPass([this] { return TargetLibraryAnalysis(library); });
     functions.registerPass([] {
       AAManager aliases;
       aliases.registerFunctionAnalysis<BasicAA>();
+      aliases.registerFunctionAnalysis<TypeBasedAA>();
       return aliases;
     });
     functions.registerPass([this] { return ModuleAnalysisManagerFunctionProxy(modules); });
@@ -76,9 +80,10 @@ struct DxilcOptimizer {
     passes[Sccp].addPass(SCCPPass());
     passes[Gvn].addPass(GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
     passes[Licm].addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
-    passes[RotateLoops].addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+    passes[RotateLoops].addPass(RotateSmallTests());
     passes[UnrollLoops].addPass(UnrollHintedLoops());
     passes[UnrollSmall].addPass(UnrollSmallLoops());
+    passes[UnrollCounted].addPass(UnrollCountedLoops());
     passes[Adce].addPass(ADCEPass());
     passes[LowerSwitch].addPass(LowerSwitchPass());
     passes[FixIrreducible].addPass(FixIrreduciblePass());

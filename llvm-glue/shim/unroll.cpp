@@ -1,6 +1,7 @@
 // A loop's rounds are counted by running its counter, so counters of any type and step will do.
 
 #include "unroll.h"
+#include "remarks.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -19,6 +20,8 @@ constexpr uint64_t MostRounds = 4096;
 constexpr int64_t FunctionBudget = 200000;
 // The most that the copies of a loop without a hint may cost, which is about where DXC stops.
 constexpr uint64_t SmallCost = 150;
+// The same at -O3.
+constexpr uint64_t CountedCost = 300;
 constexpr unsigned ExpressionDepth = 8;
 
 bool is_hinted(const Loop &loop) { return findOptionMDForLoop(&loop, "llvm.loop.unroll.full") != nullptr; }
@@ -249,6 +252,7 @@ Outcome unroll_innermost(Function &F, function_ref<uint64_t(const Loop &)> limit
   }
   bool has_parents = false;
   for (auto [loop, rounds] : chosen) {
+    remark("unroll", *loop->getHeader(), "unrolled a loop whose test runs " + Twine(rounds) + " times");
     Copier copier(*loop);
     for (uint64_t round = 0; round < rounds; ++round) {
       copier.copy_round();
@@ -275,5 +279,23 @@ PreservedAnalyses UnrollSmallLoops::run(Function &F, FunctionAnalysisManager & /
   int64_t budget = FunctionBudget;
   const auto limit = [](const Loop &loop) { return cheap_rounds(*loop.getHeader()); };
   const bool changed = any_of(F, cheap_rounds) && unroll_innermost(F, limit, budget).changed;
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+PreservedAnalyses UnrollCountedLoops::run(Function &F, FunctionAnalysisManager & /*analyses*/) {
+  int64_t budget = FunctionBudget;
+  const auto limit = [](const Loop &loop) -> uint64_t {
+    // Copies of several exits would cross, which dxil-spirv cannot always nest again.
+    if (!loop.isInnermost() || loop.getExitingBlock() == nullptr || loop.getLoopID() != nullptr) {
+      return 0;
+    }
+    uint64_t cost = 1;
+    for (const BasicBlock *block : loop.blocks()) {
+      cost += cost_of(*block);
+    }
+    return 1 + (CountedCost / cost);
+  };
+  const bool was_tidied = removeUnreachableBlocks(F);
+  const bool changed = unroll_innermost(F, limit, budget).changed || was_tidied;
   return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

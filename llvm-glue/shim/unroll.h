@@ -12,3 +12,8 @@ struct UnrollHintedLoops : llvm::PassInfoMixin<UnrollHintedLoops> {
 struct UnrollSmallLoops : llvm::PassInfoMixin<UnrollSmallLoops> {
   static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &analyses);
 };
+
+// The same for innermost loops with one exit and any branches, up to a greater cost.
+struct UnrollCountedLoops : llvm::PassInfoMixin<UnrollCountedLoops> {
+  static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &analyses);
+};

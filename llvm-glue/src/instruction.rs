@@ -167,6 +167,16 @@ impl<'c> Value<'c> {
         shim::dxilc_is_removable(self.as_instruction())
     }
 
+    /// Whether the instruction does no harm where the code would not have run it.
+    pub fn is_speculatable(self) -> bool {
+        shim::dxilc_is_speculatable(self.as_instruction())
+    }
+
+    /// Keeps LLVM from moving this one call to where other lanes run it.
+    pub fn make_convergent(self) {
+        shim::dxilc_make_convergent(self.as_call());
+    }
+
     pub fn may_write_memory(self) -> bool {
         shim::dxilc_may_write(self.as_instruction())
     }

@@ -23,8 +23,10 @@ mod metadata;
 mod mirrored;
 mod module;
 mod optimizer;
+mod remarks;
 mod shim;
 mod types;
+mod uniformity;
 mod value;
 
 pub use block::BlockExt;
@@ -38,7 +40,9 @@ pub use inkwell::{basic_block::BasicBlock, module::Linkage};
 pub use mirrored::{Attributes, Census, Pass};
 pub use module::Module;
 pub use optimizer::{Optimizer, run_pipeline};
+pub use remarks::{Remark, place_new_code};
 pub use types::{Type, TypeKind};
+pub use uniformity::Uniformity;
 pub use value::{Value, ValueKind};
 
 /// Bytes that are not UTF-8 read as a replacement character.

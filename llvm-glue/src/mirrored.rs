@@ -71,6 +71,8 @@ passes! {
     UnrollLoops,
     /// Short loops without one.
     UnrollSmall,
+    /// Longer ones too, and those with branches.
+    UnrollCounted,
     Adce,
     LowerSwitch,
     /// Takes no switch.

@@ -1,10 +1,8 @@
 //! Running LLVM's passes: a chosen few through managers that are kept, or any by name.
 
 use crate::{FunctionExt, FunctionValue, Module, Pass, shim};
-use inkwell::passes::PassBuilderOptions;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
-use llvm_sys::transforms::pass_builder::LLVMRunPasses;
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 
 /// The pass and analysis managers, which are costly to make and so serve many compiles.
 pub struct Optimizer(*mut shim::DxilcOptimizer);
@@ -44,20 +42,9 @@ impl Optimizer {
 /// Runs a pipeline in the syntax of `opt -passes`. A program that calls this links all of LLVM's passes.
 /// **Frees** anything in the module.
 pub fn run_pipeline(module: &Module<'_>, pipeline: &str) -> Result<(), String> {
-    let pipeline = CString::new(pipeline).map_err(|_| "the pipeline has a NUL character")?;
-    let options = PassBuilderOptions::create();
-    options.set_loop_vectorization(false);
-    options.set_loop_interleaving(false);
-    options.set_loop_slp_vectorization(false);
-    // SAFETY: LLVM allows the null target machine that inkwell does not, and the message is copied before
-    // it is freed.
+    // SAFETY: the text is passed with its length, and the message is copied before it is freed.
     unsafe {
-        let error = LLVMRunPasses(
-            module.raw(),
-            pipeline.as_ptr(),
-            std::ptr::null_mut(),
-            options.as_mut_ptr(),
-        );
+        let error = shim::dxilc_run_pipeline(module.raw(), pipeline.as_ptr(), pipeline.len());
         if error.is_null() {
             return Ok(());
         }

@@ -4,12 +4,19 @@
 use crate::{BasicBlock, FunctionValue, MetadataValue, Pass, Type, Value};
 use inkwell::types::{FloatType, StructType};
 use inkwell::values::{CallSiteValue, GlobalValue, InstructionValue as Instruction};
+use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
 use llvm_sys::target::LLVMTargetDataRef;
-use std::{ffi::c_char, ptr::NonNull};
+use std::{
+    ffi::{c_char, c_void},
+    ptr::NonNull,
+};
 
 #[repr(C)]
 pub struct DxilcOptimizer([u8; 0]);
+
+#[repr(C)]
+pub struct DxilcUniformity([u8; 0]);
 
 /// Lives as long as its context.
 #[derive(Clone, Copy)]
@@ -63,6 +70,8 @@ unsafe extern "C" {
     pub safe fn dxilc_stand_in_for(kept: Instruction, other: Instruction) -> bool;
     pub safe fn dxilc_block_number(block: BasicBlock) -> u32;
     pub safe fn dxilc_is_removable(instruction: Instruction) -> bool;
+    pub safe fn dxilc_is_speculatable(instruction: Instruction) -> bool;
+    pub safe fn dxilc_make_convergent(call: CallSiteValue);
     pub safe fn dxilc_may_write(instruction: Instruction) -> bool;
     pub safe fn dxilc_simplify<'c>(instruction: Instruction<'c>) -> Option<Value<'c>>;
     pub fn dxilc_unsigned_max(value: Value, module: LLVMModuleRef) -> u64;
@@ -95,10 +104,34 @@ unsafe extern "C" {
     pub safe fn dxilc_expand_constant_users(global: GlobalValue);
 }
 
-// `passes.cpp`.
+// `passes.cpp`, `pipeline.cpp` and `target.cpp`.
 unsafe extern "C" {
     pub safe fn dxilc_optimizer_new() -> *mut DxilcOptimizer;
     pub fn dxilc_optimizer_delete(it: *mut DxilcOptimizer);
     pub fn dxilc_optimizer_run(it: *mut DxilcOptimizer, on: FunctionValue, pass: Pass) -> bool;
     pub fn dxilc_optimizer_forget(it: *mut DxilcOptimizer);
+    pub fn dxilc_run_pipeline(
+        module: LLVMModuleRef,
+        text: *const u8,
+        length: usize,
+    ) -> LLVMErrorRef;
+    pub fn dxilc_uniformity_new(
+        function: FunctionValue,
+        pure: *const FunctionValue,
+        count: usize,
+    ) -> *mut DxilcUniformity;
+    pub fn dxilc_uniformity_delete(it: *mut DxilcUniformity);
+    pub fn dxilc_is_uniform(it: *const DxilcUniformity, user: Instruction, operand: u32) -> bool;
+}
+
+// `remarks.cpp`.
+unsafe extern "C" {
+    pub fn dxilc_start_remarks(
+        context: LLVMContextRef,
+        receive: extern "C" fn(*mut c_void, u32, *const u8, usize),
+        data: *mut c_void,
+    );
+    pub fn dxilc_end_remarks(context: LLVMContextRef);
+    pub fn dxilc_remark(on: Instruction, pass: *const c_char, text: *const u8, length: usize);
+    pub safe fn dxilc_place_new_code(block: BasicBlock, place: u32);
 }

@@ -23,5 +23,5 @@ mod stages;
 mod state;
 
 pub use options::{DrawBase, Flip, Neighbours, Options, Printf, SpecValue, TessellationState};
-pub use read::{Origins, Outline, outline};
+pub use read::{Origins, Outline, outline, places_at};
 pub use stages::{LibraryModule, Lowered, lower, lower_library};

@@ -46,6 +46,8 @@ pub struct Options<'a> {
     pub emulate_point_coord: bool,
     pub neighbours: Neighbours,
     pub printf: Printf,
+    /// Gives each instruction the word at which its SPIR-V starts, for [`places_at`](crate::places_at).
+    pub place_code: bool,
     /// The standard table by default. Its bindings take the place of the lowering's own code.
     pub ops: Option<&'a OpTable>,
 }

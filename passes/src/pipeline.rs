@@ -29,30 +29,46 @@ const OPTIMIZE: &[Step] = {
     use llvm::*;
     const COMBINE: Pass = combine::PASS;
     const REPEATS: Pass = remove_repeats::PASS;
+    const DEAD_CODE: Pass = remove_dead_code::PASS;
     const AFTER_UNROLLING: &[&Pass] =
         &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE];
+    const FOLD: Step = Step(
+        O2,
+        &[&fold_branches::PASS],
+        &[&COMBINE, &DEAD_CODE, &SIMPLIFY_CFG, &COMBINE, &REPEATS],
+    );
     &[
-        Step(O0, &[&mark_invariant::PASS, &remove_dead_code::PASS], &[]),
-        Step(O1, &[&index_inputs::PASS], &[&remove_dead_code::PASS]),
+        Step(O0, &[&mark_invariant::PASS, &DEAD_CODE], &[]),
+        Step(O1, &[&forward_copies::PASS], &[&DEAD_CODE]),
         Step(O1, &[&SROA], &[]),
+        Step(O2, &[&bound_ids::PASS], &[&COMBINE]),
         Step(O2, &[&SIMPLIFY_CFG, &COMBINE], &[]),
         Step(O1, &[&REPEATS], &[]),
+        FOLD,
         Step(O2, &[&EARLY_CSE], &[]),
+        Step(O3, &[&inform_llvm::PASS, &SCCP], &[]),
         Step(O2, &[&UNROLL, &UNROLL_SMALL], AFTER_UNROLLING),
         // Again, for the loops around those.
         Step(O2, &[&UNROLL_SMALL], AFTER_UNROLLING),
+        Step(O3, &[&UNROLL_COUNTED], AFTER_UNROLLING),
+        Step(O3, &[&UNROLL_COUNTED], AFTER_UNROLLING),
         Step(
             O2,
             &[&hoist_constant_arrays::PASS, &flatten_discards::PASS],
             &[&COMBINE, &SIMPLIFY_CFG],
         ),
-        Step(O3, &[&SCCP, &ROTATE, &LICM, &GVN], &[&ADCE, &SIMPLIFY_CFG, &COMBINE, &REPEATS]),
-        Step(O2, &[&merge_buffer_accesses::PASS], &[]),
+        Step(O2, &[&ROTATE, &hoist_invariants::PASS], &[&COMBINE, &REPEATS, &EARLY_CSE]),
+        FOLD,
+        Step(O3, &[&SCCP, &LICM, &GVN], &[&ADCE, &SIMPLIFY_CFG, &COMBINE, &REPEATS]),
+        Step(O2, &[&drop_uniform_marks::PASS, &merge_buffer_accesses::PASS], &[]),
     ]
 };
 
 /// These add nothing that another optimization looks for, so the survey is not taken again after them.
-const KEEP_SURVEY: [&str; 4] = [
+const KEEP_SURVEY: [&str; 7] = [
+    bound_ids::PASS.name,
+    llvm::ROTATE.name,
+    hoist_invariants::PASS.name,
     remove_dead_code::PASS.name,
     combine::PASS.name,
     remove_repeats::PASS.name,
@@ -153,7 +169,15 @@ impl Pipeline {
     /// Runs a pipeline in the syntax of `opt -passes`, in place of [`Pipeline::optimize`].
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
-        self.run(job, &[&mark_invariant::PASS])?;
+        // LLVM's standard pipelines count on a target to add its own passes.
+        let is_standard = pipeline.starts_with("default<O") && !pipeline.starts_with("default<O0");
+        if is_standard {
+            self.optimize(
+                job,
+                if pipeline.starts_with("default<O3") { Level::O3 } else { Level::O2 },
+            )?;
+        }
+        self.run(job, &[&mark_invariant::PASS, &bound_ids::PASS, &inform_llvm::PASS])?;
         // One is what an early return leaves. Past that, those that were there may hide new ones.
         let crossings = crossings::count(job.module).min(1);
         pin_joins::around(job.module, || {
@@ -169,6 +193,9 @@ impl Pipeline {
             dxilc_llvm_glue::run_pipeline(job.module, crossings::STRUCTURIZE)
                 .map_err(Error::internal)?;
             job.ran("structurizecfg")?;
+        }
+        if is_standard {
+            self.run(job, &[&combine::PASS, &merge_buffer_accesses::PASS])?;
         }
         self.run(job, &[&remove_dead_code::PASS])
     }

@@ -22,6 +22,9 @@ pub struct Resource {
     /// Fragments that cover one pixel access it in the order of their primitives.
     #[serde(default)]
     pub rasterizer_ordered: bool,
+    /// No other binding reaches its memory.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restrict: bool,
     /// The two words that DXIL annotated its handles with, where they follow from no declaration.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub properties: Option<[u32; 2]>,
@@ -43,8 +46,14 @@ impl Resource {
             access,
             coherent: false,
             rasterizer_ordered: false,
+            restrict: false,
             properties: None,
         }
+    }
+
+    /// Whether it is a uniform buffer that a host could bind as root constants, which are 256 bytes in all.
+    pub fn fits_in_root(&self) -> bool {
+        self.count == Some(1) && matches!(self.kind, ResourceKind::Uniforms { size: ..=256 })
     }
 }
 

@@ -11,6 +11,7 @@ mod dxil_input;
 mod engines;
 mod folder;
 mod imports;
+mod lean_code;
 mod library;
 mod limits;
 mod linking;

@@ -79,7 +79,7 @@ fn a_twin_is_merged_hoisted_removed_and_flagged_as_its_op_is() {
         let listing = both("inversesqrt", "root");
         assert_eq!(listing.matches("; Rsqrt(").count(), 2, "{listing}");
         let is_hoisted = listing.rfind("; Rsqrt(") < listing.find(" = phi ");
-        assert_eq!(is_hoisted, level == 3, "{listing}");
+        assert_eq!(is_hoisted, level >= 2, "{listing}");
 
         // The lanes that are active change in the loop.
         let listing = both("subgroupAdd", "total");

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-const FOLDERS: [&str; 6] = [
+const FOLDERS: [&str; 7] = [
     "downgrade/tests/downgrade/cases",
     "dxil/ops/tests/fail",
     "frontends/tests/hlsl",
     "lowering/tests/files",
     "passes/tests",
+    "tests/lean",
     "tests/run",
 ];
 

@@ -19,7 +19,7 @@ pub use check::{CheckOptions, Fault, Rule, check};
 pub use compare::{
     COMPARISON_VERSION, CompareOptions, Comparison, Difference, Execution, Pair, Thresholds, Topic,
 };
-pub use compare::{compare, mean_operations_ratio, op_counts, operations};
+pub use compare::{Memory, compare, mean_operations_ratio, memory, op_counts, operations};
 pub use link::{Mismatch, link_mismatches, pipeline_mismatches};
 pub use listing::{Assembly, ListingError, assemble_listing, listing};
 pub use reflect::{ElementReflection, EntryReflection, PartReflection, ResourceReflection};

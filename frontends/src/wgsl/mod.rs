@@ -65,6 +65,8 @@ fn run_naga(job: &Job<'_>) -> Result<Vec<u32>> {
             ..Default::default()
         },
         force_loop_bounding: false,
+        // The lowering shares the work among the threads.
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
         debug_info: Some(spv::DebugInfo {
             source_code: text,
             file_name: &file_name,

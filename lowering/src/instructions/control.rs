@@ -190,6 +190,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 _ => self.lower(inst),
             };
             done.map_err(|stop| self.locate(stop, inst.at))?;
+            if self.options.place_code {
+                dxilc_llvm_glue::place_new_code(self.code.raw.block(), inst.at as u32);
+            }
             if !self.reachable {
                 break;
             }

@@ -176,6 +176,7 @@ impl<'c> Lowerer<'_, 'c> {
                 (Some(Decoration::RowMajor), _) => member.matrix.row_major = true,
                 (Some(Decoration::Coherent | Decoration::Volatile), _) => member.coherent = true,
                 (Some(Decoration::NonWritable), _) => member.read_only = true,
+                (Some(Decoration::Restrict), _) => member.restrict = true,
                 _ => {}
             }
         }

@@ -6,9 +6,6 @@ use dxilc_llvm_glue::{Opcode, Type, Value};
 use dxilc_shader_ir::{Access, Binding, Intrinsic, ResourceKind};
 use smallvec::SmallVec;
 
-/// All that a root signature holds.
-const ROOT_BYTES: u32 = 256;
-
 impl Buffer {
     pub fn is_writable(&self) -> bool {
         self.access == Access::ReadWrite
@@ -98,10 +95,9 @@ impl<'c> Lowerer<'_, 'c> {
         pointer.offset.terms.first()?;
         let resource = &self.shared.interface.resources[buffer.resource as usize];
         match (resource.binding, resource.kind) {
-            (
-                Binding::PushConstants | Binding::ShaderRecord,
-                ResourceKind::Uniforms { size: size @ ..=ROOT_BYTES },
-            ) => Some(size),
+            (Binding::PushConstants | Binding::ShaderRecord, ResourceKind::Uniforms { size }) => {
+                resource.fits_in_root().then_some(size)
+            }
             _ => None,
         }
     }
@@ -117,18 +113,12 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> Result<Lanes<'c>> {
         let (code, mut fixed) = (self.code, pointer.clone());
         fixed.offset.terms.clear();
-        let mut chosen: Option<Lanes<'c>> = None;
-        for (condition, start) in pointer.offset.candidates(code, size) {
+        let chosen = pointer.offset.choose(code, size, &mut |start| {
             self.spend(pieces.len())?;
-            if start.is_multiple_of(4) || pointer.offset.steps_by(4) {
-                fixed.offset.constant = start;
-                let mut lanes = load_uniforms(code, handle, &fixed, pieces);
-                for (lane, other) in lanes.iter_mut().zip(chosen.into_iter().flatten()) {
-                    *lane = code.select(condition, *lane, other);
-                }
-                chosen = Some(lanes);
-            }
-        }
+            fixed.offset.constant = start;
+            let is_aligned = start.is_multiple_of(4) || pointer.offset.steps_by(4);
+            Ok(is_aligned.then(|| load_uniforms(code, handle, &fixed, pieces)))
+        })?;
         Ok(chosen.unwrap_or_else(|| pieces.iter().map(|piece| piece.1.zero()).collect()))
     }
 

@@ -5,7 +5,7 @@ use crate::state::{
     Addressing, Buffer, Descriptor, Home, Lanes, Lowerer, Pointer, Result, Stop, Unit, Val,
     Variable, wrong_types,
 };
-use dxilc_llvm_glue::{Opcode, Type, Value};
+use dxilc_llvm_glue::{FunctionExt, Type, Value};
 use dxilc_shader_ir::{Access, Binding, Intrinsic, Resource, ResourceKind};
 use rspirv::spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -41,7 +41,13 @@ impl<'c> Lowerer<'_, 'c> {
                 } else {
                     self.binary.decorations.name(named)
                 };
-                resources.push(Resource { count, access, ..Resource::new(name, binding, kind) });
+                let restrict = named != 0 && access != Access::ReadOnly;
+                resources.push(Resource {
+                    count,
+                    access,
+                    restrict,
+                    ..Resource::new(name, binding, kind)
+                });
                 resources.len() as u32 - 1
             });
         let resource = &mut resources[number as usize];
@@ -56,6 +62,14 @@ impl<'c> Lowerer<'_, 'c> {
             resource.rasterizer_ordered = self.io.has_interlock && binding != Binding::Heap;
         }
         number
+    }
+
+    /// A resource stays `restrict` only if each of its variables says so.
+    fn note_aliasing(&mut self, resource: u32, variable: &Variable<'c>) {
+        let members = self.types.block_members(variable.ty);
+        self.shared.interface.resources[resource as usize].restrict &=
+            self.binary.decorations.has(variable.id, Decoration::Restrict)
+                || (!members.is_empty() && members.iter().all(|member| member.restrict));
     }
 
     pub(crate) fn note_coherence(&mut self, resource: u32, coherent: bool) {
@@ -75,7 +89,7 @@ impl<'c> Lowerer<'_, 'c> {
     fn is_non_uniform(&self, value: Value<'c>, depth: u32) -> bool {
         let from_operand = || {
             depth > 0
-                && value.opcode() != Some(Opcode::Call)
+                && value.callee().is_none_or(|callee| callee.name().starts_with("llvm."))
                 && value.operands().take(8).any(|operand| self.is_non_uniform(operand, depth - 1))
         };
         !self.non_uniform.is_empty()
@@ -218,6 +232,9 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> (u32, [Value<'c>; 3]) {
         let resource =
             self.resource(variable.id, descriptor.binding, descriptor.count, kind, access);
+        if access != Access::ReadOnly {
+            self.note_aliasing(resource, variable);
+        }
         (
             resource,
             self.handle(
@@ -309,6 +326,7 @@ impl<'c> Lowerer<'_, 'c> {
         });
         let named = if is_named { variable.id } else { self.types[variable.inner].id };
         let resource = self.resource(named, binding, count, kind, access);
+        self.note_aliasing(resource, variable);
         (variable.home, variable.unit) =
             (Home::Buffer(Buffer { resource, addressing, access }), Unit::Bytes);
         Ok(())

@@ -196,12 +196,27 @@ impl<'c> Lowerer<'_, 'c> {
     ) -> Result<()> {
         let (code, narrowest) = (self.code, Self::narrowest_bits(variable));
         let mut plain = SmallVec::<[(u32, Value<'c>); 16]>::new();
-        for &(at, value) in values {
-            match value.ty().bits() {
+        let is_narrow = |value: Value<'c>| (8..narrowest).contains(&value.ty().bits());
+        // Neighbours in one word are written together, and need no atomic if they fill it.
+        let share_word = |&(first, a): &(u32, Value<'c>), &(second, b): &(u32, Value<'c>)| {
+            is_narrow(a)
+                && is_narrow(b)
+                && first.wrapping_add(a.ty().bits() / 8) == second
+                && pointer.offset.steps_by(4)
+                && !pointer.offset.constant.wrapping_add(second).is_multiple_of(4)
+        };
+        for run in values.chunk_by(share_word) {
+            let (at, mut value) = run[0];
+            let mut bits = value.ty().bits();
+            for &(_, next) in &run[1..] {
+                let [low, high] = [value, next].map(|it| code.to_word(code.bits_of(it), false));
+                (value, bits) = (code.or(low, code.shl_by(high, bits)), bits + next.ty().bits());
+            }
+            match bits {
                 64 => plain.extend([at, at.wrapping_add(4)].into_iter().zip(code.split(value))),
                 1 => plain.push((at, code.to_word(value, false))),
-                bits if bits >= narrowest => plain.push((at, value)),
-                bits => {
+                _ if bits == 32 || !is_narrow(run[0].1) => plain.push((at, value)),
+                _ => {
                     let (word, shift) = word_around(code, pointer, at);
                     self.atomic_cell(&word, variable, code.raw.i32)?
                         .write_part(code, shift, bits, value);

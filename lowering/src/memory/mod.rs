@@ -126,18 +126,9 @@ impl<'c> Lowerer<'_, 'c> {
         if pointer.offset.terms.is_empty() && pointer.offset.constant < starts {
             return read_at(self, pointer.offset.constant);
         }
-        let mut result: Option<Lanes<'c>> = None;
-        for (condition, start) in pointer.offset.candidates(self.code, starts) {
-            let lanes = self.spend(leaves.len()).and_then(|()| read_at(self, start))?;
-            result = Some(match result {
-                Some(others) => lanes
-                    .into_iter()
-                    .zip(others)
-                    .map(|(lane, other)| self.code.select(condition, lane, other))
-                    .collect(),
-                None => lanes,
-            });
-        }
+        let result = pointer.offset.choose(self.code, starts, &mut |start| {
+            self.spend(leaves.len()).and_then(|()| read_at(self, start)).map(Some)
+        })?;
         result.map_or_else(|| self.zeros(pointer.ty), Ok)
     }
 

@@ -19,7 +19,7 @@ pub use dxilc_spirv::{
     HEADER_WORDS, Instruction, after_string, in_native_order, instructions, string,
 };
 pub use entry::{EntryPoint, entry_points};
-pub use origins::{Lines, Origins, Position, place_at};
+pub use origins::{Lines, Origins, Position, place_at, places_at};
 pub use outline::{Outline, outline};
 pub use sets::Set;
 pub use strip_printf::without_printf;

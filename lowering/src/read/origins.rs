@@ -87,3 +87,21 @@ pub fn place_at(words: &[u32], at: usize) -> Location {
     let instruction = Instruction::read(words, at).filter(|_| at >= HEADER_WORDS);
     Location::in_file(&file, line, column).of_instruction(instruction.map(Instruction::describe))
 }
+
+/// The lines of many instructions, found in one walk. Each is named by the word at which it starts.
+pub fn places_at(words: &[u32], starts: impl Iterator<Item = u32>) -> FxHashMap<u32, Location> {
+    let words = super::in_native_order(words);
+    let mut places: FxHashMap<_, _> = starts.map(|at| (at, Location::default())).collect();
+    let (mut lines, mut names) = (Lines::default(), FxHashMap::default());
+    for instruction in super::instructions(&words, HEADER_WORDS..words.len()) {
+        lines.read(instruction);
+        if let (Op::String, [id, name @ ..]) = (instruction.op, instruction.rest(1)) {
+            names.insert(*id, name);
+        } else if let Some(place) = places.get_mut(&(instruction.at as u32)) {
+            let Position { file, line, .. } = lines.position;
+            let name = names.get(&file).map(|name| super::string(name)).unwrap_or_default();
+            *place = Location::in_file(&name, line, 0);
+        }
+    }
+    places
+}

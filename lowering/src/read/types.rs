@@ -86,6 +86,7 @@ pub struct Member {
     pub matrix: MatrixLayout,
     pub coherent: bool,
     pub read_only: bool,
+    pub restrict: bool,
 }
 
 #[derive(Clone, Copy)]

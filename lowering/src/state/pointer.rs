@@ -1,6 +1,6 @@
 //! Pointers, which exist only while lowering: a variable, and a way into it.
 
-use super::Code;
+use super::{Code, Lanes, Result};
 use crate::read::{MatrixLayout, TypeId};
 use dxilc_llvm_glue::Value;
 use smallvec::{SmallVec, smallvec};
@@ -56,6 +56,35 @@ impl<'c> Offset<'c> {
 
     pub fn total(&self, code: &Code<'_, 'c>) -> Value<'c> {
         code.plus(self.dynamic(code, 1), self.constant)
+    }
+
+    /// Calls `read` for each offset below `limit` that this may be, and selects among what it gives.
+    pub fn choose(
+        &self,
+        code: &Code<'_, 'c>,
+        limit: u32,
+        read: &mut dyn FnMut(u32) -> Result<Option<Lanes<'c>>>,
+    ) -> Result<Option<Lanes<'c>>> {
+        let (Some(term), true) = (self.terms.first(), self.constant < limit) else {
+            return if self.constant < limit { read(self.constant) } else { Ok(None) };
+        };
+        let steps = term
+            .length
+            .unwrap_or(u32::MAX)
+            .min((limit - self.constant).div_ceil(term.stride.max(1)));
+        let mut options = Vec::new();
+        for step in 0..steps {
+            let constant = self.constant + step * term.stride;
+            options
+                .push(Self { constant, terms: self.terms[1..].into() }.choose(code, limit, read)?);
+        }
+        let Some(any) = options.iter().flatten().next() else { return Ok(None) };
+        let pick = |lane| {
+            let column: Vec<_> =
+                options.iter().map(|it| it.as_ref().unwrap_or(any)[lane]).collect();
+            code.pick(&column, term.index)
+        };
+        Ok(Some((0..any.len()).map(pick).collect()))
     }
 
     /// Each offset below `limit` that this may be, with the condition for it.

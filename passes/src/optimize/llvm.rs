@@ -20,10 +20,22 @@ reshaping_passes! {
     SIMPLIFY_CFG = "simplifycfg", SimplifyCfg, if Census::BRANCHES;
     SCCP = "sccp", Sccp, if Census::BRANCHES;
     GVN = "gvn", Gvn, if Census::empty();
-    ROTATE = "loop-rotate", RotateLoops, if Census::LOOPS;
-    LICM = "licm", Licm, if Census::LOOPS;
     ADCE = "adce", Adce, if Census::LOOPS;
 }
+
+/// It copies no convergent call, and leaves the latch as the place where lanes meet.
+pub(crate) const ROTATE: Pass = Pass {
+    name: "loop-rotate",
+    has_work: |unit| unit.survey.census.contains(Census::LOOPS),
+    run: |unit| unit.run_llvm(&[Llvm::RotateLoops]),
+};
+
+/// `hoist-invariants` does the rest of its job.
+pub(crate) const LICM: Pass = Pass {
+    name: "licm",
+    has_work: |unit| unit.survey.census.contains(Census::LOOPS | Census::MEMORY),
+    run: |unit| pin_joins::around(unit.module, || unit.run_llvm(&[Llvm::Licm])),
+};
 
 pub(crate) const SROA: Pass = Pass {
     name: "sroa",
@@ -48,6 +60,13 @@ pub(crate) const UNROLL_SMALL: Pass = Pass {
     name: "unroll-small-loops",
     has_work: |unit| unit.survey.census.contains(Census::LOOPS),
     run: |unit| unit.run_llvm(&[Llvm::UnrollSmall]),
+};
+
+/// The same for longer ones, and for those with branches.
+pub(crate) const UNROLL_COUNTED: Pass = Pass {
+    name: "unroll-counted-loops",
+    has_work: |unit| unit.survey.census.contains(Census::LOOPS),
+    run: |unit| unit.run_llvm(&[Llvm::UnrollCounted]),
 };
 
 pub(crate) const UNROLL: Pass = Pass {

@@ -25,7 +25,7 @@ pub enum Status {
 pub enum Severity {
     Error,
     Warning,
-    /// More about the message before it.
+    /// More about the message before it, or a remark of the optimizer's.
     Note,
     /// Summaries and timings.
     Info,

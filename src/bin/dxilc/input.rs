@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use dxilc::{Compiler, Form, Options, Output, Stage};
 use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
-use crate::failure::{Failure, Message, Result};
+use crate::failure::{Failure, Message, Result, Severity};
 use crate::{files, foreign, values};
 
 /// The extensions that tell a stage by themselves.
@@ -284,6 +284,15 @@ impl Input {
         let late =
             output.into_iter().flat_map(Output::warnings).map(|warning| self.place(warning.into()));
         self.warnings.iter().cloned().chain(late).collect()
+    }
+
+    pub fn remarks(&self, output: &Output) -> Vec<Message> {
+        // There may be thousands, so none quotes its line.
+        let remarks = output
+            .remarks()
+            .iter()
+            .map(|it| Message { severity: Some(Severity::Note), ..it.into() });
+        remarks.map(|it| if it.file.is_some() { it } else { it.in_file(&self.path) }).collect()
     }
 
     pub fn failure(&self, error: dxilc::Error) -> Failure {

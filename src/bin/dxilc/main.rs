@@ -16,6 +16,7 @@ mod op_files;
 mod options;
 mod report;
 mod response_files;
+mod statistics;
 mod values;
 
 use std::ffi::OsString;

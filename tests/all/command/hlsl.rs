@@ -244,3 +244,15 @@ fn a_static_array_starts_as_zeros() {
     folder.run("-T cs_6_0 b.hlsl -Fo b.dxil", 0);
     assert_has(&folder.listing("b.dxil"), "store i32 0,");
 }
+
+#[test]
+fn an_index_that_is_a_float_stays_non_uniform() {
+    let folder = Folder::new();
+    folder.write(
+        "a.hlsl",
+        "Texture2D all[] : register(t0);
+        float4 main(float at : AT) : SV_Target { return all[NonUniformResourceIndex(at)].Load(0); }",
+    );
+    folder.run("a.hlsl -T ps_6_0 -o a.dxil", 0);
+    assert_has(&folder.listing("a.dxil"), ", i1 true)  ; CreateHandle");
+}

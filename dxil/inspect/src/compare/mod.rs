@@ -9,7 +9,7 @@ use std::fmt;
 
 use dxilc_container::RootSignature;
 use dxilc_ops::OpTable;
-pub use operations::{op_counts, operations};
+pub use operations::{Memory, memory, op_counts, operations};
 use serde::Serialize;
 
 use crate::reflect::{Reflection, properties_text};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use dxilc_bitcode::{BinaryOp, CastOp, Instruction, Module, Op, Type, TypeId, Value};
+use dxilc_container::TypeSizes;
 use dxilc_ops::OpTable;
 
 use crate::shader::called_op;
@@ -25,6 +26,36 @@ pub fn op_counts(module: &Module, ops: &OpTable) -> BTreeMap<String, u64> {
         *counts.entry(name(module, ops, instruction, operands)).or_default() += 1;
     }
     counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
+}
+
+/// The bytes that a module's variables take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Of each thread.
+    pub private: u64,
+    /// Tables.
+    pub constant: u64,
+    pub group_shared: u64,
+}
+
+pub fn memory(module: &Module) -> Memory {
+    let sizes = TypeSizes::of(module);
+    let mut memory = Memory { group_shared: sizes.group_shared_bytes(module), ..Memory::default() };
+    for global in
+        module.globals.iter().filter(|it| it.address_space == 0 && it.initializer.is_some())
+    {
+        let total = if global.constant { &mut memory.constant } else { &mut memory.private };
+        *total = total.saturating_add(sizes.size(global.ty));
+    }
+    for (instruction, _) in instructions(module) {
+        if let (Op::Alloca { .. }, &Type::Pointer { pointee, .. }) =
+            (instruction.op, &module[instruction.ty])
+        {
+            memory.private = memory.private.saturating_add(sizes.size(pointee));
+        }
+    }
+    memory
 }
 
 fn instructions(module: &Module) -> impl Iterator<Item = (&Instruction, &[Value])> {

@@ -114,6 +114,8 @@ struct Walk<'c> {
     members: Ballot<'c>,
     first: Value<'c>,
     count: Value<'c>,
+    /// This lane, if the others are a cluster around it.
+    in_cluster: Option<Value<'c>>,
 }
 
 impl<'c> Walk<'c> {
@@ -125,8 +127,15 @@ impl<'c> Walk<'c> {
         value: Value<'c>,
         identity: Value<'c>,
     ) -> Value<'c> {
-        let [_, total] = code.repeat([code.word(0), identity], |[round, total]| {
-            let lane = code.add(self.first, round);
+        // A lane may start from its own value, unless the order would make the lanes round differently.
+        let rounds = value.ty().is_float() && matches!(combine, Combine::Sum | Combine::Product);
+        let own = self.in_cluster.filter(|_| !rounds);
+        if self.count.as_int() == Some(1) {
+            return value;
+        }
+        let start = own.map_or([code.word(0), identity], |_| [code.word(1), value]);
+        let [_, total] = code.repeat(start, |[round, total]| {
+            let lane = code.xor(own.unwrap_or(self.first), round);
             let with_lane =
                 combine.apply(code, total, code.call(Intrinsic::WaveReadLane, &[value, lane]));
             let next = code.plus(round, 1);
@@ -187,6 +196,7 @@ impl<'c> Lowerer<'_, 'c> {
             members: Ballot::active(code),
             first: code.word(0),
             count: code.call(Intrinsic::LaneCount, &[]),
+            in_cluster: None,
         };
         if matches!(
             operation,
@@ -196,7 +206,11 @@ impl<'c> Lowerer<'_, 'c> {
         }
         match operation {
             ClusteredReduce => {
-                walk.count = code.word(self.constant_word(inst.word(6)?)?.clamp(1, 128));
+                let size = self.constant_word(inst.word(6)?)?.clamp(1, 128);
+                (walk.count, walk.in_cluster) = (code.word(size), Some(lane));
+                if size <= 32 {
+                    walk.members = Ballot([code.pick(&walk.members.0, code.shr_by(lane, 5)); 4]);
+                }
                 walk.first = code.and(lane, code.negate(walk.count));
             }
             InclusiveScan | PartitionedInclusiveScanEXT => {

@@ -285,8 +285,18 @@ impl<'m, 'c> Code<'m, 'c> {
         call
     }
 
-    /// Lane `index` of `lanes`, for a dynamic index. One out of range gives the first.
+    /// Lane `index` of `lanes`, for a dynamic index. One out of range gives any of them.
     pub fn pick(&self, lanes: &[Value<'c>], index: Value<'c>) -> Value<'c> {
+        // From here on, a test for each bit of the index is less than one for each lane.
+        if lanes.len() >= 8 {
+            let mut lanes = lanes.to_vec();
+            for bit in 0..lanes.len().next_power_of_two().ilog2() {
+                let is_set = self.is_nonzero(self.mask(index, 1 << bit));
+                let halve = |pair: &[Value<'c>]| self.select(is_set, pair[pair.len() - 1], pair[0]);
+                lanes = lanes.chunks(2).map(halve).collect();
+            }
+            return lanes[0];
+        }
         let rest = lanes.iter().enumerate().skip(1);
         rest.fold(lanes[0], |chosen, (place, &lane)| {
             self.select(self.equals(index, place as u64), lane, chosen)

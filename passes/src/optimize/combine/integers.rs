@@ -25,6 +25,25 @@ fn multiplied(value: Value<'_>) -> Option<(Value<'_>, u64)> {
     with_constant(value, Mul).or_else(shifted)
 }
 
+/// The `x` of `x / c * c + x % c`.
+fn rejoined(sum: Value<'_>) -> Option<Value<'_>> {
+    [(0, 1), (1, 0)].into_iter().find_map(|(product, remainder)| {
+        let (quotient, factor) = multiplied(sum.operand(product))?;
+        [(UDiv, URem), (SDiv, SRem)].into_iter().find_map(|(divide, leave)| {
+            let parts = with_constant(quotient, divide).filter(|it| it.1 == factor)?;
+            (with_constant(sum.operand(remainder), leave)? == parts).then_some(parts.0)
+        })
+    })
+}
+
+/// The `x` and `a * b` of `x / a / b`, without a sign.
+fn divided_twice(quotient: Value<'_>) -> Option<(Value<'_>, u64)> {
+    let (inner, second) = with_constant(quotient, UDiv)?;
+    let (x, first) = with_constant(inner, UDiv).filter(|_| inner.has_one_use())?;
+    let most = u64::MAX >> (64 - quotient.ty().bits());
+    first.checked_mul(second).filter(|divisor| (1..=most).contains(divisor)).map(|it| (x, it))
+}
+
 /// The operand of a boolean negation.
 fn inverted(value: Value<'_>) -> Option<Value<'_>> {
     with_constant(value, Xor).filter(|it| it.1 == 1 && value.ty().bits() == 1).map(|it| it.0)
@@ -68,6 +87,7 @@ impl<'c> Combiner<'_, 'c> {
             return None;
         }
         match opcode {
+            Add if let Some(whole) = rejoined(instruction) => Some(whole),
             Add | Sub => {
                 let (inner, second) = added(instruction)?;
                 let (x, first) = added(inner)?;
@@ -87,6 +107,9 @@ impl<'c> Combiner<'_, 'c> {
                 }
                 let (x, first) = with_constant(inner, opcode)?;
                 Some(at().binary(opcode, x, at().with(opcode, ty.int(first), second)))
+            }
+            UDiv if let Some((x, divisor)) = divided_twice(instruction) => {
+                Some(at().with(UDiv, x, divisor))
             }
             UDiv | URem | SDiv | SRem => {
                 let (x, divisor) =
@@ -150,6 +173,9 @@ impl<'c> Combiner<'_, 'c> {
     fn right_shift(&self, instruction: Value<'c>) -> Option<Value<'c>> {
         let bits = u64::from(instruction.ty().bits());
         let (inner, count) = with_constant(instruction, LShr).filter(|it| it.1 < bits)?;
+        if inner.unsigned_max(self.module) >> count == 0 {
+            return Some(instruction.ty().zero());
+        }
         if let Some((x, first)) = with_constant(inner, LShr).filter(|it| it.1 < bits - count) {
             return Some(self.at(instruction).with(LShr, x, first + count));
         }

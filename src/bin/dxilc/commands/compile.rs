@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use dxilc::{Compiler, Form, Options, Output};
+use dxilc::{Compiler, Form, Optimization, Options, Output};
 
 use super::build::BuildFlags;
 use super::outputs::{Job, Product};
 use crate::failure::{Failure, Message, Result, Severity, Status};
 use crate::input::Reader;
 use crate::report::Reporter;
-use crate::{batch, files};
+use crate::{batch, files, statistics};
 
 #[derive(Args)]
 #[group(skip)]
@@ -29,6 +29,12 @@ pub struct Arguments {
     /// Prints the time that each step takes
     #[arg(long, conflicts_with = "emit")]
     time_passes: bool,
+    /// Prints what the optimizer did and could not do, by source line
+    #[arg(long, conflicts_with = "emit")]
+    remarks: bool,
+    /// Prints operations by kind and memory, before and after optimizing
+    #[arg(long, conflicts_with = "emit")]
+    stats: bool,
     /// How many files to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -60,27 +66,28 @@ struct Setup {
 
 /// What a job has to say besides its failure. It is shown later, in the order of the jobs.
 #[derive(Default)]
-struct Remarks {
+struct Said {
     warnings: Vec<Message>,
-    timings: Option<String>,
+    information: Vec<Message>,
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let mut options = arguments.build.to_options()?;
     options.record_timings = arguments.time_passes;
+    options.record_remarks = arguments.remarks;
     let setup = Setup { reader: arguments.build.flags.to_reader(&options), options };
     let jobs = arguments.plan(&setup.reader)?;
 
     let (mut status, mut failed) = (Status::Success, 0);
     let work = |compiler: &mut Compiler, job: &Job| {
-        let mut remarks = Remarks::default();
-        let result = arguments.run_job(compiler, job, &setup, &mut remarks);
-        (remarks, result.map_err(|failure| failure.in_file(&job.input)))
+        let mut said = Said::default();
+        let result = arguments.run_job(compiler, job, &setup, &mut said);
+        (said, result.map_err(|failure| failure.in_file(&job.input)))
     };
     let show_progress = !arguments.quiet && reporter.is_for_people();
-    batch::run(&jobs, arguments.jobs, show_progress, work, |(remarks, result)| {
-        reporter.show(Severity::Warning, &remarks.warnings);
-        remarks.timings.iter().for_each(|timings| reporter.note(timings));
+    batch::run(&jobs, arguments.jobs, show_progress, work, |(said, result)| {
+        reporter.show(Severity::Warning, &said.warnings);
+        reporter.show(Severity::Info, &said.information);
         if let Err(failure) = result {
             reporter.failure(&failure);
             status = status.max(failure.status);
@@ -121,7 +128,7 @@ impl Arguments {
         compiler: &mut Compiler,
         job: &Job,
         setup: &Setup,
-        remarks: &mut Remarks,
+        said: &mut Said,
     ) -> Result<()> {
         let Setup { options, reader } = setup;
         let BuildFlags { outputs, flags, .. } = &self.build;
@@ -134,9 +141,21 @@ impl Arguments {
             Some(Text::Legal) => (input.emit(compiler, options, Form::Legal)?, None),
             Some(Text::Dxil) | None => (String::new(), Some(input.compile(compiler, options)?)),
         };
-        remarks.warnings = self.build.sift_warnings(input.warnings(output.as_ref()))?;
+        said.warnings = self.build.sift_warnings(input.warnings(output.as_ref()))?;
         if let Some(output) = &output {
-            remarks.timings = self.time_passes.then(|| timing_table(output, &job.input));
+            said.information = input.remarks(output);
+            if self.stats {
+                let mut plain = options.clone();
+                plain.optimization = Optimization::O0;
+                let before = input.compile(compiler, &plain)?;
+                let ops = flags.op_files.to_table()?;
+                let table = statistics::table([before.bytes(), output.bytes()], &ops)?;
+                said.information
+                    .push(Message::new(format!("{}:\n{table}", files::name_of(&job.input))));
+            }
+            if self.time_passes {
+                said.information.push(Message::new(timing_table(output, &job.input)));
+            }
             self.build.validate_if_asked(output)?;
         }
         let mut contents = Vec::new();

@@ -7,6 +7,7 @@
 //! - Wave operations rely on maximal reconvergence, and stay out of switches, where that is unspecified.
 //! - Derivatives stand only where all four lanes of a quad are active.
 
+mod aliases;
 mod expressions;
 mod memory;
 mod searches;
@@ -139,7 +140,10 @@ pub fn generate(seed: u64) -> String {
         true => "layout(location = 0) out uint colour;".into(),
         false => format!("layout(local_size_x = {GROUP_SIZE}) in;"),
     });
-    let resources = g.declare_memory();
+    let mut resources = g.declare_memory();
+    if !fragment {
+        resources += &g.declare_aliases();
+    }
     g.line("float tame(float x) { return floor(clamp(x, -32.0, 32.0) * 4.0) * 0.25; }");
     for _ in 0..g.random.below(g.size) {
         g.function();

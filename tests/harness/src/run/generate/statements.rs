@@ -97,6 +97,8 @@ impl Generator {
         self.leave_scope(outer);
         if self.fragment {
             self.discards();
+        } else {
+            self.aliasing_loop(1);
         }
         self.line("results[id] = hash;");
         self.close("}");
