@@ -18,10 +18,13 @@ fn bindings_match_dxcs_whatever_the_rounding_and_the_components() {
     folder.run("compare a.ps.hlsl --must-match bindings", 0);
 }
 
-/// For each stage: its profile, a shader with the macro `CHANGE`, and pairs of a definition that
-/// changes the results and a place where that shows.
+/// A definition that changes the results, and a place where that shows.
 #[cfg(feature = "run")]
-const SHADERS: [(&str, &str, &[(&str, &str)]); 3] = [
+type Change = (&'static str, &'static str);
+
+/// For each stage: its profile, and a shader with the macro `CHANGE`.
+#[cfg(feature = "run")]
+const SHADERS: [(&str, &str, &[Change]); 3] = [
     (
         "cs_6_6",
         "struct Item { float weight; uint count; };

@@ -57,6 +57,9 @@ pub(super) struct Emitter<'p> {
     is_too_large: bool,
 }
 
+/// A parameter, with the class and the type of what it points to if it is passed by reference.
+type Passed<'v> = (&'v Rc<Variable>, Option<(StorageClass, Id)>);
+
 impl<'p> Emitter<'p> {
     pub fn new(program: &'p Program, tokens: &'p Tokens<'p>) -> Self {
         let mut emitter = Self {
@@ -265,14 +268,7 @@ impl<'p> Emitter<'p> {
         Ok(())
     }
 
-    /// A parameter with a class and a pointee is a pointer.
-    fn function(
-        &mut self,
-        id: Id,
-        result: &Type,
-        parameters: &[(&Rc<Variable>, Option<(StorageClass, Id)>)],
-        body: &[Statement],
-    ) {
+    fn function(&mut self, id: Id, result: &Type, parameters: &[Passed<'_>], body: &[Statement]) {
         let mut types = vec![self.value_type(result)];
         for (variable, pointer) in parameters {
             types.push(match *pointer {
