@@ -23,10 +23,12 @@ constexpr size_t FunctionBudget = 100000;
 // Of a texel.
 constexpr unsigned StatusField = 4;
 
-bool tests_at_top(const Loop &loop) {
+// With several exit blocks, the way around the loop would cross paths that dxil-spirv cannot always nest.
+bool has_plain_shape(const Loop &loop) {
   const BasicBlock *latch = loop.getLoopLatch();
   return latch != nullptr && loop.getLoopPredecessor() != nullptr && !loop.isLoopExiting(latch) &&
-         loop.isLoopExiting(loop.getHeader()) && isa<BranchInst>(loop.getHeader()->getTerminator());
+         loop.getUniqueExitBlock() != nullptr && loop.isLoopExiting(loop.getHeader()) &&
+         isa<BranchInst>(loop.getHeader()->getTerminator());
 }
 
 // What the test hands on becomes a phi. A status, a pointer or a ray query must be seen where it is used.
@@ -37,17 +39,6 @@ bool hands_on_numbers(const Loop &loop) {
     const bool is_number = (I.getType()->isIntegerTy() || I.getType()->isFloatingPointTy()) && !is_status;
     return (I.mayWriteToMemory() || !is_number) && !is_hoisted && I.isUsedOutsideOfBlock(loop.getHeader());
   });
-}
-
-// The way around the loop would cross an exit that leads elsewhere, which dxil-spirv cannot always nest.
-bool has_one_end(const Loop &loop) {
-  SmallVector<BasicBlock *, 4> exits;
-  loop.getExitBlocks(exits);
-  const auto meets_all = [&](const BasicBlock *end) {
-    return all_of(exits, [&](const BasicBlock *exit) { return exit == end || exit->getSingleSuccessor() == end; });
-  };
-  const BasicBlock *after_first = exits.front()->getSingleSuccessor();
-  return meets_all(exits.front()) || (after_first != nullptr && meets_all(after_first));
 }
 
 // Rotation needs blocks and phis on a loop's edges, and leaves them behind.
@@ -69,8 +60,7 @@ PreservedAnalyses RotateSmallTests::run(Function &F, FunctionAnalysisManager &an
   DominatorTree tree(F);
   LoopInfo loops(tree);
   auto chosen = loops.getLoopsInPreorder();
-  erase_if(chosen,
-           [](const Loop *loop) { return !tests_at_top(*loop) || !has_one_end(*loop) || !hands_on_numbers(*loop); });
+  erase_if(chosen, [](const Loop *loop) { return !has_plain_shape(*loop) || !hands_on_numbers(*loop); });
   chosen.truncate(std::min(chosen.size(), FunctionBudget / F.size()));
   if (chosen.empty()) {
     return PreservedAnalyses::all();

@@ -57,7 +57,7 @@ dxilc_test_listing::each_file!("tests/run", check);
 #[test]
 fn generated_shaders() {
     // The last ones have shapes that dxil-spirv gets wrong unless they are legalized.
-    for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276]) {
+    for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276, 20488, 21090]) {
         run(&format!("seed {seed}"), &generate(seed), Level::ALL, Route::DxilSpirv)
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }

@@ -4,7 +4,8 @@
 //! takes that, but dxil-spirv then makes invalid SPIR-V, and lanes are lost.
 //!
 //! It also fails on a switch whose cases meet before they fall into another, or are reached from other
-//! code; on one that heads a loop or leaves one; and on one of 64 bits. Those become trees of branches.
+//! code; on one that heads a loop or leaves one; on several that are left early for one place; and on one of
+//! 64 bits. Those become trees of branches.
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
@@ -13,7 +14,7 @@ use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{
     BasicBlock, BlockExt, Census, FunctionExt, FunctionValue, Opcode, Pass as Llvm, Value,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) const PASS: Pass = Pass {
     name: "join-fall-throughs",
@@ -94,12 +95,38 @@ fn leaves_loop(cfg: &Cfg<'_>) -> bool {
     })
 }
 
+/// Whether the cases of two switches may branch out to one block, as the copies of a loop with a `return` do.
+fn share_a_way_out(cfg: &Cfg<'_>) -> bool {
+    // By rank: the switch in one of whose cases a block lies.
+    let mut switches = vec![None; cfg.order.len()];
+    let mut left_for = FxHashMap::default();
+    cfg.order.iter().enumerate().skip(1).any(|(rank, &block)| {
+        let above = cfg.dominator(block);
+        let is_case = ends_in_switch(&above) && block.predecessors().all(|from| from == above);
+        switches[rank] = if is_case { Some(above) } else { switches[cfg.rank(above)] };
+        let Some(switch) = switches[rank].filter(|_| block.successors().count() == 2) else {
+            return false;
+        };
+        let is_outside = |&to: &_| {
+            cfg.dominates(cfg.dominator(to), switch) && switch.successors().all(|case| case != to)
+        };
+        block
+            .successors()
+            .filter(is_outside)
+            .any(|to| *left_for.entry(to).or_insert(switch) != switch)
+    })
+}
+
 fn lower_tangled(unit: &mut Unit<'_, '_>) -> bool {
     let mut changed = false;
     for function in unit.module.definitions() {
         let cfg = Cfg::of(function);
         let mut switches = cfg.order.iter().copied().filter(ends_in_switch);
-        if switches.any(|switch| is_unfit(switch, &cfg)) || has_tangle(&cfg) || leaves_loop(&cfg) {
+        if switches.any(|switch| is_unfit(switch, &cfg))
+            || has_tangle(&cfg)
+            || leaves_loop(&cfg)
+            || share_a_way_out(&cfg)
+        {
             changed |= unit.optimizer.run(function, &[Llvm::LowerSwitch]);
         }
     }
