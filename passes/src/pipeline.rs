@@ -32,11 +32,8 @@ const OPTIMIZE: &[Step] = {
     const DEAD_CODE: Pass = remove_dead_code::PASS;
     const AFTER_UNROLLING: &[&Pass] =
         &[&COMBINE, &SROA, &SIMPLIFY_CFG, &COMBINE, &REPEATS, &EARLY_CSE];
-    const FOLD: Step = Step(
-        O2,
-        &[&fold_branches::PASS],
-        &[&COMBINE, &DEAD_CODE, &SIMPLIFY_CFG, &COMBINE, &REPEATS],
-    );
+    const FOLD: Step =
+        Step(O2, &[&fold_branches::PASS], &[&COMBINE, &ADCE, &SIMPLIFY_CFG, &COMBINE, &REPEATS]);
     &[
         Step(O0, &[&mark_invariant::PASS, &DEAD_CODE], &[]),
         Step(O1, &[&forward_copies::PASS], &[&DEAD_CODE]),

@@ -20,7 +20,7 @@ reshaping_passes! {
     SIMPLIFY_CFG = "simplifycfg", SimplifyCfg, if Census::BRANCHES;
     SCCP = "sccp", Sccp, if Census::BRANCHES;
     GVN = "gvn", Gvn, if Census::empty();
-    ADCE = "adce", Adce, if Census::LOOPS;
+    ADCE = "adce", Adce, if Census::BRANCHES;
 }
 
 /// It copies no convergent call, and leaves the latch as the place where lanes meet.

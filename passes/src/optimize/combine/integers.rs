@@ -1,6 +1,6 @@
 //! Rules for integers, booleans and conversions, beyond those of LLVM's `instsimplify`.
 
-use super::{Combiner, erase_with_operands};
+use super::Combiner;
 use dxilc_llvm_glue::{IntPredicate, Opcode, Opcode::*, Value};
 use dxilc_shader_ir::Intrinsic;
 
@@ -238,7 +238,7 @@ impl<'c> Combiner<'_, 'c> {
         branch.set_successor(0, no);
         branch.set_successor(1, yes);
         if !negation.is_used() {
-            erase_with_operands(negation);
+            self.erase_with_operands(negation);
         }
         Some(branch)
     }

@@ -16,6 +16,7 @@ use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 pub(crate) const PASS: Pass = Pass { name: "combine", has_work: |_| true, run };
 
@@ -23,6 +24,8 @@ struct Combiner<'a, 'c> {
     editor: Editor<'a, 'c>,
     survey: &'a Survey<'c>,
     void: Type<'c>,
+    /// Whether the operand of a phi has died, and is still there.
+    has_leftovers: Cell<bool>,
 }
 
 impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
@@ -34,8 +37,12 @@ impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
 }
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
-    let combiner =
-        Combiner { editor: unit.editor(), survey: unit.survey, void: unit.module.context().void() };
+    let combiner = Combiner {
+        editor: unit.editor(),
+        survey: unit.survey,
+        void: unit.module.context().void(),
+        has_leftovers: Cell::new(false),
+    };
     let mut changed = false;
     for function in unit.module.definitions() {
         let mut visit = |instruction| changed |= combiner.visit(instruction);
@@ -46,6 +53,9 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             function.instructions().for_each(&mut visit);
         }
     }
+    if combiner.has_leftovers.get() {
+        super::remove_dead_code::run(unit);
+    }
     Ok(changed)
 }
 
@@ -55,7 +65,7 @@ impl<'c> Combiner<'_, 'c> {
             match instruction.opcode() {
                 Some(Opcode::Br) => return self.branch_on_negation(instruction).is_some(),
                 _ if instruction.ty() == self.void || !instruction.is_removable() => return false,
-                _ => erase_with_operands(instruction),
+                _ => self.erase_with_operands(instruction),
             }
             return true;
         }
@@ -64,7 +74,7 @@ impl<'c> Combiner<'_, 'c> {
             changed = true;
             let is_new = better.is_instruction() && !better.is_used();
             instruction.replace_uses(better);
-            erase_with_operands(instruction);
+            self.erase_with_operands(instruction);
             if !is_new {
                 break;
             }
@@ -115,20 +125,24 @@ impl<'c> Combiner<'_, 'c> {
         self.editor.in_place_of(instruction);
         &self.editor
     }
-}
 
-/// Rules ask whether a value has one use, so what has died must go at once.
-fn erase_with_operands(instruction: Value<'_>) {
-    let mut dead = SmallVec::<[Value<'_>; 8]>::from_slice(&[instruction]);
-    while let Some(instruction) = dead.pop() {
-        // A phi's operand may lie ahead, where the walk is about to go.
-        let is_phi = instruction.opcode() == Some(Opcode::Phi);
-        let operands: SmallVec<[Value<'_>; 8]> =
-            instruction.operands().filter(|it| !is_phi && it.is_instruction()).collect();
-        instruction.erase();
-        for operand in operands {
-            if !operand.is_used() && operand.is_removable() && !dead.contains(&operand) {
-                dead.push(operand);
+    /// Rules ask whether a value has one use, so what has died must go at once.
+    fn erase_with_operands(&self, instruction: Value<'c>) {
+        let mut dead = SmallVec::<[Value<'_>; 8]>::from_slice(&[instruction]);
+        while let Some(instruction) = dead.pop() {
+            let is_phi = instruction.opcode() == Some(Opcode::Phi);
+            let operands: SmallVec<[Value<'_>; 8]> = instruction
+                .operands()
+                .filter(|&it| it.is_instruction() && it != instruction)
+                .collect();
+            instruction.erase();
+            for operand in operands.into_iter().filter(|it| !it.is_used() && it.is_removable()) {
+                // A phi's operand may lie ahead, where the walk is about to go.
+                if is_phi {
+                    self.has_leftovers.set(true);
+                } else if !dead.contains(&operand) {
+                    dead.push(operand);
+                }
             }
         }
     }
