@@ -98,6 +98,7 @@ const LEGALIZE: &[(Reason, &Pass)] = &[
     (Workaround, &join_fall_throughs::PASS),
     (Required, &replace_undefined::PASS),
     (Workaround, &remove_self_phis::PASS),
+    (Workaround, &copy_wave_operands::PASS),
     (Workaround, &protect_loop_phis::PASS),
     (Workaround, &swap_negated_branches::PASS),
     (Workaround, &mark_uneven_copies::PASS),

@@ -1,6 +1,7 @@
 //! Passes that rewrite valid DXIL because some reader of it has a fault. Each names that reader.
 //! None runs without [`Options::workarounds`](crate::Options::workarounds).
 
+pub(crate) mod copy_wave_operands;
 #[cfg(feature = "pipelines")]
 pub(crate) mod crossings;
 pub(crate) mod join_fall_throughs;
