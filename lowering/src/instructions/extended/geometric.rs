@@ -36,8 +36,15 @@ impl<'c> Lowerer<'_, 'c> {
                 self.map(inst, FIRST, |[normal]| code.select(faces, normal, code.fneg(normal)))
             }
             Glsl::Reflect => {
-                let scale = code.scale(code.dot(&first, &self.numbers(inst, FIRST + 1)?), -2.0);
-                self.map(inst, FIRST, |[incident, normal]| code.mad(normal, scale, incident))
+                // Lighting reflects `-L`. With the sign outside, `dot(N, L)` is the one that it has.
+                let positive: Option<Lanes<'c>> =
+                    first.iter().map(|&it| code.negated(it)).collect();
+                let (incident, normal) =
+                    (positive.as_ref().unwrap_or(&first), self.numbers(inst, FIRST + 1)?);
+                let scale = code.scale(code.dot(incident, &normal), -2.0);
+                let lanes = incident.iter().zip(normal).map(|(&a, b)| code.mad(b, scale, a));
+                let signed = lanes.map(|it| if positive.is_some() { code.fneg(it) } else { it });
+                self.define(inst, &signed.collect::<Lanes<'c>>())
             }
             _ => {
                 let cosine = code.dot(&first, &self.numbers(inst, FIRST + 1)?);

@@ -68,6 +68,12 @@ impl<'c> Code<'_, 'c> {
         self.fsub(self.float_like(a, -0.0), a)
     }
 
+    /// The operand of what `fneg` made, where the sign of a zero does not matter.
+    pub fn negated(&self, a: Value<'c>) -> Option<Value<'c>> {
+        let is_difference = self.relaxed.get() && a.opcode() == Some(Opcode::FSub);
+        (is_difference && a.operand(0).as_float() == Some(0.0)).then(|| a.operand(1))
+    }
+
     pub fn scale(&self, a: Value<'c>, factor: f64) -> Value<'c> {
         self.fmul(a, self.float_like(a, factor))
     }

@@ -95,9 +95,10 @@ impl<'c> Combiner<'_, 'c> {
             FDiv => self.quotient(instruction, a, b),
             FSub if a == b => Some(a.ty().zero()),
             FNeg | FAdd | FSub | FMul if opcode == FNeg || a.is_constant() || b.is_constant() => {
-                self.fold_constants(instruction)
+                self.fold_constants(instruction).or_else(|| self.join_scales(instruction))
             }
-            FMul => None,
+            FMul if a == b => self.square_of_length(a),
+            FMul => self.join_scales(instruction),
             _ => self
                 .cancel(instruction, opcode, a, b)
                 .or_else(|| self.factor(instruction, opcode, a, b)),
@@ -246,6 +247,11 @@ impl<'c> Combiner<'_, 'c> {
                 parts(a, FAdd)?.into_iter().find_map(|(rest, term)| Some((rest, joined(term)?)))?;
             Some(self.at(instruction).fadd(rest, product))
         })
+    }
+
+    fn square_of_length(&self, root: Value<'c>) -> Option<Value<'c>> {
+        let is_root = self.intrinsic_of(root) == Some(Intrinsic::Sqrt) && root.is_relaxed();
+        is_root.then(|| root.operand(0)).filter(|&it| self.is_never_below_zero(it, 3))
     }
 
     fn quotient(&self, instruction: Value<'c>, a: Value<'c>, b: Value<'c>) -> Option<Value<'c>> {

@@ -54,7 +54,7 @@ impl<'c> Combiner<'_, 'c> {
     }
 
     /// As `is_never_negative`, but -0 counts too.
-    fn is_never_below_zero(&self, value: Value<'c>, depth: u32) -> bool {
+    pub(super) fn is_never_below_zero(&self, value: Value<'c>, depth: u32) -> bool {
         let holds = |at| depth > 0 && self.is_never_below_zero(value.operand(at), depth - 1);
         let is_bound = |at| value.operand(at).as_float().is_some_and(|it| it >= 0.0);
         match (value.opcode(), self.intrinsic_of(value)) {
@@ -63,6 +63,10 @@ impl<'c> Combiner<'_, 'c> {
             (Some(Opcode::FSub), _) => {
                 value.operand(0).as_float().is_some_and(|it| it >= 1.0)
                     && self.intrinsic_of(value.operand(1)) == Some(Saturate)
+            }
+            (_, Some(Dot2 | Dot3 | Dot4)) => {
+                let length = value.arguments().len() / 2;
+                (0..length).all(|at| value.operand(at) == value.operand(length + at))
             }
             (_, Some(FMax)) => is_bound(0) || is_bound(1),
             (Some(Opcode::FAdd | Opcode::FMul), _) | (_, Some(FMin)) => holds(0) && holds(1),
@@ -114,7 +118,8 @@ impl<'c> Combiner<'_, 'c> {
                 || [a, b].iter().any(|it| matches!(it.as_float(), Some(0.0 | 1.0)))
         };
         if !pairs().any(|pair| is_plain(&pair)) {
-            return self.dot_of_negations(call);
+            self.match_mirrored_dot(call);
+            return self.dot_of_negations(call).or_else(|| self.dot_of_unit_vector(call));
         }
         let editor = self.at(call);
         let (plain, rest): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = pairs().partition(is_plain);
@@ -150,10 +155,14 @@ impl<'c> Combiner<'_, 'c> {
                 side.iter_mut().for_each(|it| *it = negated(*it).unwrap_or(*it));
             }
         }
-        let dot = || Some(self.at(call).math(self.intrinsic_of(call)?, &arguments));
+        let dot = || {
+            let dot = self.at(call).math(self.intrinsic_of(call)?, &arguments);
+            self.match_mirrored_dot(dot);
+            Some(self.dot_of_unit_vector(dot).inspect(|_| dot.erase()).unwrap_or(dot))
+        };
         match sides {
             2 => dot(),
-            1 if dies => dot().map(|dot| self.negate(dot)),
+            1 if dies => dot().map(|dot| self.at(call).negate(dot)),
             _ => None,
         }
     }

@@ -9,14 +9,16 @@ mod constants;
 mod floats;
 mod integers;
 mod math;
+mod vectors;
 
 use crate::analysis::survey::Survey;
 use crate::editor::Editor;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Type, Value};
 use dxilc_shader_ir::{Intrinsic, Result};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub(crate) const PASS: Pass = Pass { name: "combine", has_work: |_| true, run };
 
@@ -26,6 +28,8 @@ struct Combiner<'a, 'c> {
     void: Type<'c>,
     /// Whether the operand of a phi has died, and is still there.
     has_leftovers: Cell<bool>,
+    /// The products that `join_scales` has made. Each lies behind the walk.
+    joined: RefCell<FxHashSet<Value<'c>>>,
 }
 
 impl<'a, 'c> std::ops::Deref for Combiner<'a, 'c> {
@@ -42,6 +46,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         survey: unit.survey,
         void: unit.module.context().void(),
         has_leftovers: Cell::new(false),
+        joined: RefCell::default(),
     };
     let mut changed = false;
     for function in unit.module.definitions() {
@@ -135,6 +140,7 @@ impl<'c> Combiner<'_, 'c> {
                 .operands()
                 .filter(|&it| it.is_instruction() && it != instruction)
                 .collect();
+            self.joined.borrow_mut().remove(&instruction);
             instruction.erase();
             for operand in operands.into_iter().filter(|it| !it.is_used() && it.is_removable()) {
                 // A phi's operand may lie ahead, where the walk is about to go.
