@@ -21,6 +21,19 @@ def Element : Type;
 // Overloads that are a struct of the shader's own, passed by pointer or by value.
 def StructPointer : Type;
 def StructValue : Type;
+// An overload that is a matrix of model 6.10. Its type's name states its shape.
+def MatrixObject : Type;
+// The op's second, third or fourth overload, counted from 1.
+class FurtherT<int n> : Type { int position = n; }
+// What a further overload may be: scalars or `MatrixObject`, and the elements of vectors.
+class OverloadSet<list<Type> o, list<Scalar> v = []> {
+  list<Type> overloads = o;
+  list<Scalar> vectorOverloads = v;
+}
+// A vector of a fixed length, of a scalar or of T.
+class VectorOfLength<int n, Type t> : Type { int length = n;  Type element = t; }
+// A pointer into groupshared memory, to a further overload.
+class GroupSharedPointer<FurtherT t> : Type { FurtherT pointee = t; }
 
 // A scalar, or a vector of it that is as long as a vector overload.
 class Lanes<Scalar s> : Type { Scalar element = s; }
@@ -275,6 +288,7 @@ class Op<int n, string c> {
   list<Type> overloads = [];
   list<OverloadSince> laterOverloads = [];
   list<Scalar> vectorOverloads = [];  // elements; all need model 6.9
+  list<OverloadSet> furtherOverloads = [];
   Memory memory = AnyMemory;
   list<Trait> traits = [];
   list<ShaderFlag> flags = [];  // what every call implies, whatever its operands
@@ -317,6 +331,10 @@ class SpirvBinding<string s, int n, string name> {
 }
 class SpirvExtInst<string s, int n, string name> : SpirvBinding<s, n, name>;
 class SpirvOpcode<int n, string name> : SpirvBinding<?, n, name>;
+// The same for a ray-tracing built-in, and for a question to a ray query about either of its hits.
+class SpirvRayBuiltIn<int n, string name> : SpirvBinding<"(built-in)", n, name>;
+class SpirvCandidateHit<int n, string name> : SpirvBinding<"(candidate)", n, name>;
+class SpirvCommittedHit<int n, string name> : SpirvBinding<"(committed)", n, name>;
 
 //===-- Constants that ops take ---------------------------------------------------------------===//
 
@@ -2238,8 +2256,8 @@ def int_Saturate : Direct<"shader.saturate", Saturate>;
 def int_Dot2 : Direct<"shader.dot2", Dot2>;
 def int_Dot3 : Direct<"shader.dot3", Dot3>;
 def int_Dot4 : Direct<"shader.dot4", Dot4>;
-def int_IsNan : Direct<"shader.isnan", IsNaN> { let doc = "For `float` only."; }
-def int_IsInf : Direct<"shader.isinf", IsInf> { let doc = "For `float` only."; }
+def int_IsNan : Direct<"shader.isnan", IsNaN> { let doc = "Not for `double`."; }
+def int_IsInf : Direct<"shader.isinf", IsInf> { let doc = "Not for `double`."; }
 def int_IsFinite : Direct<"shader.isfinite", IsFinite>;
 def int_FirstBitLow : Direct<"shader.firstbit.low", FirstbitLo>;
 def int_FirstBitHigh : Direct<"shader.firstbit.high", FirstbitHi>;
@@ -2562,8 +2580,40 @@ def int_CommittedToWorld : Direct<"shader.query.committed.to.world",
   RayQuery_CommittedObjectToWorld3x4>;
 def int_CommittedToObject : Direct<"shader.query.committed.to.object",
   RayQuery_CommittedWorldToObject3x4>;
+def int_QueryAllocateWith : Direct<"shader.query.allocate.with", AllocateRayQuery2>;
 
-// These have no meaning to any pass. With them, every op up to model 6.8 can be read back from DXIL.
+// A hit object is an `i32` that only these, phis and selects may use. 0 is one that holds nothing.
+def int_OutcomeNothing : Direct<"shader.outcome.nothing", HitObject_MakeNop>;
+def int_OutcomeMissing : Direct<"shader.outcome.missing", HitObject_MakeMiss>;
+def int_OutcomeOfQuery : Direct<"shader.outcome.of.query", HitObject_FromRayQuery>;
+def int_OutcomeWithRecord : Direct<"shader.outcome.with.record", HitObject_SetShaderTableIndex>;
+def int_OutcomeIsMiss : Direct<"shader.outcome.is.miss", HitObject_IsMiss>;
+def int_OutcomeIsHit : Direct<"shader.outcome.is.hit", HitObject_IsHit>;
+def int_OutcomeIsNothing : Direct<"shader.outcome.is.nothing", HitObject_IsNop>;
+def int_OutcomeFlags : Direct<"shader.outcome.flags", HitObject_RayFlags>;
+def int_OutcomeNear : Direct<"shader.outcome.near", HitObject_RayTMin>;
+def int_OutcomeFar : Direct<"shader.outcome.far", HitObject_RayTCurrent>;
+def int_OutcomeRayOrigin : Direct<"shader.outcome.ray.origin", HitObject_WorldRayOrigin>;
+def int_OutcomeRayDirection : Direct<"shader.outcome.ray.direction", HitObject_WorldRayDirection>;
+def int_OutcomeOrigin : Direct<"shader.outcome.origin", HitObject_ObjectRayOrigin>;
+def int_OutcomeDirection : Direct<"shader.outcome.direction", HitObject_ObjectRayDirection>;
+def int_OutcomeToWorld : Direct<"shader.outcome.to.world", HitObject_ObjectToWorld3x4>;
+def int_OutcomeToObject : Direct<"shader.outcome.to.object", HitObject_WorldToObject3x4>;
+def int_OutcomeGeometry : Direct<"shader.outcome.geometry", HitObject_GeometryIndex>;
+def int_OutcomeInstance : Direct<"shader.outcome.instance", HitObject_InstanceIndex>;
+def int_OutcomeCustomIndex : Direct<"shader.outcome.custom.index", HitObject_InstanceID>;
+def int_OutcomePrimitive : Direct<"shader.outcome.primitive", HitObject_PrimitiveIndex>;
+def int_OutcomeKind : Direct<"shader.outcome.kind", HitObject_HitKind>;
+def int_OutcomeRecord : Direct<"shader.outcome.record", HitObject_ShaderTableIndex>;
+def int_Reorder : Direct<"shader.reorder", MaybeReorderThread> { let effects = BarrierEffects; }
+def : Direct<"shader.outcome.record.word", HitObject_LoadLocalRootTableConstant>;
+// These four end in the name of a struct too.
+def : Direct<"shader.outcome.trace", HitObject_TraceRay>;
+def : Direct<"shader.outcome.of.query.with", HitObject_FromRayQueryWithAttrs>;
+def : Direct<"shader.outcome.invoke", HitObject_Invoke>;
+def : Direct<"shader.outcome.attributes", HitObject_Attributes>;
+
+// These have no meaning to any pass. With them, every op up to model 6.9 can be read back from DXIL.
 def : Direct<"shader.isnormal", IsNormal>;
 def : Direct<"shader.smad", IMad>;
 def : Direct<"shader.umad", UMad>;
@@ -2604,7 +2654,7 @@ def : Direct<"shader.wave.partitioned.prefix", WaveMultiPrefixOp>;
 def : Direct<"shader.wave.partitioned.prefix.count", WaveMultiPrefixBitCount>;
 def : Direct<"shader.quad.read.any", QuadReadLaneAt>;
 def : Direct<"shader.quad.vote", QuadVote>;
-def : Direct<"shader.barrier.of.types", BarrierByMemoryType>;
+def int_BarrierOfTypes : Direct<"shader.barrier.of.types", BarrierByMemoryType>;
 def : Direct<"shader.barrier.of.resource", BarrierByMemoryHandle>;
 
 // The `dxil.*` forms are no part of shader IR. They are its intrinsics after the operands that need

@@ -94,7 +94,7 @@ fn open<'a>(bytes: &'a [u8], ops: &Ops) -> Result<dxilc_inspect::Shader<'a>> {
         }
         error => Error::invalid(format_args!("this is no sound DXIL shader: {error}")),
     })?;
-    let (model, newest) = (shader.declared.program.shader_model, ShaderModel::V6_8);
+    let (model, newest) = (shader.declared.program.shader_model, ShaderModel::V6_9);
     if model > dxil::Version::model(newest.0) {
         let model = if model.minor == 15 { "lib_6_x".into() } else { model.to_string() };
         return Err(Error::unsupported(format_args!(

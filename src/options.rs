@@ -24,7 +24,8 @@ pub struct Options {
     pub stage: Option<Stage>,
     /// Without one, the lowest model that the shader needs.
     pub shader_model: Option<ShaderModel>,
-    /// Must not be older than the shader model: model 6.N needs validator 1.N.
+    /// Must not be older than the shader model: model 6.N needs validator 1.N. The default, 1.8,
+    /// rises with a later model.
     pub validator_version: ValidatorVersion,
     /// Which of LLVM's passes run.
     pub optimization: Optimization,
@@ -141,7 +142,9 @@ impl Options {
     pub(crate) fn check(&self) -> Result<()> {
         self.printf.check(&self.ops)?;
         let validator = self.validator_version;
-        if let Some(model) = self.shader_model.filter(|model| model.0 > validator.0) {
+        if let Some(model) = self.shader_model.filter(|model| model.0 > validator.0)
+            && validator != ValidatorVersion::default()
+        {
             let needed = model.minor();
             return Err(Error::options(format_args!(
                 "shader model {model} needs validator version 1.{needed} or later, not {validator}"

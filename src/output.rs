@@ -66,7 +66,7 @@ impl Output {
         }
         if experimental {
             warnings.push(Diagnostic::new(
-                "the shader uses an experimental op, so it has the preview digest, and retail \
+                "the shader uses an experimental op or model, so it has the preview digest, and retail \
                  runtimes refuse it",
             ));
         }

@@ -264,6 +264,14 @@ impl<'c> Translator<'_, 'c> {
             Opcode::Select => Op::Select,
             Opcode::ExtractElement => Op::ExtractElement,
             Opcode::InsertElement => Op::InsertElement,
+            Opcode::ShuffleVector => {
+                let context = self.module.context;
+                let lanes =
+                    source.shuffle_mask().map(|lane| context.word(lane.unwrap_or(0) as u32));
+                let mask = llvm::Value::constant_vector(&Vec::from_iter(lanes));
+                self.gather([mask].into_iter())?;
+                Op::ShuffleVector
+            }
             Opcode::ExtractValue | Opcode::InsertValue => {
                 self.operands.extend(source.aggregate_indices().iter().map(|&i| Value::Index(i)));
                 if opcode == Opcode::ExtractValue { Op::ExtractValue } else { Op::InsertValue }

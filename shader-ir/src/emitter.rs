@@ -132,9 +132,13 @@ impl<'m, 'c> Emitter<'m, 'c> {
                 self.context.float(it.bits())
             }
             ops::Type::Scalar(it) | ops::Type::Lanes(it) => self.context.int(it.bits()),
+            ops::Type::Further(_) | ops::Type::Shared(_) | ops::Type::Vector(..) => {
+                unreachable!("only the intrinsics of op files have such a type")
+            }
             ops::Type::Pointer(_) => self.context.pointer(0),
             ops::Type::Struct(name) => match OP_TABLE.struct_named(name).expect("the table has it")
             {
+                object if object.is_object() => self.i32,
                 row if row.fills_row => self.context.structure(&[overload; 4]),
                 found => {
                     let fields = found.fields.iter().map(|field| self.resolve(&field.ty, overload));

@@ -6,7 +6,7 @@
 
 use crate::{Effects, IntrinsicInfo, Parameter};
 use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue};
-use dxilc_ops::{OpTable, Type};
+use dxilc_ops::{OpTable, Overload, Type};
 
 /// Equal to `OpTable::standard()`, but constant data.
 pub static OP_TABLE: OpTable = include!(concat!(env!("OUT_DIR"), "/op_table.rs"));
@@ -38,11 +38,24 @@ pub fn added_info<'t>(
     table: &'t OpTable,
     function: FunctionValue<'_>,
 ) -> Option<&'t IntrinsicInfo> {
-    let name = Intrinsic::strip_overload(function.name());
+    let name = added_stem(function.name());
     let info =
         table.semantics.intrinsics[Intrinsic::ALL.len()..].iter().find(|it| it.name == name)?;
     let count = info.parameters.last().map_or(0, Parameter::end);
     (function.signature().parameters().len() == count).then_some(info)
+}
+
+/// The name of an op file's intrinsic without its overloads, which may be vectors and matrices too.
+pub fn added_stem(mut name: &str) -> &str {
+    loop {
+        name = Intrinsic::strip_overload(name);
+        match name.rsplit_once('.') {
+            Some((stem, last)) if !name.starts_with("llvm.") && Overload::named(last).is_some() => {
+                name = stem
+            }
+            _ => return name,
+        }
+    }
 }
 
 /// `nomerge` keeps two calls from becoming one whose constant operands are selects.

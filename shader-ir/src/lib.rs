@@ -24,7 +24,7 @@ pub use dxilc_core::{
 pub use dxilc_ops::semantics::{Effects, IntrinsicInfo, Parameter, Role, Use};
 pub use emitter::{Emitter, suffix};
 pub use interface::*;
-pub use intrinsic::{Barrier, Intrinsic, OP_TABLE, added_info, attributes_of, info_of};
+pub use intrinsic::{Barrier, Intrinsic, OP_TABLE, added_info, added_stem, attributes_of, info_of};
 pub use original::{Export, Original};
 pub use resource::*;
 pub use text::{FORMAT_VERSION, read_interface, write_interface};

@@ -29,7 +29,7 @@ pub(super) fn translate<'c>(
                 Type::Array { element, length } => {
                     sized(element)?.array((*length).try_into().ok()?)
                 }
-                Type::Vector { element, length: length @ 1..=16 } => {
+                Type::Vector { element, length: length @ 1..=1024 } => {
                     sized(element).filter(|it| it.bits() > 0)?.vector(*length)
                 }
                 Type::Struct { name, fields, packed: false } => {
@@ -37,6 +37,8 @@ pub(super) fn translate<'c>(
                     let is_handle = matches!(fields[..], [it] if it.kind() == TypeKind::Pointer(0));
                     match name.as_deref().filter(|name| !name.contains('\0')) {
                         Some(HANDLE) if is_handle => context.named_structure(HANDLE, &fields),
+                        // Shader IR has a token in its place.
+                        Some("dx.types.HitObject") if is_handle => context.int(32),
                         // The structs of ops are literal in shader IR, and get their names back later.
                         Some(name) if !name.is_empty() && !name.starts_with("dx.types.") => {
                             let lacks_prefix =

@@ -236,7 +236,7 @@ impl<'a> Derived<'a> {
             });
         }
         let group_shared_bytes = match program.kind {
-            ShaderKind::Mesh => {
+            kind if kind == ShaderKind::Mesh || program.validator >= Version::validator(10) => {
                 TypeSizes::of(module).group_shared_bytes(module).min(u32::MAX.into()) as u32
             }
             _ => 0,

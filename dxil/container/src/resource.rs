@@ -36,6 +36,9 @@ pub struct Resource {
     pub feedback: FeedbackKind,
     pub comparison_sampler: bool,
     pub globally_coherent: bool,
+    /// Writes stay visible when a thread is reordered. From model 6.9.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reorder_coherent: bool,
     pub has_counter: bool,
     pub rasterizer_ordered: bool,
     /// Whether a 64-bit atomic works on this UAV.
@@ -68,6 +71,7 @@ impl Resource {
             feedback: FeedbackKind::MinMip,
             comparison_sampler: false,
             globally_coherent: false,
+            reorder_coherent: false,
             has_counter: false,
             rasterizer_ordered: false,
             atomic64_use: false,
@@ -101,7 +105,8 @@ impl Resource {
             | u32::from(is_uav) << 12
             | u32::from(is_uav && self.rasterizer_ordered) << 13
             | u32::from(is_uav && self.globally_coherent) << 14
-            | u32::from(comparison_or_counter) << 15;
+            | u32::from(comparison_or_counter) << 15
+            | u32::from(is_uav && self.reorder_coherent) << 16;
         let detail = match self.kind {
             _ if self.class == ResourceClass::Cbv => self.cbuffer_size,
             ResourceKind::TBuffer => self.cbuffer_size,
@@ -133,6 +138,7 @@ impl Resource {
             alignment_log2: (basic >> 8 & 0xf) as u8,
             rasterizer_ordered: bit(13),
             globally_coherent: bit(14),
+            reorder_coherent: bit(16),
             comparison_sampler: bit(15) && class == ResourceClass::Sampler,
             has_counter: bit(15) && class == ResourceClass::Uav,
             ..Self::new(class, kind, 0, 0)

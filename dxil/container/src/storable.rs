@@ -27,8 +27,8 @@ pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
     require((Version::model(0)..=Version::model(9)).contains(&model), || {
         format!("shader model {model} is unknown")
     })?;
-    require((Version::validator(0)..=Version::validator(9)).contains(&validator), || {
-        format!("validator version {validator} is not among 1.0 to 1.9")
+    require((Version::validator(0)..=Version::validator(10)).contains(&validator), || {
+        format!("validator version {validator} is not among 1.0 to 1.10")
     })?;
     require(validator.minor >= model.minor, || {
         format!("validator {validator} does not know shader model {model}")

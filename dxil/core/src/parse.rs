@@ -42,5 +42,5 @@ macro_rules! parse {
     };
 }
 
-parse!(ShaderModel, "shader model", 6, 0..=8u8);
-parse!(ValidatorVersion, "validator version", 1, 4..=9u8);
+parse!(ShaderModel, "shader model", 6, 0..=10u8);
+parse!(ValidatorVersion, "validator version", 1, 4..=10u8);

@@ -74,15 +74,16 @@ macro_rules! version {
 }
 
 version! {
-    /// A shader model that dxilc can write, 6.0 to 6.8.
+    /// A shader model that dxilc can write, 6.0 to 6.9, and the preview of 6.10.
     ShaderModel, 6,
-    V6_0 = 0 V6_1 = 1 V6_2 = 2 V6_3 = 3 V6_4 = 4 V6_5 = 5 V6_6 = 6 V6_7 = 7 V6_8 = 8
+    V6_0 = 0 V6_1 = 1 V6_2 = 2 V6_3 = 3 V6_4 = 4 V6_5 = 5 V6_6 = 6 V6_7 = 7 V6_8 = 8 V6_9 = 9 V6_10 = 10
 }
 
 version! {
     /// The version of Microsoft's validator whose rules and layouts a container follows, 1.4 to 1.9.
+    /// 1.10 goes with the preview of model 6.10.
     ValidatorVersion, 1,
-    V1_4 = 4 V1_5 = 5 V1_6 = 6 V1_7 = 7 V1_8 = 8 V1_9 = 9
+    V1_4 = 4 V1_5 = 5 V1_6 = 6 V1_7 = 7 V1_8 = 8 V1_9 = 9 V1_10 = 10
 }
 
 impl Default for ValidatorVersion {

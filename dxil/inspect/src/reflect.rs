@@ -178,6 +178,7 @@ impl ResourceReflection {
             (resource.globally_coherent, "globally_coherent", json!(true)),
             (resource.has_counter, "has_counter", json!(true)),
             (resource.rasterizer_ordered, "rasterizer_ordered", json!(true)),
+            (resource.reorder_coherent, "reorder_coherent", json!(true)),
             (resource.atomic64_use, "atomic64_use", json!(true)),
         ]);
         Self { name: resource.name.clone(), class, kind, space, register, count, properties }

@@ -2,8 +2,8 @@
 
 use crate::semantics::*;
 use crate::{
-    Argument, Call, List, Memory, Op, OpFile, OpTable, Operand, Rule, Scalar, ShaderFlag,
-    ShaderModel, Since, SpirvBinding, Stage, Struct, StructOverload, Text, Trait, Type,
+    Argument, Call, List, Memory, Op, OpFile, OpTable, Operand, OverloadSet, Rule, Scalar,
+    ShaderFlag, ShaderModel, Since, SpirvBinding, Stage, Struct, StructOverload, Text, Trait, Type,
 };
 
 impl OpTable {
@@ -60,12 +60,13 @@ structs! {
     IntrinsicInfo { name, variant, doc, parameters, result, effects, exact, across_wave, own_state }
     Op {
         name, opcode, class, doc, result, operands, overloads, later_overloads, vector_overloads,
-        struct_overload, memory, traits, flags, available
+        struct_overload, further_overloads, memory, traits, flags, available
     }
     OpFile { name, text }
     OpSemantics { roles, operations }
     OpTable { ops, ops_by_name, rules, structs, flags, spirv_bindings, extensions, semantics }
     Operand { name, ty, constant }
+    OverloadSet { scalars, vectors, matrix }
     Parameter { name, ty, constant, role, position }
     Rule { intrinsic, operands, call }
     Semantics { ops, intrinsics, flag_models }
@@ -104,7 +105,12 @@ impl<A: Source, B: Source> Source for (A, B) {
 impl Source for Type {
     fn source(&self) -> String {
         match self {
-            Self::Void | Self::Overload | Self::Element => format!("Type::{self:?}"),
+            Self::Void | Self::Overload | Self::Element | Self::Further(_) | Self::Shared(_) => {
+                format!("Type::{self:?}")
+            }
+            Self::Vector(element, length) => {
+                format!("Type::Vector({}, {length})", element.source())
+            }
             Self::Scalar(scalar) => format!("Type::Scalar({})", scalar.source()),
             Self::Pointer(scalar) => format!("Type::Pointer({})", scalar.source()),
             Self::Lanes(scalar) => format!("Type::Lanes({})", scalar.source()),

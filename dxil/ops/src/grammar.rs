@@ -63,7 +63,13 @@ impl OpTable {
             "structOverload": op.struct_overload.map(|how| match how {
                 StructOverload::Pointer => "pointer",
                 StructOverload::Value => "value",
+                StructOverload::Matrix => "matrix",
             }),
+            "furtherOverloads": Vec::from_iter(op.further_overloads.iter().map(|set| json!({
+                "overloads": names(&set.scalars),
+                "vectorOverloads": names(&set.vectors),
+                "matrix": set.matrix,
+            }))),
             "attribute": op.attribute().map(|attribute| attribute.name()),
             "traits": op.traits.iter().map(|found| found.name()).collect::<Value>(),
             "shaderFlags": self.flag_names(op).collect::<Value>(),

@@ -30,7 +30,8 @@ pub use grammar::{GRAMMAR_SCHEMA, GRAMMAR_VERSION};
 pub use op::{Attribute, Memory, Op, Since, StructOverload, Trait};
 pub use rule::{Argument, Call, Rule, SpirvBinding};
 pub use table::{OpFile, OpTable, ShaderFlag};
-pub use types::{Declaration, Operand, Overload, Struct, Type, ValueType};
+pub use types::{Declaration, Operand, Overload, OverloadSet, Struct, Type, ValueType};
+pub use types::{MATRIX_TYPE, matrix_shape};
 
 /// A string that is constant data in a generated table, and owned in one read at run time.
 pub type Text = std::borrow::Cow<'static, str>;

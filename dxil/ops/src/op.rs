@@ -1,6 +1,6 @@
 //! One DXIL operation: its signature, its effects and where it may be used.
 
-use crate::{List, Operand, Overload, Scalar, ShaderModel, Stage, Text, Type};
+use crate::{List, Operand, Overload, OverloadSet, Scalar, ShaderModel, Stage, Text, Type};
 
 /// Declares an enum whose variants op files spell by name.
 macro_rules! named_enum {
@@ -84,6 +84,8 @@ pub enum StructOverload {
     Pointer,
     /// By value, as with a resource's global.
     Value,
+    /// Not a struct of the shader's own, but a matrix.
+    Matrix,
 }
 
 /// The model from which some stages may use an op.
@@ -111,6 +113,8 @@ pub struct Op {
     /// Elements of the vector overloads, which need [`ShaderModel::VECTORS`].
     pub vector_overloads: List<Scalar>,
     pub struct_overload: Option<StructOverload>,
+    /// For an op with several overloaded types, those after the first.
+    pub further_overloads: List<OverloadSet>,
     pub memory: Memory,
     pub traits: List<Trait>,
     /// The shader flags that any call implies, as the mask in an entry point's metadata.
@@ -147,7 +151,22 @@ impl Op {
             Overload::None => !self.is_overloaded(),
             Overload::Scalar(scalar) => self.overloads.contains(&scalar),
             Overload::Vector(scalar, _) => self.vector_overloads.contains(&scalar),
-            Overload::Struct(_) => self.struct_overload.is_some(),
+            Overload::Struct(_) => self.takes_struct(),
+            Overload::Matrix(_) => self.struct_overload == Some(StructOverload::Matrix),
+        }
+    }
+
+    /// Whether its overload is a struct of the shader's own.
+    pub fn takes_struct(&self) -> bool {
+        self.struct_overload.is_some_and(|how| how != StructOverload::Matrix)
+    }
+
+    /// The overloads that the end of a function's name states, as in `.v4f32.mC8M4N4U0S0`.
+    pub fn overloads_named<'a>(&self, suffix: &'a str) -> Option<Vec<Overload<'a>>> {
+        match suffix.strip_prefix('.') {
+            None => suffix.is_empty().then(|| vec![Overload::None]),
+            Some(name) if self.takes_struct() => Some(vec![Overload::Struct(name)]),
+            Some(parts) => parts.split('.').map(Overload::named).collect(),
         }
     }
 
@@ -174,7 +193,7 @@ impl Op {
             Overload::Scalar(scalar) => {
                 self.later_overloads.iter().find(|later| later.0 == scalar).map(|later| later.1)
             }
-            Overload::None | Overload::Struct(_) => None,
+            Overload::None | Overload::Struct(_) | Overload::Matrix(_) => None,
         };
         let first = self.first_model();
         self.has_overload(overload).then(|| later.map_or(first, |later| later.max(first)))

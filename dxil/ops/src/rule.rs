@@ -38,3 +38,11 @@ pub struct SpirvBinding {
     pub number: u32,
     pub intrinsic: Text,
 }
+
+/// Sets that stand for no extended instructions.
+impl SpirvBinding {
+    /// The number is that of a ray-tracing shader's built-in.
+    pub const BUILT_IN: &str = "(built-in)";
+    /// It is the opcode of a question to a ray query, about its candidate and its committed hit.
+    pub const HITS: [&str; 2] = ["(candidate)", "(committed)"];
+}

@@ -111,17 +111,32 @@ impl OpTable {
         overload: Overload<'_>,
         native_16_bit: bool,
     ) -> Option<Declaration> {
-        if !op.has_overload(overload) {
+        self.declaration_with(op, overload, &[], native_16_bit)
+    }
+
+    /// The same for any op: `further` are the overloads after its first.
+    pub fn declaration_with(
+        &self,
+        op: &Op,
+        overload: Overload<'_>,
+        further: &[Overload<'_>],
+        native_16_bit: bool,
+    ) -> Option<Declaration> {
+        let has_further = further.len() == op.further_overloads.len()
+            && op.further_overloads.iter().zip(further).all(|(set, &it)| set.contains(it));
+        if !op.has_overload(overload) || !has_further {
             return None;
         }
-        let resolver = Resolver { table: self, op, overload, native_16_bit };
+        let resolver = Resolver { table: self, op, overload, further, native_16_bit };
         let mut parameters = Vec::with_capacity(op.operands.len() + 1);
         parameters.push(ValueType::Scalar(Scalar::I32));
         for operand in op.operands.iter() {
             parameters.push(resolver.resolve(&operand.ty)?);
         }
         let result = resolver.resolve(&op.result)?;
-        Some(Declaration { name: op.function_name(overload), result, parameters })
+        let mut name = op.function_name(overload);
+        name.extend(further.iter().map(|it| it.suffix()));
+        Some(Declaration { name, result, parameters })
     }
 }
 
@@ -129,6 +144,7 @@ struct Resolver<'a> {
     table: &'a OpTable,
     op: &'a Op,
     overload: Overload<'a>,
+    further: &'a [Overload<'a>],
     native_16_bit: bool,
 }
 
@@ -149,7 +165,22 @@ impl Resolver<'_> {
                 name: name.to_owned(),
                 pointer: self.op.struct_overload == Some(StructOverload::Pointer),
             },
-            (Type::Overload | Type::Element, _) => return None,
+            (Type::Overload, Overload::Matrix(shape)) => ValueType::Struct {
+                name: [crate::MATRIX_TYPE, shape].concat(),
+                fields: vec![ValueType::Pointer(Scalar::I8)],
+            },
+            (&Type::Vector(Some(scalar), length), _)
+            | (&Type::Vector(None, length), Overload::Scalar(scalar)) => {
+                ValueType::Vector(scalar, length)
+            }
+            (&Type::Further(position), _) => {
+                let overload = *self.further.get(usize::from(position).checked_sub(1)?)?;
+                Resolver { overload, ..*self }.resolve(&Type::Overload)?
+            }
+            (&Type::Shared(position), _) => {
+                ValueType::Shared(self.resolve(&Type::Further(position))?.into())
+            }
+            (Type::Overload | Type::Element | Type::Vector(..), _) => return None,
         })
     }
 

@@ -18,7 +18,36 @@ pub enum Type {
     Lanes(Scalar),
     /// A [`Struct`], by its name.
     Struct(Text),
+    /// One of [`Op::further_overloads`](crate::Op::further_overloads), counted from 1.
+    Further(u8),
+    /// A pointer into groupshared memory, to such an overload.
+    Shared(u8),
+    /// A vector of this length, of a scalar or else of the overload.
+    Vector(Option<Scalar>, u32),
 }
+
+/// What a further overload of an op may be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OverloadSet {
+    pub scalars: List<Scalar>,
+    /// The elements of vectors.
+    pub vectors: List<Scalar>,
+    pub matrix: bool,
+}
+
+impl OverloadSet {
+    pub fn contains(&self, overload: Overload<'_>) -> bool {
+        match overload {
+            Overload::Scalar(scalar) => self.scalars.contains(&scalar),
+            Overload::Vector(scalar, _) => self.vectors.contains(&scalar),
+            Overload::Matrix(_) => self.matrix,
+            Overload::None | Overload::Struct(_) => false,
+        }
+    }
+}
+
+/// What the name of a matrix's type starts with. Its shape follows.
+pub const MATRIX_TYPE: &str = "dx.types.LinAlgMatrix";
 
 /// One of the `dx.types` structs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +66,11 @@ impl Struct {
     /// Whether each overload has a struct of its own, named with the overload's suffix.
     pub fn is_overloaded(&self) -> bool {
         self.fields.iter().any(|field| field.ty == Type::Overload)
+    }
+
+    /// Whether it is opaque, as a hit object is, and no resource.
+    pub fn is_object(&self) -> bool {
+        matches!(self.fields[..], [Operand { ty: Type::Pointer(_), .. }]) && self.name != "Handle"
     }
 }
 
@@ -59,9 +93,22 @@ pub enum Overload<'a> {
     Vector(Scalar, u32),
     /// A struct of the shader's own, by its LLVM name.
     Struct(&'a str),
+    /// A matrix, by its shape: `C8M4N4U0S0` gives its component type, rows, columns, use and scope.
+    Matrix(&'a str),
 }
 
-impl Overload<'_> {
+impl<'a> Overload<'a> {
+    /// The scalar, vector or matrix that one part of a function's name stands for.
+    pub fn named(part: &'a str) -> Option<Self> {
+        let vector = || {
+            let rest = part.strip_prefix('v')?;
+            let (length, element) = rest.split_at(rest.find(['f', 'i'])?);
+            Some(Self::Vector(Scalar::from_name(element)?, length.parse().ok()?))
+        };
+        let matrix = || part.strip_prefix('m').filter(|shape| matrix_shape(shape).is_some());
+        Scalar::from_name(part).map(Self::Scalar).or_else(vector).or(matrix().map(Self::Matrix))
+    }
+
     /// What ends the name of the function, dot included: `.f32`, `.v4i32`, `.struct.Payload`.
     pub fn suffix(self) -> String {
         match self {
@@ -69,8 +116,16 @@ impl Overload<'_> {
             Self::Scalar(scalar) => [".", scalar.name()].concat(),
             Self::Vector(scalar, length) => format!(".v{length}{}", scalar.name()),
             Self::Struct(name) => format!(".{name}"),
+            Self::Matrix(shape) => format!(".m{shape}"),
         }
     }
+}
+
+/// The five numbers of an [`Overload::Matrix`].
+pub fn matrix_shape(shape: &str) -> Option<[u32; 5]> {
+    let numbers = shape.split(char::is_alphabetic).skip(1).map(|number| number.parse().ok());
+    let numbers @ [c, m, n, u, s] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    (shape == format!("C{c}M{m}N{n}U{u}S{s}")).then_some(numbers)
 }
 
 /// A [`Type`] with the overload filled in.
@@ -80,6 +135,8 @@ pub enum ValueType {
     Scalar(Scalar),
     Vector(Scalar, u32),
     Pointer(Scalar),
+    /// A pointer into groupshared memory.
+    Shared(Box<ValueType>),
     /// A `dx.types` struct under its full name, such as `dx.types.ResRet.f32`.
     Struct {
         name: String,
@@ -113,6 +170,11 @@ impl fmt::Display for Type {
             Self::Element => f.write_str("Element"),
             Self::Lanes(scalar) => write!(f, "Lanes<{}>", scalar.name()),
             Self::Struct(name) => write!(f, "dx.types.{name}"),
+            Self::Further(position) => write!(f, "T{position}"),
+            Self::Shared(position) => write!(f, "groupshared T{position}*"),
+            Self::Vector(element, length) => {
+                write!(f, "<{length} x {}>", element.map_or("T", Scalar::name))
+            }
         }
     }
 }
@@ -128,6 +190,7 @@ impl fmt::Display for ValueType {
             Self::Scalar(scalar) => f.write_str(scalar.name()),
             Self::Vector(scalar, length) => write!(f, "<{length} x {}>", Self::Scalar(*scalar)),
             Self::Pointer(scalar) => write!(f, "{}*", Self::Scalar(*scalar)),
+            Self::Shared(pointee) => write!(f, "{pointee} addrspace(3)*"),
             Self::Struct { name, .. } => write!(f, "%{name}"),
             Self::UserStruct { name, pointer } => {
                 write!(f, "%{name}{}", if *pointer { "*" } else { "" })

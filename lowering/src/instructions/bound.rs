@@ -5,9 +5,8 @@
 
 use crate::read::{self, Instruction, Kind, TypeId};
 use crate::state::{Home, Lanes, Lowerer, Result, Stop, wrong_types};
-use dxilc_llvm_glue::{FunctionExt, Type, Value};
 use dxilc_ops::SpirvBinding;
-use dxilc_shader_ir::{Effects, IntrinsicInfo, attributes_of};
+use dxilc_shader_ir::IntrinsicInfo;
 use rspirv::spirv::Op;
 
 /// No rule takes more.
@@ -86,13 +85,16 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                     None => arguments.extend(lanes),
                 }
             }
-            self.call_added(&bound.intrinsic, info.effects, result, &arguments, inst)
+            self.call_added(&bound.intrinsic, info.effects, result, &arguments, inst.at)
         };
         let results: Lanes<'c> = match leaves[..] {
             [] => return call(context.void(), None).map(drop),
             _ if matches!(info.result, dxilc_ops::Type::Struct(_)) => {
                 let fields = call(context.structure(&leaves), None)?;
                 (0..leaves.len() as u32).map(|field| code.extract(fields, field)).collect()
+            }
+            [leaf, ..] if matches!(info.result, dxilc_ops::Type::Vector(..)) => {
+                code.lanes_of(call(leaf.vector(leaves.len() as u32), None)?)
             }
             [leaf] => [call(leaf, None)?].into_iter().collect(),
             _ => leaves
@@ -111,6 +113,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             return self.require_numbers(ty).and_then(|()| Ok((self.lanes(id)?, false)));
         }
         let pointer = self.pointer(id)?;
+        if self.types[pointer.ty].kind == Kind::HitObject {
+            return Ok((self.load(&pointer)?, false));
+        }
         match self.target_of(&pointer)?.home {
             Home::Buffer(buffer) => {
                 Ok((Lanes::from_slice(&self.handle(buffer.resource, pointer.index)), true))
@@ -128,40 +133,10 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         };
         if fits { Ok(()) } else { Err(cannot_pass()) }
     }
-
-    /// Calls an intrinsic that is not built in. Its name gets a suffix for each type in the signature.
-    pub(crate) fn call_added(
-        &mut self,
-        intrinsic: &str,
-        effects: Effects,
-        result: Type<'c>,
-        arguments: &[Value<'c>],
-        inst: Instruction<'_>,
-    ) -> Result<Value<'c>> {
-        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        let types = [result].into_iter().chain(result.fields()).chain(parameters.iter().copied());
-        let suffix =
-            |ty: Type<'_>| format!(".{}{}", if ty.is_int() { 'i' } else { 'f' }, ty.bits());
-        let suffixes: String =
-            types.filter(|ty| ty.is_int() || ty.is_float()).map(suffix).collect();
-        self.spend(suffixes.len())?;
-        let (raw, signature) = (&self.code.raw, result.function(&parameters));
-        let name = [intrinsic, &suffixes].concat();
-        let function = raw.module.function(&name).unwrap_or_else(|| {
-            let function = raw.module.add_function(&name, signature);
-            function.set_attributes(attributes_of(effects));
-            self.shared.origins.1.push((intrinsic.to_owned(), inst.at));
-            function
-        });
-        if function.signature() != signature {
-            return Err(wrong_types());
-        }
-        Ok(self.code.call_added(function, effects, arguments))
-    }
 }
 
 fn cannot_pass() -> Stop {
     Stop::unsupported(
-        "an instruction from an op file takes numbers, booleans and pointers to buffers, and gives numbers and booleans",
+        "an instruction from an op file takes numbers, booleans and pointers to buffers and hit objects, and gives numbers and booleans",
     )
 }

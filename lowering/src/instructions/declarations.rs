@@ -127,9 +127,10 @@ impl<'c> Lowerer<'_, 'c> {
             Op::TypeAccelerationStructureKHR => Kind::AccelerationStructure,
             Op::TypeBufferEXT => Kind::BufferDescriptor,
             Op::TypeRayQueryKHR => Kind::RayQuery,
+            Op::TypeHitObjectNV | Op::TypeHitObjectEXT => Kind::HitObject,
             _ => {
                 return Err(Stop::unsupported(format!(
-                    "DXIL up to 6.8 has nothing like Op{:?}",
+                    "DXIL up to 6.9 has nothing like Op{:?}",
                     inst.op
                 )));
             }
@@ -257,7 +258,7 @@ impl<'c> Lowerer<'_, 'c> {
                 repeated(element, count)
             }
             Kind::Array { element, length, .. } => repeated(element, length.unwrap_or(u32::MAX)),
-            Kind::RayQuery => plain(raw.i32, 1, 1),
+            Kind::RayQuery | Kind::HitObject => plain(raw.i32, 1, 1),
             Kind::Image(_)
             | Kind::Sampler
             | Kind::AccelerationStructure

@@ -164,7 +164,7 @@ pub fn unknown(inst: Instruction<'_>) -> Stop {
         Op::Nop => Stop::unsupported(format!("SPIR-V opcode {} is unknown", inst.opcode())),
         Op::Phi => Stop::invalid("OpPhi stands after another instruction of its block"),
         op => Stop::unsupported(format!(
-            "Op{op:?} cannot be said in DXIL up to 6.8, or does not belong here"
+            "Op{op:?} cannot be said in DXIL up to 6.9, or does not belong here"
         )),
     }
 }

@@ -23,3 +23,5 @@ mod scan;
 mod subgroup;
 
 pub use dispatch::allows_relaxing;
+
+pub(crate) use ray::hit_object::is_hit_object;

@@ -115,14 +115,14 @@ impl<'c> Lowerer<'_, 'c> {
     fn print_by_op(&mut self, message: &[Value<'c>], inst: Instruction<'_>) -> Result<()> {
         let (code, [begin, more]) = (self.code, printf::INTRINSICS);
         let (header, values) = message.split_at(layout::MESSAGE_HEADER_WORDS as usize);
-        let token = self.call_added(begin, Effects::WritesHidden, code.raw.i32, header, inst)?;
+        let token = self.call_added(begin, Effects::WritesHidden, code.raw.i32, header, inst.at)?;
         for arguments in printf::in_fours(&code.raw, token, values) {
             self.call_added(
                 more,
                 Effects::WritesHidden,
                 code.raw.context.void(),
                 &arguments,
-                inst,
+                inst.at,
             )?;
         }
         Ok(())

@@ -28,6 +28,13 @@ pub fn beyond_bound(id: u32) -> Error {
 }
 
 impl<'a> Binary<'a> {
+    /// Only for what no instruction shows: front ends declare capabilities that they do not use.
+    pub fn declares(&self, capability: rspirv::spirv::Capability) -> bool {
+        let pairs = self.words.get(5..).unwrap_or_default().chunks_exact(2);
+        let listed = pairs.take_while(|pair| pair[0] == 2 << 16 | Op::Capability as u32);
+        listed.take(1024).any(|pair| pair[1] == capability as u32)
+    }
+
     pub fn read(words: &'a [u32]) -> Result<Self> {
         let bound = check_header(words)?;
         let mut binary = Self {

@@ -57,6 +57,8 @@ pub enum Kind {
     SampledImage(ImageType),
     AccelerationStructure,
     RayQuery,
+    /// A token, which only intrinsics give a meaning.
+    HitObject,
     /// What lies in a descriptor heap for a buffer.
     BufferDescriptor,
 }

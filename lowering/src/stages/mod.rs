@@ -13,6 +13,7 @@ mod outputs;
 mod payload;
 mod phases;
 mod ray;
+mod reordering;
 mod shared_outputs;
 mod slice;
 mod task;

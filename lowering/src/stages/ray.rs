@@ -1,6 +1,7 @@
 //! The shaders of a ray-tracing pipeline: their parameters, their exits, and their calls to each other.
 
 use super::payload::{CALL, Layout, TRACE};
+use crate::instructions::is_hit_object;
 use crate::read::{self, Instruction, TypeId, Usage, Writes};
 use crate::state::{Lanes, Lowerer, Result, Stop, Val, Variable, wrong_types};
 use dxilc_llvm_glue::{Attributes, FunctionExt, FunctionValue, Type, Value};
@@ -41,19 +42,23 @@ pub fn parameters(stage: Stage) -> &'static [StorageClass] {
 impl<'c> Lowerer<'_, 'c> {
     /// Returns the name that the shader got.
     pub(super) fn ray_shader(&mut self, body: &read::Function) -> Result<String> {
+        use StorageClass::*;
         let function = self.current_function();
         self.settle_globals()?;
         for number in 0..self.memory.variable_count() {
             let Variable { id, class, .. } = self.memory.variables[number as usize];
             let usage = self.analysis.usage(id);
             if usage.reached
-                && matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR)
+                && matches!(
+                    class,
+                    RayPayloadKHR | CallableDataKHR | HitObjectAttributeNV | HitObjectAttributeEXT
+                )
             {
                 self.give_private_home(number, usage)?;
             }
         }
         if self.stage() == Stage::Intersection {
-            self.staged.ray.attributes = self.shared_variable(StorageClass::HitAttributeKHR)?;
+            self.staged.ray.attributes = self.shared_variable(HitAttributeKHR)?;
         }
         for (index, &class) in parameters(self.stage()).iter().enumerate() {
             self.receive(function, index, class)?;
@@ -139,13 +144,7 @@ impl<'c> Lowerer<'_, 'c> {
         use {Op::*, Stage::*};
         match (inst.op, self.stage()) {
             (TraceRayKHR | TraceNV, RayGeneration | ClosestHit | Miss) => {
-                let mut arguments = Lanes::from_slice(&self.scene(inst.word(1)?)?);
-                for word in 2..7 {
-                    arguments.push(self.index(inst.word(word)?)?);
-                }
-                let ray = self.ray(inst, 7)?;
-                self.code.require(ray.iter().all(|it| it.ty() == self.code.raw.f32));
-                arguments.extend(ray);
+                let arguments = self.trace_operands(inst, 1)?;
                 self.call_shader(TRACE, inst, arguments)
             }
             (
@@ -154,6 +153,9 @@ impl<'c> Lowerer<'_, 'c> {
             ) => {
                 let record = self.index(inst.word(1)?)?;
                 self.call_shader(CALL, inst, smallvec::smallvec![record])
+            }
+            (op, RayGeneration | ClosestHit | Miss) if is_hit_object(op) => {
+                self.change_hit_object(inst)
             }
             (ReportIntersectionKHR, Intersection) => self.report_hit(inst),
             (IgnoreIntersectionKHR | IgnoreIntersectionNV, AnyHit) => {
@@ -174,10 +176,38 @@ impl<'c> Lowerer<'_, 'c> {
 
     fn call_shader(&mut self, name: &str, inst: Instruction<'_>, before: Lanes<'c>) -> Result<()> {
         let payload = self.payload_operand(inst)?.ok_or_else(wrong_types)?;
-        let (code, pointer) = (self.code, self.pointer(payload)?);
+        self.exchange(name, self.code.raw.context.void(), before, payload).map(drop)
+    }
+
+    /// The scene, the five numbers and the ray of a trace, from word `first` on.
+    pub(super) fn trace_operands(
+        &mut self,
+        inst: Instruction<'_>,
+        first: usize,
+    ) -> Result<Lanes<'c>> {
+        let mut arguments = Lanes::from_slice(&self.scene(inst.word(first)?)?);
+        for word in first + 1..first + 6 {
+            arguments.push(self.index(inst.word(word)?)?);
+        }
+        let ray = self.ray(inst, first + 6)?;
+        self.code.require(ray.iter().all(|it| it.ty() == self.code.raw.f32));
+        arguments.extend(ray);
+        Ok(arguments)
+    }
+
+    /// Calls an intrinsic that reads and may change what the pointer `id` leads to. Gives the call.
+    pub(super) fn exchange(
+        &mut self,
+        name: &str,
+        result: Type<'c>,
+        before: Lanes<'c>,
+        id: u32,
+    ) -> Result<Value<'c>> {
+        let (code, pointer) = (self.code, self.pointer(id)?);
         let (layout, lanes) = (self.payload_layout(pointer.ty)?, self.load(&pointer)?);
-        let (object, _) = self.send(name, code.raw.context.void(), before, &layout, &lanes)?;
-        self.store(&pointer, &layout.decode(code, &layout.read_words(code, object)))
+        let (object, call) = self.send(name, result, before, &layout, &lanes)?;
+        self.store(&pointer, &layout.decode(code, &layout.read_words(code, object)))?;
+        Ok(call)
     }
 
     fn report_hit(&mut self, inst: Instruction<'_>) -> Result<()> {
@@ -204,7 +234,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     /// Calls an intrinsic whose last operand is a struct with `lanes`. Returns the struct, and the call.
-    fn send(
+    pub(super) fn send(
         &mut self,
         name: &str,
         result: Type<'c>,

@@ -1,5 +1,6 @@
 //! The state of a lowering, and the builder through which it emits code.
 
+mod added;
 mod array;
 mod cell;
 mod choices;

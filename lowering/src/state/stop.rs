@@ -22,6 +22,12 @@ impl From<Error> for Stop {
 }
 
 impl Stop {
+    pub fn needs_preview(what: impl std::fmt::Display) -> Self {
+        Self::unsupported(format!(
+            "{what} needs the preview of shader model 6.10: pass --ops dxil-preview-ops.td"
+        ))
+    }
+
     pub fn invalid(message: impl Display) -> Self {
         Error::invalid(message).into()
     }

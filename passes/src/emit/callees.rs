@@ -9,7 +9,8 @@ use crate::analysis::survey::Survey;
 use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, Type, TypeKind};
 use dxilc_ops::{self as ops, Argument, Call, OpTable, Overload, Rule, Scalar};
 use dxilc_shader_ir::{
-    Error, Intrinsic, IntrinsicInfo, Result, ShaderModel, Stage, added_info, verify_operands,
+    Error, Intrinsic, IntrinsicInfo, Result, ShaderModel, Stage, added_info, added_stem,
+    verify_operands,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -49,6 +50,8 @@ pub(super) struct Signature<'c> {
     pub result: Type<'c>,
     /// The struct that a name such as `shader.trace.ray.struct.Payload` ends in.
     pub structure: Option<&'c str>,
+    /// The rest of the name. For an op on matrices or with several overloads, it states them all.
+    pub suffix: &'c str,
 }
 
 /// A rule that has the overload and suits the stage.
@@ -102,7 +105,7 @@ impl<'t, 'c> Callee<'t, 'c> {
             Some(intrinsic) => (intrinsic.name(), None),
             None => match full_name.find(".struct.") {
                 Some(at) => (&full_name[..at], Some(&full_name[at + 1..])),
-                None => (Intrinsic::strip_overload(full_name), None),
+                None => (added_stem(full_name), None),
             },
         };
         let is_indexed = intrinsic.is_some_and(|it| it.unindexed() != it);
@@ -128,6 +131,7 @@ impl<'t, 'c> Callee<'t, 'c> {
             parameters: Types::from_slice(ty.parameters()),
             result: ty.result(),
             structure,
+            suffix: full_name.get(name.len()..).unwrap_or_default(),
         };
         let word = job.module.context().int(32);
         match form {
@@ -247,13 +251,14 @@ impl<'c> Signature<'c> {
         if !op.is_overloaded() {
             return Some(Overload::None);
         }
-        if op.struct_overload.is_some() {
+        if op.takes_struct() {
             return self.structure.map(Overload::Struct);
+        } else if op.struct_overload.is_some() || !op.further_overloads.is_empty() {
+            return op.overloads_named(self.suffix)?.first().copied();
         }
         for (operand, argument) in op.operands.iter().zip(call.arguments.iter()) {
             if let (ops::Type::Overload, &Argument::Operand(index)) = (&operand.ty, argument) {
-                return scalar(self.parameters[usize::from(positions[index].0)])
-                    .map(Overload::Scalar);
+                return overload_of(self.parameters[usize::from(positions[index].0)]);
             }
         }
         let ty = match (&op.overloads[..], result) {
@@ -261,7 +266,10 @@ impl<'c> Signature<'c> {
             (_, Some(result)) => result.fields().next().unwrap_or(result),
             (_, None) => *self.parameters.first()?,
         };
-        scalar(ty).map(Overload::Scalar)
+        match op.result {
+            ops::Type::Vector(..) => overload_of(ty.element()?),
+            _ => overload_of(ty),
+        }
     }
 }
 
@@ -295,7 +303,14 @@ fn model_in_stage(table: &OpTable, call: &Call, stage: Stage) -> Result<ops::Sha
     Ok(model)
 }
 
-fn scalar(ty: Type<'_>) -> Option<Scalar> {
+fn overload_of<'c>(ty: Type<'_>) -> Option<Overload<'c>> {
+    match ty.kind() {
+        TypeKind::Vector(length) => Some(Overload::Vector(scalar(ty.element()?)?, length)),
+        _ => scalar(ty).map(Overload::Scalar),
+    }
+}
+
+pub(super) fn scalar(ty: Type<'_>) -> Option<Scalar> {
     Some(match ty.kind() {
         TypeKind::Int(1) => Scalar::I1,
         TypeKind::Int(16) => Scalar::I16,

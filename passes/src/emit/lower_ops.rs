@@ -12,10 +12,10 @@
 use super::Body;
 use super::callees::{Callee, Callees, Candidates, Form, Signature};
 use super::handles::{self, Handles};
-use super::operands;
 use super::ops::{OpWriter, Plan, Values};
 use super::registers::Slot;
 use super::signatures::{Side, Signatures, Unwritten};
+use super::{objects, operands, vectors};
 use crate::Job;
 use crate::analysis::mesh;
 use crate::editor::branch_before;
@@ -46,7 +46,7 @@ struct Lowering<'a, 'c> {
     precise: Option<(u32, MetadataValue<'c>)>,
 }
 
-/// Returns whether an experimental op is called.
+/// Returns whether an experimental op is called, or the model is a preview.
 pub(super) fn run<'c>(
     job: &Job<'_, 'c>,
     bodies: &[Body<'_, 'c>],
@@ -110,7 +110,11 @@ pub(super) fn run<'c>(
     for callee in patchable() {
         callee.function.as_value().set_name(PATCHABLE);
     }
-    Ok(lowering.writer.experimental)
+    objects::resolve(&mut lowering.writer)?;
+    if lowering.model >= ShaderModel::V6_9 {
+        bodies.iter().try_for_each(|body| vectors::form(&mut lowering.writer, body.function))?;
+    }
+    Ok(lowering.writer.experimental || lowering.model > ShaderModel::V6_9)
 }
 
 impl<'a, 'c> Lowering<'a, 'c> {
@@ -313,6 +317,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
             call.replace_uses(result);
         } else if wanted.is_int() && given.is_int() {
             call.replace_uses(self.writer.builder.resize_int(result, wanted, false));
+        } else if wanted.is_int() && objects::is_object(given) {
+            call.replace_uses(objects::convert(&self.writer, result, wanted));
         } else if wanted.kind() == TypeKind::Struct
             && wanted.fields().zip(given.fields()).all(|(a, b)| a == b)
         {
@@ -403,7 +409,8 @@ impl<'a, 'c> Lowering<'a, 'c> {
         let arguments: Values<'c> =
             self.position(unwritten.at).into_iter().chain([zero, element]).collect();
         let parameters = arguments.iter().map(|it| it.ty()).collect();
-        let signature = Signature { parameters, result: context.void(), structure: None };
+        let signature =
+            Signature { parameters, result: context.void(), structure: None, suffix: "" };
         let rules =
             other_rules(Some(Intrinsic::Output), unwritten.side, stage).unwrap_or("dxil.output");
         let plan = self.plan_by_name(rules, &signature, stage)?;

@@ -10,14 +10,17 @@ mod handles;
 mod limits;
 mod lower_ops;
 mod model;
+mod objects;
 mod operands;
 mod ops;
 mod original;
 mod registers;
+mod reordering;
 mod rows;
 mod signatures;
 mod stage;
 mod usage;
+mod vectors;
 
 use crate::analysis::survey::Survey;
 use crate::{Emitted, Job};
@@ -45,7 +48,8 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
     // This may add a call to a mesh shader.
     stage::settle_mesh_calls(module, interface)?;
     let survey = survey.filter(|_| interface.entries.iter().all(|it| it.stage != Stage::Mesh));
-    let survey = survey.unwrap_or_else(|| Survey::of(module));
+    let mut survey = survey.unwrap_or_else(|| Survey::of(module));
+    let across_reorder = reordering::add_barriers(job, &mut survey);
     if !is_library {
         limits::check_coverage(&survey)?;
     }
@@ -55,8 +59,11 @@ pub(crate) fn run<'c>(job: &Job<'_, 'c>, survey: Option<Survey<'c>>) -> Result<E
 
     let mut warnings = Vec::new();
     usage.join_shadow_samplers(interface, model::may_reach(job, 8), &mut warnings);
-    let (resources, slots) =
+    let (mut resources, slots) =
         registers::assign(interface, &usage, &job.options.registers, &mut warnings)?;
+    for index in across_reorder.into_iter().filter_map(|number| slots[number].index()) {
+        resources[index].reorder_coherent = !resources[index].globally_coherent;
+    }
     let mut signatures = lay_out_signatures(job, &mut usage.varyings, &mut warnings)?;
     let native_16_bit = survey.census.intersects(Census::HALF | Census::INT16);
     let native_16_bit = original

@@ -103,6 +103,13 @@ pub(super) fn choose(
         }
     }
 
+    for callee in callees.list.iter().filter(|it| it.name == "shader.ray.trace") {
+        let forces_micromap = |call: Value<'_>| call.operand(3).as_int().unwrap_or(0) & 0x400 != 0;
+        if callee.function.as_value().users().any(forces_micromap) {
+            need.raise(9, "the ray flag for opacity micromaps", Some(callee.name));
+        }
+    }
+
     let Need(least, what, cause) = need;
     let blame = |error: Error| match cause {
         Some(cause) => error.caused_by(cause),
@@ -153,6 +160,7 @@ pub(super) fn validator(
             let least = Version::validator(if is_too_old { 8 } else { model.0 });
             it.program.validator.min(asked).max(least)
         }
+        _ if asked.minor == ValidatorVersion::default().0 => asked.max(Version::validator(model.0)),
         _ => asked,
     }
 }

@@ -1,12 +1,14 @@
 //! Declares and calls `dx.op` functions, as the op table describes them.
 
 use super::callees::{Candidate, Signature, Types, op_of};
+use super::objects;
 use dxilc_llvm_glue::{
     Attributes, Builder, FunctionExt, FunctionValue, Module, Type, TypeKind, Value,
 };
 use dxilc_ops::{Argument, Attribute, Call, Op, OpTable, Overload, Scalar, Trait, ValueType};
-use dxilc_shader_ir::{Error, Result};
+use dxilc_shader_ir::{Error, GROUP_SHARED, Result};
 use smallvec::SmallVec;
+use std::cell::RefCell;
 
 pub(super) type Values<'c> = SmallVec<[Value<'c>; 24]>;
 
@@ -17,6 +19,8 @@ pub(super) struct OpWriter<'a, 'c> {
     pub native_16_bit: bool,
     /// Whether an experimental op has been declared.
     pub experimental: bool,
+    /// The calls that stand between an object and its token, until `objects::resolve`.
+    pub conversions: RefCell<Vec<Value<'c>>>,
 }
 
 /// An op with one overload, ready to be called.
@@ -44,7 +48,14 @@ enum Source<'a, 'c> {
 impl<'a, 'c> OpWriter<'a, 'c> {
     pub fn new(module: &'a Module<'c>, table: &'a OpTable, native_16_bit: bool) -> Self {
         let builder = Builder::new(module.context());
-        Self { builder, module, table, native_16_bit, experimental: false }
+        Self {
+            builder,
+            module,
+            table,
+            native_16_bit,
+            experimental: false,
+            conversions: RefCell::default(),
+        }
     }
 
     /// `structure` is the type of the operand or result that a struct overload stands for.
@@ -54,9 +65,20 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         overload: Overload<'_>,
         structure: Option<Type<'c>>,
     ) -> Result<Declared<'a, 'c>> {
-        let declaration = self.table.declaration(op, overload, self.native_16_bit);
+        self.declare_with(op, overload, &[], structure)
+    }
+
+    fn declare_with(
+        &mut self,
+        op: &'a Op,
+        overload: Overload<'_>,
+        further: &[Overload<'_>],
+        structure: Option<Type<'c>>,
+    ) -> Result<Declared<'a, 'c>> {
+        let declaration = self.table.declaration_with(op, overload, further, self.native_16_bit);
         let declaration = declaration.ok_or_else(|| {
-            Error::unsupported(format!("DXIL has no `{}`", op.function_name(overload)))
+            let further = String::from_iter(further.iter().map(|it| it.suffix()));
+            Error::unsupported(format!("DXIL has no `{}{further}`", op.function_name(overload)))
         })?;
         self.experimental |= op.has(Trait::Experimental);
         let types = declaration.parameters.iter().map(|ty| self.llvm_type(ty, structure));
@@ -83,6 +105,8 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                             index,
                             self.module.context().named_structure(name, &[]),
                         );
+                    } else if let ValueType::Shared(pointee) = ty {
+                        function.set_pointee_of_parameter(index, self.llvm_type(pointee, None)?);
                     }
                 }
                 function
@@ -106,9 +130,8 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             ValueType::UserStruct { name, .. } => {
                 structure.ok_or_else(|| Error::invalid(format!("no operand is a `{name}`")))?
             }
-            ValueType::Vector(..) => {
-                return Err(Error::unsupported("ops on vectors need shader model 6.9"));
-            }
+            &ValueType::Vector(scalar, length) => self.scalar_type(scalar).vector(length),
+            ValueType::Shared(_) => context.pointer(GROUP_SHARED),
         })
     }
 
@@ -137,7 +160,10 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             types.find(|ty| matches!(ty.kind(), TypeKind::Pointer(_)))
         });
         let op = op_of(self.table, call);
-        let declared = self.declare(op, overload, pointer)?;
+        let named =
+            (!op.further_overloads.is_empty()).then(|| op.overloads_named(signature.suffix));
+        let further = named.flatten().map_or(Vec::new(), |mut all| all.split_off(1));
+        let declared = self.declare_with(op, overload, &further, pointer)?;
         let mut sources = Vec::with_capacity(call.arguments.len());
         for (argument, &ty) in call.arguments.iter().zip(&declared.parameters) {
             sources.push(match argument {
@@ -195,6 +221,9 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             arguments.push(match value.ty() {
                 given if given == ty => value,
                 given if given.is_int() && ty.is_int() => self.builder.resize_int(value, ty, false),
+                given if given.is_int() && objects::is_object(ty) => {
+                    objects::convert(self, value, ty)
+                }
                 _ => return Err(wrong(&format!("a `{ty:?}`"))),
             });
         }

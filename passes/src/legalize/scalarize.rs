@@ -1,7 +1,8 @@
 //! `scalarize`: splits vector, array and struct values into their scalars.
 //!
 //! Afterwards the only such value is the result of a call or `cmpxchg`, and only `extractvalue` reads it.
-//! What passes between a library's functions stays whole, and is taken apart or put together there.
+//! What passes between a library's functions, or to an op on vectors, stays whole, and is taken apart or
+//! put together there.
 //!
 //! ```text
 //! %r = phi {float, float} [%a, %x], [%b, %y]      %r0 = phi float [%a0, %x], [%b0, %y]
@@ -82,9 +83,11 @@ impl<'c> Scalarizer<'_, 'c> {
             }
             let ty = instruction.ty();
             let has_vectors = types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_)));
-            let is_import = instruction.callee().is_some_and(|it| interface.is_import(it.name()));
+            let stays_whole = instruction.callee().is_some_and(|it| {
+                interface.is_import(it.name()) || has_vectors && !it.name().starts_with("llvm.")
+            });
             match instruction.opcode() {
-                opcode if is_import || opcode == Some(Opcode::Return) => {
+                opcode if stays_whole || opcode == Some(Opcode::Return) => {
                     for (position, operand) in instruction.operands().enumerate() {
                         if is_composite(operand.ty()) {
                             instruction

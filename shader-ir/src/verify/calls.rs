@@ -50,6 +50,12 @@ pub(super) fn check_declaration<'c>(
         )));
     } else if name.starts_with("llvm.") {
         return Ok(());
+    } else if !name.starts_with("shader.")
+        && !name.contains(".struct.")
+        && has_rule(added_stem(name))
+    {
+        // Its rule judges its types.
+        return Ok(());
     } else if types().any(|ty| matches!(ty.kind(), TypeKind::Vector(_) | TypeKind::Array(_))) {
         return Err(Error::unsupported(format!(
             "`@{}` has no body, so it must be an intrinsic, and those take scalars",

@@ -36,7 +36,7 @@ struct TargetFlags {
     /// The stage and the shader model in one, as in ps_6_0
     #[arg(short = 'T', long, value_parser = values::profile)]
     profile: Option<Profile>,
-    /// 6.0 to 6.8 [default: the lowest that the shader needs]
+    /// 6.0 to 6.9, or 6.10 as a preview [default: the lowest that the shader needs]
     #[arg(long, value_name = "6.N")]
     shader_model: Option<ShaderModel>,
     /// The validator whose rules the container follows, 1.4 to 1.9

@@ -17,6 +17,8 @@ use crate::{Result, tools};
 /// ```
 pub struct Dxc {
     hosts: Hosts,
+    /// Its wide characters have 16 bits.
+    is_for_windows: bool,
 }
 
 impl Dxc {
@@ -26,7 +28,13 @@ impl Dxc {
         let compiler = Command::new(tools::on_path("cc")?);
         let mut command = Command::new(host::build(host::DXC, compiler, "", &["-ldl"])?);
         command.arg(library);
-        Ok(Self { hosts: Hosts::new("DXC", command) })
+        Ok(Self { hosts: Hosts::new("DXC", command), is_for_windows: false })
+    }
+
+    /// Microsoft's build at [`tools::dxcompiler_dll`], under Wine. It knows shader model 6.9.
+    pub fn microsoft() -> Result<Self> {
+        let command = crate::wine::host_of(&tools::dxcompiler_dll()?)?;
+        Ok(Self { hosts: Hosts::new("dxcompiler.dll", command), is_for_windows: true })
     }
 
     /// Validates a container. DXC 1.8 does not look at the digest; [`Wine`](crate::Wine) does.
@@ -52,11 +60,11 @@ impl Dxc {
 
     /// [`compile`](Self::compile), with the CPU time of the call as measured inside the child.
     pub fn compile_timed(&self, hlsl: &str, flags: &[&str]) -> Result<(Vec<u8>, Duration)> {
-        let wide: Vec<u8> = flags
-            .iter()
-            .flat_map(|flag| flag.chars().chain(['\0']))
-            .flat_map(|character| u32::from(character).to_ne_bytes())
-            .collect();
+        let text: String = flags.iter().flat_map(|flag| [flag, "\0"]).collect();
+        let wide: Vec<u8> = match self.is_for_windows {
+            true => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            false => text.chars().flat_map(|it| u32::from(it).to_ne_bytes()).collect(),
+        };
         let reply = self.hosts.ask(Request::Compile, hlsl.as_bytes(), &wide)?;
         Ok((reply.output, reply.cpu_time))
     }

@@ -13,6 +13,7 @@ pub use crate::random::Random;
 use crate::{Dxc, tools};
 
 pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
+pub static MICROSOFT_DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::microsoft().unwrap());
 
 /// The files below a folder that have this extension, in order. There must be some.
 #[track_caller]

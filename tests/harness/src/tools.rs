@@ -30,6 +30,11 @@ pub fn dxil_dll() -> Result<PathBuf> {
     file("Microsoft's validator", "DXILC_DXIL_DLL", "microsoft/dxil.dll")
 }
 
+/// Microsoft's build of DXC: `$DXILC_DXCOMPILER_DLL`, or the installed one.
+pub fn dxcompiler_dll() -> Result<PathBuf> {
+    file("Microsoft's compiler", "DXILC_DXCOMPILER_DLL", "microsoft/dxcompiler.dll")
+}
+
 /// The manifest of lavapipe, the software Vulkan driver: `$DXILC_LAVAPIPE`, or the installed one.
 pub fn lavapipe_manifest() -> Result<PathBuf> {
     file("lavapipe", "DXILC_LAVAPIPE", "vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json")

@@ -19,15 +19,7 @@ pub struct Wine {
 impl Wine {
     /// Uses the library at [`tools::dxil_dll`].
     pub fn new() -> Result<Self> {
-        let library = tools::dxil_dll()?;
-        let compiler = Command::new(tools::on_path("x86_64-w64-mingw32-gcc")?);
-        let program = host::build(host::DXC, compiler, "exe", &[])?;
-        let prefix = tools::folder()?.join("wine");
-        prepare(&prefix)?;
-        let mut command = wine(&prefix)?;
-        // Wine shows the root folder as drive Z.
-        command.arg(program).arg(format!("Z:{}", library.display()).replace('/', "\\"));
-        Ok(Self { hosts: Hosts::new(JUDGE, command) })
+        Ok(Self { hosts: Hosts::new(JUDGE, host_of(&tools::dxil_dll()?)?) })
     }
 
     /// Validates a container, and gives it back with the digest that `dxil.dll` writes.
@@ -47,6 +39,18 @@ impl Wine {
         let message = "the digest is not the one that the validator writes".into();
         Err(Error::Rejected { judge: JUDGE.into(), message })
     }
+}
+
+/// The command for a child that holds one of DXC's libraries for Windows.
+pub(crate) fn host_of(library: &Path) -> Result<Command> {
+    let compiler = Command::new(tools::on_path("x86_64-w64-mingw32-gcc")?);
+    let program = host::build(host::DXC, compiler, "exe", &[])?;
+    let prefix = tools::folder()?.join("wine");
+    prepare(&prefix)?;
+    let mut command = wine(&prefix)?;
+    // Wine shows the root folder as drive Z.
+    command.arg(program).arg(format!("Z:{}", library.display()).replace('/', "\\"));
+    Ok(command)
 }
 
 fn wine(prefix: &Path) -> Result<Command> {

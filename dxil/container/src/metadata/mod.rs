@@ -21,6 +21,7 @@ const RESOURCES: &str = "dx.resources";
 const VIEW_ID_STATE: &str = "dx.viewIdState";
 const TYPE_ANNOTATIONS: &str = "dx.typeAnnotations";
 const SUBOBJECTS: &str = "dx.subobjects";
+const TARGET_TYPES: &str = "dx.targetTypes";
 const ENTRY_POINTS: &str = "dx.entryPoints";
 
 /// Tags in the properties of an entry point.
@@ -54,4 +55,5 @@ pub mod resource_tag {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;
     pub const ATOMIC64_USE: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
 }

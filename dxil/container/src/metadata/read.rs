@@ -196,6 +196,7 @@ fn read_resource(class: ResourceClass, rank: u32, record: Field) -> Result<Resou
     resource.kind = kind.member("a resource kind", ResourceKind::from_number)?;
     resource.stride = tags.tagged_word(resource_tag::STRIDE)?;
     resource.atomic64_use = tags.tagged_word(resource_tag::ATOMIC64_USE)? != 0;
+    resource.reorder_coherent = tags.tagged_word(resource_tag::REORDER_COHERENT)? != 0;
     if let Some(feedback) = tags.tagged(resource_tag::FEEDBACK_KIND)? {
         resource.feedback = feedback.member("a kind of feedback", FeedbackKind::from_number)?;
     }

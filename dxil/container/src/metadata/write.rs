@@ -71,6 +71,7 @@ pub(crate) fn write_metadata(
         VIEW_ID_STATE,
         SUBOBJECTS,
         ENTRY_POINTS,
+        TARGET_TYPES,
     ];
     module.named_metadata.retain(|named| !replaced.contains(&&*named.name));
     module.named_metadata.reserve(replaced.len());
@@ -173,6 +174,25 @@ impl Writer<'_> {
         ];
         let node = self.tuple(&fields);
         self.name(SHADER_MODEL, node);
+        if model >= Version::model(10) {
+            self.matrix_types();
+        }
+    }
+
+    /// Each matrix type, with the numbers that its name states.
+    fn matrix_types(&mut self) {
+        let shape = |(id, ty): (u32, &dxilc_bitcode::Type)| {
+            let dxilc_bitcode::Type::Struct { name: Some(name), .. } = ty else { return None };
+            let shape = dxilc_ops::matrix_shape(name.strip_prefix(dxilc_ops::MATRIX_TYPE)?)?;
+            Some((dxilc_bitcode::TypeId(id), shape))
+        };
+        for (ty, shape) in Vec::from_iter((0..).zip(self.module.types()).filter_map(shape)) {
+            let value = self.module.const_undef(ty);
+            let mut fields = vec![Some(self.module.md_constant(value))];
+            fields.extend(shape.map(|number| self.word(number)));
+            let node = self.tuple(&fields);
+            self.name(TARGET_TYPES, node);
+        }
     }
 
     fn resources(&mut self) -> Node {
@@ -286,6 +306,7 @@ impl Writer<'_> {
                 resource.atomic64_use && self.program.validator >= Version::validator(6),
                 1,
             ),
+            (resource_tag::REORDER_COHERENT, resource.reorder_coherent, 1),
         ])
     }
 

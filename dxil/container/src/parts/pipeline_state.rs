@@ -11,11 +11,11 @@ use crate::resource::Resource;
 use crate::view_id::Tables;
 
 /// The size of the opening record in each version.
-pub(super) const INFO_SIZES: [u32; 4] = [24, 36, 48, 52];
+pub(super) const INFO_SIZES: [u32; 5] = [24, 36, 48, 52, 56];
 pub(super) const ELEMENT_SIZE: u32 = 16;
 
 fn part_version(validator: Version) -> usize {
-    [1, 6, 8].into_iter().filter(|&minor| validator >= Version::validator(minor)).count()
+    [1, 6, 8, 10].into_iter().filter(|&minor| validator >= Version::validator(minor)).count()
 }
 
 pub(crate) fn write_pipeline_state(
@@ -55,6 +55,9 @@ pub(crate) fn write_pipeline_state(
     let entry_name_slot = out.len();
     if version >= 3 {
         out.put_word(0);
+    }
+    if version >= 4 {
+        out.put_word(group_shared_bytes);
     }
 
     write_bindings(program, version, out);

@@ -26,7 +26,7 @@ pub struct RuntimeResource<'a> {
     pub register: u32,
     pub upper_bound: u32,
     pub name: &'a str,
-    /// 1 globally coherent, 2 counter, 4 rasterizer-ordered, 16 64-bit atomics.
+    /// 1 globally coherent, 2 counter, 4 rasterizer-ordered, 16 64-bit atomics, 32 reorder-coherent.
     pub flags: u32,
 }
 
@@ -63,7 +63,8 @@ impl<'a> RuntimeResource<'a> {
             flags: u32::from(resource.globally_coherent)
                 | u32::from(resource.has_counter) << 1
                 | u32::from(resource.rasterizer_ordered) << 2
-                | u32::from(resource.atomic64_use) << 4,
+                | u32::from(resource.atomic64_use) << 4
+                | u32::from(resource.reorder_coherent) << 5,
         };
         program.resources_in_part_order().map(describe).collect()
     }

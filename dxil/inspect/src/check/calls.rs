@@ -7,7 +7,7 @@ use dxilc_bitcode::{
 };
 use dxilc_container::{Program, ShaderKind};
 use dxilc_ops::semantics::Role;
-use dxilc_ops::{Overload, Scalar, ShaderModel, Trait, ValueType};
+use dxilc_ops::{Scalar, ShaderModel, Trait, ValueType};
 
 use super::call_graph::Needs;
 use super::elements::Accesses;
@@ -150,14 +150,19 @@ fn check_declaration(
     fault: &mut impl FnMut(Rule, String),
 ) -> bool {
     let (module, name) = (code.module, &function.name);
-    let Some(overload) = overload_in_name(name, &op.class) else {
+    let suffix = name.strip_prefix("dx.op.").and_then(|it| it.strip_prefix(&*op.class));
+    let Some(suffix) = suffix.filter(|it| it.is_empty() || it.starts_with('.')) else {
         fault(
             Rule::OpSignature,
             format!("{} is called through {name}, not dx.op.{}", op.name, op.class),
         );
         return false;
     };
-    let Some(declaration) = code.ops.declaration(op, overload, code.program.native_16_bit) else {
+    let declared = op.overloads_named(suffix).and_then(|overloads| {
+        let (&first, further) = overloads.split_first()?;
+        Some((first, code.ops.declaration_with(op, first, further, code.program.native_16_bit)?))
+    });
+    let Some((overload, declaration)) = declared else {
         fault(Rule::OpOverload, format!("{} has no overload {name}", op.name));
         return false;
     };
@@ -188,25 +193,6 @@ fn check_declaration(
         Some(_) => {}
     }
     fits
-}
-
-fn overload_in_name<'n>(name: &'n str, class: &str) -> Option<Overload<'n>> {
-    let suffix = name.strip_prefix("dx.op.")?.strip_prefix(class)?;
-    if suffix.is_empty() {
-        return Some(Overload::None);
-    }
-    let suffix = suffix.strip_prefix('.')?;
-    let vector = || {
-        let rest = suffix.strip_prefix('v')?;
-        let (length, element) = rest.split_at(rest.find(['f', 'i'])?);
-        Some(Overload::Vector(Scalar::from_name(element)?, length.parse().ok()?))
-    };
-    Some(
-        Scalar::from_name(suffix)
-            .map(Overload::Scalar)
-            .or_else(vector)
-            .unwrap_or(Overload::Struct(suffix)),
-    )
 }
 
 fn scalar_type(scalar: Scalar) -> TypeId {
@@ -242,6 +228,9 @@ fn is_type(module: &Module, found: TypeId, wanted: &ValueType) -> bool {
             ValueType::Struct { name, fields: wanted },
             Type::Struct { fields, packed: false, .. },
         ) => is_named(found, name) && are_types(module, fields, wanted),
+        (ValueType::Shared(wanted), &Type::Pointer { pointee, address_space: 3 }) => {
+            is_type(module, pointee, wanted)
+        }
         (ValueType::UserStruct { name, pointer: false }, _) => is_named(found, name),
         (ValueType::UserStruct { name, pointer: true }, &Type::Pointer { pointee, .. }) => {
             is_named(pointee, name)

@@ -47,9 +47,8 @@ const UAV_TAGS: Shape = Tags(&[
     (resource_tag::STRIDE, Int),
     (resource_tag::FEEDBACK_KIND, Int),
     (resource_tag::ATOMIC64_USE, Int),
-    (REORDER_COHERENT, Int),
+    (resource_tag::REORDER_COHERENT, Int),
 ]);
-const REORDER_COHERENT: u32 = 4;
 const RESOURCES: Shape = Fields(&[
     OrNull(&List(&Fields(&[Any, Any, Any, Any, Any, Any, Any, Any, OrNull(&SRV_TAGS)]))),
     OrNull(&List(&Fields(&[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, OrNull(&UAV_TAGS)]))),
@@ -130,7 +129,7 @@ fn entry_points(matcher: &mut Matcher, program: &Program, records: &[MetadataId]
             let element_type = matcher.tagged(tags, resource_tag::ELEMENT_TYPE);
             expect(matches!(matcher.int(element_type), Ok(2..=10)), "an element type")?;
         }
-        let is_late = matcher.tagged(tags, REORDER_COHERENT).is_some();
+        let is_late = matcher.tagged(tags, resource_tag::REORDER_COHERENT).is_some();
         expect(!is_late || program.shader_model >= Version::model(9), "the tags of its model")?;
     }
     Ok(())

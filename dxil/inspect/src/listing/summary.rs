@@ -184,7 +184,11 @@ pub fn describe_resource(resource: &Resource) -> String {
         kind if kind.is_typed() => format!("<{}>", resource.element_type),
         _ => String::new(),
     };
-    let coherent = if resource.globally_coherent { "globallycoherent " } else { "" };
+    let coherent = match (resource.globally_coherent, resource.reorder_coherent) {
+        (true, _) => "globallycoherent ",
+        (_, true) => "reordercoherent ",
+        _ => "",
+    };
     format!("{coherent}{access}{}{detail}", resource.kind)
 }
 

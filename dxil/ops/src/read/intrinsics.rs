@@ -194,8 +194,11 @@ fn effects_of(op: &Op, roles: &[Role]) -> Effects {
     use Trait::*;
     let has = |traits: &[Trait]| traits.iter().any(|&it| op.has(it));
     let operands = || op.operands.iter().zip(roles);
-    let has_pointer = op.struct_overload.is_some()
-        || op.operands.iter().any(|operand| matches!(operand.ty, Type::Pointer(_)));
+    let has_pointer = op.takes_struct()
+        || op
+            .operands
+            .iter()
+            .any(|operand| matches!(operand.ty, Type::Pointer(_) | Type::Shared(_)));
     let mut handles = operands().filter(|(operand, _)| operand.ty.is_handle()).peekable();
     let reads_constants = handles.peek().is_some()
         && handles
@@ -203,6 +206,7 @@ fn effects_of(op: &Op, roles: &[Role]) -> Effects {
     // Two calls may become one that takes a `select`, which only a plain number can be.
     let is_number = |(operand, role): (&Operand, &Role)| {
         matches!(operand.ty, Type::Scalar(_) | Type::Overload)
+            && op.struct_overload.is_none()
             && !operand.constant
             && matches!(role, Role::Plain | Role::Finite | Role::FiniteLogarithm)
     };

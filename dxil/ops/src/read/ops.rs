@@ -6,8 +6,10 @@ use super::{bit_number, symbol};
 use crate::error::{Result, fault};
 use crate::semantics::OpSemantics;
 use crate::tablegen::{Def, Node, Records};
-use crate::{Memory, Op, OpTable, ShaderModel, Since, Stage, StructOverload, Trait, Type};
-use std::collections::{BTreeMap, HashMap};
+use crate::{
+    Memory, Op, OpTable, OverloadSet, ShaderModel, Since, Stage, StructOverload, Trait, Type,
+};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The ops by opcode, each with its def. `table` has the structs already.
 pub(super) fn read_ops<'a>(records: &'a Records, table: &OpTable) -> Result<Vec<(Def<'a>, Op)>> {
@@ -52,6 +54,7 @@ fn read_op(def: Def<'_>) -> Result<Op> {
         match node.def()?.name() {
             "StructPointer" => struct_overload = Some(StructOverload::Pointer),
             "StructValue" => struct_overload = Some(StructOverload::Value),
+            "MatrixObject" => struct_overload = Some(StructOverload::Matrix),
             _ => overloads.push(read_scalar(node)?),
         }
     }
@@ -80,11 +83,24 @@ fn read_op(def: Def<'_>) -> Result<Op> {
         later_overloads: later_overloads.into(),
         vector_overloads: def.get("vectorOverloads")?.list(read_scalar)?.into(),
         struct_overload,
+        further_overloads: def.get("furtherOverloads")?.list(read_overload_set)?.into(),
         memory: named(def.get("memory")?, Memory::from_name)?,
         traits: def.get("traits")?.list(read_trait)?.into(),
         flags: flags.into_iter().fold(0, |mask, bit| mask | 1 << bit),
         available: available.into(),
     })
+}
+
+fn read_overload_set(node: Node<'_>) -> Result<OverloadSet> {
+    let (def, mut matrix, mut scalars) = (node.def()?, false, vec![]);
+    for node in def.get("overloads")?.list(Ok)? {
+        match node.def()?.name() {
+            "MatrixObject" => matrix = true,
+            _ => scalars.push(read_scalar(node)?),
+        }
+    }
+    let vectors = def.get("vectorOverloads")?.list(read_scalar)?.into();
+    Ok(OverloadSet { scalars: scalars.into(), vectors, matrix })
 }
 
 pub(super) fn read_semantics(def: Def<'_>) -> Result<OpSemantics> {
@@ -116,10 +132,17 @@ fn read_since(node: Node<'_>) -> Result<Since> {
 fn check_overloads(op: &Op, def: Def<'_>, table: &OpTable) -> Result<()> {
     let types = || op.operands.iter().map(|operand| &operand.ty).chain([&op.result]);
     let uses_overload = types().any(|ty| match ty {
-        Type::Overload => true,
+        Type::Overload | Type::Vector(None, _) => true,
         Type::Struct(name) => table.struct_named(name).is_some_and(|found| found.is_overloaded()),
         _ => false,
     });
+    let further = types().filter_map(|ty| match *ty {
+        Type::Further(position) | Type::Shared(position) => Some(usize::from(position)),
+        _ => None,
+    });
+    if !BTreeSet::from_iter(further).into_iter().eq(1..=op.further_overloads.len()) {
+        return fault(def.at(), "an op uses `FurtherT<N>` for just each of its `furtherOverloads`");
+    }
     let uses_element = types().any(|ty| *ty == Type::Element);
     if uses_element && (op.vector_overloads.is_empty() || op.struct_overload.is_some()) {
         return fault(def.at(), "`Element` needs vector overloads, and no struct overload");

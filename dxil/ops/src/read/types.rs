@@ -19,6 +19,18 @@ pub(super) fn read_type(node: Node<'_>) -> Result<Type> {
         "Element" => Type::Element,
         name if !name.is_empty() && def.is("Struct") => Type::Struct(def.get("name")?.text()?),
         _ if def.is("Lanes") => Type::Lanes(read_scalar(def.get("element")?)?),
+        _ if def.is("FurtherT") => Type::Further(def.get("position")?.int()?),
+        _ if def.is("GroupSharedPointer") => {
+            Type::Shared(def.get("pointee")?.def()?.get("position")?.int()?)
+        }
+        _ if def.is("VectorOfLength") => {
+            let element = def.get("element")?;
+            let scalar = (element.def()?.name() != "T").then(|| read_scalar(element));
+            match def.get("length")?.int()? {
+                length @ 1..=1024 => Type::Vector(scalar.transpose()?, length),
+                _ => return fault(node.at(), "a vector has 1 to 1024 elements"),
+            }
+        }
         _ if def.is("Pointer") => Type::Pointer(read_scalar(def.get("pointee")?)?),
         name => match Scalar::from_name(name) {
             Some(scalar) => Type::Scalar(scalar),

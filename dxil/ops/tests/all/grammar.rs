@@ -39,7 +39,7 @@ fn an_op_has_all_its_facts() {
         ],
         "overloads": ["f16", "f32", "f64", "i8", "i16", "i32", "i64"],
         "vectorOverloads": ["f16", "f32", "f64", "i8", "i16", "i32", "i64"],
-        "laterOverloads": {}, "structOverload": null, "attribute": null,
+        "laterOverloads": {}, "structOverload": null, "furtherOverloads": [], "attribute": null,
         "traits": ["Wave"], "shaderFlags": ["WaveOps"], "shaderModel": "6.0",
         "stages": {
             "Pixel": "6.0", "Compute": "6.0", "Library": "6.0", "Mesh": "6.0",

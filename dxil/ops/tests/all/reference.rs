@@ -51,6 +51,7 @@ fn overloads(op: &Op) -> String {
     let user = match op.struct_overload {
         Some(StructOverload::Pointer) => "a pointer to a struct",
         Some(StructOverload::Value) => "a struct",
+        Some(StructOverload::Matrix) => "a matrix",
         None => "",
     };
     join([&scalars, &vectors, user].into_iter().filter(|part| !part.is_empty()), String::from)

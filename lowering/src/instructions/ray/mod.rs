@@ -1,5 +1,6 @@
 //! Rays and acceleration structures, for ray queries and for the stages of a ray-tracing pipeline.
 
+pub mod hit_object;
 mod query;
 
 use crate::read::{Block, Instruction, Kind};
@@ -14,12 +15,14 @@ pub fn is_ray(op: Op) -> bool {
         || (ReportIntersectionKHR..=TraceNV).contains(&op)
         || op == ExecuteCallableNV
         || is_query(op)
+        || hit_object::is_hit_object(op)
 }
 
 fn is_query(op: Op) -> bool {
     use Op::*;
     (RayQueryInitializeKHR..=RayQueryGetIntersectionTypeKHR).contains(&op)
         || (RayQueryGetRayTMinKHR..=RayQueryGetIntersectionWorldToObjectKHR).contains(&op)
+        || query::is_preview(op)
 }
 
 impl<'c> Lowerer<'_, 'c> {
@@ -27,6 +30,8 @@ impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn read_ray_uses(&mut self, inst: Instruction<'_>, block: &mut Block) -> Result<()> {
         if is_query(inst.op) {
             self.analysis.note_use(query::query_operand(inst)?);
+        } else if hit_object::is_hit_object(inst.op) {
+            self.read_hit_object_uses(inst, block)?;
         } else if let Some(payload) = self.payload_operand(inst)? {
             self.analysis.note_write(block, payload);
         }
@@ -37,6 +42,7 @@ impl<'c> Lowerer<'_, 'c> {
         match inst.op {
             Op::ConvertUToAccelerationStructureKHR => self.scene_at_address(inst),
             op if is_query(op) => self.query_instruction(inst),
+            op if hit_object::is_question(op) => self.ask_hit_object(inst),
             _ => self.stage_instruction(inst),
         }
     }

@@ -9,11 +9,24 @@ use crate::memory::selectors;
 use crate::read::{Instruction, Kind};
 use crate::state::{Code, Lanes, Lowerer, Result, Stop, wrong_types};
 use dxilc_llvm_glue::{BlockExt, FunctionExt, Opcode, Value};
+use dxilc_ops::SpirvBinding;
 use dxilc_shader_ir::Intrinsic;
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{Capability, Op, StorageClass};
 
 /// The ray flags that Direct3D has up to shader model 6.8. SPIR-V numbers them alike.
 const KNOWN_FLAGS: u64 = 0x3ff;
+/// The ray flag that speaks of opacity micromaps, and the flag of a query that may meet one.
+const FORCE_TWO_STATES: u64 = 0x400;
+const ALLOW_MICROMAPS: u32 = 1;
+
+/// The questions that only an op file can give an op.
+pub fn is_preview(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        RayQueryGetIntersectionTriangleVertexPositionsKHR | RayQueryGetIntersectionClusterIdNV
+    )
+}
 
 fn has_result(op: Op) -> bool {
     !(Op::RayQueryInitializeKHR..=Op::RayQueryConfirmIntersectionKHR).contains(&op)
@@ -72,36 +85,68 @@ impl<'c> Request<'c> {
 
 impl<'c> Lowerer<'_, 'c> {
     pub(super) fn query_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let (code, pointer) = (self.code, self.pointer(query_operand(inst)?)?);
+        let (code, query) = (self.code, query_operand(inst)?);
+        if is_preview(inst.op) {
+            let set = SpirvBinding::HITS[self.which_hit(inst)?];
+            let bound = self.bound_question(set, inst.opcode(), 1)?;
+            let (function, effects) =
+                bound.ok_or_else(|| Stop::needs_preview(format_args!("Op{:?}", inst.op)))?;
+            let ask = |_: &mut Self, token| {
+                Ok(code.lanes_of(code.call_added(function, effects, &[token])))
+            };
+            return self.with_query(query, None, ask).and_then(|it| self.define(inst, &it));
+        }
+        let request = self.request(inst)?;
+        let flags = (inst.op == Op::RayQueryInitializeKHR)
+            .then(|| request.operands[3].as_int().unwrap_or(0));
+        let mut results =
+            self.with_query(query, flags, |_, token| Ok(request.make(code, token)))?;
+        if inst.op == Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR {
+            results[0] = code.not(results[0]);
+        }
+        if has_result(inst.op) { self.define(inst, &results) } else { Ok(()) }
+    }
+
+    /// Has `ask` emit its code for the token of each query that the pointer `id` may lead to.
+    pub(crate) fn with_query(
+        &mut self,
+        id: u32,
+        flags: Option<u64>,
+        ask: impl Fn(&mut Self, Value<'c>) -> Result<Lanes<'c>>,
+    ) -> Result<Lanes<'c>> {
+        let (code, pointer) = (self.code, self.pointer(id)?);
         let variable = self.target_of(&pointer)?;
         if self.types[pointer.ty].kind != Kind::RayQuery
             || !matches!(variable.class, StorageClass::Private | StorageClass::Function)
         {
             return Err(wrong_types());
         }
-        let request = self.request(inst)?;
-        let flags = (inst.op == Op::RayQueryInitializeKHR)
-            .then(|| request.operands[3].as_int().unwrap_or(0) & KNOWN_FLAGS);
-
         let places = pointer.offset.candidates(code, self.types[variable.ty].words);
         self.spend(16 * places.len())?;
-        let mut ask = |place| request.make(code, self.token(variable.id, place, flags));
-        let mut results = match places[..] {
-            [] => return Err(Stop::invalid("the ray query lies past the end of its array")),
+        let mut ask = |place| {
+            let token = self.token(variable.id, place, flags);
+            ask(self, token)
+        };
+        match places[..] {
+            [] => Err(Stop::invalid("the ray query lies past the end of its array")),
             [(_, place)] => ask(place),
             _ => {
                 let mut arms = code.arms();
                 for (at, &(condition, place)) in places.iter().enumerate() {
                     code.start_arm(&mut arms, (at + 1 < places.len()).then_some(condition));
-                    code.end_arm(&mut arms, ask(place));
+                    code.end_arm(&mut arms, ask(place)?);
                 }
-                code.end_arms(arms)
+                Ok(code.end_arms(arms))
             }
-        };
-        if inst.op == Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR {
-            results[0] = code.not(results[0]);
         }
-        if has_result(inst.op) { self.define(inst, &results) } else { Ok(()) }
+    }
+
+    /// 0 for the candidate, 1 for the committed hit.
+    fn which_hit(&mut self, inst: Instruction<'_>) -> Result<usize> {
+        match self.constant_word(inst.word(4)?)? {
+            which @ (0 | 1) => Ok(which as usize),
+            _ => Err(Stop::invalid("the hit is neither the candidate nor committed")),
+        }
     }
 
     fn request(&mut self, inst: Instruction<'_>) -> Result<Request<'c>> {
@@ -128,9 +173,7 @@ impl<'c> Lowerer<'_, 'c> {
             RayQueryGetIntersectionCandidateAABBOpaqueKHR => (CandidateIsNotOpaque, 1),
             op => {
                 let (both, scalars) = hit_question(op).ok_or_else(|| unknown(inst))?;
-                let chosen = both.get(self.constant_word(inst.word(4)?)? as usize);
-                let neither = || Stop::invalid("the hit is neither the candidate nor committed");
-                (*chosen.ok_or_else(neither)?, scalars)
+                (both[self.which_hit(inst)?], scalars)
             }
         };
         Ok(Request { intrinsic, operands, scalars })
@@ -140,6 +183,11 @@ impl<'c> Lowerer<'_, 'c> {
     /// flags that all its rays have, by which a driver can leave out parts of the traversal.
     fn token(&mut self, variable: u32, place: u32, flags: Option<u64>) -> Value<'c> {
         let code = self.code;
+        // Vulkan lets every query meet micromaps, and Direct3D only one that says so.
+        let has_micromaps = flags.is_some_and(|flags| {
+            flags & FORCE_TWO_STATES != 0
+                || self.binary.declares(Capability::RayTracingOpacityMicromapEXT)
+        });
         let (token, common) = self.memory.queries.entry((variable, place)).or_insert_with(|| {
             let token = code.call(Intrinsic::QueryAllocate, &[code.word(0)]);
             let mut instructions = token.block().function().instructions();
@@ -150,6 +198,15 @@ impl<'c> Lowerer<'_, 'c> {
         if let Some(flags) = flags {
             *common &= flags;
             token.set_operand(0, code.word(*common as u32));
+        }
+        if has_micromaps && token.arguments().len() == 1 {
+            let here = code.raw.block();
+            code.raw.position_before(*token);
+            let flags = [token.operand(0), code.word(ALLOW_MICROMAPS)];
+            let allowing = code.call(Intrinsic::QueryAllocateWith, &flags);
+            code.raw.position_at_end(here);
+            token.replace(allowing);
+            *token = allowing;
         }
         *token
     }

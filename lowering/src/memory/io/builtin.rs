@@ -4,6 +4,7 @@ use super::layout::Qualifiers;
 use crate::DrawBase;
 use crate::state::{Ballot, Lowerer, Result, Stop, Wire};
 use dxilc_llvm_glue::{Opcode, Value};
+use dxilc_ops::SpirvBinding;
 use dxilc_shader_ir::{
     Component, Direction, Domain, Interpolation, Intrinsic, Meaning, Rate, Sampling, Stage,
     Varying, runtime_data,
@@ -101,6 +102,9 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     fn no_such_builtin(&self, builtin: BuiltIn) -> Stop {
+        if matches!(builtin, BuiltIn::HitTriangleVertexPositionsKHR | BuiltIn::ClusterIDNV) {
+            return Stop::needs_preview(format_args!("the built-in {builtin:?}"));
+        }
         Stop::unsupported(format!(
             "{} in DXIL has nothing like the built-in {builtin:?}",
             self.stage().a_shader()
@@ -280,8 +284,15 @@ impl<'c> Lowerer<'_, 'c> {
                 Ballot::below(code, up_to).without(code, Ballot::below(code, from)).0
                     [axis as usize % 4]
             }
-            _ if stage.is_ray_tracing() => super::ray::ray_input(code, builtin, axis)
-                .ok_or_else(|| self.no_such_builtin(builtin))?,
+            _ if stage.is_ray_tracing() => match super::ray::ray_input(code, builtin, axis) {
+                Some(value) => value,
+                None => {
+                    let bound = self.bound_question(SpirvBinding::BUILT_IN, builtin as u32, 0)?;
+                    let (function, effects) = bound.ok_or_else(|| self.no_such_builtin(builtin))?;
+                    let lanes = code.lanes_of(code.call_added(function, effects, &[]));
+                    lanes.get(axis as usize).copied().ok_or_else(crate::state::wrong_types)?
+                }
+            },
             _ if stage.has_workgroups() && axis < 3 => self.workgroup_input(builtin, axis)?,
             _ => return Err(self.no_such_builtin(builtin)),
         })

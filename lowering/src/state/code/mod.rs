@@ -200,6 +200,14 @@ impl<'m, 'c> Code<'m, 'c> {
         })
     }
 
+    /// The scalars of an intrinsic's result that may be a vector.
+    pub fn lanes_of(&self, result: Value<'c>) -> Lanes<'c> {
+        let dxilc_llvm_glue::TypeKind::Vector(length) = result.ty().kind() else {
+            return smallvec::smallvec![result];
+        };
+        (0..length).map(|lane| self.count(self.raw.extract_lane(result, self.word(lane)))).collect()
+    }
+
     /// Calls an intrinsic whose overload, if it has one, is the type of an argument.
     pub fn call(&self, intrinsic: Intrinsic, arguments: &[Value<'c>]) -> Value<'c> {
         self.call_as(intrinsic, self.raw.overload_in(intrinsic, arguments), arguments)

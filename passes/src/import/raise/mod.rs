@@ -13,6 +13,7 @@ mod calls;
 mod handles;
 mod interface;
 mod rules;
+mod vectors;
 
 use crate::analysis::cfg::in_dominance_order;
 use crate::analysis::pointers::object_type;
@@ -27,6 +28,7 @@ pub fn raise(module: &Module<'_>, program: Program, table: &OpTable) -> Result<I
     let mut interface = interface::describe(module, program)?;
     let editor = Editor::new(module);
     expose_break_conditions(&editor);
+    vectors::split_calls(&editor, table)?;
     let mut raiser = calls::Raiser::new(&editor, table, &mut interface);
     let mut makers = Vec::new();
     for function in module.definitions() {

@@ -43,12 +43,14 @@ fn lacks_op(
     intrinsic: Option<Intrinsic>,
 ) -> bool {
     use Intrinsic::*;
+    let is_below = |least| unit.options.fixed_model(unit.interface).is_none_or(|it| it < least);
     match intrinsic {
         Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide | OpaqueIndex) => true,
-        Some(IsNan | IsInf | IsFinite) => function.signature().parameters()[0].bits() != 32,
-        Some(DotPackedSigned | DotPackedUnsigned) => {
-            unit.options.fixed_model(unit.interface).is_none_or(|model| model < ShaderModel::V6_4)
-        }
+        Some(IsNan | IsInf | IsFinite) => match function.signature().parameters()[0].bits() {
+            16 => is_below(ShaderModel::V6_9),
+            bits => bits != 32,
+        },
+        Some(DotPackedSigned | DotPackedUnsigned) => is_below(ShaderModel::V6_4),
         Some(_) => false,
         None => {
             let name = function.name();

@@ -103,7 +103,7 @@ impl Arguments {
         shared.shader_model = Some(ShaderModel::new(6, self.shadermodel.min(self.validatorver))?);
         shared.bindings.declared_read_only_as_srv = true;
         shared.vertex_semantic = Some("TEXCOORD".into());
-        let has_native_base = shared.shader_model == Some(ShaderModel::V6_8);
+        let has_native_base = shared.shader_model >= Some(ShaderModel::V6_8);
         shared.draw_base = if has_native_base { DrawBase::Native } else { DrawBase::Zero };
 
         let places = |flag| matches.indices_of(flag).into_iter().flatten();

@@ -1,0 +1,156 @@
+//! Splits the calls of model 6.9's vector overloads into calls on scalars, which the rules know.
+
+use super::op_of;
+use crate::editor::Editor;
+use dxilc_llvm_glue::{FunctionExt, Opcode, Type, TypeKind, Value};
+use dxilc_ops::{Op, OpTable};
+use dxilc_shader_ir::{Error, Result, place_of, suffix};
+
+pub(super) fn split_calls(editor: &Editor<'_, '_>, table: &OpTable) -> Result<()> {
+    let has_vector = |call: Value<'_>| call.operands().chain([call]).any(|it| is_vector(it.ty()));
+    for call in Vec::from_iter(editor.module.definitions().flat_map(|it| it.instructions())) {
+        let Some(op) = op_of(table, call) else { continue };
+        let splitter = Splitter { editor, table, call };
+        editor.in_place_of(call);
+        match &*op.name {
+            "RawBufferVectorLoad" => splitter.load().map_err(|it| it.at(|| place_of(call)))?,
+            "RawBufferVectorStore" => splitter.store(),
+            "VectorReduceAnd" => splitter.reduce(Opcode::And, splitter.lanes(call.operand(1))),
+            "VectorReduceOr" => splitter.reduce(Opcode::Or, splitter.lanes(call.operand(1))),
+            "FDot" => {
+                let [a, b] = [1, 2].map(|at| splitter.lanes(call.operand(at)));
+                let products = a.into_iter().zip(b).map(|(a, b)| editor.fmul(a, b));
+                splitter.reduce(Opcode::FAdd, products.collect());
+            }
+            _ if has_vector(call) && !op.vector_overloads.is_empty() => splitter.each_lane(op),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn is_vector(ty: Type<'_>) -> bool {
+    matches!(ty.kind(), TypeKind::Vector(_))
+}
+
+/// The element and the length. A scalar counts as one lane.
+fn shape(ty: Type<'_>) -> (Type<'_>, u32) {
+    match (ty.kind(), ty.element()) {
+        (TypeKind::Vector(length), Some(element)) => (element, length),
+        _ => (ty, 1),
+    }
+}
+
+/// It leaves what it replaces unused, or erases just the call, since the walk holds what follows.
+struct Splitter<'a, 'c> {
+    editor: &'a Editor<'a, 'c>,
+    table: &'a OpTable,
+    call: Value<'c>,
+}
+
+impl<'c> Splitter<'_, 'c> {
+    fn lanes(&self, value: Value<'c>) -> Vec<Value<'c>> {
+        let lane = |at| self.editor.extract_lane(value, self.editor.word(at));
+        if is_vector(value.ty()) {
+            (0..shape(value.ty()).1).map(lane).collect()
+        } else {
+            vec![value]
+        }
+    }
+
+    fn whole(&self, ty: Type<'c>, lanes: Vec<Value<'c>>) -> Value<'c> {
+        let insert =
+            |vector, (at, lane)| self.editor.insert_lane(vector, lane, self.editor.word(at));
+        if is_vector(ty) { (0..).zip(lanes).fold(ty.undef(), insert) } else { lanes[0] }
+    }
+
+    fn call_op(
+        &self,
+        op: &Op,
+        overload: Type<'c>,
+        result: Type<'c>,
+        operands: &[Value<'c>],
+    ) -> Value<'c> {
+        let (editor, name) = (self.editor, ["dx.op.", &op.class, suffix(overload)].concat());
+        let arguments = [&[editor.word(op.opcode)], operands].concat();
+        let ty = result.function(&Vec::from_iter(arguments.iter().map(|it| it.ty())));
+        let declare = || editor.module.add_function(&name, ty);
+        editor
+            .flagged(editor.call(editor.module.function(&name).unwrap_or_else(declare), &arguments))
+    }
+
+    fn each_lane(&self, op: &Op) {
+        let operands = Vec::from_iter(self.call.arguments().skip(1).map(|it| self.lanes(it)));
+        let overloaded = op.operands.iter().position(|it| it.ty == dxilc_ops::Type::Overload);
+        let (result, length) = shape(self.call.ty());
+        let overload = overloaded.map_or(result, |at| operands[at][0].ty());
+        let lanes = (0..length as usize).map(|lane| {
+            let operands =
+                Vec::from_iter(operands.iter().map(|it| *it.get(lane).unwrap_or(&it[0])));
+            self.call_op(op, overload, result, &operands)
+        });
+        self.call.replace(self.whole(self.call.ty(), lanes.collect()));
+    }
+
+    fn reduce(&self, opcode: Opcode, lanes: Vec<Value<'c>>) {
+        self.call.replace(lanes[1..].iter().fold(lanes[0], |a, &b| self.editor.op(opcode, a, b)));
+    }
+
+    /// An access to `count` lanes from `first` on, with the values that a store has.
+    fn piece(
+        &self,
+        name: &str,
+        ty: Type<'c>,
+        first: u32,
+        count: u32,
+        values: &[Value<'c>],
+    ) -> Value<'c> {
+        let (editor, call) = (self.editor, self.call);
+        let mut address = [1, 2, 3].map(|at| call.operand(at));
+        let offset = &mut address[if call.operand(3).is_undefined() { 1 } else { 2 }];
+        *offset = editor.with(Opcode::Add, *offset, (first * ty.bits() / 8).into());
+        let ending = [editor.i8.int((1 << count) - 1), editor.word(ty.bits() / 8)];
+        let result = match values {
+            [] => editor.context.structure(&[ty, ty, ty, ty, editor.i32]),
+            _ => editor.context.void(),
+        };
+        let op = self.table.op_named(name).expect("it is a standard op");
+        self.call_op(op, ty, result, &[&address, values, &ending].concat())
+    }
+
+    fn load(&self) -> Result<()> {
+        let whole = self.call.ty().fields().next().expect("it gives a value and a status");
+        let ((ty, length), mut lanes, mut pieces) = (shape(whole), Vec::new(), Vec::new());
+        for first in (0..length).step_by(4) {
+            let count = (length - first).min(4);
+            let piece = self.piece("RawBufferLoad", ty, first, count, &[]);
+            lanes.extend((0..count).map(|field| self.editor.extract(piece, field)));
+            pieces.push(piece);
+        }
+        let (value, status) = (self.whole(whole, lanes), self.call.ty().fields().len() as u32 - 1);
+        for field in self.call.users() {
+            let index = (field.opcode() == Some(Opcode::ExtractValue))
+                .then(|| field.aggregate_indices()[0]);
+            field.replace_uses(match (index, &pieces[..]) {
+                (Some(0), _) => value,
+                (Some(index), &[piece]) if index == status => self.editor.extract(piece, 4),
+                _ => {
+                    return Err(Error::unsupported(
+                        "dxilc cannot take the status of a long vector's load",
+                    ));
+                }
+            });
+        }
+        self.call.replace(self.call.ty().undef());
+        Ok(())
+    }
+
+    fn store(&self) {
+        for (values, first) in self.lanes(self.call.operand(4)).chunks(4).zip((0..).step_by(4)) {
+            let ty = values[0].ty();
+            let padded = [0, 1, 2, 3].map(|at| values.get(at).copied().unwrap_or(ty.undef()));
+            self.piece("RawBufferStore", ty, first, values.len() as u32, &padded);
+        }
+        self.call.erase();
+    }
+}
