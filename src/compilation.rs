@@ -1,6 +1,6 @@
 //! A shader on its way through the compiler.
 
-use dxilc_container::PartName;
+use dxilc_container::{PartName, StageProperties, WaveSize};
 use dxilc_llvm_glue::{Context, Module, Remark};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
@@ -64,6 +64,36 @@ impl<'s, 'c> Compilation<'s, 'c> {
                 varying.semantic = Some((semantic.to_owned(), location));
             }
         }
+    }
+
+    /// Gives compute shaders the wave size that the options require.
+    pub fn require_wave_size(&mut self, size: u32) -> Result<()> {
+        let conflict = |own: u32| {
+            Err(Error::options(format_args!(
+                "the shader asks for a wave size of {own}, so it cannot require {size}"
+            )))
+        };
+        let originals =
+            self.interface.original.iter_mut().flat_map(|it| &mut it.program.entry_points);
+        for entry in originals {
+            if let StageProperties::Compute { wave_size, .. } = &mut entry.stage {
+                match *wave_size {
+                    Some(own) if size < own.min => return conflict(own.min),
+                    Some(own) if size > own.max.max(own.min) => {
+                        return conflict(own.max.max(own.min));
+                    }
+                    _ => *wave_size = Some(WaveSize { min: size, max: 0, preferred: 0 }),
+                }
+            }
+        }
+        let was_dxil = self.interface.original.is_some();
+        for entry in self.interface.entries.iter_mut().filter(|it| it.stage == Stage::Compute) {
+            match entry.modes.wave_size.replace(size) {
+                Some(own) if own != size && !was_dxil => return conflict(own),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Keeps each remark once for each line, in the order of the source.

@@ -143,6 +143,7 @@ impl Session<'_> {
     }
 
     pub fn optimize(&mut self, shader: &mut Compilation<'_, '_>) -> Result<()> {
+        self.options.wave_size.map_or(Ok(()), |size| shader.require_wave_size(size))?;
         #[cfg(feature = "extension")]
         self.run_callers_passes(shader, hook::Moment::BeforeOptimizing)?;
         let (options, context) = (self.options, shader.module.context());

@@ -52,7 +52,7 @@ pub use dxilc_shader_ir::{Domain, Spacing};
 pub use dxilc_spirv::words as spirv_words;
 pub use hook::Hook;
 pub use ops::Ops;
-pub use options::{DeviceAddress, Optimization, Options, Tessellation};
+pub use options::{DebugInfo, DebugLevel, DeviceAddress, Optimization, Options, Tessellation};
 pub use output::Output;
 pub use patch::PatchTable;
 #[cfg(feature = "pipelines")]

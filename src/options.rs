@@ -77,6 +77,18 @@ pub struct Options {
     pub tessellation: Tessellation,
     /// What becomes of debug printf.
     pub printf: Printf,
+    /// The wave size that compute shaders require: 4, 8, 16, 32, 64 or 128. Needs shader model 6.6.
+    /// Other stages ignore it, and a shader that states another is refused.
+    pub wave_size: Option<u32>,
+    /// What is recorded for a debugger. It never changes the code.
+    pub debug_info: DebugInfo,
+    /// Makes the STAT part, from which `ID3D12ShaderReflection` reads the names, types and offsets of
+    /// variables. See [`Output::direct3d_reflection`](crate::Output::direct3d_reflection).
+    pub direct3d_reflection: bool,
+    /// Leaves the STAT part out of the container, whether it was made or came with the input.
+    pub strip_reflection: bool,
+    /// Leaves out of the container the PRIV part that the input brings along.
+    pub strip_private_data: bool,
     /// Ops and rules beyond the standard ones.
     pub ops: Ops,
     /// Records the time of each step, for [`Output::timings`](crate::Output::timings).
@@ -104,6 +116,34 @@ pub enum Optimization {
     /// Passes of the caller's choice.
     #[cfg(feature = "pipelines")]
     Pipeline(crate::Pipeline),
+}
+
+/// Debug information in DXC's formats. `docs/debugging.md` is its manual.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DebugInfo {
+    /// With the default, the other fields mean nothing.
+    pub level: DebugLevel,
+    /// Stores it in the container too, and not only in [`Output::pdb`](crate::Output::pdb). Needs
+    /// [`DebugLevel::Full`].
+    pub embed: bool,
+    /// The name of the PDB's file, which the container records. Without one, the shader's hash and `.pdb`.
+    pub name: Option<String>,
+    /// The macros that the source was translated with, as `NAME=VALUE`, for a debugger to show.
+    pub defines: Vec<String>,
+}
+
+/// How much a debugger is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugLevel {
+    /// Nothing.
+    #[default]
+    None,
+    /// The source files, as DXC's `-Zs`.
+    Sources,
+    /// Also lines, inlined calls and variables, as DXC's `-Zi`.
+    Full,
 }
 
 /// Direct3D 12 has no raw addresses, so a host that uses them must hand out its own.
@@ -159,6 +199,12 @@ impl Options {
         if self.embed_root_signature && self.strip_root_signature {
             return Err(Error::options("a root signature cannot be both embedded and stripped"));
         }
+        if let Some(size) = self.wave_size.filter(|size| ![4, 8, 16, 32, 64, 128].contains(size)) {
+            return Err(Error::options(format_args!(
+                "Direct3D has no wave size of {size}: it takes 4, 8, 16, 32, 64 or 128"
+            )));
+        }
+        self.debug_info.check()?;
         let Tessellation { input_points, output_points, .. } = self.tessellation;
         match input_points.into_iter().chain(output_points).find(|count| !(1..=32).contains(count))
         {
@@ -199,6 +245,23 @@ impl Options {
             place_code: self.record_remarks,
             ops: Some(self.ops.table()),
             lower_left_domain: self.tessellation.lower_left_origin,
+        }
+    }
+}
+
+impl DebugInfo {
+    fn check(&self) -> Result<()> {
+        if self.embed && self.level == DebugLevel::Sources {
+            return Err(Error::options("only full debug information can be embedded"));
+        }
+        // The container stores its length in 16 bits.
+        let is_bad = |name: &&str| !(1..1 << 16).contains(&name.len()) || name.contains('\0');
+        if self.name.as_deref().filter(is_bad).is_some() {
+            return Err(Error::options("a PDB's name has 1 to 65,535 bytes, and none is NUL"));
+        }
+        match self.defines.iter().find(|define| define.contains('\0')) {
+            Some(define) => Err(Error::options(format_args!("the macro {define:?} holds a NUL"))),
+            None => Ok(()),
         }
     }
 }

@@ -26,6 +26,9 @@ pub struct Output {
     patches: Vec<dxilc_bitcode::Patch>,
     ops: Ops,
     printf_table: PrintfTable,
+    /// With its name.
+    pdb: Option<(String, Vec<u8>)>,
+    direct3d_reflection: Option<Vec<u8>>,
     pub(crate) description: Description,
 }
 
@@ -80,6 +83,8 @@ impl Output {
             patches: assembled.patches,
             ops: options.ops.clone(),
             printf_table,
+            pdb: None,
+            direct3d_reflection: None,
             description: Description {
                 program,
                 flags: assembled.flags,
@@ -167,6 +172,22 @@ impl Output {
     /// The formats that the shader prints with. Empty if its printf calls were stripped.
     pub fn printf_table(&self) -> &PrintfTable {
         &self.printf_table
+    }
+
+    /// The file of debug information, if [`Options::debug_info`](crate::Options::debug_info) asked for any.
+    pub fn pdb(&self) -> Option<&[u8]> {
+        self.pdb.as_ref().map(|pdb| &*pdb.1)
+    }
+
+    /// The name under which a debugger looks for that file.
+    pub fn pdb_name(&self) -> Option<&str> {
+        self.pdb.as_ref().map(|pdb| &*pdb.0)
+    }
+
+    /// What DXC's `-Fre` writes and `IDxcUtils::CreateReflection` reads, if
+    /// [`Options::direct3d_reflection`](crate::Options::direct3d_reflection) was set.
+    pub fn direct3d_reflection(&self) -> Option<&[u8]> {
+        self.direct3d_reflection.as_deref()
     }
 
     /// Whether the host must fill and bind the runtime data. Cheaper than the whole reflection.

@@ -33,6 +33,9 @@ pub struct Options {
     pub root_signature_1_0: bool,
     /// Translates nothing but that macro, to a container in [`Translation::dxil`](crate::Translation::dxil).
     pub root_signature_alone: bool,
+    /// Keeps the text of the source files and what describes the variables, for a compile with debug
+    /// information.
+    pub debug_info: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

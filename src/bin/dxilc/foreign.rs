@@ -48,6 +48,7 @@ struct Settings {
     root_signature_define: Option<String>,
     root_signature_1_0: bool,
     root_signature_alone: bool,
+    debug_info: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -204,6 +205,7 @@ impl Settings {
             root_signature_define: options.root_signature_define.clone(),
             root_signature_1_0: options.root_signature_1_0,
             root_signature_alone: options.root_signature_alone,
+            debug_info: options.debug_info,
         }
     }
 
@@ -224,6 +226,7 @@ impl Settings {
         options.root_signature_define = self.root_signature_define;
         options.root_signature_1_0 = self.root_signature_1_0;
         options.root_signature_alone = self.root_signature_alone;
+        options.debug_info = self.debug_info;
         options
     }
 }

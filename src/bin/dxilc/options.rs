@@ -42,6 +42,9 @@ struct TargetFlags {
     /// The validator whose rules the container follows, 1.4 to 1.9
     #[arg(long, value_name = "1.N", default_value_t)]
     validator_version: ValidatorVersion,
+    /// The wave size that a compute shader requires, a power of two from 4 to 128
+    #[arg(long, value_name = "N")]
+    wave_size: Option<u32>,
     /// How hard to optimize, 0 to 3
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
@@ -247,6 +250,7 @@ impl TargetFlags {
         options.shader_model =
             agreed("--shader-model", self.shader_model, profile.map(|profile| profile.model))?;
         options.validator_version = self.validator_version;
+        options.wave_size = self.wave_size;
         options.optimization = self.optimization_level();
         options.no_workarounds = self.no_workarounds;
         #[cfg(feature = "pipelines")]

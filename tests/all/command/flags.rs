@@ -51,6 +51,26 @@ fn flags_give_the_bytes_of_the_same_options() {
 }
 
 #[test]
+fn a_wave_size_is_required_of_compute_shaders() {
+    let folder = Folder::new();
+    folder.write("a.comp", "#version 450\nlayout(local_size_x = 64) in; void main() {}");
+    folder.run("a.comp --wave-size 32 -o a.dxil", 0);
+    let listing = folder.listing("a.dxil");
+    assert_has(&listing, r#"!{!"cs", i32 6, i32 6}"#);
+    assert_has(&listing, "= !{i32 32}");
+    assert_has(&folder.run("a.dxil --wave-size 64 -o -", 2).stderr, "asks for a wave size of 32");
+    assert_has(&folder.run("a.comp --wave-size 48 -o -", 2).stderr, "no wave size of 48");
+    assert_has(&folder.run("a.comp --wave-size 32 -T cs_6_5 -o -", 1).stderr, "6.6");
+    assert!(folder.compile("a.frag --wave-size 32") == folder.compile("a.frag"));
+
+    let ranged = "[WaveSize(16, 64)] [numthreads(64, 1, 1)] void main() {}";
+    folder.write("range.dxil", DXC.compile(ranged, &["-T", "cs_6_8"]).unwrap());
+    folder.run("range.dxil --wave-size 32 -o a.dxil", 0);
+    assert_has(&folder.listing("a.dxil"), "= !{i32 32, i32 0, i32 0}");
+    folder.run("range.dxil --wave-size 8 -o -", 2);
+}
+
+#[test]
 fn a_switch_that_leaves_a_loop_stays_without_workarounds() {
     let source = "#version 450
         layout(binding = 0) buffer Data { uint count, values[]; };
