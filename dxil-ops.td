@@ -2681,3 +2681,50 @@ def : Rule<"dxil.output", (ins $element, $row, $column, $value, $vertex),
            (StoreOutput $element, $row, $column, $value)>;
 def : Rule<"dxil.patch.output", (ins $element, $row, $column, $value, $vertex),
            (StorePatchConstant $element, $row, $column, $value)>;
+
+//===-- Clang's intrinsics --------------------------------------------------------------------===//
+
+// The import of Clang's IR gives each the intrinsic of shader IR that stands for its op.
+def : Direct<"llvm.dx.thread.id", ThreadId>;
+def : Direct<"llvm.dx.group.id", GroupId>;
+def : Direct<"llvm.dx.thread.id.in.group", ThreadIdInGroup>;
+def : Direct<"llvm.dx.flattened.thread.id.in.group", FlattenedThreadIdInGroup>;
+def : Direct<"llvm.dx.asdouble", MakeDouble>;
+def : Direct<"llvm.dx.saturate", Saturate>;
+def : Direct<"llvm.dx.frac", Frc>;
+def : Direct<"llvm.dx.rsqrt", Rsqrt>;
+def : Direct<"llvm.dx.isinf", IsInf>;
+def : Direct<"llvm.dx.isnan", IsNaN>;
+def : Direct<"llvm.dx.legacyf16tof32", LegacyF16ToF32>;
+def : Direct<"llvm.dx.imad", IMad>;
+def : Direct<"llvm.dx.umad", UMad>;
+def : Direct<"llvm.dx.dot2", Dot2>;
+def : Direct<"llvm.dx.dot3", Dot3>;
+def : Direct<"llvm.dx.dot4", Dot4>;
+def : Direct<"llvm.dx.dot2add", Dot2AddHalf>;
+def : Direct<"llvm.dx.dot4add.i8packed", Dot4AddI8Packed>;
+def : Direct<"llvm.dx.dot4add.u8packed", Dot4AddU8Packed>;
+def : Direct<"llvm.dx.firstbitlow", FirstbitLo>;
+def : Direct<"llvm.dx.firstbituhigh", FirstbitHi>;
+def : Direct<"llvm.dx.firstbitshigh", FirstbitSHi>;
+def : Direct<"llvm.dx.ddx.coarse", DerivCoarseX>;
+def : Direct<"llvm.dx.ddy.coarse", DerivCoarseY>;
+def : Direct<"llvm.dx.ddx.fine", DerivFineX>;
+def : Direct<"llvm.dx.ddy.fine", DerivFineY>;
+def : Direct<"llvm.dx.wave.getlaneindex", WaveGetLaneIndex>;
+def : Direct<"llvm.dx.wave.get.lane.count", WaveGetLaneCount>;
+def : Direct<"llvm.dx.wave.is.first.lane", WaveIsFirstLane>;
+def : Direct<"llvm.dx.wave.all", WaveAllTrue>;
+def : Direct<"llvm.dx.wave.any", WaveAnyTrue>;
+def : Direct<"llvm.dx.wave.active.countbits", WaveAllBitCount>;
+def : Direct<"llvm.dx.wave.readlane", WaveReadLaneAt>;
+def : Rule<"llvm.dx.wave.reduce.sum", (ins $x), (WaveActiveOp $x, WaveSum, Signed)>;
+def : Rule<"llvm.dx.wave.reduce.usum", (ins $x), (WaveActiveOp $x, WaveSum, Signed)>;
+def : Rule<"llvm.dx.wave.reduce.min", (ins $x), (WaveActiveOp $x, WaveMin, Signed)>;
+def : Rule<"llvm.dx.wave.reduce.max", (ins $x), (WaveActiveOp $x, WaveMax, Signed)>;
+def : Rule<"llvm.dx.wave.reduce.umin", (ins $x), (WaveActiveOp $x, WaveMin, Unsigned)>;
+def : Rule<"llvm.dx.wave.reduce.umax", (ins $x), (WaveActiveOp $x, WaveMax, Unsigned)>;
+def : Rule<"llvm.dx.nclamp", (ins $x, $low, $high), (FMin (FMax $x, $low), $high)>;
+def : Rule<"llvm.dx.sclamp", (ins $x, $low, $high), (IMin (IMax $x, $low), $high)>;
+def : Rule<"llvm.dx.uclamp", (ins $x, $low, $high), (UMin (UMax $x, $low), $high)>;
+def : Rule<"llvm.dx.group.memory.barrier.with.group.sync", (ins), (Barrier 9)>;

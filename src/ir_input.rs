@@ -9,7 +9,7 @@ use crate::compiler::Session;
 use crate::{Compiler, Diagnostic, Error, ErrorKind, Flip, Form, Options, Output, Result, Stage};
 
 impl Compiler {
-    /// Compiles shader IR, given as LLVM's text or bitcode, to a signed DXIL container.
+    /// Compiles shader IR or what Clang makes of HLSL, given as LLVM's text or bitcode, to a signed DXIL container.
     ///
     /// LLVM's readers are not hardened: bytes that are no well-formed module may crash them.
     pub fn compile_ir(&mut self, ir: &[u8], options: &Options) -> Result<Output> {
@@ -81,10 +81,19 @@ impl Session<'_> {
                 .at(|| ir::Location::in_file("", error.line, error.column))
         })?;
         context.discard_value_names(true);
-        let mut interface = ir::natural::stated_interface(&module)?;
+        let of_clang = passes::clang_interface(&module)?;
+        let is_clangs = of_clang.is_some();
+        let mut interface = of_clang.map_or_else(|| ir::natural::stated_interface(&module), Ok)?;
         choose_entry(&mut interface, self.options)?;
         let mut shader = Compilation::new(module, interface);
         shader.warnings = ignored_options(self.options, "shader IR");
+        if is_clangs {
+            if shader.module.inkwell().get_global_metadata_size("dx.rootsignatures") > 0 {
+                let message = "the root signature in Clang's IR is dropped";
+                shader.warnings.push(Diagnostic::new(message));
+            }
+            self.run_stage("clang", &mut shader, passes::Pipeline::import_clang)?;
+        }
         shader.expand_printf(self.options)?;
         self.run_stage("import", &mut shader, passes::Pipeline::import)?;
         if let Some(semantic) = &self.options.vertex_semantic {

@@ -83,6 +83,15 @@ impl Value<'_> {
         self.as_global().get_section().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether a float instruction has the flag `reassoc`.
+    pub fn may_reassociate(self) -> bool {
+        // SAFETY: the flags are read only of a value that can have them.
+        unsafe {
+            LLVMCanValueUseFastMathFlags(self.raw()) != 0
+                && LLVMGetFastMathFlags(self.raw()) & llvm_sys::LLVMFastMathAllowReassoc != 0
+        }
+    }
+
     /// Turns the constant expressions over a global into instructions. **Frees** the expressions.
     pub fn expand_constant_users(self) {
         shim::dxilc_expand_constant_users(self.as_global());

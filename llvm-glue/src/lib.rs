@@ -41,7 +41,7 @@ pub use mirrored::{Attributes, Census, Pass};
 pub use module::Module;
 pub use optimizer::{Optimizer, run_pipeline};
 pub use remarks::{Remark, place_new_code};
-pub use types::{Type, TypeKind};
+pub use types::{TargetType, Type, TypeKind};
 pub use uniformity::Uniformity;
 pub use value::{Value, ValueKind};
 

@@ -29,6 +29,19 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// The item at a position of a metadata tuple, unless it is null.
+    pub fn item(self, index: u32) -> Option<Self> {
+        let raw = self.raw();
+        // SAFETY: only a node is counted, the index is below the count, and null is left out.
+        unsafe {
+            let has_it = !LLVMIsAMDNode(raw).is_null() && index < LLVMGetMDNodeNumOperands(raw);
+            has_it
+                .then(|| LLVMGetOperand(raw, index))
+                .filter(|it| !it.is_null())
+                .map(|it| Self::new(it))
+        }
+    }
+
     /// The text of a metadata string.
     pub fn as_string(self) -> Option<&'c str> {
         let mut length = 0;

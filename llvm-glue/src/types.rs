@@ -30,6 +30,12 @@ pub enum TypeKind {
     Other,
 }
 
+pub struct TargetType<'c> {
+    pub name: String,
+    pub types: &'c [Type<'c>],
+    pub numbers: Vec<u32>,
+}
+
 // SAFETY: the pointer is that of an `llvm::Type`, as `Type::of` and `Type::new` demand.
 unsafe impl AsTypeRef for Type<'_> {
     #[inline]
@@ -165,6 +171,31 @@ impl<'c> Type<'c> {
 
     pub fn is_packed(self) -> bool {
         self.as_struct().is_some_and(StructType::is_packed)
+    }
+
+    /// The element and the length of a vector. Any other type is its own one lane.
+    pub fn lanes(self) -> (Self, u32) {
+        match self.kind() {
+            TypeKind::Vector(length) => (self.parts()[0], length),
+            _ => (self, 1),
+        }
+    }
+
+    /// What a `target("name", types..., numbers...)` is made of.
+    pub fn target(self) -> Option<TargetType<'c>> {
+        let raw = self.as_type_ref();
+        // SAFETY: only a target type is asked, each index is below its count, and the name ends in NUL.
+        unsafe {
+            (LLVMGetTypeKind(raw) == Raw::LLVMTargetExtTypeKind).then(|| TargetType {
+                name: std::ffi::CStr::from_ptr(LLVMGetTargetExtTypeName(raw))
+                    .to_string_lossy()
+                    .into_owned(),
+                types: self.parts(),
+                numbers: (0..LLVMGetTargetExtTypeNumIntParams(raw))
+                    .map(|at| LLVMGetTargetExtTypeIntParam(raw, at))
+                    .collect(),
+            })
+        }
     }
 
     /// The name of a named struct.

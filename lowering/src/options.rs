@@ -111,7 +111,7 @@ pub enum Flip {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DrawBase {
-    /// `Zero` for HLSL, `Native` if the shader model is fixed at 6.8, and else `RuntimeData`.
+    /// `Zero` for HLSL, `Native` if the shader model is fixed at 6.8 or later, and else `RuntimeData`.
     #[default]
     Automatic,
     /// Nothing is added.

@@ -97,6 +97,20 @@ impl<'m, 'c> Editor<'m, 'c> {
         self.cast(Opcode::BitCast, value, to)
     }
 
+    /// The scalars of a vector, or a scalar itself.
+    pub fn lanes(&self, value: Value<'c>) -> Vec<Value<'c>> {
+        match value.ty().lanes() {
+            (lane, _) if lane == value.ty() => vec![value],
+            (_, length) => (0..length).map(|at| self.extract_lane(value, self.word(at))).collect(),
+        }
+    }
+
+    /// The other way, for a value of the type `ty`.
+    pub fn vector(&self, ty: Type<'c>, lanes: &[Value<'c>]) -> Value<'c> {
+        let insert = |vector, (at, &lane)| self.insert_lane(vector, lane, self.word(at));
+        if ty.lanes().0 == ty { lanes[0] } else { (0..).zip(lanes).fold(ty.undef(), insert) }
+    }
+
     /// A number as the integer of its own width.
     pub fn bits_of(&self, value: Value<'c>) -> Value<'c> {
         self.bitcast(value, self.context.int(value.ty().bits()))

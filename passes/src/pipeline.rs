@@ -134,7 +134,15 @@ impl Pipeline {
         import::finish(job)
     }
 
-    fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+    /// Makes shader IR of Clang's, for [`Pipeline::import`]. The interface has its one entry point.
+    pub fn import_clang(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        job.observer = None;
+        import::clang::inline(job)?;
+        self.promote_variables(job)?;
+        import::clang::rewrite(job)
+    }
+
+    fn promote_variables(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
         let module = job.module;
         // A variable that holds another's address must be in a register before that one can be.
         let count = || module.definitions().flat_map(|it| it.instructions()).count();
@@ -146,7 +154,15 @@ impl Pipeline {
                 break;
             }
         }
-        self.run(job, &[&remove_dead_code::PASS])?;
+        self.run(job, &[&remove_dead_code::PASS])
+    }
+
+    fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {
+        let module = job.module;
+        for instruction in module.definitions().flat_map(|it| it.instructions()) {
+            job.interface.note_vector(instruction.ty().lanes().1);
+        }
+        self.promote_variables(job)?;
         import::retarget(module, job.interface.data_layout())?;
         self.run(job, &[&expand_block_copies::PASS, &scalarize::PASS])?;
         // Only now, since those two fold the addresses that they make into constants.

@@ -18,6 +18,12 @@ pub struct Interface {
     /// What HLSL source says of its entry points beyond their SPIR-V.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stated: Vec<Stated>,
+    /// Vectors have no padding in memory, as in Clang's IR for HLSL.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packs_vectors: bool,
+    /// The length of the input's longest vector, if that is over 4. Model 6.9 gets none that is longer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub longest_vector: Option<u32>,
 }
 
 impl Interface {
@@ -42,8 +48,16 @@ impl Interface {
         imports.binary_search_by(|name| (**name).cmp(function)).is_ok()
     }
 
+    pub fn note_vector(&mut self, length: u32) {
+        self.longest_vector = self.longest_vector.max((length > 4).then_some(length));
+    }
+
     pub fn data_layout(&self) -> &'static str {
-        if self.original.is_some() { crate::PACKED_DATA_LAYOUT } else { crate::DATA_LAYOUT }
+        if self.original.is_some() || self.packs_vectors {
+            crate::PACKED_DATA_LAYOUT
+        } else {
+            crate::DATA_LAYOUT
+        }
     }
 }
 

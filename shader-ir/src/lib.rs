@@ -30,7 +30,8 @@ pub use resource::*;
 pub use text::{FORMAT_VERSION, read_interface, write_interface};
 pub use varying::*;
 pub use verify::{
-    entry_functions, place_of, verify, verify_operands, verify_pointers, verify_scalar_form,
+    entry_functions, place_of, verify, verify_call_graph, verify_operands, verify_pointers,
+    verify_scalar_form,
 };
 
 use dxilc_llvm_glue::{Context, FunctionExt, Module};

@@ -53,16 +53,18 @@ pub fn verify<'c>(
         return Err(Error::unsupported("the module is big-endian, and shaders are little-endian"));
     }
     interface::check(interface)?;
-    let mut verifier = Verifier {
-        module,
-        interface,
-        has_rule,
-        types: Types::default(),
-        constants: FxHashSet::default(),
-        sizes: FxHashMap::default(),
-    };
+    let mut verifier = Verifier::new(module, interface, Some(has_rule));
     let entries = entry_functions(module, interface)?;
     entries.into_iter().try_for_each(|function| verifier.function(function, 0).map(drop))
+}
+
+/// Checks only that the calls in a function can be inlined, and that the result is within the limit.
+pub fn verify_call_graph<'c>(
+    module: &Module<'c>,
+    interface: &Interface,
+    function: FunctionValue<'c>,
+) -> Result<()> {
+    Verifier::new(module, interface, None).function(function, 0).map(drop)
 }
 
 /// Checks the operands of intrinsics against the interface, and that no pointer is left in memory.
@@ -104,14 +106,24 @@ pub fn verify_pointers(instruction: Value<'_>) -> Result<()> {
 struct Verifier<'a, 'c> {
     module: &'a Module<'c>,
     interface: &'a Interface,
-    has_rule: &'a dyn Fn(&str) -> bool,
+    /// `None` where only the calls are looked at.
+    has_rule: Option<&'a dyn Fn(&str) -> bool>,
     types: Types<'c>,
     constants: FxHashSet<Value<'c>>,
     /// Each function's size with its callees inlined; `None` while it is being checked.
     sizes: FxHashMap<FunctionValue<'c>, Option<u64>>,
 }
 
-impl<'c> Verifier<'_, 'c> {
+impl<'a, 'c> Verifier<'a, 'c> {
+    fn new(
+        module: &'a Module<'c>,
+        interface: &'a Interface,
+        has_rule: Option<&'a dyn Fn(&str) -> bool>,
+    ) -> Self {
+        let (types, constants, sizes) = Default::default();
+        Self { module, interface, has_rule, types, constants, sizes }
+    }
+
     fn function(&mut self, function: FunctionValue<'c>, depth: u32) -> Result<u64> {
         if let Some(&size) = self.sizes.get(&function) {
             return size.ok_or_else(|| {
@@ -125,8 +137,11 @@ impl<'c> Verifier<'_, 'c> {
             return Err(Error::limit(format!("calls nest more than {MAX_DEPTH} deep")));
         }
         self.sizes.insert(function, None);
-        if function.is_declaration() && !self.interface.is_import(function.name()) {
-            calls::check_declaration(self.module, self.interface, function, self.has_rule)?;
+        if let Some(has_rule) = self.has_rule
+            && function.is_declaration()
+            && !self.interface.is_import(function.name())
+        {
+            calls::check_declaration(self.module, self.interface, function, has_rule)?;
         }
         let mut size = 0;
         for instruction in function.instructions() {
@@ -152,6 +167,11 @@ impl<'c> Verifier<'_, 'c> {
         }
         if instruction.callee().is_some_and(calls::is_dropped_hint) {
             return Ok(0);
+        }
+        if self.has_rule.is_none() {
+            let callee =
+                (opcode == Opcode::Call).then(|| calls::callee(instruction)).transpose()?;
+            return callee.map_or(Ok(0), |callee| self.function(callee, depth + 1));
         }
         self.operation(instruction, opcode)?;
         let operands = instruction.operand_count() - usize::from(opcode == Opcode::Call);

@@ -15,11 +15,13 @@ mod lean_code;
 mod library;
 mod limits;
 mod linking;
+mod model_6_9;
 mod op_files;
 mod op_twins;
 mod patching;
 #[cfg(all(feature = "glslang", feature = "wgsl"))]
 mod pipelines;
+mod preview;
 mod printf;
 mod rays;
 mod root_signatures;

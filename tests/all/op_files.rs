@@ -24,7 +24,7 @@ pub fn with_ops(text: &str) -> Options {
 pub fn compile_experimental(spirv: &[u32], options: &Options) -> Output {
     let output = Compiler::new().compile(spirv, options).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(output.bytes()[4..20], dxilc_container::PREVIEW_DIGEST);
-    assert!(output.warnings()[0].message.contains("retail runtimes refuse it"));
+    assert!(output.warnings().iter().any(|it| it.message.contains("retail runtimes refuse it")));
     output
 }
 

@@ -90,8 +90,21 @@ fn an_instruction_is_lowered_if_and_only_if_its_capability_is_listed_as_supporte
     let is_opencl = |it: &Instruction<'_>| {
         it.capabilities.iter().all(|it| matches!(it, Capability::Kernel | Capability::Addresses))
     };
+    // The row for reordering says which of its instructions are refused.
+    let lacked = ["Motion", "RecordHit", "CurrentTime", "BufferHandle", "VertexPositions"];
+    let is_excepted =
+        |name: &str| name.starts_with("HitObject") && lacked.iter().any(|it| name.contains(it));
+    let is_listed = |it: &Instruction<'_>| is_listed(it) && !is_excepted(it.opname);
+    // These reach an op file, once their query has been found.
+    let is_preview = |it: &Instruction<'_>| {
+        use Op::*;
+        matches!(
+            it.opcode,
+            RayQueryGetIntersectionTriangleVertexPositionsKHR | RayQueryGetIntersectionClusterIdNV
+        )
+    };
     let wrong: Vec<_> = optional
-        .filter(|it| !is_opencl(it) && is_listed(it) != is_lowered(it.opcode))
+        .filter(|it| !is_opencl(it) && !is_preview(it) && is_listed(it) != is_lowered(it.opcode))
         .map(|it| (it.opname, is_listed(it)))
         .collect();
     assert!(wrong.is_empty(), "with whether the table supports them: {wrong:?}");
@@ -114,6 +127,8 @@ const SAMPLES: &[(Capability, &str, &str, &str, &str)] = {
         (MeshShadingEXT, "mesh", "EXT_mesh_shader", "layout(lines, max_vertices = 1, max_primitives = 1) out;", "SetMeshOutputsEXT(1, 1); gl_MeshVerticesEXT[0].gl_Position = vec4(f); gl_PrimitiveLineIndicesEXT[0] = uvec2(0);"),
         (RayTracingKHR, "rgen", "EXT_ray_tracing", "", "u = gl_LaunchIDEXT.x;"),
         (RayQueryKHR, "comp", "EXT_ray_query", "layout(binding = 1) uniform accelerationStructureEXT scene;", "rayQueryEXT q; rayQueryInitializeEXT(q, scene, 0, 1, vec3(0), 0, vec3(1), 1); u = uint(rayQueryProceedEXT(q));"),
+        (ShaderInvocationReorderEXT, "rgen", "EXT_ray_tracing EXT_shader_invocation_reorder", "", "reorderThreadEXT(u, 1);"),
+        (RayTracingOpacityMicromapEXT, "rgen", "EXT_ray_tracing EXT_opacity_micromap", "layout(binding = 1) uniform accelerationStructureEXT scene; layout(location = 0) rayPayloadEXT float p;", "traceRayEXT(scene, gl_RayFlagsForceOpacityMicromap2StateEXT, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);"),
         (Int64, "comp", "ARB_gpu_shader_int64", "", "u = uint(uint64_t(u) * u >> 32);"),
         (Float64, "comp", "", "", "f = float(sqrt(double(f)));"),
         (Float16, "comp", "EXT_shader_explicit_arithmetic_types", "", "f = float16_t(f) * float16_t(u);"),

@@ -24,7 +24,7 @@ pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
     require(model != OFFLINE_LIBRARY, || {
         "a `lib_6_x` library is only for DXC's linker, and no validator signs one".into()
     })?;
-    require((Version::model(0)..=Version::model(9)).contains(&model), || {
+    require((Version::model(0)..=Version::model(10)).contains(&model), || {
         format!("shader model {model} is unknown")
     })?;
     require((Version::validator(0)..=Version::validator(10)).contains(&validator), || {

@@ -91,6 +91,7 @@ impl<'c> Lowerer<'_, 'c> {
                     self.types[element].kind,
                     Kind::Bool | Kind::Int { .. } | Kind::Float { .. }
                 );
+                self.shared.interface.note_vector(count);
                 (is_scalar && (1..=1024).contains(&count))
                     .then_some(Kind::Vector { element, count })
                     .ok_or_else(malformed)?

@@ -9,6 +9,9 @@ use dxilc_shader_ir::{
 };
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, FPRoundingMode, Op, StorageClass};
 
+/// Of `SPV_KHR_opacity_micromap`, which is newer than rspirv.
+const OPACITY_MICROMAP_ID: u32 = 6031;
+
 /// What several modes say together.
 #[derive(Default)]
 struct Declared {
@@ -74,6 +77,11 @@ impl Lowerer<'_, '_> {
     fn read_mode(&mut self, inst: Instruction<'_>, declared: &mut Declared) -> Result<()> {
         use ExecutionMode::*;
         let number = inst.word(2)?;
+        if number == OPACITY_MICROMAP_ID {
+            let enabled = *self.lanes(inst.word(3)?)?.first().ok_or_else(wrong_types)?;
+            self.io.meets_micromaps = Some(self.require_constant(enabled)? != 0);
+            return Ok(());
+        }
         let mode = ExecutionMode::from_u32(number)
             .ok_or_else(|| Stop::unsupported(format!("execution mode {number} is unknown")))?;
         let mut operand = |index: usize| {

@@ -34,6 +34,8 @@ pub struct Io<'c> {
     pub flat_workgroup: bool,
     pub has_derivatives: bool,
     pub has_interlock: bool,
+    /// Whether ray queries may meet opacity micromaps, if an execution mode says.
+    pub meets_micromaps: Option<bool>,
     pub per_sample: bool,
     pub depth_bound: Option<Meaning>,
     /// The id of the control shader's invocation that is being lowered.

@@ -112,7 +112,10 @@ pub(super) fn run<'c>(
     }
     objects::resolve(&mut lowering.writer)?;
     if lowering.model >= ShaderModel::V6_9 {
-        bodies.iter().try_for_each(|body| vectors::form(&mut lowering.writer, body.function))?;
+        let longest = job.interface.longest_vector;
+        bodies
+            .iter()
+            .try_for_each(|it| vectors::form(&mut lowering.writer, it.function, longest))?;
     }
     Ok(lowering.writer.experimental || lowering.model > ShaderModel::V6_9)
 }

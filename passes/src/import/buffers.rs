@@ -1,7 +1,8 @@
-//! One scalar access to a buffer of the natural form, as intrinsics that work on whole words.
+//! One access to a buffer of the natural form, as intrinsics that work on whole words.
 //!
 //! So bytes and 16-bit values need no feature of the device. Storing one takes two atomics, since
-//! another thread may be storing its neighbour.
+//! another thread may be storing its neighbour. Only a structured buffer is reached in halves, since its
+//! element may be no longer.
 
 use crate::editor::Editor;
 use dxilc_llvm_glue::{AtomicRMWBinOp, IntPredicate, Opcode, Type, TypeKind, Value};
@@ -9,14 +10,17 @@ use dxilc_shader_ir::{Access, Error, Intrinsic, Resource, ResourceKind, Result};
 
 struct Buffer<'a, 'c> {
     editor: &'a Editor<'a, 'c>,
-    number: u32,
+    operands: [Value<'c>; 3],
+    /// Of a structured buffer.
+    element: Option<Value<'c>>,
     read: Intrinsic,
 }
 
 /// Returns the value that stands for `access`, unless that is a store.
 pub(super) fn access<'c>(
     editor: &Editor<'_, 'c>,
-    number: u32,
+    operands: [Value<'c>; 3],
+    element: Option<Value<'c>>,
     resource: &mut Resource,
     access: Value<'c>,
     offset: Value<'c>,
@@ -35,40 +39,62 @@ pub(super) fn access<'c>(
         _ if is_volatile => Intrinsic::BufferLoadVolatile,
         _ => Intrinsic::BufferLoad,
     };
-    let buffer = Buffer { editor, number, read };
+    let buffer = Buffer { editor, operands, element, read };
     if !is_plain {
         return buffer.atomic(access, offset).map(Some);
     }
 
     let ty = if opcode == Opcode::Load { access.ty() } else { access.operand(0).ty() };
-    let bytes = ty.bits().div_ceil(8);
+    let (lane, length) = ty.lanes();
+    if lane.bits() == 0 {
+        return Err(Error::unsupported(
+            "only numbers and vectors are read and written in a buffer",
+        ));
+    }
+    let bytes = lane.bits().div_ceil(8);
     let known = 1 << offset.known_zero_bits(editor.module).trailing_ones().min(2);
-    let piece = access.alignment().max(known).min(4).min(1 << bytes.trailing_zeros());
+    let piece = match resource.kind {
+        // An alignment counts from the start of the buffer, and the offset from that of the element.
+        ResourceKind::StructuredBuffer { stride } if stride % 4 != 0 => 2,
+        _ => access.alignment().max(known).min(4),
+    }
+    .min(1 << bytes.trailing_zeros());
     if access.is_atomic() && (piece != bytes || (opcode == Opcode::Store && bytes != 4)) {
         return Err(Error::unsupported("an atomic load or store takes an aligned 32-bit value"));
     }
-    let offsets = (0..bytes / piece).map(|at| match at {
-        0 => offset,
-        _ => editor.with(Opcode::Add, offset, (at * piece).into()),
-    });
-    let offsets: Vec<_> = offsets.collect();
+    let offsets = |lane: u32| {
+        Vec::from_iter((0..bytes / piece).map(|at| match lane * bytes + at * piece {
+            0 => offset,
+            step => editor.with(Opcode::Add, offset, step.into()),
+        }))
+    };
     if opcode == Opcode::Load {
-        return Ok(Some(buffer.load(ty, piece, &offsets)));
+        let lanes = Vec::from_iter((0..length).map(|at| buffer.load(lane, piece, &offsets(at))));
+        return Ok(Some(editor.vector(ty, &lanes)));
     }
-    buffer.store(access.operand(0), piece, &offsets);
+    for (value, at) in editor.lanes(access.operand(0)).into_iter().zip(0..) {
+        buffer.store(value, piece, &offsets(at));
+    }
     Ok(None)
 }
 
 impl<'c> Buffer<'_, 'c> {
     fn call(&self, intrinsic: Intrinsic, overload: Type<'c>, rest: &[Value<'c>]) -> Value<'c> {
-        let editor = self.editor;
-        let resource = [editor.word(self.number), editor.word(0), editor.boolean(false)];
-        editor.overloaded(intrinsic, overload, &[&resource, rest].concat())
+        self.editor.overloaded(intrinsic, overload, &[&self.operands, rest].concat())
+    }
+
+    fn address(&self, offset: Value<'c>) -> [Value<'c>; 2] {
+        self.element.map_or([offset, self.editor.i32.undef()], |element| [element, offset])
+    }
+
+    /// Whether a piece of this many bytes is read and written as it is.
+    fn is_whole(&self, piece: u32) -> bool {
+        piece == 4 || piece == 2 && self.element.is_some()
     }
 
     fn call_atomic(&self, intrinsic: Intrinsic, at: Value<'c>, values: &[Value<'c>]) -> Value<'c> {
         let unused = self.editor.i32.undef();
-        self.call(intrinsic, values[0].ty(), &[&[at, unused, unused], values].concat())
+        self.call(intrinsic, values[0].ty(), &[&self.address(at)[..], &[unused], values].concat())
     }
 
     /// The offset of the word that holds a byte, and the position of that byte's lowest bit.
@@ -81,7 +107,8 @@ impl<'c> Buffer<'_, 'c> {
     fn load_word(&self, ty: Type<'c>, offset: Value<'c>) -> Value<'c> {
         let editor = self.editor;
         if self.read != Intrinsic::UniformRow {
-            let loaded = self.call(self.read, ty, &[offset, editor.i32.undef(), editor.word(1)]);
+            let loaded =
+                self.call(self.read, ty, &[&self.address(offset)[..], &[editor.word(1)]].concat());
             return editor.extract(loaded, 0);
         }
         let row = self.call(self.read, ty, &[editor.with(Opcode::LShr, offset, 4)]);
@@ -98,12 +125,12 @@ impl<'c> Buffer<'_, 'c> {
     /// Reads a value in pieces of `piece` bytes.
     fn load(&self, ty: Type<'c>, piece: u32, offsets: &[Value<'c>]) -> Value<'c> {
         let editor = self.editor;
-        if piece == 4 && ty.bits() == 32 {
+        if self.is_whole(piece) && ty.bits() == 8 * piece {
             return self.load_word(ty, offsets[0]);
         }
         let read = |&offset: &Value<'c>| {
-            if piece == 4 {
-                return self.load_word(editor.i32, offset);
+            if self.is_whole(piece) {
+                return self.load_word(editor.context.int(8 * piece), offset);
             }
             let [word, shift] = self.word_around(offset);
             let low = editor.lshr(self.load_word(editor.i32, word), shift);
@@ -121,7 +148,7 @@ impl<'c> Buffer<'_, 'c> {
         let (editor, ty) = (self.editor, value.ty());
         for (&offset, at) in offsets.iter().zip(0..) {
             let part = match (piece, ty.kind()) {
-                (4, TypeKind::Float(32)) => value,
+                (_, TypeKind::Float(bits)) if self.is_whole(piece) && bits == 8 * piece => value,
                 (4, TypeKind::Float(64)) => {
                     editor.extract(editor.intrinsic(Intrinsic::SplitDouble, &[value]), at)
                 }
@@ -131,9 +158,9 @@ impl<'c> Buffer<'_, 'c> {
                     editor.take_bits(bits, (8 * piece * at).into(), editor.context.int(8 * piece))
                 }
             };
-            if piece == 4 {
+            if self.is_whole(piece) {
                 let (none, count) = (part.ty().undef(), editor.word(1));
-                let rest = [offset, editor.i32.undef(), part, none, none, none, count];
+                let rest = [&self.address(offset)[..], &[part, none, none, none, count]].concat();
                 self.call(Intrinsic::BufferStore, part.ty(), &rest);
                 continue;
             }

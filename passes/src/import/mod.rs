@@ -9,11 +9,14 @@
 //! ```
 
 mod buffers;
+pub(crate) mod clang;
 mod objects;
 mod pointers;
 mod printf;
 mod raise;
+mod texels;
 
+pub use clang::clang_interface;
 pub use printf::expand_printf;
 pub use raise::raise;
 

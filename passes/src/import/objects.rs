@@ -13,12 +13,28 @@ use rustc_hash::FxHashMap;
 pub(super) enum Home<'c> {
     /// By its number in the interface.
     Resource(usize),
+    /// An element of a typed or structured buffer, in an array of those.
+    /// With `has_halves`, the shader sees a typed buffer's channels in 16 bits.
+    Element {
+        resource: usize,
+        non_uniform: bool,
+        has_halves: bool,
+    },
     Input(Value<'c>),
     Output(Value<'c>),
 }
 
-/// Each global's home, and a number other than 0 that tells it from the rest.
-pub(super) type Objects<'c> = FxHashMap<Value<'c>, (u32, Home<'c>)>;
+/// Where a pointer starts: at a global, or at a call that gives an element's address.
+#[derive(Clone, Copy)]
+pub(super) struct Object<'c> {
+    /// Not 0. It tells the home from the rest.
+    pub number: u32,
+    pub home: Home<'c>,
+    /// That number, a byte offset, and for an element the resource's index and its own.
+    pub words: [Value<'c>; 4],
+}
+
+pub(super) type Objects<'c> = FxHashMap<Value<'c>, Object<'c>>;
 
 pub(super) fn declare<'c>(
     editor: &Editor<'_, 'c>,
@@ -27,10 +43,12 @@ pub(super) fn declare<'c>(
 ) -> Result<Objects<'c>> {
     let mut objects = Objects::default();
     for (&global, number) in globals.iter().zip(1..) {
+        let object =
+            |home| Object { number, home, words: [number, 0, 0, 0].map(|it| editor.word(it)) };
         let stage = interface.entries.first().map_or(Stage::Compute, |entry| entry.stage);
         let declaration = natural::declaration(editor.module, global, stage)?;
         if let Declaration::Resource(resource) = declaration {
-            objects.insert(global, (number, Home::Resource(interface.resources.len())));
+            objects.insert(global, object(Home::Resource(interface.resources.len())));
             interface.resources.push(resource);
             continue;
         }
@@ -89,7 +107,7 @@ pub(super) fn declare<'c>(
             }
             Declaration::Resource(_) => unreachable!("a resource has no variable"),
         }
-        objects.insert(global, (number, home));
+        objects.insert(global, object(home));
     }
     Ok(objects)
 }

@@ -159,9 +159,7 @@ impl<'c> Scalarizer<'_, 'c> {
         let editor = &self.editor;
         editor.position_before(before);
         let parts = match whole.ty().kind() {
-            TypeKind::Vector(length) => {
-                (0..length).map(|at| editor.extract_lane(whole, editor.word(at))).collect()
-            }
+            TypeKind::Vector(_) => editor.lanes(whole),
             _ => {
                 let (variable, leaves) = self.variable(whole.ty(), before);
                 editor.store(whole, variable);
@@ -175,8 +173,7 @@ impl<'c> Scalarizer<'_, 'c> {
         let (editor, ty, parts) = (&self.editor, value.ty(), self.of(value));
         editor.position_before(before);
         if matches!(ty.kind(), TypeKind::Vector(_)) {
-            let insert = |vector, (at, part)| editor.insert_lane(vector, part, editor.word(at));
-            return (0..).zip(parts).fold(ty.undef(), insert);
+            return editor.vector(ty, &parts);
         }
         let (variable, leaves) = self.variable(ty, before);
         leaves

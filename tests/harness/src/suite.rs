@@ -10,9 +10,10 @@ use std::{env, fs};
 
 use crate::corpus::find_files;
 pub use crate::random::Random;
-use crate::{Dxc, tools};
+use crate::{Dxc, Wine, tools};
 
 pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
+pub static WINE: LazyLock<Wine> = LazyLock::new(|| Wine::new().unwrap());
 pub static MICROSOFT_DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::microsoft().unwrap());
 
 /// The files below a folder that have this extension, in order. There must be some.

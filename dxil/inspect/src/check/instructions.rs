@@ -35,6 +35,10 @@ pub(super) fn check(code: Code, faults: &mut Faults) {
             {
                 fault(Rule::ResourceUse, "a resource's size passes through a phi or select");
             }
+            Op::Phi | Op::Select
+                if struct_name(module, instruction.ty).is_some_and(|name| {
+                    name == "dx.types.HitObject" || name.starts_with(dxilc_ops::MATRIX_TYPE)
+                }) => {}
             Op::Phi | Op::Select if is_struct && !is_handle(module, instruction.ty) => {
                 fault(Rule::AggregatePhi, "a struct passes through a phi or select");
             }

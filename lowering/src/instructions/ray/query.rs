@@ -13,8 +13,8 @@ use dxilc_ops::SpirvBinding;
 use dxilc_shader_ir::Intrinsic;
 use rspirv::spirv::{Capability, Op, StorageClass};
 
-/// The ray flags that Direct3D has up to shader model 6.8. SPIR-V numbers them alike.
-const KNOWN_FLAGS: u64 = 0x3ff;
+/// The ray flags that Direct3D has. SPIR-V numbers them alike.
+const KNOWN_FLAGS: u64 = 0x7ff;
 /// The ray flag that speaks of opacity micromaps, and the flag of a query that may meet one.
 const FORCE_TWO_STATES: u64 = 0x400;
 const ALLOW_MICROMAPS: u32 = 1;
@@ -183,10 +183,12 @@ impl<'c> Lowerer<'_, 'c> {
     /// flags that all its rays have, by which a driver can leave out parts of the traversal.
     fn token(&mut self, variable: u32, place: u32, flags: Option<u64>) -> Value<'c> {
         let code = self.code;
-        // Vulkan lets every query meet micromaps, and Direct3D only one that says so.
+        // In Direct3D only a query that says so may meet micromaps.
         let has_micromaps = flags.is_some_and(|flags| {
             flags & FORCE_TWO_STATES != 0
-                || self.binary.declares(Capability::RayTracingOpacityMicromapEXT)
+                || self.io.meets_micromaps.unwrap_or_else(|| {
+                    self.binary.declares(Capability::RayTracingOpacityMicromapEXT)
+                })
         });
         let (token, common) = self.memory.queries.entry((variable, place)).or_insert_with(|| {
             let token = code.call(Intrinsic::QueryAllocate, &[code.word(0)]);

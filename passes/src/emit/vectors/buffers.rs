@@ -1,6 +1,6 @@
 //! Loads and stores of neighbouring values in a raw or structured buffer.
 
-use super::{Former, MOST_LANES, is_pure};
+use super::{Former, is_pure};
 use dxilc_llvm_glue::{Opcode, Type, Value};
 use dxilc_shader_ir::Result;
 use rustc_hash::FxHashMap;
@@ -33,10 +33,10 @@ struct Run<'c> {
 
 impl<'c> Run<'c> {
     /// Gives the run so far if the access starts another.
-    fn add(&mut self, next: Access<'c>) -> Option<Self> {
+    fn add(&mut self, next: Access<'c>, most_lanes: usize) -> Option<Self> {
         let follows = |last: &Access<'c>| last.origin == next.origin && last.end() == next.start;
         let fits =
-            self.accesses.last().is_none_or(follows) && self.length + next.count <= MOST_LANES;
+            self.accesses.last().is_none_or(follows) && self.length + next.count <= most_lanes;
         let ended = (!fits).then(|| std::mem::take(self));
         self.accesses.push(next);
         self.length += next.count;
@@ -84,7 +84,7 @@ impl<'c> Former<'_, '_, 'c> {
         let (mut open, mut runs) = (FxHashMap::<_, Run<'c>>::default(), Vec::new());
         for load in code.iter().filter_map(|&it| self.access(it, "RawBufferLoad")) {
             let writes = self.places[&load.call].writes;
-            runs.extend(open.entry((load.origin, writes)).or_default().add(load));
+            runs.extend(open.entry((load.origin, writes)).or_default().add(load, self.most_lanes));
         }
         runs.extend(open.into_values());
         runs.sort_by_key(|run| self.places[&run.accesses[0].call].position);
@@ -111,7 +111,7 @@ impl<'c> Former<'_, '_, 'c> {
         let (mut open, mut runs) = (Run::default(), Vec::new());
         for &instruction in code.iter().filter(|&&it| !is_pure(it) || it.may_write_memory()) {
             match self.access(instruction, "RawBufferStore") {
-                Some(store) => runs.extend(open.add(store)),
+                Some(store) => runs.extend(open.add(store, self.most_lanes)),
                 None => runs.push(std::mem::take(&mut open)),
             }
         }

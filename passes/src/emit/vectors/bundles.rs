@@ -1,7 +1,7 @@
 //! Instructions that do the same to each lane, and chains that sum a vector up.
 
 use super::super::callees::scalar;
-use super::{Former, MOST_LANES, is_pure};
+use super::{Former, is_pure};
 use dxilc_llvm_glue::{Opcode::*, Value};
 use dxilc_ops::{Op, Type};
 use dxilc_shader_ir::Result;
@@ -23,7 +23,7 @@ impl<'a, 'c> Former<'_, 'a, 'c> {
         let leader =
             (0..shape.len()).find(|&at| shape[at] && self.next_lane(first.operand(at)).is_some());
         let mut members = vec![first];
-        while let Some(&last) = members.last().filter(|_| members.len() < MOST_LANES) {
+        while let Some(&last) = members.last().filter(|_| members.len() < self.most_lanes) {
             let fits = |&it: &Value<'c>| self.fits(first, it, &shape) && !members.contains(&it);
             let next = match leader {
                 Some(at) => self.next_lane(last.operand(at)).and_then(|lane| {
@@ -153,7 +153,7 @@ impl<'a, 'c> Former<'_, 'a, 'c> {
             };
             (fits && follows(b, y)).then_some((next, x, y))
         };
-        let chain = Vec::from_iter(successors(Some((first, a, b)), step));
+        let chain = Vec::from_iter(successors(Some((first, a, b)), step).take(self.most_lanes));
         let left = Vec::from_iter(chain.iter().map(|it| it.1));
         let right = Vec::from_iter(chain.iter().map(|it| it.2));
         let (name, sides) = match opcode {

@@ -24,7 +24,7 @@ use dxilc_shader_ir::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// DXIL's longest vector.
-const MOST_LANES: usize = 1024;
+const MOST_LANES: u32 = 1024;
 
 /// Where an instruction stands in the block at hand.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +36,7 @@ struct Place {
 
 struct Former<'w, 'a, 'c> {
     writer: &'w mut OpWriter<'a, 'c>,
+    most_lanes: usize,
     /// The scalars of each vector, and the other way.
     lanes: FxHashMap<Value<'c>, Vec<Value<'c>>>,
     owners: FxHashMap<Value<'c>, (Value<'c>, usize)>,
@@ -46,9 +47,15 @@ struct Former<'w, 'a, 'c> {
     open: Vec<(Value<'c>, Vec<Value<'c>>)>,
 }
 
-pub(super) fn form<'c>(writer: &mut OpWriter<'_, 'c>, function: FunctionValue<'c>) -> Result<()> {
+/// Only a shader that had long vectors gets any: dxil-spirv takes none.
+pub(super) fn form<'c>(
+    writer: &mut OpWriter<'_, 'c>,
+    function: FunctionValue<'c>,
+    longest: Option<u32>,
+) -> Result<()> {
     let (lanes, owners, places, replaced, open) = Default::default();
-    let mut former = Former { writer, lanes, owners, places, replaced, open };
+    let most_lanes = longest.unwrap_or(4).clamp(4, MOST_LANES) as usize;
+    let mut former = Former { writer, most_lanes, lanes, owners, places, replaced, open };
     let blocks = reverse_postorder(function);
     for &block in &blocks {
         let code = former.enter(block);

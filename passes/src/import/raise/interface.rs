@@ -41,13 +41,7 @@ pub(super) fn describe(module: &Module<'_>, program: Program) -> Result<Interfac
         exports,
         imports,
     };
-    Ok(Interface {
-        entries,
-        resources,
-        spec_constants: Vec::new(),
-        stated: Vec::new(),
-        original: Some(Box::new(original)),
-    })
+    Ok(Interface { entries, resources, original: Some(Box::new(original)), ..Interface::default() })
 }
 
 /// The census does not look into vectors.

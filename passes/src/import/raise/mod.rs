@@ -12,7 +12,7 @@
 mod calls;
 mod handles;
 mod interface;
-mod rules;
+pub(super) mod rules;
 mod vectors;
 
 use crate::analysis::cfg::in_dominance_order;

@@ -7,16 +7,17 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 /// An operand of an op: a value, or the three that stand for a resource.
-pub(super) type Operand<'c> = SmallVec<[Value<'c>; 3]>;
-pub(super) type Values<'c> = SmallVec<[Value<'c>; 24]>;
+pub(in crate::import) type Operand<'c> = SmallVec<[Value<'c>; 3]>;
+pub(in crate::import) type Values<'c> = SmallVec<[Value<'c>; 24]>;
 
 /// For each opcode, the rules that lead straight to it, those that say most about its operands first.
-pub(super) struct Rules<'t>(FxHashMap<u32, Vec<(&'t Rule, &'t IntrinsicInfo)>>);
+pub(in crate::import) struct Rules<'t>(FxHashMap<u32, Vec<(&'t Rule, &'t IntrinsicInfo)>>);
 
 impl<'t> Rules<'t> {
     pub fn of(table: &'t OpTable) -> Self {
         let mut rules = FxHashMap::<_, Vec<_>>::default();
-        for info in table.semantics.intrinsics.iter().filter(|it| !it.name.starts_with("dxil.")) {
+        let is_foreign = |name: &str| name.starts_with("dxil.") || name.starts_with("llvm.dx.");
+        for info in table.semantics.intrinsics.iter().filter(|it| !is_foreign(&it.name)) {
             for (rank, rule) in table.rules_for(&info.name).iter().enumerate() {
                 // A later rule of one of LLVM's intrinsics is a fallback, which need not mean the same.
                 if rank == 0 || info.effects != Effects::Llvm {

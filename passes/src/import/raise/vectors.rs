@@ -15,10 +15,10 @@ pub(super) fn split_calls(editor: &Editor<'_, '_>, table: &OpTable) -> Result<()
         match &*op.name {
             "RawBufferVectorLoad" => splitter.load().map_err(|it| it.at(|| place_of(call)))?,
             "RawBufferVectorStore" => splitter.store(),
-            "VectorReduceAnd" => splitter.reduce(Opcode::And, splitter.lanes(call.operand(1))),
-            "VectorReduceOr" => splitter.reduce(Opcode::Or, splitter.lanes(call.operand(1))),
+            "VectorReduceAnd" => splitter.reduce(Opcode::And, editor.lanes(call.operand(1))),
+            "VectorReduceOr" => splitter.reduce(Opcode::Or, editor.lanes(call.operand(1))),
             "FDot" => {
-                let [a, b] = [1, 2].map(|at| splitter.lanes(call.operand(at)));
+                let [a, b] = [1, 2].map(|at| editor.lanes(call.operand(at)));
                 let products = a.into_iter().zip(b).map(|(a, b)| editor.fmul(a, b));
                 splitter.reduce(Opcode::FAdd, products.collect());
             }
@@ -33,14 +33,6 @@ fn is_vector(ty: Type<'_>) -> bool {
     matches!(ty.kind(), TypeKind::Vector(_))
 }
 
-/// The element and the length. A scalar counts as one lane.
-fn shape(ty: Type<'_>) -> (Type<'_>, u32) {
-    match (ty.kind(), ty.element()) {
-        (TypeKind::Vector(length), Some(element)) => (element, length),
-        _ => (ty, 1),
-    }
-}
-
 /// It leaves what it replaces unused, or erases just the call, since the walk holds what follows.
 struct Splitter<'a, 'c> {
     editor: &'a Editor<'a, 'c>,
@@ -49,21 +41,6 @@ struct Splitter<'a, 'c> {
 }
 
 impl<'c> Splitter<'_, 'c> {
-    fn lanes(&self, value: Value<'c>) -> Vec<Value<'c>> {
-        let lane = |at| self.editor.extract_lane(value, self.editor.word(at));
-        if is_vector(value.ty()) {
-            (0..shape(value.ty()).1).map(lane).collect()
-        } else {
-            vec![value]
-        }
-    }
-
-    fn whole(&self, ty: Type<'c>, lanes: Vec<Value<'c>>) -> Value<'c> {
-        let insert =
-            |vector, (at, lane)| self.editor.insert_lane(vector, lane, self.editor.word(at));
-        if is_vector(ty) { (0..).zip(lanes).fold(ty.undef(), insert) } else { lanes[0] }
-    }
-
     fn call_op(
         &self,
         op: &Op,
@@ -80,16 +57,17 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     fn each_lane(&self, op: &Op) {
-        let operands = Vec::from_iter(self.call.arguments().skip(1).map(|it| self.lanes(it)));
+        let operands =
+            Vec::from_iter(self.call.arguments().skip(1).map(|it| self.editor.lanes(it)));
         let overloaded = op.operands.iter().position(|it| it.ty == dxilc_ops::Type::Overload);
-        let (result, length) = shape(self.call.ty());
+        let (result, length) = self.call.ty().lanes();
         let overload = overloaded.map_or(result, |at| operands[at][0].ty());
         let lanes = (0..length as usize).map(|lane| {
             let operands =
                 Vec::from_iter(operands.iter().map(|it| *it.get(lane).unwrap_or(&it[0])));
             self.call_op(op, overload, result, &operands)
         });
-        self.call.replace(self.whole(self.call.ty(), lanes.collect()));
+        self.call.replace(self.editor.vector(self.call.ty(), &Vec::from_iter(lanes)));
     }
 
     fn reduce(&self, opcode: Opcode, lanes: Vec<Value<'c>>) {
@@ -120,14 +98,15 @@ impl<'c> Splitter<'_, 'c> {
 
     fn load(&self) -> Result<()> {
         let whole = self.call.ty().fields().next().expect("it gives a value and a status");
-        let ((ty, length), mut lanes, mut pieces) = (shape(whole), Vec::new(), Vec::new());
+        let ((ty, length), mut lanes, mut pieces) = (whole.lanes(), Vec::new(), Vec::new());
         for first in (0..length).step_by(4) {
             let count = (length - first).min(4);
             let piece = self.piece("RawBufferLoad", ty, first, count, &[]);
             lanes.extend((0..count).map(|field| self.editor.extract(piece, field)));
             pieces.push(piece);
         }
-        let (value, status) = (self.whole(whole, lanes), self.call.ty().fields().len() as u32 - 1);
+        let (value, status) =
+            (self.editor.vector(whole, &lanes), self.call.ty().fields().len() as u32 - 1);
         for field in self.call.users() {
             let index = (field.opcode() == Some(Opcode::ExtractValue))
                 .then(|| field.aggregate_indices()[0]);
@@ -146,7 +125,9 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     fn store(&self) {
-        for (values, first) in self.lanes(self.call.operand(4)).chunks(4).zip((0..).step_by(4)) {
+        for (values, first) in
+            self.editor.lanes(self.call.operand(4)).chunks(4).zip((0..).step_by(4))
+        {
             let ty = values[0].ty();
             let padded = [0, 1, 2, 3].map(|at| values.get(at).copied().unwrap_or(ty.undef()));
             self.piece("RawBufferStore", ty, first, values.len() as u32, &padded);

@@ -5,7 +5,7 @@ use crate::editor::Editor;
 use dxilc_llvm_glue::{FloatPredicate::*, IntPredicate as Int, Opcode, Type, Value};
 use dxilc_shader_ir::Intrinsic::{self, *};
 use smallvec::smallvec;
-use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
+use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
 
 pub(super) fn expand<'c>(
     editor: &Editor<'_, 'c>,
@@ -45,6 +45,15 @@ pub(super) fn expand<'c>(
         "llvm.log" => editor.scale(unary(Log2, a), LN_2),
         "llvm.log10" => editor.scale(unary(Log2, a), LOG10_2),
         "llvm.sincos" => return Some(smallvec![unary(Sin, a), unary(Cos, a)]),
+        "llvm.atan2" => {
+            // Signs of zeros count, as in C. Equal sizes are set apart, since both may be 0 or infinite.
+            let (y, x) = (unary(FAbs, a), unary(FAbs, b));
+            let diagonal = editor.select(editor.float_is(y, OEQ, 0.0), y, ty.float(1.0));
+            let slope =
+                editor.select(editor.compare_floats(OEQ, y, x), diagonal, editor.fdiv(y, x));
+            let (angle, is_left) = (unary(Atan, slope), editor.is(editor.bits_of(b), Int::SLT, 0));
+            copy_sign(editor, editor.select(is_left, editor.fsub(ty.float(PI), angle), angle), a)
+        }
         "llvm.pow" => power(editor, a, b),
         "llvm.powi" => match b.as_signed() {
             Some(exponent) => whole_power(editor, a, exponent),

@@ -24,6 +24,10 @@ pub enum Input {
     Dxc,
     /// A container: DXC's for HLSL, and otherwise the compiler's own at -O0.
     Dxil,
+    /// The LLVM IR that Clang makes of HLSL, optimized as Clang does by default.
+    Clang,
+    /// The same, before any of LLVM's passes.
+    ClangOd,
 }
 
 impl fmt::Display for Input {
@@ -216,7 +220,10 @@ impl Runner {
             let why = "WGSL and a mix of languages have no reference, so the test needs `expect`";
             return Err(Error::Test(why.into()));
         }
-        let given = given.map_or_else(|| self.prepare(test, input, compile), Ok);
+        let given = match given.map_or_else(|| self.prepare(test, input, compile), Ok) {
+            Err(not_run) if matches!(input, Input::Clang | Input::ClangOd) => return Err(not_run),
+            given => given,
+        };
         let outcome = given
             .and_then(|given| self.run_levels(test, &given, original.as_ref(), levels, compile));
         Ok(Judgement { outcome, reference_fault })
@@ -257,6 +264,12 @@ impl Runner {
             Input::Source | Input::Dxc => self
                 .each_text(test, |stage, source| {
                     let file = source.to_file(stage, &self.dxc, input == Input::Dxc, lowest_model);
+                    file.map_err(|why| Error::Test(format!("the {} shader: {why}", stage.name())))
+                })
+                .map(Given::Texts),
+            Input::Clang | Input::ClangOd => self
+                .each_text(test, |stage, source| {
+                    let file = source.to_clang_file(stage, input == Input::Clang);
                     file.map_err(|why| Error::Test(format!("the {} shader: {why}", stage.name())))
                 })
                 .map(Given::Texts),

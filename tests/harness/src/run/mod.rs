@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clang;
 mod command;
 mod compare;
 mod conventions;
@@ -211,6 +212,8 @@ impl Test {
 /// Runs tests, one at a time. It keeps its judges open, so the second test costs less than the first.
 pub struct Runner {
     dxc: Dxc,
+    /// Opened for the first container of a model that DXC 1.8 lacks.
+    wine: Option<crate::Wine>,
     worker: Worker,
     route: Route,
     /// Opened when a route first needs it.
@@ -223,7 +226,7 @@ impl Runner {
     /// Finds the judges.
     pub fn new() -> Result<Self, Error> {
         let (dxc, worker, route) = (Dxc::new()?, Worker::new()?, Route::default());
-        Ok(Self { dxc, worker, route, direct3d: None, pictures: None, cache: None })
+        Ok(Self { dxc, wine: None, worker, route, direct3d: None, pictures: None, cache: None })
     }
 
     /// Chooses how the DXIL of later tests is run, and finds the judges for that.
@@ -311,6 +314,15 @@ impl Runner {
         Ok(contents)
     }
 
+    fn validate(&mut self, container: &[u8]) -> crate::Result<()> {
+        let shader = dxilc_inspect::Shader::open(container);
+        if !shader.is_ok_and(|it| it.declared.program.shader_model.minor > 8) {
+            return self.dxc.validate(container);
+        }
+        let wine = self.wine.take().map_or_else(crate::Wine::new, Ok)?;
+        self.wine.insert(wine).validate(container)
+    }
+
     fn judge(
         &mut self,
         test: &Test,
@@ -322,7 +334,7 @@ impl Runner {
         for (shader, compiled) in shaders.zip(dxil.iter().flatten()) {
             let blame =
                 |why| Error::Invalid(format!("{origin}, {} shader: {why}", shader.stage.name()));
-            self.dxc.validate(&compiled.container).map_err(blame)?;
+            self.validate(&compiled.container).map_err(blame)?;
         }
         if self.route != Route::Direct3d {
             let ours = self.judge_through_dxil_spirv(test, dxil, original, origin)?;

@@ -424,7 +424,7 @@ impl Parser<'_> {
 }
 
 fn input(s: &mut Statement) -> Result<Input, String> {
-    let name = s.word("spirv, source, dxc or dxil")?;
+    let name = s.word("spirv, source, dxc, dxil, clang or clang-od")?;
     Input::from_str(name, false).map_err(|_| format!("`{name}` is not spirv, source, dxc or dxil"))
 }
 

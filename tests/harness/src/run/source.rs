@@ -103,6 +103,17 @@ impl Source {
         Ok(File::new(stage, extension, text.clone().into(), flags))
     }
 
+    pub fn to_clang_file(&self, stage: Stage, optimized: bool) -> crate::Result<File> {
+        let Self::Text { language: Language::Hlsl, arguments, text } = self else {
+            return Err(io::Error::other("Clang takes only HLSL").into());
+        };
+        let flags = arguments.iter().map(String::as_str);
+        let mut flags = Vec::from_iter(flags.filter(|&it| !is_for_spirv(it) && it != "-Gis"));
+        let profile = default_profile(stage, &flags);
+        flags.extend(profile.as_deref());
+        Ok(File::new(stage, "ll", super::clang::compile(text, &flags, optimized)?, Vec::new()))
+    }
+
     pub fn to_spirv(&self, stage: Stage, dxc: &Dxc) -> crate::Result<Vec<u32>> {
         let (language, arguments, text) = match self {
             Self::Binary(words) => return Ok(words.clone()),
