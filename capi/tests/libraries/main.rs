@@ -173,10 +173,12 @@ fn cmake_finds_the_shared_and_the_static_library() {
 }
 
 #[test]
-fn the_libraries_need_no_shared_llvm() {
+fn the_libraries_have_sonames_and_need_no_shared_llvm() {
     for library in ["libdxilc_c.so", "libspirv_to_dxil.so"] {
         let headers =
             run(Command::new("objdump").arg("-p").arg(PREFIXES[1].join("lib").join(library)));
+        let is_soname = |line: &str| line.split_whitespace().eq(["SONAME", library]);
+        assert!(headers.lines().any(is_soname), "{headers}");
         let needed: String = headers.lines().filter(|line| line.contains("NEEDED")).collect();
         assert!(needed.contains("libc.so"), "{needed}");
         assert!(!["LLVM", "z3", "xml2"].iter().any(|name| needed.contains(name)), "{needed}");
