@@ -1,17 +1,21 @@
 //! A shader on its way through the compiler.
 
+use std::collections::BTreeSet;
+
 use dxilc_container::{PartName, StageProperties, WaveSize};
 use dxilc_llvm_glue::{Context, Module, Remark};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
-use crate::{Diagnostic, Error, Options, PrintfTable, Result, Stage, stated};
+use crate::{Diagnostic, Error, Options, PrintfTable, Result, ShaderModel, Stage, stated};
 
 pub(crate) struct Compilation<'s, 'c> {
     pub module: Module<'c>,
     pub interface: ir::Interface,
     pub warnings: Vec<Diagnostic>,
     pub remarks: Vec<Diagnostic>,
+    /// What has no op in the model, with the model that has one.
+    pub emulated: Vec<(&'static str, ShaderModel)>,
     pub printf_table: PrintfTable,
     /// The SPIR-V that it came from, if any, and where in that each intrinsic was first called.
     pub origin: Option<(&'s [u32], Origins)>,
@@ -21,8 +25,17 @@ pub(crate) struct Compilation<'s, 'c> {
 
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
-        let (warnings, remarks, printf_table, kept_parts) = Default::default();
-        Self { module, interface, warnings, remarks, printf_table, origin: None, kept_parts }
+        let (warnings, remarks, emulated, printf_table, kept_parts) = Default::default();
+        Self {
+            module,
+            interface,
+            warnings,
+            remarks,
+            emulated,
+            printf_table,
+            origin: None,
+            kept_parts,
+        }
     }
 
     /// For shader IR that the lowering did not make.
@@ -48,6 +61,7 @@ impl<'s, 'c> Compilation<'s, 'c> {
     pub fn from_lowered(lowered: Lowered<'c>, spirv: Option<&'s [u32]>) -> Self {
         Self {
             warnings: lowered.warnings,
+            emulated: lowered.emulated,
             printf_table: PrintfTable(lowered.printf_table),
             origin: spirv.map(|spirv| (spirv, lowered.origins)),
             ..Self::new(lowered.module, lowered.interface)
@@ -101,12 +115,23 @@ impl<'s, 'c> Compilation<'s, 'c> {
         let starts = remarks.iter().map(|remark| remark.0);
         let places = self.origin.as_ref().map(|it| dxilc_lowering::places_at(it.0, starts));
         let place = |at| places.as_ref().map(|places| places[&at].clone()).unwrap_or_default();
-        self.remarks =
-            remarks.into_iter().map(|(at, text)| Diagnostic::new(text).at(place(at))).collect();
+        self.remarks
+            .extend(remarks.into_iter().map(|(at, text)| Diagnostic::new(text).at(place(at))));
         self.remarks.sort_by_cached_key(|it| {
             (it.location.file.clone(), it.location.line, it.message.clone())
         });
         self.remarks.dedup();
+    }
+
+    /// Each is given once, in the order of the models.
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        let note = |(model, what)| {
+            Diagnostic::new(format_args!(
+                "{what} is emulated: with --shader-model {model} or later, DXIL has an op for it"
+            ))
+        };
+        let sorted = BTreeSet::from_iter(self.emulated.iter().map(|&(what, model)| (model, what)));
+        sorted.into_iter().map(note).collect()
     }
 
     /// Gives the error of a pass, which can only blame an intrinsic, its place in the input.

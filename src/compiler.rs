@@ -135,6 +135,15 @@ impl Session<'_> {
         if form != Form::ShaderIr {
             self.optimize(&mut shader)?;
         }
+        self.print_optimized(shader, form)
+    }
+
+    /// Prints shader IR as it is, or legalized if `form` asks for that.
+    pub fn print_optimized(
+        &mut self,
+        mut shader: Compilation<'_, '_>,
+        form: Form,
+    ) -> Result<String> {
         if form == Form::Legal {
             self.legalize(&mut shader)?;
         }
@@ -224,7 +233,9 @@ impl Session<'_> {
             if is_observed {
                 job.observer = Some(&mut observer);
             }
-            work(passes, &mut job)
+            let result = work(passes, &mut job);
+            shader.emulated.append(&mut job.emulated);
+            result
         });
         let value = result.map_err(|error| shader.locate(error))?;
         stopwatch.lap(stage);

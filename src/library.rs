@@ -3,7 +3,8 @@
 use dxilc_lowering::{LibraryModule, lower_library};
 
 use crate::compilation::Compilation;
-use crate::{Compiler, Error, Options, Output, Result, hook};
+use crate::compiler::Session;
+use crate::{Compiler, Error, Form, Options, Output, Result, hook};
 
 impl Compiler {
     /// Compiles modules of ray-tracing shaders to one DXIL library. Each module comes with a name, which
@@ -12,6 +13,23 @@ impl Compiler {
     /// A module's options choose its entry points and say how it is read: `entry_point`, `stage`,
     /// `specializations`, `patchable`, `hlsl_conventions` and `device_address`. All else is the first's.
     pub fn library(&mut self, modules: &[(&str, &[u32], &Options)]) -> Result<Output> {
+        self.with_library(modules, |session, shader| session.finish(shader))
+    }
+
+    /// As [`emit`](Self::emit), for a [`library`](Self::library).
+    pub fn emit_library(
+        &mut self,
+        modules: &[(&str, &[u32], &Options)],
+        form: Form,
+    ) -> Result<String> {
+        self.with_library(modules, |session, shader| session.print(shader, form))
+    }
+
+    fn with_library<T>(
+        &mut self,
+        modules: &[(&str, &[u32], &Options)],
+        work: impl FnOnce(&mut Session<'_>, Compilation<'_, '_>) -> Result<T>,
+    ) -> Result<T> {
         let &(_, _, first) =
             modules.first().ok_or_else(|| Error::invalid("a library needs at least one module"))?;
         let dxilc_lowering::Options { model, printf, ops, .. } = first.for_lowering();
@@ -25,7 +43,7 @@ impl Compiler {
                 lower_library(context, &sources).map_err(|(index, error)| error.in_stage(index))?;
             session.stopwatch.lap("lower");
             hook::print(&first.hooks, "lower", &lowered.module, &lowered.interface);
-            session.finish(Compilation::from_lowered(lowered, None))
+            work(session, Compilation::from_lowered(lowered, None))
         });
         result.map_err(|error| match error.stage_index() {
             Some(_) => error,

@@ -9,7 +9,9 @@ use dxilc_shader_ir::Stage;
 use crate::compilation::Compilation;
 use crate::compiler::Session;
 use crate::options::Linked;
-use crate::{Compiler, Diagnostic, Error, Flip, Options, Output, Result, RootSignature, Timing};
+use crate::{
+    Compiler, Diagnostic, Error, Flip, Form, Options, Output, Result, RootSignature, Timing,
+};
 
 /// One stage of the pipeline.
 struct Member<'a> {
@@ -46,11 +48,45 @@ impl Compiler {
                     }
                 }
             }
-            let mut outputs: Vec<_> = members.iter().map(|it| it.index).zip(outputs).collect();
-            outputs.sort_by_key(|output| output.0);
-            Ok(outputs.into_iter().map(|output| output.1).collect())
+            Ok(in_callers_order(&members, outputs))
         })
     }
+
+    /// As [`emit`](Self::emit), for each stage of [`link`](Self::link).
+    pub fn emit_linked(
+        &mut self,
+        stages: &[(&[u32], &Options)],
+        form: Form,
+    ) -> Result<Vec<String>> {
+        if form == Form::Dxil {
+            return self.link(stages)?.iter().map(Output::listing).collect();
+        }
+        self.session(&Options::default(), |session, _| {
+            let mut members = Member::in_order(stages)?;
+            share_modes(&mut members)?;
+            let contexts = contexts_for(&members);
+            let shaders = match form {
+                Form::ShaderIr => {
+                    Result::from_iter(members.iter_mut().zip(&contexts).map(|(member, context)| {
+                        let spirv = member.spirv;
+                        member.work(session, |session| session.lower(context, spirv))
+                    }))
+                }
+                _ => optimize(session, &mut members, &contexts),
+            };
+            let print = |(member, shader): (&mut Member<'_>, _)| {
+                member.work(session, |session| session.print_optimized(shader, form))
+            };
+            let texts = members.iter_mut().zip(shaders?).map(print).collect::<Result<_>>()?;
+            Ok(in_callers_order(&members, texts))
+        })
+    }
+}
+
+fn in_callers_order<T>(members: &[Member<'_>], results: Vec<T>) -> Vec<T> {
+    let mut results: Vec<_> = members.iter().map(|it| it.index).zip(results).collect();
+    results.sort_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
 }
 
 impl<'a> Member<'a> {
@@ -159,12 +195,21 @@ fn side<'a, 'c>(shader: &'a mut Compilation<'_, 'c>) -> Side<'a, 'c> {
     Side { module: &shader.module, entry: &mut shader.interface.entries[0] }
 }
 
-fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<Output>> {
-    // A context knows structs by their names, and two stages may use one name for different structs.
+/// A context knows structs by their names, and two stages may use one name for different structs.
+fn contexts_for(members: &[Member<'_>]) -> Vec<Context> {
     let contexts: Vec<_> = members.iter().map(|_| Context::default()).collect();
+    contexts.iter().for_each(|context| context.discard_value_names(true));
+    contexts
+}
+
+/// Lowers the stages, and optimizes each with what its neighbours read and write.
+fn optimize<'s, 'c>(
+    session: &mut Session<'_>,
+    members: &mut [Member<'s>],
+    contexts: &'c [Context],
+) -> Result<Vec<Compilation<'s, 'c>>> {
     let mut shaders = Vec::<Compilation<'_, '_>>::new();
-    for (member, context) in members.iter_mut().zip(&contexts) {
-        context.discard_value_names(true);
+    for (member, context) in members.iter_mut().zip(contexts) {
         let spirv = member.spirv;
         let mut shader = member.work(session, |session| {
             let (mut shader, producer) =
@@ -194,6 +239,12 @@ fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<
             member.work(session, |session| session.optimize(producer))?;
         }
     }
+    Ok(shaders)
+}
+
+fn compile(session: &mut Session<'_>, members: &mut [Member<'_>]) -> Result<Vec<Output>> {
+    let contexts = contexts_for(members);
+    let shaders = optimize(session, members, &contexts)?;
     let mut outputs = Vec::<Output>::new();
     for (member, mut shader) in members.iter_mut().zip(shaders) {
         let before = outputs.last().map(|it| &it.description.program.entry_points[0].stage);

@@ -19,6 +19,7 @@ use crate::{
 pub struct Output {
     bytes: Vec<u8>,
     warnings: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
     remarks: Vec<Diagnostic>,
     timings: Vec<Timing>,
     digest: Digest,
@@ -59,6 +60,7 @@ impl Output {
         let how = AssembleOptions { digest, root_signature: stored_root.map(|it| &it.0) };
         let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
+        let notes = shader.notes();
         let Compilation { interface, mut warnings, remarks, printf_table, kept_parts, .. } = shader;
         warnings.extend(late_warnings);
         if interface.original.as_ref().is_none_or(|it| it.is_from_source) {
@@ -76,6 +78,7 @@ impl Output {
         let mut output = Self {
             bytes: assembled.bytes,
             warnings,
+            notes,
             remarks,
             timings: Vec::new(),
             digest,
@@ -156,6 +159,11 @@ impl Output {
     /// What was dropped or moved on the way.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// What is emulated only because the shader model is low. Each names the model that has an op for it.
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
     }
 
     /// Empty unless [`Options::record_remarks`](crate::Options::record_remarks) was set. Each starts with

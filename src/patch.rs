@@ -85,6 +85,11 @@ impl PatchTable {
         Ok(())
     }
 
+    /// Each constant, with the places of its fields in bits from the start of the container.
+    pub fn constants(&self) -> impl Iterator<Item = (&SpecConstant, &[u64])> {
+        self.0.constants.iter().map(|entry| (&entry.constant, &*entry.bit_offsets))
+    }
+
     /// The stored form, which `docs/library.md` describes. Later releases read it too.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&self.0).expect("a patch table has only string keys") + "\n"

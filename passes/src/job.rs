@@ -4,7 +4,7 @@ use crate::Options;
 use dxilc_container::{Program, RootSignature};
 use dxilc_llvm_glue::Module;
 use dxilc_ops::OpTable;
-use dxilc_shader_ir::{Diagnostic, Interface, Result};
+use dxilc_shader_ir::{Diagnostic, Interface, Result, ShaderModel};
 
 /// Called after each pass that ran, with its name. It may change the shader.
 pub type Observer<'a, 'c> = dyn FnMut(&str, &Module<'c>, &mut Interface) -> Result<()> + 'a;
@@ -15,6 +15,8 @@ pub struct Job<'a, 'c> {
     pub table: &'a OpTable,
     pub options: &'a Options<'a>,
     pub observer: Option<&'a mut Observer<'a, 'c>>,
+    /// What the passes found no op for in the model, with the model that has one.
+    pub emulated: Vec<(&'static str, ShaderModel)>,
 }
 
 impl<'a, 'c> Job<'a, 'c> {
@@ -24,7 +26,7 @@ impl<'a, 'c> Job<'a, 'c> {
         table: &'a OpTable,
         options: &'a Options<'a>,
     ) -> Self {
-        Self { module, interface, table, options, observer: None }
+        Self { module, interface, table, options, observer: None, emulated: Vec::new() }
     }
 
     pub(crate) fn ran(&mut self, pass: &str) -> Result<()> {

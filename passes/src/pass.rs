@@ -5,7 +5,7 @@ use crate::analysis::survey::Survey;
 use crate::editor::Editor;
 use dxilc_llvm_glue::{Module, Optimizer};
 use dxilc_ops::OpTable;
-use dxilc_shader_ir::{Interface, Result};
+use dxilc_shader_ir::{Interface, Result, ShaderModel};
 
 pub(crate) struct Pass {
     pub name: &'static str,
@@ -23,6 +23,7 @@ pub(crate) struct Unit<'a, 'c> {
     /// As of the start of the pass.
     pub survey: &'a Survey<'c>,
     pub optimizer: &'a mut Optimizer,
+    pub emulated: &'a mut Vec<(&'static str, ShaderModel)>,
 }
 
 impl<'a, 'c> Unit<'a, 'c> {

@@ -268,6 +268,7 @@ impl Pipeline {
                 options: job.options,
                 survey: survey.get_or_insert_with(|| Survey::of(job.module)),
                 optimizer: &mut self.optimizer,
+                emulated: &mut job.emulated,
             };
             if (pass.has_work)(&unit) {
                 let changed = (pass.run)(&mut unit)?;

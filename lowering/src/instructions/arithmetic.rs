@@ -29,7 +29,10 @@ impl<'c> Lowerer<'_, 'c> {
             FMod => self.map(inst, 3, |[a, b]| float_remainder(code, Intrinsic::Floor, a, b)),
             FRem => self.map(inst, 3, |[a, b]| float_remainder(code, Intrinsic::Trunc, a, b)),
             FmaKHR => self.map(inst, 3, |[a, b, c]| fused_multiply_add(code, a, b, c)),
-            IsNan | IsInf if self.has_model(9) && self.numbers(inst, 3)?[0].ty().bits() == 16 => {
+            IsNan | IsInf
+                if self.numbers(inst, 3)?[0].ty().bits() == 16
+                    && self.has_op_for("testing a half for NaN or infinity", 9) =>
+            {
                 let test = if inst.op == IsNan { Intrinsic::IsNan } else { Intrinsic::IsInf };
                 self.map(inst, 3, |[a]| code.float_call(test, &[a]))
             }

@@ -69,7 +69,9 @@ impl<'c> Lowerer<'_, 'c> {
         let is_unsigned = matches!(inst.op, Op::UDot | Op::UDotAccSat);
         let is_signed = matches!(inst.op, Op::SDot | Op::SDotAccSat);
         let dot = match (&self.numbers(inst, 3)?[..], &self.numbers(inst, 4)?[..]) {
-            (&[a], &[b]) if (is_signed || is_unsigned) && self.has_model(4) => {
+            (&[a], &[b])
+                if (is_signed || is_unsigned) && self.has_op_for("a packed dot product", 4) =>
+            {
                 let intrinsic = if is_signed {
                     Intrinsic::DotPackedSigned
                 } else {

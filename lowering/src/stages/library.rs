@@ -4,7 +4,7 @@ use crate::Options;
 use crate::read::{self, Binary, Origins};
 use crate::state::{Result, Shared, Stop};
 use dxilc_llvm_glue::{Context, Module};
-use dxilc_shader_ir::{Diagnostic, Error, Interface};
+use dxilc_shader_ir::{Diagnostic, Error, Interface, ShaderModel};
 
 pub struct LibraryModule<'a> {
     /// The name of its entry point `main` in the library, unless it is empty.
@@ -18,6 +18,8 @@ pub struct Lowered<'c> {
     pub module: Module<'c>,
     pub interface: Interface,
     pub warnings: Vec<Diagnostic>,
+    /// What has no op in the model, with the model that has one.
+    pub emulated: Vec<(&'static str, ShaderModel)>,
     pub origins: Origins,
     pub printf_table: dxilc_printf::Table,
 }
@@ -66,9 +68,16 @@ fn lower_all<'c>(
             }
         }
         super::payload::adopt_payloads(&module, &mut shared);
-        let Shared { interface, warnings, origins, printf, .. } = shared;
+        let Shared { interface, warnings, emulated, origins, printf, .. } = shared;
         dxilc_shader_ir::mark_flushing(&module, &interface);
-        return Ok(Lowered { module, interface, warnings, origins, printf_table: printf.table });
+        return Ok(Lowered {
+            module,
+            interface,
+            warnings,
+            emulated,
+            origins,
+            printf_table: printf.table,
+        });
     }
 }
 

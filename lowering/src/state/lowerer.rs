@@ -41,6 +41,7 @@ pub struct Shared {
     pub interface: Interface,
     pub resources: ResourceTable,
     pub warnings: Vec<Diagnostic>,
+    pub emulated: Vec<(&'static str, ShaderModel)>,
     pub origins: Origins,
     pub printf: PrintfState,
     /// The specialization constants that cannot be left patchable.
@@ -139,6 +140,14 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     /// Whether the caller fixed a model of at least 6.`minor`, so that nothing older needs emulating.
     pub fn has_model(&self, minor: u8) -> bool {
         self.options.model.is_some_and(|model| model >= ShaderModel(minor))
+    }
+
+    /// As `has_model`, where the lesser form of `what` is worth a note.
+    pub fn has_op_for(&mut self, what: &'static str, minor: u8) -> bool {
+        if !self.has_model(minor) && self.shared.emulated.iter().all(|it| it.0 != what) {
+            self.shared.emulated.push((what, ShaderModel(minor)));
+        }
+        self.has_model(minor)
     }
 
     #[cold]

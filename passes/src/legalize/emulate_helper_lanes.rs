@@ -26,6 +26,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
         queries.iter().for_each(|query| query.replace(editor.boolean(false)));
         return Ok(true);
     }
+    unit.emulated.push(("telling helper lanes", ShaderModel::V6_6));
     for function in unit.module.definitions() {
         let is_here =
             |call: &dxilc_llvm_glue::Value<'_>| call.block().function().name() == function.name();

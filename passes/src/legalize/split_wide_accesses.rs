@@ -39,6 +39,7 @@ fn wide_accesses<'c>(unit: &Unit<'_, 'c>) -> impl Iterator<Item = (Intrinsic, Va
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let editor = unit.editor();
     editor.be_relaxed();
+    unit.emulated.push(("a 64-bit access to a buffer", ShaderModel::V6_3));
     for (intrinsic, call) in wide_accesses(unit).collect::<Vec<_>>() {
         let Some(count @ 1..=4) = call.arguments().last().and_then(Value::as_int) else { continue };
         editor.position_before(call);

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use dxilc::{Compiler, Form, Options, Output, Stage};
 use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
-use crate::failure::{Failure, Message, Result, Severity};
+use crate::failure::{Failure, Message, Result};
 use crate::{files, foreign, values};
 
 /// The extensions that tell a stage by themselves.
@@ -53,7 +53,7 @@ pub struct SourceFlags {
     /// The version of HLSL's root signature
     #[arg(long, value_name = "VERSION", default_value = "1.1")]
     root_signature_version: RootVersion,
-    /// Taken as glslc takes it. It changes nothing, since no SPIR-V is written
+    /// Taken as glslc takes it. It only makes --emit spirv refuse a version that is too new
     #[arg(long, hide = true, value_parser = ["vulkan", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4"])]
     target_env: Option<String>,
 }
@@ -111,6 +111,28 @@ pub struct Input {
     warnings: Vec<Message>,
     /// The file as it was read, unless it was SPIR-V.
     source: Option<Vec<u8>>,
+}
+
+impl SourceFlags {
+    /// What `--emit spirv` writes.
+    pub fn spirv_file(&self, input: &Input) -> Result<Vec<u8>> {
+        let Some(version) = input.spirv.get(1) else {
+            return Err(Failure::refused("this input does not pass through SPIR-V"));
+        };
+        let minor = version >> 8 & 0xff;
+        let newest = match self.target_env.as_deref() {
+            Some("vulkan" | "vulkan1.0") => 0,
+            Some("vulkan1.1") => 3,
+            Some("vulkan1.2") => 5,
+            _ => minor,
+        };
+        if minor > newest {
+            return Err(Failure::refused(format_args!(
+                "the SPIR-V has version 1.{minor}, and that --target-env takes up to 1.{newest}"
+            )));
+        }
+        Ok(input.spirv.iter().flat_map(|word| word.to_le_bytes()).collect())
+    }
 }
 
 impl Reader {
@@ -284,15 +306,6 @@ impl Input {
         let late =
             output.into_iter().flat_map(Output::warnings).map(|warning| self.place(warning.into()));
         self.warnings.iter().cloned().chain(late).collect()
-    }
-
-    pub fn remarks(&self, output: &Output) -> Vec<Message> {
-        // There may be thousands, so none quotes its line.
-        let remarks = output
-            .remarks()
-            .iter()
-            .map(|it| Message { severity: Some(Severity::Note), ..it.into() });
-        remarks.map(|it| if it.file.is_some() { it } else { it.in_file(&self.path) }).collect()
     }
 
     pub fn failure(&self, error: dxilc::Error) -> Failure {

@@ -2,7 +2,9 @@
 
 mod build_systems;
 mod comparing;
+mod emitting;
 mod flags;
+mod groups;
 mod hlsl;
 mod messages;
 mod outputs;

@@ -37,20 +37,33 @@ const HINTS: [&str; 9] = [
 /// The call's value, or the fields of its struct.
 type Results<'c> = SmallVec<[Value<'c>; 2]>;
 
+/// What an intrinsic does whose op came after model 6.0, and the model that brought it.
+fn later_op(
+    function: FunctionValue<'_>,
+    intrinsic: Option<Intrinsic>,
+) -> Option<(&'static str, ShaderModel)> {
+    use Intrinsic::*;
+    match intrinsic? {
+        IsNan | IsInf | IsFinite if function.signature().parameters()[0].bits() == 16 => {
+            Some(("testing a half for NaN or infinity", ShaderModel::V6_9))
+        }
+        DotPackedSigned | DotPackedUnsigned => Some(("a packed dot product", ShaderModel::V6_4)),
+        _ => None,
+    }
+}
+
 fn lacks_op(
     unit: &Unit<'_, '_>,
     function: FunctionValue<'_>,
     intrinsic: Option<Intrinsic>,
 ) -> bool {
     use Intrinsic::*;
-    let is_below = |least| unit.options.fixed_model(unit.interface).is_none_or(|it| it < least);
+    if let Some((_, least)) = later_op(function, intrinsic) {
+        return unit.options.fixed_model(unit.interface).is_none_or(|it| it < least);
+    }
     match intrinsic {
         Some(UDiv | SDiv | URem | SRem | UMulWide | SMulWide | OpaqueIndex) => true,
-        Some(IsNan | IsInf | IsFinite) => match function.signature().parameters()[0].bits() {
-            16 => is_below(ShaderModel::V6_9),
-            bits => bits != 32,
-        },
-        Some(DotPackedSigned | DotPackedUnsigned) => is_below(ShaderModel::V6_4),
+        Some(IsNan | IsInf | IsFinite) => function.signature().parameters()[0].bits() != 32,
         Some(_) => false,
         None => {
             let name = function.name();
@@ -62,7 +75,12 @@ fn lacks_op(
 
 fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let editor = unit.editor();
-    for &(function, _) in unit.survey.declarations.iter().filter(|it| lacks_op(unit, it.0, it.1)) {
+    for &(function, intrinsic) in &unit.survey.declarations {
+        if !lacks_op(unit, function, intrinsic) {
+            continue;
+        }
+        unit.emulated
+            .extend(later_op(function, intrinsic).filter(|_| function.as_value().is_used()));
         let name = Intrinsic::strip_overload(function.name());
         for call in function.as_value().users() {
             if HINTS.iter().any(|hint| name.starts_with(hint)) {

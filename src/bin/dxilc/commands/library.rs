@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dxilc::Compiler;
+use dxilc::{Compiler, Form, Options, Output};
 
-use super::build::{BuildFlags, Group};
-use crate::failure::{Failure, Result, Severity};
+use super::build::{BuildFlags, Emit};
+use super::compile;
+use super::group::{Group, Work};
+use crate::failure::{Failure, Result};
 use crate::files;
 use crate::report::Reporter;
 
@@ -21,6 +23,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { inputs, build }: &Arguments, reporter: &Reporter) -> Result<()> {
+    if build.emit == Some(Emit::Spirv) {
+        return compile::each_by_itself(inputs, build, reporter);
+    }
     let options = build.to_options()?;
     let reader = build.flags.to_reader(&options);
     let paths = files::expand_folders(inputs, |path| reader.is_shader(path))?;
@@ -28,24 +33,32 @@ pub fn run(Arguments { inputs, build }: &Arguments, reporter: &Reporter) -> Resu
         return Err(Failure::wrong_call("the inputs hold no shader"));
     };
     // The outputs are those of one input.
-    let jobs = build.outputs.plan(std::slice::from_ref(first), &reader, "dxil", None)?;
-    build.require_output(&jobs, "FILE")?;
+    let jobs = build.plan(std::slice::from_ref(first), &reader, None, "FILE")?;
+    let (paths, names) = paths.into_iter().map(|(path, name)| (path, export_name(&name))).unzip();
+    Group::read(build, reporter, reader, paths)?.run(&jobs, &options, &Library { names })
+}
 
-    let group = Group::read(reader, paths.iter().map(|(path, _)| &**path))?;
-    let settings: Vec<_> = (paths.iter().zip(&group.inputs))
-        .map(|((_, name), input)| (export_name(name), input.adapt(&options)))
-        .collect();
-    let modules: Vec<_> = (group.inputs.iter().zip(&settings))
-        .map(|(input, (name, options))| (&name[..], &input.spirv[..], options))
-        .collect();
-    let output = Compiler::new().library(&modules).map_err(|error| group.blame(error))?;
+struct Library {
+    names: Vec<String>,
+}
 
-    // The library's own warnings are given once, with the first input's.
-    let warnings = (group.inputs.iter().enumerate())
-        .flat_map(|(index, input)| input.warnings((index == 0).then_some(&output)));
-    reporter.show(Severity::Warning, &build.sift_warnings(warnings.collect())?);
-    build.validate_if_asked(&output)?;
-    build.write_group(&group, &jobs, &[output])
+impl Library {
+    fn name<'a>(
+        &'a self,
+        modules: &[(&'a [u32], &'a Options)],
+    ) -> Vec<(&'a str, &'a [u32], &'a Options)> {
+        self.names.iter().zip(modules).map(|(name, module)| (&**name, module.0, module.1)).collect()
+    }
+}
+
+impl Work for Library {
+    fn compile(&self, modules: &[(&[u32], &Options)]) -> dxilc::Result<Vec<Output>> {
+        Ok(vec![Compiler::new().library(&self.name(modules))?])
+    }
+
+    fn emit(&self, modules: &[(&[u32], &Options)], form: Form) -> dxilc::Result<Vec<String>> {
+        Ok(vec![Compiler::new().emit_library(&self.name(modules), form)?])
+    }
 }
 
 /// A file's name as an identifier, without the extension that tells only its language.

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dxilc::Compiler;
+use dxilc::{Compiler, Form, Options, Output};
 
-use super::build::{BuildFlags, Group};
-use crate::failure::{Result, Severity};
+use super::build::{BuildFlags, Emit};
+use super::compile;
+use super::group::{Group, Work};
+use crate::failure::Result;
 use crate::report::Reporter;
 
 #[derive(Args)]
@@ -20,21 +22,24 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { inputs, build }: &Arguments, reporter: &Reporter) -> Result<()> {
+    if build.emit == Some(Emit::Spirv) {
+        return compile::each_by_itself(inputs, build, reporter);
+    }
     let options = build.to_options()?;
     let reader = build.flags.to_reader(&options);
-    let jobs = build.outputs.plan(inputs, &reader, "dxil", None)?;
-    build.require_output(&jobs, "FOLDER")?;
+    let jobs = build.plan(inputs, &reader, None, "FOLDER")?;
+    let paths = jobs.iter().map(|job| job.input.clone()).collect();
+    Group::read(build, reporter, reader, paths)?.run(&jobs, &options, &Link)
+}
 
-    let group = Group::read(reader, jobs.iter().map(|job| &*job.input))?;
-    let options: Vec<_> = group.inputs.iter().map(|input| input.adapt(&options)).collect();
-    let stages: Vec<_> = group.inputs.iter().map(|input| &input.spirv[..]).zip(&options).collect();
-    let outputs = Compiler::new().link(&stages).map_err(|error| group.blame(error))?;
+struct Link;
 
-    let warnings =
-        group.inputs.iter().zip(&outputs).flat_map(|(input, output)| input.warnings(Some(output)));
-    reporter.show(Severity::Warning, &build.sift_warnings(warnings.collect())?);
-    for (job, output) in jobs.iter().zip(&outputs) {
-        build.validate_if_asked(output).map_err(|failure| failure.in_file(&job.input))?;
+impl Work for Link {
+    fn compile(&self, stages: &[(&[u32], &Options)]) -> dxilc::Result<Vec<Output>> {
+        Compiler::new().link(stages)
     }
-    build.write_group(&group, &jobs, &outputs)
+
+    fn emit(&self, stages: &[(&[u32], &Options)], form: Form) -> dxilc::Result<Vec<String>> {
+        Compiler::new().emit_linked(stages, form)
+    }
 }

@@ -1,5 +1,5 @@
 //! The subcommands, a file each. `compile` is what runs without one, and `build` and `outputs` hold
-//! what it shares with `link` and `library`.
+//! what it shares with `link` and `library`. What only those two share is in `group`.
 
 mod assemble;
 mod build;
@@ -9,6 +9,7 @@ pub mod compile;
 mod completions;
 mod dis;
 mod grammar;
+mod group;
 mod library;
 mod link;
 mod man;
