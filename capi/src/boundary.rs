@@ -11,12 +11,15 @@ use std::{ptr, slice};
 
 use dxilc::ErrorKind;
 
+use crate::diagnostic::{RawDiagnostic, Severity};
+
 pub type Result<T> = std::result::Result<T, Failure>;
 
 /// A `T **`, through which an object is handed to the caller.
 pub type Out<'a, T> = Option<&'a mut MaybeUninit<Option<Box<T>>>>;
 
 #[repr(u32)]
+#[derive(Clone, Copy)]
 pub enum Status {
     Ok,
     InvalidArgument,
@@ -27,10 +30,19 @@ pub enum Status {
     InternalError,
 }
 
-pub struct Failure(Status, String);
+pub struct Failure {
+    status: Status,
+    message: String,
+    /// Where the compiler refused, and not this layer.
+    cause: Option<dxilc::Error>,
+}
+
+pub fn failure(status: Status, message: impl Display) -> Failure {
+    Failure { status, message: message.to_string(), cause: None }
+}
 
 pub fn invalid(message: impl Display) -> Failure {
-    Failure(Status::InvalidArgument, message.to_string())
+    failure(Status::InvalidArgument, message)
 }
 
 impl From<dxilc::Error> for Failure {
@@ -44,22 +56,51 @@ impl From<dxilc::Error> for Failure {
             _ => Status::Unsupported,
         };
         let stage = error.stage_index().map(|index| format!("stage {index}: "));
-        Self(status, format!("{}{error}", stage.unwrap_or_default()))
+        Self {
+            status,
+            message: format!("{}{error}", stage.unwrap_or_default()),
+            cause: Some(error),
+        }
     }
 }
 
 /// Bytes, and a NUL after them.
-pub struct Blob(Vec<u8>);
+pub struct Blob {
+    bytes: Vec<u8>,
+    /// Of a blob that is an error.
+    pub diagnostic: Option<Box<(RawDiagnostic, Strings)>>,
+}
 
 impl Blob {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         let mut bytes = bytes.into();
         bytes.push(0);
-        Self(bytes)
+        Self { bytes, diagnostic: None }
     }
 
     pub fn as_ptr(&self) -> *const c_char {
-        self.0.as_ptr().cast()
+        self.bytes.as_ptr().cast()
+    }
+}
+
+impl From<Failure> for Blob {
+    fn from(Failure { message, cause, .. }: Failure) -> Self {
+        let mut strings = Strings::default();
+        let diagnostic = match &cause {
+            Some(error) => RawDiagnostic::of_error(error, &mut strings),
+            None => RawDiagnostic::new(Severity::Error, &message, &mut strings),
+        };
+        Self { diagnostic: Some(Box::new((diagnostic, strings))), ..Self::new(message) }
+    }
+}
+
+/// Holds the strings that structs for C point at. They stay where they are when it moves.
+#[derive(Default)]
+pub struct Strings(Vec<Blob>);
+
+impl Strings {
+    pub fn keep(&mut self, text: &str) -> *const c_char {
+        self.0.push_mut(Blob::new(text)).as_ptr()
     }
 }
 
@@ -69,7 +110,7 @@ extern "C" fn dxilc_blob_data(
     size: Option<&mut MaybeUninit<usize>>,
 ) -> *const c_char {
     if let Some(size) = size {
-        size.write(blob.map_or(0, |blob| blob.0.len() - 1));
+        size.write(blob.map_or(0, |blob| blob.bytes.len() - 1));
     }
     blob.map_or(ptr::null(), Blob::as_ptr)
 }
@@ -79,15 +120,11 @@ extern "C" fn dxilc_blob_destroy(_blob: Option<Box<Blob>>) {}
 
 /// The body of an exported function. No panic leaves it.
 pub fn guard(error: Out<'_, Blob>, work: impl FnOnce() -> Result<()>) -> Status {
-    let panicked =
-        |_| Err(Failure(Status::InternalError, "this is a bug in dxilc: a panic".into()));
-    let (status, message) =
-        match panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked) {
-            Ok(()) => (Status::Ok, None),
-            Err(Failure(status, message)) => (status, Some(message)),
-        };
+    let panicked = |_| Err(failure(Status::InternalError, "this is a bug in dxilc: a panic"));
+    let failure = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked).err();
+    let status = failure.as_ref().map_or(Status::Ok, |failure| failure.status);
     if let Some(error) = error {
-        error.write(message.map(|message| Box::new(Blob::new(message))));
+        error.write(failure.map(|failure| Box::new(failure.into())));
     }
     status
 }
@@ -101,6 +138,28 @@ pub fn create<T>(
     guard(error, || {
         let slot = required(out, "the place for the result")?.write(None);
         *slot = Some(Box::new(work()?));
+        Ok(())
+    })
+}
+
+/// The same, for `count` objects.
+///
+/// # Safety
+/// `out` is null, or has room for `count` pointers.
+pub unsafe fn create_each<T>(
+    out: *mut MaybeUninit<Option<Box<T>>>,
+    count: usize,
+    error: Out<'_, Blob>,
+    work: impl FnOnce() -> Result<Vec<T>>,
+) -> Status {
+    guard(error, || {
+        // SAFETY: the caller vouches for the room.
+        let slots = unsafe { ptr::slice_from_raw_parts_mut(out, count).as_mut() };
+        let slots = required(slots, "the place for the result")?.iter_mut();
+        let slots: Vec<_> = slots.map(|slot| slot.write(None)).collect();
+        for (slot, object) in slots.into_iter().zip(work()?) {
+            *slot = Some(Box::new(object));
+        }
         Ok(())
     })
 }
@@ -129,35 +188,47 @@ pub unsafe fn text(start: *const c_char) -> Option<String> {
     (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_string_lossy().into_owned())
 }
 
-/// The bytes that a newer caller's struct has after the fields of `T`.
+/// A struct that starts with its size, and may gain fields at its end.
 ///
-/// Each `T` asserts that it has the size of the first release. Before one grows, this and its callers
-/// must learn to take that size too, since programs that were built then still pass it.
+/// # Safety
+/// It is `repr(C)`, its first field is a `usize`, and all its fields may be zero.
+pub unsafe trait Growing: Copy {
+    /// Its size in the release that brought it. Programs that were built then still pass that.
+    const FIRST_SIZE: usize = size_of::<Self>();
+}
+
+/// How many bytes of the caller's struct this library knows, and how many follow them.
 ///
 /// # Safety
 /// `start` is null, or points at a struct whose first field is its size.
-unsafe fn extra_bytes<T>(start: *const T) -> Result<usize> {
+unsafe fn known_and_extra<T: Growing>(start: *const T) -> Result<(usize, usize)> {
     /// A larger size is a field that was never set.
     const LARGEST: usize = 4096;
     // SAFETY: the caller vouches for the first field.
     let size = *required(unsafe { start.cast::<usize>().as_ref() }, "a struct")?;
-    let extra = size.checked_sub(size_of::<T>()).filter(|_| size <= LARGEST);
-    extra.ok_or_else(|| invalid(format_args!("a struct's size is {size}: set it to its sizeof")))
+    let cuts_a_field = size < size_of::<T>() && !size.is_multiple_of(align_of::<usize>());
+    if !(T::FIRST_SIZE..=LARGEST).contains(&size) || cuts_a_field {
+        return Err(invalid(format_args!("a struct's size is {size}: set it to its sizeof")));
+    }
+    Ok((size.min(size_of::<T>()), size.saturating_sub(size_of::<T>())))
 }
 
-/// Borrows a sized struct. Fields that this library does not know must be zero.
+/// Copies a sized struct. Fields that the caller lacks are zero, and so must those be that this
+/// library lacks.
 ///
 /// # Safety
-/// `start` is null, or points at a struct that starts with its size and lasts for `'a`.
-pub unsafe fn read_sized<'a, T>(start: *const T) -> Result<&'a T> {
-    // SAFETY: the struct's own size says that it holds a `T` and the extra bytes.
-    let (extra, known) = unsafe {
-        let count = extra_bytes(start)?;
-        (slice::from_raw_parts(start.add(1).cast::<u8>(), count), &*start)
-    };
-    match extra.iter().all(|&byte| byte == 0) {
-        true => Ok(known),
-        false => Err(invalid("an option is set that is newer than this library")),
+/// `start` is null, or points at a struct that starts with its size.
+pub unsafe fn read_sized<T: Growing>(start: *const T) -> Result<T> {
+    let mut value = MaybeUninit::<T>::zeroed();
+    // SAFETY: the struct's own size covers both parts, and any field of a `T` may be zero.
+    unsafe {
+        let (known, extra) = known_and_extra(start)?;
+        if slice::from_raw_parts(start.cast::<u8>().add(known), extra).iter().any(|&byte| byte != 0)
+        {
+            return Err(invalid("an option is set that is newer than this library"));
+        }
+        value.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(start.cast(), known);
+        Ok(value.assume_init())
     }
 }
 
@@ -165,13 +236,13 @@ pub unsafe fn read_sized<'a, T>(start: *const T) -> Result<&'a T> {
 ///
 /// # Safety
 /// `start` is null, or points at a writable struct that starts with its size.
-pub unsafe fn write_sized<T>(start: *mut T, value: T) -> Result<()> {
-    // SAFETY: the struct's own size says that it has room for a `T` and the extra bytes.
+pub unsafe fn write_sized<T: Growing>(start: *mut T, value: &T) -> Result<()> {
+    // SAFETY: the struct's own size says that it has room for both parts.
     unsafe {
-        let extra = extra_bytes(start)?;
-        start.write(value);
-        start.cast::<usize>().write(size_of::<T>() + extra);
-        start.add(1).cast::<u8>().write_bytes(0, extra);
+        let (known, extra) = known_and_extra(start)?;
+        start.cast::<u8>().copy_from_nonoverlapping(ptr::from_ref(value).cast(), known);
+        start.cast::<usize>().write(known + extra);
+        start.cast::<u8>().add(known).write_bytes(0, extra);
     }
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! `dxilc_options` and the structs that it points at.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
+use std::mem::offset_of;
+use std::ptr;
 
 use dxilc::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options, RegisterClass};
-use dxilc::{Printf, ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion};
+use dxilc::{Hook, Ops, Printf, ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion};
 
-use crate::boundary::{Result, array, invalid, read_sized, text};
+use crate::boundary::{Blob, Growing, Result, array, invalid, read_sized, required, text};
 
 /// In these lists the header's number for a member is its index plus 1, since 0 is the default.
 pub const STAGES: [Stage; 14] = [
@@ -70,7 +72,10 @@ struct FlatLayout {
     per_binding: u32,
 }
 
+type PrintFunction = unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char);
+
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct RawOptions<'a> {
     size: usize,
     entry_point: *const c_char,
@@ -100,10 +105,17 @@ pub struct RawOptions<'a> {
     tessellation_input_points: u32,
     tessellation_output_points: u32,
     reserved: u32,
+    ops: Option<&'a Ops>,
+    passes: *const c_char,
+    print_after: *const c_char,
+    print: Option<PrintFunction>,
+    print_user: *mut c_void,
 }
 
-#[cfg(target_pointer_width = "64")]
-const _: () = assert!(size_of::<RawOptions<'_>>() == 168, "see `boundary::extra_bytes`");
+// SAFETY: it has only numbers and pointers that may be null, after its size.
+unsafe impl Growing for RawOptions<'_> {
+    const FIRST_SIZE: usize = offset_of!(Self, ops);
+}
 
 /// # Safety
 /// `raw` is null, or points at options whose pointers are as the header describes.
@@ -118,6 +130,7 @@ pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {
         options.entry_point = text(raw.entry_point);
         options.vertex_semantic = text(raw.vertex_semantic);
         options.specializations = specializations(raw.specializations, raw.specialization_count)?;
+        options.hooks.extend(raw.print_hook()?);
         (
             raw,
             array(raw.mappings, raw.mapping_count, "mappings")?,
@@ -129,6 +142,11 @@ pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {
     raw.apply_registers(&mut options.bindings);
     raw.apply_choices(&mut options)?;
     raw.apply_flags(&mut options)?;
+    options.ops = raw.ops.cloned().unwrap_or_default();
+    // SAFETY: the caller vouches for the string.
+    if let Some(passes) = unsafe { text(raw.passes) } {
+        options.optimization = crate::pipelines::optimization(passes)?;
+    }
     Ok(options)
 }
 
@@ -144,6 +162,24 @@ pub unsafe fn specializations(
 }
 
 impl RawOptions<'_> {
+    /// # Safety
+    /// `print_after` is null or a C string, and `print` may be called with `print_user`.
+    unsafe fn print_hook(&self) -> Result<Option<Hook>> {
+        // SAFETY: the caller vouches for the string.
+        let pass = unsafe { text(self.print_after) };
+        if pass.is_none() && self.print.is_none() {
+            return Ok(None);
+        }
+        // A hook must be `Send`, though only the calling thread runs it.
+        let (print, user) = (required(self.print, "print")?, self.print_user.expose_provenance());
+        let hook = Hook::print_after(pass.as_deref().unwrap_or("all"), move |pass, text| {
+            let [pass, text] = [pass, text].map(Blob::new);
+            // SAFETY: the caller vouches for the function, and the options go with the call.
+            unsafe { print(ptr::with_exposed_provenance_mut(user), pass.as_ptr(), text.as_ptr()) }
+        });
+        Ok(Some(hook?))
+    }
+
     fn apply_registers(&self, bindings: &mut dxilc::Bindings) {
         bindings.flat = self.flat_layout.map(|&FlatLayout { space, per_set, per_binding }| {
             dxilc::FlatLayout { space, per_set, per_binding }
@@ -182,7 +218,7 @@ impl RawOptions<'_> {
     }
 
     fn apply_flags(&self, options: &mut Options) -> Result<()> {
-        let (mut has_heap_addresses, mut prints) = (false, false);
+        let [mut has_heap_addresses, mut prints, mut prints_by_op] = [false; 3];
         let by_bit = [
             &mut options.patchable,
             &mut options.embed_root_signature,
@@ -200,6 +236,12 @@ impl RawOptions<'_> {
             &mut options.no_workarounds,
             &mut options.dxc_packing,
             &mut options.strip_root_signature,
+            &mut options.hlsl_conventions,
+            &mut options.stream_output,
+            &mut options.bindings.input_attachments_as_storage,
+            &mut prints_by_op,
+            &mut options.record_timings,
+            &mut options.record_remarks,
         ];
         if self.flags >> by_bit.len() != 0 || self.reserved != 0 {
             return Err(invalid("an option is set that is newer than this library"));
@@ -207,14 +249,23 @@ impl RawOptions<'_> {
         for (bit, option) in by_bit.into_iter().enumerate() {
             *option = self.flags >> bit & 1 != 0;
         }
-        options.hlsl_conventions = options.dxc_packing;
-        if prints {
-            options.printf = Printf::Buffer;
-        }
+        options.hlsl_conventions |= options.dxc_packing;
+        options.printf = match (prints, prints_by_op) {
+            (false, false) => Printf::Strip,
+            (true, false) => Printf::Buffer,
+            (false, true) => Printf::Op,
+            (true, true) => return Err(invalid("printf goes to a buffer or to ops, and not both")),
+        };
         if has_heap_addresses {
             options.device_address = DeviceAddress::Heap;
         }
         Ok(())
+    }
+}
+
+impl From<dxilc::Register> for Register {
+    fn from(register: dxilc::Register) -> Self {
+        Self { space: register.space, index: register.register }
     }
 }
 

@@ -1,46 +1,130 @@
 //! `dxilc_shader`: a compiled shader, and what can be asked about it.
 
 use std::ffi::c_char;
-use std::ptr::NonNull;
+use std::mem::offset_of;
 use std::sync::OnceLock;
 
-use dxilc::{Origin, Output, Reflection, RootSignature};
+use dxilc::{Output, PatchTable, Reflection};
 
-use crate::boundary::{Blob, Out, Status, array, create, guard, invalid, required, write_sized};
-use crate::options::{CLASSES, Register, STAGES, number_of};
+use crate::boundary::{Blob, Growing, Out, Result, Status, Strings};
+use crate::boundary::{create, guard, invalid, required, write_sized};
+use crate::diagnostic::{RawDiagnostic, Severity};
+use crate::reflection::{Constant, Element, EntryPoint, Resource, Timing};
 
 pub struct ShaderHandle {
     output: Output,
     details: OnceLock<Details>,
+    /// Apart from the details, since a change to the container moves the constants.
+    places: OnceLock<Places>,
 }
 
-/// What the structs that C reads point at.
+/// The structs that C reads, and what they point at.
 struct Details {
     reflection: Reflection,
-    resource_names: Vec<Blob>,
-    warnings: Blob,
+    resources: Vec<Resource>,
+    entry_points: Vec<EntryPoint>,
+    signatures: Vec<[Vec<Element>; 3]>,
+    diagnostics: Vec<RawDiagnostic>,
+    timings: Vec<Timing>,
+    features: Vec<*const c_char>,
+    warnings: *const c_char,
+    _strings: Strings,
+}
+
+struct Places {
+    constants: Vec<Constant>,
+    _pointed_at: (PatchTable, Strings),
 }
 
 impl ShaderHandle {
     pub fn new(output: Output) -> Self {
-        Self { output, details: OnceLock::new() }
+        Self { output, details: OnceLock::new(), places: OnceLock::new() }
+    }
+
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// `output` is the same shader, with other parts around its code.
+    pub fn replace_container(&mut self, output: Output) {
+        (self.output, self.places) = (output, OnceLock::new());
     }
 
     fn details(&self) -> &Details {
-        self.details.get_or_init(|| {
-            let reflection = self.output.reflection();
-            let names = reflection.resources.iter().map(|resource| Blob::new(&*resource.name));
-            let warnings = self.output.warnings().iter().map(|warning| format!("{warning}\n"));
-            Details {
-                resource_names: names.collect(),
-                warnings: Blob::new(warnings.collect::<String>()),
-                reflection,
-            }
+        self.details.get_or_init(|| Details::new(&self.output))
+    }
+
+    fn places(&self) -> &Places {
+        self.places.get_or_init(|| {
+            let (table, mut strings) = (self.output.patch_table(), Strings::default());
+            let constants = table.constants().map(|(it, at)| Constant::new(it, at, &mut strings));
+            Places { constants: constants.collect(), _pointed_at: (table, strings) }
         })
+    }
+
+    fn info(&self) -> Info {
+        let (output, details) = (&self.output, self.details());
+        let Reflection { shader_model: model, validator_version: validator, .. } =
+            details.reflection;
+        let entry = details.entry_points.first();
+        Info {
+            size: 0,
+            container: output.bytes().as_ptr(),
+            container_size: output.bytes().len(),
+            warnings: details.warnings,
+            resource_count: details.resources.len(),
+            stage: entry.map_or(0, |entry| entry.stage),
+            workgroup_size: entry.map_or([0; 3], |entry| entry.workgroup_size),
+            shader_model: model.major() << 16 | model.minor(),
+            requires_runtime_data: details.reflection.requires_runtime_data.into(),
+            entry_point_count: details.entry_points.len(),
+            constant_count: details.reflection.spec_constants.len(),
+            diagnostic_count: details.diagnostics.len(),
+            timing_count: details.timings.len(),
+            required_features: details.features.as_ptr(),
+            required_feature_count: details.features.len(),
+            validator_version: validator.major() << 16 | validator.minor(),
+            reserved: 0,
+        }
+    }
+}
+
+impl Details {
+    fn new(output: &Output) -> Self {
+        let (reflection, mut strings) = (output.reflection(), Strings::default());
+        let (entry_points, signatures) =
+            reflection.entry_points.iter().map(|it| EntryPoint::new(it, &mut strings)).unzip();
+        let diagnostics = [
+            (Severity::Warning, output.warnings()),
+            (Severity::Note, output.notes()),
+            (Severity::Remark, output.remarks()),
+        ];
+        let diagnostics = diagnostics
+            .iter()
+            .flat_map(|&(severity, all)| all.iter().map(move |it| (severity, it)));
+        let warnings = output.warnings().iter().map(|warning| format!("{warning}\n"));
+        Self {
+            resources: reflection
+                .resources
+                .iter()
+                .map(|it| Resource::new(it, &mut strings))
+                .collect(),
+            entry_points,
+            signatures,
+            diagnostics: diagnostics
+                .map(|it| RawDiagnostic::of(it.0, it.1, &mut strings))
+                .collect(),
+            timings: output.timings().iter().map(|it| Timing::new(it, &mut strings)).collect(),
+            features: reflection.required_features.iter().map(|it| strings.keep(it)).collect(),
+            warnings: strings.keep(&warnings.collect::<String>()),
+            reflection,
+            _strings: strings,
+        }
     }
 }
 
 #[repr(C)]
+#[derive(Clone, Copy)]
 struct Info {
     size: usize,
     container: *const u8,
@@ -51,24 +135,38 @@ struct Info {
     workgroup_size: [u32; 3],
     shader_model: u32,
     requires_runtime_data: u32,
+    entry_point_count: usize,
+    constant_count: usize,
+    diagnostic_count: usize,
+    timing_count: usize,
+    required_features: *const *const c_char,
+    required_feature_count: usize,
+    validator_version: u32,
+    reserved: u32,
 }
 
-#[repr(C)]
-struct Resource {
-    size: usize,
-    name: *const c_char,
-    origin: u32,
-    set: u32,
-    binding: u32,
-    class: u32,
-    first: Register,
-    count: u32,
-    bytes: u32,
+// SAFETY: it has only numbers and raw pointers, after its size.
+unsafe impl Growing for Info {
+    const FIRST_SIZE: usize = offset_of!(Self, entry_point_count);
 }
 
-#[cfg(target_pointer_width = "64")]
-const _: () =
-    assert!(size_of::<Info>() == 64 && size_of::<Resource>() == 48, "see `boundary::extra_bytes`");
+/// The body of an exported function that fills a struct.
+///
+/// # Safety
+/// `out` is null, or points at a struct whose size is set.
+unsafe fn get<T: Growing>(
+    shader: Option<&ShaderHandle>,
+    out: *mut T,
+    error: Out<'_, Blob>,
+    find: impl FnOnce(&ShaderHandle) -> Result<T>,
+) -> Status {
+    // SAFETY: the caller vouches for the struct.
+    guard(error, || unsafe { write_sized(out, &find(required(shader, "the shader")?)?) })
+}
+
+fn nth<'a, T>(items: &'a [T], index: usize, name: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| invalid(format_args!("the shader has no {name} {index}")))
+}
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_destroy(_shader: Option<Box<ShaderHandle>>) {}
@@ -79,24 +177,8 @@ unsafe extern "C" fn dxilc_shader_get_info(
     out: *mut Info,
     error: Out<'_, Blob>,
 ) -> Status {
-    guard(error, || {
-        let shader = required(shader, "the shader")?;
-        let Details { reflection, warnings, .. } = shader.details();
-        let (entry, model) = (reflection.entry_points.first(), reflection.shader_model);
-        let info = Info {
-            size: 0,
-            container: shader.output.bytes().as_ptr(),
-            container_size: shader.output.bytes().len(),
-            warnings: warnings.as_ptr(),
-            resource_count: reflection.resources.len(),
-            stage: entry.map_or(0, |entry| number_of(&STAGES, entry.stage)),
-            workgroup_size: entry.and_then(|entry| entry.workgroup_size).unwrap_or_default(),
-            shader_model: model.major() << 16 | model.minor(),
-            requires_runtime_data: reflection.requires_runtime_data.into(),
-        };
-        // SAFETY: the header asks for a struct whose size is set.
-        unsafe { write_sized(out, info) }
-    })
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe { get(shader, out, error, |shader| Ok(shader.info())) }
 }
 
 #[unsafe(no_mangle)]
@@ -106,32 +188,96 @@ unsafe extern "C" fn dxilc_shader_get_resource(
     out: *mut Resource,
     error: Out<'_, Blob>,
 ) -> Status {
-    guard(error, || {
-        let Details { reflection, resource_names, .. } = required(shader, "the shader")?.details();
-        let missing = || invalid(format_args!("the shader has no resource {index}"));
-        let found = reflection.resources.get(index).ok_or_else(missing)?;
-        let (origin, set, binding) = match found.origin {
-            Origin::Descriptor { set, binding } => (1, set, binding),
-            Origin::PushConstants => (2, 0, 0),
-            Origin::RuntimeData => (3, 0, 0),
-            Origin::ShaderRecord => (4, 0, 0),
-            Origin::PrintfBuffer => (5, 0, 0),
-            _ => (0, 0, 0),
-        };
-        let resource = Resource {
-            size: 0,
-            name: resource_names[index].as_ptr(),
-            origin,
-            set,
-            binding,
-            class: number_of(&CLASSES, found.class),
-            first: Register { space: found.space, index: found.register },
-            count: found.count.unwrap_or(0),
-            bytes: found.size.unwrap_or(0),
-        };
-        // SAFETY: the header asks for a struct whose size is set.
-        unsafe { write_sized(out, resource) }
-    })
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe {
+        get(shader, out, error, |shader| {
+            nth(&shader.details().resources, index, "resource").copied()
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_shader_get_entry_point(
+    shader: Option<&ShaderHandle>,
+    index: usize,
+    out: *mut EntryPoint,
+    error: Out<'_, Blob>,
+) -> Status {
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe {
+        get(shader, out, error, |shader| {
+            nth(&shader.details().entry_points, index, "entry point").copied()
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_shader_get_element(
+    shader: Option<&ShaderHandle>,
+    entry_point: usize,
+    signature: u32,
+    index: usize,
+    out: *mut Element,
+    error: Out<'_, Blob>,
+) -> Status {
+    let find = |shader: &ShaderHandle| {
+        let signatures = nth(&shader.details().signatures, entry_point, "entry point")?;
+        nth(nth(signatures, signature as usize, "signature")?, index, "element").copied()
+    };
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe { get(shader, out, error, find) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_shader_get_constant(
+    shader: Option<&ShaderHandle>,
+    index: usize,
+    out: *mut Constant,
+    error: Out<'_, Blob>,
+) -> Status {
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe {
+        get(shader, out, error, |shader| {
+            nth(&shader.places().constants, index, "constant").copied()
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_shader_get_diagnostic(
+    shader: Option<&ShaderHandle>,
+    index: usize,
+    out: *mut RawDiagnostic,
+    error: Out<'_, Blob>,
+) -> Status {
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe {
+        get(shader, out, error, |shader| {
+            nth(&shader.details().diagnostics, index, "diagnostic").copied()
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_shader_get_timing(
+    shader: Option<&ShaderHandle>,
+    index: usize,
+    out: *mut Timing,
+    error: Out<'_, Blob>,
+) -> Status {
+    // SAFETY: the header asks for a struct whose size is set.
+    unsafe {
+        get(shader, out, error, |shader| nth(&shader.details().timings, index, "timing").copied())
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dxilc_shader_listing(
+    shader: Option<&ShaderHandle>,
+    text: Out<'_, Blob>,
+    error: Out<'_, Blob>,
+) -> Status {
+    create(text, error, || Ok(Blob::new(required(shader, "the shader")?.output.listing()?)))
 }
 
 #[unsafe(no_mangle)]
@@ -142,60 +288,5 @@ extern "C" fn dxilc_shader_reflect(
 ) -> Status {
     create(json, error, || {
         Ok(Blob::new(required(shader, "the shader")?.details().reflection.to_json()))
-    })
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn dxilc_shader_patch_table(
-    shader: Option<&ShaderHandle>,
-    json: Out<'_, Blob>,
-    error: Out<'_, Blob>,
-) -> Status {
-    create(json, error, || {
-        Ok(Blob::new(required(shader, "the shader")?.output.patch_table().to_json()))
-    })
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn dxilc_shader_printf_table(
-    shader: Option<&ShaderHandle>,
-    json: Out<'_, Blob>,
-    error: Out<'_, Blob>,
-) -> Status {
-    create(json, error, || {
-        Ok(Blob::new(required(shader, "the shader")?.output.printf_table().to_json()))
-    })
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn dxilc_root_signature(
-    shaders: *const Option<NonNull<ShaderHandle>>,
-    count: usize,
-    embed: u32,
-    out: Out<'_, Blob>,
-    error: Out<'_, Blob>,
-) -> Status {
-    guard(error, || {
-        let slot = out.map(|out| out.write(None));
-        // SAFETY: the header asks for `count` pointers.
-        let shaders = unsafe { array(shaders, count, "the array of shaders") }?;
-        let shaders = required(shaders.iter().copied().collect::<Option<Vec<_>>>(), "a shader")?;
-        // SAFETY: each is a live shader, and nothing changes it during these borrows.
-        let outputs = shaders.iter().map(|shader| unsafe { &shader.as_ref().output });
-        let signature = RootSignature::new(outputs.clone())?;
-        if embed != 0 {
-            // On copies first, so that a failure changes none.
-            let mut changed: Vec<_> = outputs.cloned().collect();
-            changed.iter_mut().try_for_each(|output| output.embed_root_signature(&signature))?;
-            for (mut shader, output) in shaders.into_iter().zip(changed) {
-                // SAFETY: the borrows above have ended, and the header leaves a shader that is
-                // being changed to one thread.
-                unsafe { shader.as_mut() }.output = output;
-            }
-        }
-        if let Some(slot) = slot {
-            *slot = Some(Box::new(Blob::new(signature.to_bytes())));
-        }
-        Ok(())
     })
 }

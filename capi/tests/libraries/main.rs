@@ -21,7 +21,26 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite,indirect,possible",
 ];
 
-const SHADERS: [(&str, &str); 6] = [
+const SHADERS: [(&str, &str); 8] = [
+    (
+        "rmiss",
+        "#extension GL_EXT_ray_tracing : require
+        layout(location = 0) rayPayloadInEXT vec3 color;
+        void main() { color = gl_WorldRayDirectionEXT; }",
+    ),
+    (
+        "reports.frag",
+        "#extension GL_KHR_shader_subgroup_vote : require
+        layout(binding = 0) uniform sampler3D sky;
+        layout(binding = 1) uniform Tint { vec4 tint; };
+        layout(location = 3) flat in ivec2 steps;
+        layout(location = 0) out vec4 color;
+        void main() {
+            color = texelFetch(sky, steps.xyy, 0);
+            for (int i = 0; i < steps.x; i++) color = color * color + exp2(tint);
+            gl_FragDepth = float(subgroupAny(gl_HelperInvocation));
+        }",
+    ),
     (
         "negation.comp",
         "layout(binding = 0) buffer Data { uint value; };
@@ -78,11 +97,14 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         for (name, body) in SHADERS {
             let (name, stage) = name.split_once('.').unwrap_or((name, name));
-            let source = format!("#version 450\n{body}");
-            let spirv = tools::compile_glsl_with(&source, stage, &["--target-env", "vulkan1.1"]);
+            let source = format!("#version 460\n{body}");
+            let target = if stage == "rmiss" { "vulkan1.2" } else { "vulkan1.1" };
+            let spirv = tools::compile_glsl_with(&source, stage, &["--target-env", target]);
             fs::write(folder.path().join(format!("{name}.spv")), tools::bytes(&spirv.unwrap()))
                 .unwrap();
         }
+        fs::copy(format!("{PACKAGE}/../examples/ops/printf.td"), folder.path().join("printf.td"))
+            .unwrap();
         Self(folder)
     }
 
@@ -152,8 +174,26 @@ fn the_native_api_works_and_leaks_nothing() {
     assert!(bench.listing("again.dxil").contains("@dx.op.createHandleFromBinding"));
     assert_eq!(registers(&bench.listing("prints.dxil")), ["u2,space7"]);
     assert!(bench.listing("negation.dxil").contains("xor i1"));
+    assert!(bench.listing("ir.dxil").contains("; TEXCOORD                 2"));
+    assert!(bench.listing("library.dxil").contains("sky"));
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
+}
+
+#[test]
+#[ignore = "builds the library again, with all of LLVM's passes"]
+fn the_feature_for_pipelines_runs_them() {
+    let (bench, prefix) = (Bench::new(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("pipelines"));
+    // The other builds leave their libraries in the same place.
+    LazyLock::force(&PREFIXES);
+    let mut install = Command::new(format!("{PACKAGE}/install"));
+    run(install.arg(&prefix).arg("dxilc-pipelines").env("PROFILE", "dev"));
+    bench.run(
+        &[],
+        &bench.build("native", &prefix, &["dxilc"]),
+        &["pipelines"],
+        &prefix.join("lib"),
+    );
 }
 
 #[test]

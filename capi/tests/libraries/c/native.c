@@ -37,6 +37,16 @@ static void expect_text(dxilc_blob *blob, const char *part) {
   dxilc_blob_destroy(blob);
 }
 
+static dxilc_diagnostic diagnostic_of(const dxilc_blob *error) {
+  dxilc_diagnostic diagnostic = {.size = sizeof diagnostic};
+  CHECK(dxilc_error_get_diagnostic(error, &diagnostic, NULL) == DXILC_OK);
+  CHECK(diagnostic.severity == DXILC_SEVERITY_ERROR && strstr(dxilc_blob_data(error, NULL), diagnostic.message));
+  return diagnostic;
+}
+
+#include "native_inputs.h"
+#include "native_reports.h"
+
 static void build_pipeline(void) {
   const dxilc_mapping mapping = {.set = 0, .binding = 1, .register_class = DXILC_CLASS_SAMPLER, .to = {6, 5}};
   const dxilc_shift shift = {.register_class = DXILC_CLASS_SRV, .set = DXILC_ALL_SETS, .by = 10};
@@ -85,6 +95,12 @@ static void link_stages(void) {
   dxilc_shader_destroy(shaders[0]);
   save_and_destroy("linked.dxil", shaders[1]);
 
+  dxilc_blob *texts[2];
+  stages[1].options = &(dxilc_options){.size = sizeof(dxilc_options), .flags = DXILC_STREAM_OUTPUT};
+  CHECK(dxilc_emit_linked(compiler, stages, 2, DXILC_FORM_DXIL, texts, NULL) == DXILC_OK);
+  expect_text(texts[0], "SV_Target");
+  expect_text(texts[1], "; TEXCOORD ");
+
   dxilc_blob *error;
   stages[1] = stages[0];
   CHECK(dxilc_link(compiler, stages, 2, shaders, &error) == DXILC_INVALID_INPUT);
@@ -98,6 +114,7 @@ static void keep_printf(void) {
   dxilc_shader *shader = compile("prints.spv", &options);
   dxilc_blob *table;
   CHECK(dxilc_shader_printf_table(shader, &table, NULL) == DXILC_OK);
+  decode_printf(dxilc_blob_data(table, NULL));
   expect_text(table, "hello");
   save_and_destroy("prints.dxil", shader);
 }
@@ -152,6 +169,7 @@ static void expect_refusal(size_t count, const dxilc_options *options, dxilc_sta
   dxilc_blob *error;
   CHECK(dxilc_compile(compiler, spirv.words, count, options, &shader, &error) == status);
   CHECK(shader == NULL);
+  CHECK(diagnostic_of(error).message);
   expect_text(error, part);
 }
 
@@ -187,7 +205,9 @@ static void make_mistakes(void) {
   dxilc_shader_destroy(NULL);
 }
 
-int main(void) {
+/* An argument says that the library has the feature `pipelines`. */
+int main(int argc, char **argv) {
+  (void)argv;
   CHECK(strchr(dxilc_version(), '.'));
   CHECK(dxilc_compiler_create(&compiler, NULL) == DXILC_OK);
   build_pipeline();
@@ -195,6 +215,14 @@ int main(void) {
   keep_printf();
   omit_workarounds();
   compile_again();
+  compile_ir();
+  run_passes(argc > 1);
+  add_ops();
+  make_library();
+  read_signatures();
+  read_root_bindings();
+  find_patch_places();
+  pass_the_first_releases_structs();
   patch_constants();
   make_mistakes();
 
