@@ -3,29 +3,7 @@
 use dxilc::Compiler;
 
 use crate::support::{DXC, example, glsl, judge, registers};
-use crate::{godot, librashader, sdl_gpu};
-
-#[test]
-fn godot_has_one_space_and_patches_constants() {
-    let source = "#version 450
-        layout(local_size_x = 1) in;
-        layout(constant_id = 3) const uint STEP = 1;
-        layout(set = 0, binding = 1) readonly buffer A { uint a[]; };
-        layout(set = 1, binding = 2, r32ui) readonly uniform uimage2D image;
-        layout(set = 1, binding = 3) buffer B { uint b[]; };
-        layout(push_constant) uniform P { uint first; };
-        void main() { b[first] = STEP * a[gl_NumWorkGroups.x] + imageLoad(image, ivec2(0)).x; }";
-    let stage = godot::Stage::compile(&mut Compiler::new(), &glsl("comp", source)).unwrap();
-    let mut reported: Vec<_> = stage.resources.iter().map(|resource| resource.register).collect();
-    reported.sort();
-    assert_eq!(reported, [100_000, 100_200_000, 100_300_000, 1_700_000_000, 1_800_000_000]);
-
-    let container = stage.specialize(&[(3, 123_456_789.into())]).unwrap();
-    judge(&container);
-    let expected = ["b1700000000", "b1800000000", "t100000", "u100200000", "u100300000"];
-    assert_eq!(registers(&container), expected.map(|register| format!("{register} space0")));
-    assert!(DXC.disassemble(&container).unwrap().contains("123456789"));
-}
+use crate::{librashader, sdl_gpu};
 
 #[test]
 fn librashader_needs_no_runtime_data() {

@@ -35,8 +35,6 @@ mod support_table;
 #[cfg(feature = "extension")]
 #[path = "../../examples/custom_pass.rs"]
 pub mod custom_pass;
-#[path = "../../examples/godot.rs"]
-pub mod godot;
 #[cfg(feature = "extension")]
 #[path = "../../examples/inkwell_shader.rs"]
 pub mod inkwell_shader;
