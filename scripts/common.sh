@@ -47,6 +47,37 @@ apt_install() {
         apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
 }
 
+# development_apt FOLDER ARGUMENT...: runs apt-get on the distribution's development suite, as for a
+# system with no packages. What it downloads is left in FOLDER.
+development_apt() {
+    local scratch=$1 origin suite mirror
+    apt_update
+    # shellcheck disable=SC2016 # These are apt's variables.
+    read -r origin mirror < <(apt-get indextargets --format '$(LABEL) $(REPO_URI)' |
+        grep -E '^(Debian|Ubuntu) [^ ]+$') || fail "apt has no source of Debian's or Ubuntu's"
+    if [[ $origin == Debian ]]; then suite='sid main'; else suite='devel main universe'; fi
+    mkdir -p "$scratch"/{lists/partial,cache,sources}
+    touch "$scratch/status"
+    echo "deb [arch=amd64 signed-by=/usr/share/keyrings/${origin,}-archive-keyring.gpg] $mirror $suite" \
+        >"$scratch/sources/development.list"
+    # The system's hooks would act on the system's lists and cache.
+    cat >"$scratch/apt.conf" <<END
+Dir::Etc::sourcelist "/dev/null";
+Dir::Etc::sourceparts "$scratch/sources";
+Dir::State::lists "$scratch/lists";
+Dir::State::status "$scratch/status";
+Dir::Cache "$scratch/cache";
+Dir::Cache::archives "$scratch";
+Acquire::Languages "none";
+APT::Sandbox::User "$(id -un)";
+#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+END
+    apt-get -c "$scratch/apt.conf" -qq update
+    (cd "$scratch" && apt-get -c apt.conf -qq "${@:2}")
+}
+
 # Runs pip from a virtual environment of our own, since distributions refuse installs outside one.
 pip() {
     if [[ ! -x $tools/python/bin/pip ]]; then

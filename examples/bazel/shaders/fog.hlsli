@@ -1,0 +1,3 @@
+float fog(float depth) {
+    return 1.0 - exp(-depth * DENSITY);
+}
