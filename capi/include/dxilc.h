@@ -99,8 +99,19 @@ enum {
   /* For dxilc_shader_get_timing. */
   DXILC_RECORD_TIMINGS = 1 << 20,
   /* Adds what the optimizer did and could not do to the shader's diagnostics. */
-  DXILC_RECORD_REMARKS = 1 << 21
+  DXILC_RECORD_REMARKS = 1 << 21,
+  /* Stores full debug information in the container too, and not only in the PDB. */
+  DXILC_EMBED_DEBUG_INFO = 1 << 22,
+  /* Makes the STAT part, from which ID3D12ShaderReflection reads the variables. */
+  DXILC_DIRECT3D_REFLECTION = 1 << 23,
+  /* Leaves the STAT part out of the container, whether it was made or came with the input. */
+  DXILC_STRIP_REFLECTION = 1 << 24,
+  /* Leaves out the PRIV part that the input brings along. */
+  DXILC_STRIP_PRIVATE_DATA = 1 << 25
 };
+
+/* As DXC's -Zs and -Zi. */
+enum { DXILC_DEBUG_NONE = 0, DXILC_DEBUG_SOURCES = 1, DXILC_DEBUG_FULL = 2 };
 
 /* A flip is one of these, or a 16-bit mask of viewports. */
 enum { DXILC_FLIP_NEVER = 0, DXILC_FLIP_ALWAYS = 0xffff, DXILC_FLIP_BY_RUNTIME_DATA = 0x10000 };
@@ -214,6 +225,15 @@ typedef struct dxilc_options {
   const char *print_after;
   dxilc_print_function print;
   void *print_user;
+
+  /* The wave size that compute shaders require: 4 to 128. Needs shader model 6.6. */
+  uint32_t wave_size;
+  uint32_t debug_level;
+  /* The name of the PDB's file, which the container records. By default the shader's hash and ".pdb". */
+  const char *pdb_name;
+  /* The macros that the source was translated with, as NAME=VALUE, for a debugger to show. */
+  const char *const *defines;
+  size_t define_count;
 } dxilc_options;
 
 /* The library's release, such as "0.1.0". */
@@ -346,6 +366,13 @@ typedef struct dxilc_shader_info {
   /* What the device must support, such as "wave_ops". docs/library.md lists the names. */
   const char *const *required_features;
   size_t required_feature_count;
+  /* Null without a debug_level. A debugger looks for the PDB under that name. */
+  const void *pdb;
+  size_t pdb_size;
+  const char *pdb_name;
+  /* What IDxcUtils::CreateReflection reads. Null without DXILC_DIRECT3D_REFLECTION. */
+  const void *direct3d_reflection;
+  size_t direct3d_reflection_size;
   uint32_t validator_version;
   uint32_t reserved;
 } dxilc_shader_info;

@@ -4,8 +4,10 @@ use std::ffi::{c_char, c_void};
 use std::mem::offset_of;
 use std::ptr;
 
+use dxilc::{
+    DebugLevel, Hook, Ops, Printf, ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion,
+};
 use dxilc::{DeviceAddress, Domain, DrawBase, Flip, Optimization, Options, RegisterClass};
-use dxilc::{Hook, Ops, Printf, ShaderModel, Spacing, SpecValue, Stage, ValidatorVersion};
 
 use crate::boundary::{Blob, Growing, Result, array, invalid, read_sized, required, text};
 
@@ -33,6 +35,7 @@ const LEVELS: [Optimization; 4] =
 const DRAW_BASES: [DrawBase; 3] = [DrawBase::Zero, DrawBase::RuntimeData, DrawBase::Native];
 const DOMAINS: [Domain; 3] = [Domain::Isolines, Domain::Triangles, Domain::Quads];
 const SPACINGS: [Spacing; 3] = [Spacing::Equal, Spacing::FractionalEven, Spacing::FractionalOdd];
+const DEBUG_LEVELS: [DebugLevel; 2] = [DebugLevel::Sources, DebugLevel::Full];
 const IS_CLOCKWISE: [bool; 2] = [true, false];
 
 const ALL_SETS: u32 = u32::MAX;
@@ -110,6 +113,11 @@ pub struct RawOptions<'a> {
     print_after: *const c_char,
     print: Option<PrintFunction>,
     print_user: *mut c_void,
+    wave_size: u32,
+    debug_level: u32,
+    pdb_name: *const c_char,
+    defines: *const *const c_char,
+    define_count: usize,
 }
 
 // SAFETY: it has only numbers and pointers that may be null, after its size.
@@ -130,6 +138,10 @@ pub unsafe fn read(raw: *const RawOptions<'_>) -> Result<Options> {
         options.entry_point = text(raw.entry_point);
         options.vertex_semantic = text(raw.vertex_semantic);
         options.specializations = specializations(raw.specializations, raw.specialization_count)?;
+        options.debug_info.name = text(raw.pdb_name);
+        for &define in array(raw.defines, raw.define_count, "defines")? {
+            options.debug_info.defines.push(required(text(define), "a define")?);
+        }
         options.hooks.extend(raw.print_hook()?);
         (
             raw,
@@ -207,6 +219,9 @@ impl RawOptions<'_> {
         options.flip_y = flip(self.flip_y)?;
         options.flip_z = flip(self.flip_z)?;
         options.draw_base = choice(&DRAW_BASES, self.draw_base, "draw base")?.unwrap_or_default();
+        options.wave_size = given(self.wave_size);
+        options.debug_info.level =
+            choice(&DEBUG_LEVELS, self.debug_level, "debug level")?.unwrap_or_default();
 
         let tessellation = &mut options.tessellation;
         tessellation.domain = choice(&DOMAINS, self.tessellation_domain, "domain")?;
@@ -242,6 +257,10 @@ impl RawOptions<'_> {
             &mut prints_by_op,
             &mut options.record_timings,
             &mut options.record_remarks,
+            &mut options.debug_info.embed,
+            &mut options.direct3d_reflection,
+            &mut options.strip_reflection,
+            &mut options.strip_private_data,
         ];
         if self.flags >> by_bit.len() != 0 || self.reserved != 0 {
             return Err(invalid("an option is set that is newer than this library"));

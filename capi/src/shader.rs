@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::offset_of;
+use std::ptr;
 use std::sync::OnceLock;
 
 use dxilc::{Output, PatchTable, Reflection};
@@ -28,6 +29,7 @@ struct Details {
     timings: Vec<Timing>,
     features: Vec<*const c_char>,
     warnings: *const c_char,
+    pdb_name: *const c_char,
     _strings: Strings,
 }
 
@@ -83,6 +85,11 @@ impl ShaderHandle {
             timing_count: details.timings.len(),
             required_features: details.features.as_ptr(),
             required_feature_count: details.features.len(),
+            pdb: output.pdb().map_or(ptr::null(), <[u8]>::as_ptr),
+            pdb_size: output.pdb().map_or(0, <[u8]>::len),
+            pdb_name: details.pdb_name,
+            direct3d_reflection: output.direct3d_reflection().map_or(ptr::null(), <[u8]>::as_ptr),
+            direct3d_reflection_size: output.direct3d_reflection().map_or(0, <[u8]>::len),
             validator_version: validator.major() << 16 | validator.minor(),
             reserved: 0,
         }
@@ -117,6 +124,7 @@ impl Details {
             timings: output.timings().iter().map(|it| Timing::new(it, &mut strings)).collect(),
             features: reflection.required_features.iter().map(|it| strings.keep(it)).collect(),
             warnings: strings.keep(&warnings.collect::<String>()),
+            pdb_name: output.pdb_name().map_or(ptr::null(), |name| strings.keep(name)),
             reflection,
             _strings: strings,
         }
@@ -141,6 +149,11 @@ struct Info {
     timing_count: usize,
     required_features: *const *const c_char,
     required_feature_count: usize,
+    pdb: *const u8,
+    pdb_size: usize,
+    pdb_name: *const c_char,
+    direct3d_reflection: *const u8,
+    direct3d_reflection_size: usize,
     validator_version: u32,
     reserved: u32,
 }

@@ -119,6 +119,10 @@ static void keep_printf(void) {
   save_and_destroy("prints.dxil", shader);
 }
 
+static void require_a_wave_size(void) {
+  save_and_destroy("waves.dxil", compile("comp.spv", &(dxilc_options){.size = sizeof(dxilc_options), .wave_size = 64}));
+}
+
 static void omit_workarounds(void) {
   const dxilc_options options = {.size = sizeof options, .optimization = DXILC_O0, .flags = DXILC_NO_WORKAROUNDS};
   save_and_destroy("negation.dxil", compile("negation.spv", &options));
@@ -213,6 +217,7 @@ int main(int argc, char **argv) {
   build_pipeline();
   link_stages();
   keep_printf();
+  require_a_wave_size();
   omit_workarounds();
   compile_again();
   compile_ir();
