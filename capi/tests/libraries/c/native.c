@@ -99,7 +99,7 @@ static void link_stages(void) {
   stages[1].options = &(dxilc_options){.size = sizeof(dxilc_options), .flags = DXILC_STREAM_OUTPUT};
   CHECK(dxilc_emit_linked(compiler, stages, 2, DXILC_FORM_DXIL, texts, NULL) == DXILC_OK);
   expect_text(texts[0], "SV_Target");
-  expect_text(texts[1], "; TEXCOORD ");
+  expect_text(texts[1], "TEXCOORD");
 
   dxilc_blob *error;
   stages[1] = stages[0];

@@ -21,7 +21,7 @@ static void read_signatures(void) {
   dxilc_entry_point entry = {.size = sizeof entry};
   CHECK(dxilc_shader_get_entry_point(shader, 0, &entry, NULL) == DXILC_OK && entry.stage == DXILC_STAGE_FRAGMENT);
   CHECK(entry.element_counts[DXILC_SIGNATURE_OUTPUT] == 2 && entry.element_counts[DXILC_SIGNATURE_PATCH_OR_PRIMITIVE] == 0);
-  dxilc_element element = element_of(shader, DXILC_SIGNATURE_INPUT, 0);
+  dxilc_element element = element_of(shader, DXILC_SIGNATURE_INPUT, 1);
   CHECK(strcmp(element.name, "steps") == 0 && strcmp(element.semantic, "TEXCOORD") == 0);
   CHECK(element.location == 3 && element.semantic_index == 3 && element.mask == 3 && element.scalar == DXILC_SCALAR_INT);
   element = element_of(shader, DXILC_SIGNATURE_OUTPUT, 1);
