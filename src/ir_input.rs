@@ -88,10 +88,8 @@ impl Session<'_> {
         let mut shader = Compilation::new(module, interface);
         shader.warnings = ignored_options(self.options, "shader IR");
         if is_clangs {
-            if shader.module.inkwell().get_global_metadata_size("dx.rootsignatures") > 0 {
-                let message = "the root signature in Clang's IR is dropped";
-                shader.warnings.push(Diagnostic::new(message));
-            }
+            let warnings = passes::clang_warnings(&shader.module);
+            shader.warnings.extend(warnings.into_iter().map(Diagnostic::new));
             self.run_stage("clang", &mut shader, passes::Pipeline::import_clang)?;
         }
         shader.expand_printf(self.options)?;

@@ -19,7 +19,7 @@ mod pipeline;
 mod workarounds;
 
 pub use emit::FIRST_SYSTEM_ROW;
-pub use import::{clang_interface, expand_printf, raise};
+pub use import::{clang_interface, clang_warnings, expand_printf, raise};
 pub use job::{Emitted, Job, Observer};
 pub use options::*;
 pub use pipeline::{Legal, Level, Pipeline};

@@ -154,7 +154,9 @@ impl Pipeline {
                 break;
             }
         }
-        self.run(job, &[&remove_dead_code::PASS])
+        self.run(job, &[&remove_dead_code::PASS])?;
+        // DXC's modules give each boolean a word.
+        if job.interface.original.is_some() { Ok(()) } else { import::pack_bit_vectors(module) }
     }
 
     fn make_scalar(&mut self, job: &mut Job<'_, '_>) -> Result<()> {

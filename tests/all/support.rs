@@ -68,9 +68,9 @@ pub fn refusal(spirv: &[u32], options: &Options) -> Error {
 /// Requires that DXC's validator takes a container, and that our own checker finds no fault.
 #[track_caller]
 pub fn judge(container: &[u8]) {
-    match dxilc_inspect::Shader::open(container).unwrap().declared.program.shader_model.minor {
-        ..=8 => DXC.validate(container).unwrap(),
-        _ => dxilc_harness::suite::WINE.validate(container).unwrap(),
+    match dxilc_harness::Dxc::is_too_old_for(container) {
+        true => dxilc_harness::suite::WINE.validate(container).unwrap(),
+        false => DXC.validate(container).unwrap(),
     }
     check(container);
 }

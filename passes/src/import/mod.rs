@@ -16,7 +16,7 @@ mod printf;
 mod raise;
 mod texels;
 
-pub use clang::clang_interface;
+pub use clang::{clang_interface, clang_warnings};
 pub use printf::expand_printf;
 pub use raise::raise;
 
@@ -24,7 +24,7 @@ use crate::Job;
 use crate::analysis::{cfg::in_dominance_order, mesh};
 use crate::editor::Editor;
 use dxilc_llvm_glue::{
-    Attributes, Census, FunctionExt, FunctionValue, Linkage, Module, TypeKind, Value,
+    Attributes, Census, FunctionExt, FunctionValue, Linkage, Module, Opcode, TypeKind, Value,
 };
 use dxilc_shader_ir::natural::is_bound_pointer;
 use dxilc_shader_ir::{self as ir, Effects, Error, Interface, Result};
@@ -105,6 +105,37 @@ pub(crate) fn simplify(module: &Module<'_>) {
             instruction.erase();
         }
     }
+}
+
+/// A vector of booleans lies in memory bit by bit, so it is read and written as the integers that hold those.
+pub(crate) fn pack_bit_vectors(module: &Module<'_>) -> Result<()> {
+    let editor = Editor::new(module);
+    for access in Vec::from_iter(module.definitions().flat_map(FunctionValue::instructions)) {
+        let value = match access.opcode() {
+            Some(Opcode::Load) => access,
+            Some(Opcode::Store) => access.operand(0),
+            _ => continue,
+        };
+        let (lane, length) = value.ty().lanes();
+        let packed = match lane.bits() * length {
+            _ if length == 1 || lane.bits() % 8 == 0 => continue,
+            bits @ ..=64 => editor.context.int(bits),
+            bits if bits % 32 == 0 => editor.i32.vector(bits / 32),
+            _ => {
+                let message = format!("a `{:?}` cannot lie in memory", value.ty());
+                return Err(Error::unsupported(message).at(|| ir::place_of(access)));
+            }
+        };
+        editor.position_before(access);
+        if value == access {
+            let load = editor.load(packed, access.operand(0));
+            load.set_alignment(access.alignment());
+            access.replace(editor.bitcast(load, value.ty()));
+        } else {
+            access.set_operand(0, editor.bitcast(value, packed));
+        }
+    }
+    Ok(())
 }
 
 /// Only `undef` marks an operand as unused, but optimizers prefer `poison`.

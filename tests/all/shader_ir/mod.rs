@@ -1,5 +1,6 @@
 //! Shader IR as an input: dumps that read back, the natural form, refusals, and the workbench around it.
 
+mod clang;
 #[cfg(feature = "extension")]
 mod extension;
 mod mutation;

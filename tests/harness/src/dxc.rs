@@ -3,6 +3,8 @@
 use std::process::Command;
 use std::time::Duration;
 
+use dxilc_container::{Container, PartName, ProgramHeader};
+
 use crate::host::{self, Hosts, Request};
 use crate::{Result, tools};
 
@@ -35,6 +37,14 @@ impl Dxc {
     pub fn microsoft() -> Result<Self> {
         let command = crate::wine::host_of(&tools::dxcompiler_dll()?)?;
         Ok(Self { hosts: Hosts::new("dxcompiler.dll", command), is_for_windows: true })
+    }
+
+    /// Whether a container is for a model after 6.8, which only [`Wine`](crate::Wine) can judge.
+    #[doc(hidden)]
+    pub fn is_too_old_for(container: &[u8]) -> bool {
+        let part = Container::read(container).and_then(|it| it.required_part(PartName::PROGRAM));
+        let header = part.and_then(|part| ProgramHeader::read(part.data));
+        header.is_ok_and(|(header, _)| (9..15).contains(&header.shader_model.minor))
     }
 
     /// Validates a container. DXC 1.8 does not look at the digest; [`Wine`](crate::Wine) does.

@@ -6,8 +6,10 @@
 mod entries;
 mod intrinsics;
 mod resources;
+mod warnings;
 
 pub use entries::clang_interface;
+pub use warnings::clang_warnings;
 
 use super::objects::Objects;
 use super::pointers;

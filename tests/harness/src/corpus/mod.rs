@@ -188,7 +188,9 @@ impl Judges {
     fn verdict(&self, container: &[u8], lacks: &mut Option<String>) -> Result<(Verdict, String)> {
         let microsoft = |()| self.wine.as_ref().map_or(Ok(()), |wine| wine.validate(container));
         let vkd3d = |()| self.vkd3d.as_ref().map(|vkd3d| vkd3d.convert(container)).transpose();
-        match self.dxc.validate(container).and_then(microsoft).and_then(vkd3d) {
+        let skips_dxc = self.wine.is_some() && Dxc::is_too_old_for(container);
+        let verdict = if skips_dxc { Ok(()) } else { self.dxc.validate(container) };
+        match verdict.and_then(microsoft).and_then(vkd3d) {
             Ok(Some(Conversion::Lacks(lack))) => {
                 Ok((Verdict::Valid, format!("vkd3d lacks {}", lacks.insert(lack))))
             }

@@ -42,6 +42,10 @@ NARROW(NAMES(int16_t) NAMES(uint16_t) NAMES(float16_t))
 template <typename T> IS(hlsl_select) T select(bool, T, T);
 CHOOSE(MANY(bool), MANY(T), MANY(T), MANY(T)) CHOOSE(MANY(bool), MANY(T), T, MANY(T))
 CHOOSE(MANY(bool), MANY(T), MANY(T), T) CHOOSE(MANY(bool), MANY(T), T, T)
+template <typename C, typename T, int N> MANY(T) select(MANY(C) where, MANY(T) yes, MANY(T) no) {
+    MANY(bool) is_set = where;
+    return __builtin_hlsl_select(is_set, yes, no);
+}
 
 #define OF_ANY(T, S, N) IS(hlsl_all) bool all(T); IS(hlsl_any) bool any(T); \
     WAVE(read_lane_at) T WaveReadLaneAt(T, uint);

@@ -315,8 +315,7 @@ impl Runner {
     }
 
     fn validate(&mut self, container: &[u8]) -> crate::Result<()> {
-        let shader = dxilc_inspect::Shader::open(container);
-        if !shader.is_ok_and(|it| it.declared.program.shader_model.minor > 8) {
+        if !Dxc::is_too_old_for(container) {
             return self.dxc.validate(container);
         }
         let wine = self.wine.take().map_or_else(crate::Wine::new, Ok)?;
