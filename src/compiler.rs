@@ -3,6 +3,7 @@
 use std::fmt;
 
 use dxilc_container::Version;
+use dxilc_core::with_default_floats;
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_passes::{self as passes, Job, Level};
 use dxilc_shader_ir as ir;
@@ -73,7 +74,8 @@ impl Compiler {
         let (context, uses) = self.context.take().unwrap_or_default();
         context.discard_value_names(true);
         let mut session = Session { passes: &mut self.passes, options, stopwatch };
-        let result = catching_panics(|| Ok(work(&mut session, &context))).inspect_err(|_| {
+        let guarded = || Ok(with_default_floats(|| work(&mut session, &context)));
+        let result = catching_panics(guarded).inspect_err(|_| {
             // The managers may still hold analyses of a module that is gone, which they would
             // touch when used or dropped.
             std::mem::forget(std::mem::take(&mut self.passes));

@@ -1,5 +1,6 @@
 //! Sets specialization constants in a finished container, and signs it again. LLVM is not involved.
 
+use dxilc_core::with_default_floats;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, Scalar, SpecConstant, SpecValue};
@@ -65,7 +66,7 @@ impl PatchTable {
             for Entry { constant, bit_offsets } in
                 self.0.constants.iter().filter(|entry| entry.constant.id == id)
             {
-                let Some(bits) = bit_pattern(constant, value) else {
+                let Some(bits) = with_default_floats(|| bit_pattern(constant, value)) else {
                     let message = format!("{value:?} does not fit specialization constant {id}");
                     return Err(Error::options(message));
                 };

@@ -9,6 +9,8 @@ const MAX_BRACKETS: usize = 256;
 const MAX_OPERATORS: usize = 10_000;
 
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    // A new thread inherits the modes of its parent.
+    let work = || dxilc_core::with_default_floats(work);
     thread::scope(|scope| {
         match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
             Ok(worker) => worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),

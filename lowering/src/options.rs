@@ -90,7 +90,13 @@ macro_rules! spec_value_from {
     )+)+};
 }
 
-spec_value_from! { Bool: bool; Int: i32 u32 i64 u64; Float: f32 f64; }
+spec_value_from! { Bool: bool; Int: i32 u32 i64 u64; Float: f64; }
+
+impl From<f32> for SpecValue {
+    fn from(value: f32) -> Self {
+        Self::Float(dxilc_core::with_default_floats(|| value.into()))
+    }
+}
 
 /// When a stage that writes the position flips one of its axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

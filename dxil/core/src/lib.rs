@@ -7,12 +7,15 @@
 pub mod dominators;
 mod enumerations;
 mod error;
+mod floats;
 mod parse;
 mod scalar;
 mod stage;
 mod version;
 
 pub use error::{Diagnostic, Error, ErrorKind, Location, Result};
+#[doc(hidden)]
+pub use floats::with_default_floats;
 pub use scalar::{Scalar, ScalarKind};
 pub use stage::{ShaderKind, Stage};
 pub use version::{ShaderModel, ValidatorVersion, Version};

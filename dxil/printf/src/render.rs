@@ -1,6 +1,7 @@
 //! Spells values as C's `printf` does, and the same on every system.
 
 use crate::format::{Format, Specifier, ValueKind};
+use dxilc_core::with_default_floats;
 use std::iter::repeat_n;
 
 impl Format {
@@ -15,7 +16,7 @@ impl Format {
                 let low = words.next()?;
                 let high = if specifier.ty.kind.words() == 2 { words.next()? } else { 0 };
                 text += if component == 0 { "" } else { ", " };
-                specifier.write(high << 32 | low, &mut text);
+                with_default_floats(|| specifier.write(high << 32 | low, &mut text));
             }
         }
         words.next().is_none().then(|| text + &self.text[at..].replace("%%", "%"))

@@ -3,6 +3,7 @@
 use super::{Kind, Parser, Result, Token, look_up};
 use crate::model::*;
 use crate::print::type_name;
+use dxilc_core::with_default_floats;
 
 /// An operation of two operands, as far as its keywords tell.
 #[derive(Clone, Copy)]
@@ -50,7 +51,9 @@ impl<'t> Parser<'t> {
                 self.braced(Self::typed_constant)?.0
             }
             ref scalar => {
-                let Some(kind) = self.at.known(|word| number(scalar, word))? else {
+                let Some(kind) =
+                    self.at.known(|word| with_default_floats(|| number(scalar, word)))?
+                else {
                     let ty = type_name(&self.module, ty);
                     return start.instead_of(&format!("a value of the type `{ty}`"));
                 };

@@ -1,5 +1,6 @@
 //! Spells names, types and constants.
 
+use dxilc_core::with_default_floats;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
 use super::slots::struct_name;
@@ -125,8 +126,8 @@ impl Printer<'_> {
             Type::Int(1) => (bits != 0).fmt(f),
             Type::Int(width) => sign_extend(bits, width).fmt(f),
             Type::Half => write!(f, "0xH{bits:04X}"),
-            Type::Float => float(f, widen(bits as u32)),
-            _ => float(f, f64::from_bits(bits)),
+            Type::Float => with_default_floats(|| float(f, widen(bits as u32))),
+            _ => with_default_floats(|| float(f, f64::from_bits(bits))),
         })
     }
 

@@ -56,7 +56,7 @@ impl RootSignature {
             message.into_iter().for_each(|message| fault(Item::Parameter(index), message));
         }
         for (index, sampler) in self.static_samplers.iter().enumerate() {
-            if let Some(problem) = sampler_fault(sampler) {
+            if let Some(problem) = dxilc_core::with_default_floats(|| sampler_fault(sampler)) {
                 let message = format!("the static sampler s{} {problem}", sampler.register);
                 fault(Item::StaticSampler(index), message);
             }

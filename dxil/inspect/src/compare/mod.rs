@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use dxilc_container::RootSignature;
+use dxilc_core::with_default_floats;
 use dxilc_ops::OpTable;
 pub use operations::{Memory, memory, op_counts, operations};
 use serde::Serialize;
@@ -98,7 +99,8 @@ pub struct Pair {
 impl Pair {
     /// The second over the first.
     pub fn ratio(self) -> f64 {
-        if self.first == self.second { 1.0 } else { self.second as f64 / self.first as f64 }
+        let Self { first, second } = self;
+        with_default_floats(|| if first == second { 1.0 } else { second as f64 / first as f64 })
     }
 }
 
@@ -195,10 +197,12 @@ pub fn compare(
 pub fn mean_operations_ratio<'a>(
     comparisons: impl IntoIterator<Item = &'a Comparison>,
 ) -> Option<f64> {
-    let logarithms: Vec<f64> =
-        comparisons.into_iter().map(|comparison| comparison.operations.ratio().ln()).collect();
-    (!logarithms.is_empty())
-        .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp())
+    with_default_floats(|| {
+        let logarithms: Vec<f64> =
+            comparisons.into_iter().map(|comparison| comparison.operations.ratio().ln()).collect();
+        (!logarithms.is_empty())
+            .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp())
+    })
 }
 
 fn side_by_side<K: Ord + Clone, V>(

@@ -84,7 +84,7 @@ impl<'a> Clause<'a> {
                     .ok_or_else(|| word.instead_of("a filter such as FILTER_MIN_MAG_MIP_LINEAR")),
                 Form::Named(words) => named(word, &words),
                 Form::Integer => integer(word),
-                Form::Float => float(word).map(f32::to_bits),
+                Form::Float => dxilc_core::with_default_floats(|| float(word).map(f32::to_bits)),
             })?;
         }
         Ok(StaticSampler { state, space, register, visibility: self.visibility()? })

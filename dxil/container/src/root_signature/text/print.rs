@@ -73,7 +73,7 @@ fn sampler(sampler: &StaticSampler) -> String {
             Form::Filter => words::spell_filter(bits),
             Form::Named(words) => words.spell(bits),
             Form::Integer => None,
-            Form::Float => Some(float(f32::from_bits(bits))),
+            Form::Float => Some(dxilc_core::with_default_floats(|| float(f32::from_bits(bits)))),
         };
         arguments.push(format!("{key} = {}", value.unwrap_or_else(|| bits.to_string())));
     }
