@@ -26,6 +26,7 @@ fn main() {
         "shim/census.cpp",
         "shim/foreign.cpp",
         "shim/ir.cpp",
+        "shim/joins.cpp",
         "shim/passes.cpp",
         "shim/pipeline.cpp",
         "shim/remarks.cpp",

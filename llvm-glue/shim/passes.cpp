@@ -1,6 +1,7 @@
 // LLVM's passes with managers that outlive a compile. `PassBuilder` is avoided on purpose: it links
 // every pass and registers some fifty analyses each time that it is used.
 
+#include "joins.h"
 #include "mirrored.h"
 #include "rotate.h"
 #include "target.h"
@@ -27,6 +28,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Support/ManagedStatic.h>
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -41,6 +43,9 @@
 #include <llvm/Transforms/Utils/UnifyLoopExits.h>
 
 using namespace llvm;
+
+// LLVM frees its registry of options only when it is told to, and a library may be loaded many times.
+static const llvm_shutdown_obj on_unloading; // NOLINT(cert-err58-cpp,bugprone-throwing-static-initialization)
 
 struct DxilcOptimizer {
   TargetLibraryInfoImpl library{Triple("dxil-pc-shadermodel6.0-compute")};
@@ -76,6 +81,7 @@ struct DxilcOptimizer {
 
     passes[Sroa].addPass(SROAPass(SROAOptions::PreserveCFG));
     passes[EarlyCse].addPass(EarlyCSEPass());
+    passes[SimplifyCfg].addPass(BypassEmptyWays());
     passes[SimplifyCfg].addPass(SimplifyCFGPass());
     passes[Sccp].addPass(SCCPPass());
     passes[Gvn].addPass(GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));

@@ -185,6 +185,8 @@ impl Pipeline {
     /// Runs a pipeline in the syntax of `opt -passes`, in place of [`Pipeline::optimize`].
     #[cfg(feature = "pipelines")]
     pub fn optimize_with(&mut self, job: &mut Job<'_, '_>, pipeline: &str) -> Result<()> {
+        let mistake = |message| Error::invalid(format!("the pipeline `{pipeline}`: {message}"));
+        let tamed = tame_pipeline::tame(pipeline).map_err(mistake)?;
         // LLVM's standard pipelines count on a target to add its own passes.
         let is_standard = pipeline.starts_with("default<O") && !pipeline.starts_with("default<O0");
         if is_standard {
@@ -198,9 +200,9 @@ impl Pipeline {
         let crossings = crossings::count(job.module).min(1);
         pin_joins::around(job.module, || {
             pin_calls::pin(job.module);
-            dxilc_llvm_glue::run_pipeline(job.module, &llvm::without_aborts(pipeline))
+            dxilc_llvm_glue::run_pipeline(job.module, &tamed)
         })
-        .map_err(|message| Error::invalid(format!("the pipeline `{pipeline}`: {message}")))?;
+        .map_err(mistake)?;
         pin_calls::release(job.module);
         job.ran(pipeline)?;
         if job.options.workarounds && crossings::count(job.module) > crossings {

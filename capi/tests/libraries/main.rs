@@ -1,6 +1,7 @@
 //! Installs the C libraries as a user would, and runs the programs in `c/` against them.
 
 mod direct3d;
+mod host;
 
 use std::ffi::OsString;
 use std::fs;

@@ -85,22 +85,3 @@ pub(crate) const UNROLL: Pass = Pass {
     },
     run: |unit| unit.run_llvm(&[Llvm::UnrollLoops]),
 };
-
-/// A bare `instcombine` ends the process if one round does not reach a fixed point.
-#[cfg(feature = "pipelines")]
-pub(crate) fn without_aborts(pipeline: &str) -> String {
-    let pieces = pipeline.split_inclusive([',', '(', ')']).map(|piece| {
-        let name = piece.trim_end_matches([',', '(', ')']);
-        let end = &piece[name.len()..];
-        match name.strip_prefix("instcombine") {
-            Some("") => format!("instcombine<no-verify-fixpoint>{end}"),
-            Some(options) if options.starts_with('<') && options.ends_with('>') => {
-                let options = options[1..options.len() - 1].split(';').filter(|it| !it.is_empty());
-                let options: Vec<_> = options.chain(["no-verify-fixpoint"]).collect();
-                format!("instcombine<{}>{end}", options.join(";"))
-            }
-            _ => piece.to_owned(),
-        }
-    });
-    pieces.collect()
-}

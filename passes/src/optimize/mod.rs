@@ -17,3 +17,5 @@ pub(crate) mod pin_calls;
 pub(crate) mod pin_joins;
 pub(crate) mod remove_dead_code;
 pub(crate) mod remove_repeats;
+#[cfg(feature = "pipelines")]
+pub(crate) mod tame_pipeline;

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+struct BypassEmptyWays : llvm::PassInfoMixin<BypassEmptyWays> {
+  static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &);
+};
