@@ -11,24 +11,37 @@ use walkdir::WalkDir;
 
 use crate::failure::{Failure, Result};
 pub use crate::failure::{is_standard_stream, name_of};
+use crate::interrupts::Hold;
 
-/// Far above any shader, and low enough that a device or a wrong file does not fill the memory.
-const LARGEST_INPUT: u64 = 256 << 20;
+/// Far above any shader, and low enough that a wrong file does not fill the memory.
+const LARGEST_FILE: u64 = 256 << 20;
+/// A pipe or a device shows its length only by being read.
+const LARGEST_STREAM: u64 = 128 << 20;
+/// As on Linux.
+const MOST_LINKS: usize = 40;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let result = match is_standard_stream(path) {
-        true => io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut bytes),
-        false => File::open(path).and_then(|file| {
-            bytes.reserve(file.metadata()?.len().min(LARGEST_INPUT) as usize + 1);
-            file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes)
-        }),
+    read_at_most(path, LARGEST_FILE)
+}
+
+/// `most` is a number of MiB, in bytes.
+pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let failure = |error| Failure::io("read", path, error);
+    let (source, length): (Box<dyn Read>, _) = if is_standard_stream(path) {
+        (Box::new(io::stdin()), None)
+    } else {
+        let file = File::open(path).map_err(failure)?;
+        let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|it| it.len());
+        (Box::new(file), length)
     };
-    match result {
-        Ok(length) if length as u64 <= LARGEST_INPUT => Ok(bytes),
-        Ok(_) => Err(Failure::refused("this is larger than 256 MiB").in_file(path)),
-        Err(error) => Err(Failure::io("read", path, error)),
+    let (most, length) = length.map_or((most.min(LARGEST_STREAM), 0), |length| (most, length));
+    if length <= most {
+        let mut bytes = Vec::with_capacity(length as usize + 1);
+        if source.take(most + 1).read_to_end(&mut bytes).map_err(failure)? as u64 <= most {
+            return Ok(bytes);
+        }
     }
+    Err(Failure::refused(format_args!("this is larger than {} MiB", most >> 20)).in_file(path))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -52,53 +65,94 @@ pub fn write(path: &Path, bytes: impl Into<Vec<u8>>) -> Result<()> {
 
 /// Writes files that belong together. None replaces its old version until all are on disk.
 pub fn write_all(outputs: &[(&Path, Vec<u8>)]) -> Result<()> {
-    let mut drafts = Vec::new();
+    let mut files = Vec::new();
+    // Streams come first, since they may block for ever.
     for (path, bytes) in outputs {
-        drafts.push(Draft::new(path, bytes).map_err(|error| Failure::io("write", path, error))?);
-    }
-    for (draft, (path, bytes)) in drafts.into_iter().zip(outputs) {
-        match draft {
-            Some(Draft { file, destination }) => file.persist(destination).map_err(Into::into),
-            None if is_standard_stream(path) => Ok(print(bytes)?),
-            None => fs::write(path, bytes),
+        match Destination::of(path).map_err(|error| Failure::io("write", path, error))? {
+            Destination::File(real) => {
+                files.push((path, real, bytes));
+                Ok(())
+            }
+            Destination::StandardOutput => Ok(print(bytes)?),
+            Destination::StandardError => io::stderr().write_all(bytes),
+            Destination::Stream => {
+                File::options().append(true).open(path).and_then(|mut it| it.write_all(bytes))
+            }
         }
         .map_err(|error| Failure::io("write", path, error))?;
+    }
+    let _hold = Hold::new();
+    let mut drafts = Vec::new();
+    for (path, real, bytes) in &files {
+        drafts.push(draft(real, bytes).map_err(|error| Failure::io("write", path, error))?);
+    }
+    for (draft, (path, real, _)) in drafts.into_iter().zip(files) {
+        draft.persist(real).map_err(|error| Failure::io("write", path, error.into()))?;
     }
     Ok(())
 }
 
-/// A finished file beside its destination. It is removed unless it is renamed.
-struct Draft {
-    file: TempPath,
-    destination: PathBuf,
+/// What a path leads to.
+enum Destination {
+    /// One that may not exist yet, behind all symbolic links, so that those stay.
+    File(PathBuf),
+    StandardOutput,
+    StandardError,
+    /// A pipe, a device, or a file that the caller has opened for us. It is added to.
+    Stream,
 }
 
-impl Draft {
-    /// `None` for what cannot be replaced by renaming: standard output, a pipe, `/dev/null`.
-    fn new(path: &Path, bytes: &[u8]) -> io::Result<Option<Self>> {
+impl Destination {
+    fn of(path: &Path) -> io::Result<Self> {
         if is_standard_stream(path) {
-            return Ok(None);
+            return Ok(Self::StandardOutput);
         }
-        let old = fs::metadata(path).ok();
-        let destination = match &old {
-            Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Some(old) if !old.is_file() => return Ok(None),
-            // A symbolic link stays one.
-            Some(_) => fs::canonicalize(path)?,
-            None => path.to_owned(),
-        };
-        let folder = destination.parent().unwrap_or(Path::new(""));
-        fs::create_dir_all(folder)?;
-        // Made as any other file is, and so not for its owner alone.
-        let mut file = tempfile::Builder::new()
-            .prefix(".dxilc-")
-            .make_in(folder, |at| File::create_new(at))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
         }
-        file.as_file_mut().write_all(bytes)?;
-        Ok(Some(Self { file: file.into_temp_path(), destination }))
+        let mut path = std::path::absolute(path)?;
+        for _ in 0..=MOST_LINKS {
+            let folder = path.parent().unwrap_or(&path);
+            let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
+            let name = path.file_name().unwrap_or_default();
+            // `/dev/stdout` is a link to one of these, which on Linux is a link to the open file.
+            if folder == Path::new("/dev/fd")
+                || folder == Path::new(&format!("/proc/{}/fd", std::process::id()))
+            {
+                return Ok(match name.to_str() {
+                    Some("1") => Self::StandardOutput,
+                    Some("2") => Self::StandardError,
+                    _ => Self::Stream,
+                });
+            }
+            match fs::symlink_metadata(&path) {
+                Ok(old) if old.is_symlink() => path = folder.join(fs::read_link(&path)?),
+                Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+                Ok(old) if !old.is_file() => return Ok(Self::Stream),
+                Ok(_) => return fs::canonicalize(path).map(Self::File),
+                // Windows' devices, such as `NUL`, have no metadata.
+                Err(_) if path.as_os_str().as_encoded_bytes().starts_with(br"\\.\") => {
+                    return Ok(Self::Stream);
+                }
+                Err(_) => return Ok(Self::File(folder.join(name))),
+            }
+        }
+        Err(io::Error::other("its symbolic links form a circle"))
     }
+}
+
+/// A finished file beside its destination. It is removed unless it is renamed.
+fn draft(destination: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    let folder = destination.parent().unwrap_or(Path::new(""));
+    fs::create_dir_all(folder)?;
+    // Made as any other file is, and so not for its owner alone.
+    let mut file =
+        tempfile::Builder::new().prefix(".dxilc-").make_in(folder, |at| File::create_new(at))?;
+    if let Ok(old) = fs::metadata(destination) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file.into_temp_path())
 }
 
 /// The files under a folder that `wanted` takes, in the order of their names, relative to it.
@@ -177,11 +231,8 @@ pub fn refuse_clashes<'a>(
 
 /// One spelling for all paths of a file, whether or not it exists yet. `None` for a stream or device.
 pub fn identity(path: &Path) -> Option<PathBuf> {
-    if is_standard_stream(path) {
-        return None;
-    }
-    match fs::canonicalize(path) {
-        Ok(real) => real.is_file().then_some(real),
-        Err(_) => std::path::absolute(path).ok(),
+    match Destination::of(path) {
+        Ok(Destination::File(real)) => Some(real),
+        _ => None,
     }
 }

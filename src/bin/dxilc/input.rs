@@ -87,6 +87,9 @@ enum RootVersion {
     V1_1,
 }
 
+/// As large as a module of SPIR-V may be.
+const LARGEST_SHADER: u64 = 64 << 20;
+
 /// Serves all inputs of a call, on any thread.
 pub struct Reader {
     pub translator: Translator,
@@ -186,7 +189,7 @@ impl Reader {
     }
 
     pub fn read(&self, path: &Path) -> Result<Input> {
-        self.translate(path, files::read(path)?)
+        self.translate(path, files::read_at_most(path, LARGEST_SHADER)?)
     }
 
     pub fn translate(&self, path: &Path, bytes: Vec<u8>) -> Result<Input> {

@@ -2,7 +2,7 @@
 //!
 //! `commands/` has a file for each subcommand, and `options.rs` the flags that decide the DXIL.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod batch;
 mod commands;
@@ -12,6 +12,8 @@ mod files;
 mod foreign;
 mod formats;
 mod input;
+#[expect(unsafe_code, reason = "the standard library has no signals")]
+mod interrupts;
 mod op_files;
 mod options;
 mod report;

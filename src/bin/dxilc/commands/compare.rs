@@ -80,7 +80,11 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
             None => compile_with_both(&mut compiler, &reader, &options, first),
         };
         let comparison = containers.and_then(|containers| {
-            let comparison = arguments.compare(&containers, &table);
+            let comparison = arguments.compare(&containers, &table).map_err(|failure| {
+                // The error does not say which of the two cannot be read.
+                let is_first_sound = dxilc_inspect::reflect(&containers[0]).is_ok();
+                failure.in_file(second.as_ref().filter(|_| is_first_sound).unwrap_or(first))
+            });
             #[cfg(feature = "run")]
             let comparison = comparison.map(|mut comparison| {
                 let containers = containers.each_ref().map(Vec::as_slice);
