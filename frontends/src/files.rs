@@ -1,37 +1,42 @@
 //! The files of one translation: the main one, and those that it includes.
 
 use crate::{SourceDiagnostic, decode};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-/// How much text a translation may include in all, counting a file each time.
-const MAX_INCLUDED_BYTES: u64 = 256 << 20;
+/// Of the main file, and of all that it includes. A file counts each time, unless it has `#pragma once`.
+pub(crate) const MAX_BYTES: u64 = 16 << 20;
+const MAX_INCLUDES: u32 = 16_384;
 
 pub(crate) struct File {
     /// As the user would write it: relative if the main file or the include folder is.
     pub path: PathBuf,
     pub text: String,
-    /// The same for every spelling of the path.
-    identity: Option<PathBuf>,
-    was_included: bool,
+    /// It has `#pragma once`, and has been read.
+    is_spent: bool,
 }
 
 pub(crate) struct Files<'a> {
     /// The main file comes first.
     pub all: Vec<File>,
     pub folders: &'a [PathBuf],
+    /// By the path as it was first spelled, and by the real path.
+    indices: HashMap<PathBuf, usize>,
     included_bytes: u64,
+    includes: u32,
 }
 
 impl<'a> Files<'a> {
     pub fn new(path: &Path, text: String, folders: &'a [PathBuf]) -> Self {
-        let main = File {
-            path: path.to_owned(),
-            text,
-            identity: path.canonicalize().ok(),
-            was_included: true,
-        };
-        Self { all: vec![main], folders, included_bytes: 0 }
+        let main = File { path: path.to_owned(), is_spent: without_pragma_once(&text).1, text };
+        let names = [tidy(path)].into_iter().chain(path.canonicalize());
+        let indices = names.map(|name| (name, 0)).collect();
+        Self { all: vec![main], folders, indices, included_bytes: 0, includes: 0 }
+    }
+
+    pub fn are_past_limit(&self) -> bool {
+        self.included_bytes > MAX_BYTES || self.includes > MAX_INCLUDES
     }
 
     pub fn main(&self) -> &File {
@@ -47,38 +52,40 @@ impl<'a> Files<'a> {
         let Some(metadata) = path.metadata().ok().filter(fs::Metadata::is_file) else {
             return Ok(None);
         };
-        self.included_bytes = self.included_bytes.saturating_add(metadata.len().max(4096));
-        if self.included_bytes > MAX_INCLUDED_BYTES {
-            return Err(format!("more than {} MiB of text is included", MAX_INCLUDED_BYTES >> 20));
+        let known = self.index_of(path);
+        self.includes += 1;
+        if known.is_none_or(|index| !self.all[index].is_spent) {
+            self.included_bytes = self.included_bytes.saturating_add(metadata.len());
         }
-        if let Some(index) = self.index_of(path) {
-            return Ok(Some(index));
+        if self.are_past_limit() {
+            let limit = format!("{MAX_INCLUDES} files or {} MiB", MAX_BYTES >> 20);
+            return Err(format!("more than {limit} of text are included"));
+        }
+        if known.is_some() {
+            return Ok(known);
         }
         let failure = |reason: String| format!("cannot read {}: {reason}", path.display());
         let bytes = fs::read(path).map_err(|error| failure(error.to_string()))?;
         let text = decode(&bytes).map_err(|error| failure(error.diagnostics[0].message.clone()))?;
-        self.all.push(File {
-            path: tidy(path),
-            text,
-            identity: path.canonicalize().ok(),
-            was_included: false,
-        });
+        let names = [tidy(path)].into_iter().chain(path.canonicalize());
+        self.indices.extend(names.map(|name| (name, self.all.len())));
+        self.all.push(File { path: tidy(path), text, is_spent: false });
         Ok(Some(self.all.len() - 1))
     }
 
     /// What including a file adds: never empty, and nothing new after `#pragma once`.
     pub fn text_to_include(&mut self, index: usize) -> String {
         let file = &mut self.all[index];
-        let (text, once) = without_pragma_once(&file.text);
-        let again = std::mem::replace(&mut file.was_included, true);
-        if text.is_empty() || (once && again) { "\n".into() } else { text }
+        let mut text = String::new();
+        if !file.is_spent {
+            (text, file.is_spent) = without_pragma_once(&file.text);
+        }
+        if text.is_empty() { "\n".into() } else { text }
     }
 
     fn index_of(&self, path: &Path) -> Option<usize> {
-        let (tidied, identity) = (tidy(path), path.canonicalize().ok());
-        self.all.iter().position(|file| {
-            tidy(&file.path) == tidied || (identity.is_some() && file.identity == identity)
-        })
+        let by_real_path = || self.indices.get(&path.canonicalize().ok()?);
+        self.indices.get(&tidy(path)).or_else(by_real_path).copied()
     }
 
     /// Gives a diagnostic its file's proper name, its line's text and its true column.

@@ -184,6 +184,10 @@ impl Job<'_> {
         work: impl FnOnce(&mut Job<'_>) -> Result<T> + Send,
     ) -> Result<(T, Vec<PathBuf>, Vec<SourceDiagnostic>)> {
         options.check()?;
+        if bytes.len() as u64 > files::MAX_BYTES {
+            let message = format!("this source is larger than {} MiB", files::MAX_BYTES >> 20);
+            return Err(Error::invalid(message).in_file(path));
+        }
         let text = decode(bytes).map_err(|error| error.in_file(path))?;
         let stage = options.stage.or_else(|| stage::from_pragma(&text)).or(Stage::from_path(path));
         let files = Files::new(path, text, &options.include_folders);

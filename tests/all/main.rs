@@ -10,6 +10,8 @@ mod drivers;
 mod dxil_input;
 mod engines;
 mod folder;
+#[cfg(all(feature = "glslang", feature = "wgsl"))]
+mod host;
 mod imports;
 mod lean_code;
 mod library;

@@ -6,8 +6,9 @@ mod log;
 use crate::files::without_pragma_once;
 use crate::includes::{Includes, path_of};
 use crate::module::Module;
-use crate::{Error, Job, Result, nesting};
+use crate::{Error, Job, Result, hlsl, nesting};
 use ffi::{Glslang, Outcome};
+use std::collections::{BTreeMap, HashSet};
 
 /// As in glslc, `#include` works without being asked for.
 const GLSL_PREAMBLE: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -15,6 +16,7 @@ const GLSL_PREAMBLE: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 pub(crate) fn translate_glsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
     let glslang = Glslang::new(job.required_stage()?)?;
     let preamble = GLSL_PREAMBLE.to_owned() + &defines(job);
+    check_limits(&glslang, &preamble, job)?;
     let text = preprocess(&glslang, &preamble, job)?;
     let module = if text.contains("\n#line 1 \"<") || text.contains("\n#line 0 \"<") {
         // The preamble's directive is copied in front of `#version`, where it is not allowed,
@@ -29,13 +31,27 @@ pub(crate) fn translate_glsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
 }
 
 fn defines(job: &Job<'_>) -> String {
-    let defines = &job.options.defines;
     // The last of several values wins, where glslang would refuse the second.
-    let last = defines
-        .iter()
-        .enumerate()
-        .filter(|(at, define)| defines[at + 1..].iter().all(|later| later.0 != define.0));
-    last.map(|(_, (name, value))| format!("#define {name} {value}\n")).collect()
+    let last: BTreeMap<_, _> = job.options.defines.iter().map(|it| (&it.0, &it.1)).collect();
+    last.into_iter().map(|(name, value)| format!("#define {name} {value}\n")).collect()
+}
+
+fn check_limits(glslang: &Glslang, preamble: &str, job: &Job<'_>) -> Result<()> {
+    let text = &job.files.main().text;
+    // Which macros glslang defines depends on the version and the stage, so it is asked.
+    let is_version = |line: &&str| {
+        line.trim_start().strip_prefix('#').is_some_and(|it| it.trim_start().starts_with("version"))
+    };
+    let version = text.lines().find(is_version).unwrap_or_default();
+    let version = version.split('/').next().unwrap_or_default();
+    let mut asked = HashSet::new();
+    hlsl::rehearse(job, preamble, &mut |name| {
+        let is_reserved = name.starts_with("GL_") || matches!(name, "VULKAN" | "__VERSION__");
+        let probe = (is_reserved && asked.insert(name.to_owned()))
+            .then(|| format!("{version}\n{name}\n"))?;
+        let (text, _) = glslang.preprocess("", &probe, &mut |_, _, _| None);
+        text?.split_whitespace().last().filter(|&value| value != name).map(String::from)
+    })
 }
 
 fn finish<T>((product, log): Outcome<T>, job: &mut Job<'_>) -> Result<T> {

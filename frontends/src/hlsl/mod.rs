@@ -27,6 +27,8 @@ mod vulkan;
 pub(crate) use compile::translate;
 pub(crate) use normalize::normalize;
 pub(crate) use preprocess::preprocess;
+#[cfg(feature = "glslang")]
+pub(crate) use preprocess::rehearse;
 pub(crate) use resources::{Class, Kind, Range, Resource};
 pub(crate) use rewrite::{Rewritten, rewrite};
 pub(crate) use tokens::line_directive;

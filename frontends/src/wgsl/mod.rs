@@ -1,6 +1,7 @@
 //! WGSL through naga.
 
 mod limits;
+mod lines;
 mod repair;
 
 use crate::{Error, ErrorKind, Job, Result, Severity, SourceDiagnostic, Stage};
@@ -52,9 +53,10 @@ fn run_naga(job: &Job<'_>) -> Result<Vec<u32>> {
     let info = analyze(&module)?;
     limits::check_writable(&module, &info, text)?;
     repair::add_stand_ins(&mut module, &info);
+    let starts = lines::Starts::take(&mut module);
     let info = analyze(&module)?;
 
-    let file_name = main.path.to_string_lossy();
+    let (file_name, stand_in) = (main.path.to_string_lossy(), lines::stand_in());
     let options = spv::Options {
         lang_version: (1, 5),
         // No flip of y: WebGPU's clip space is Direct3D's.
@@ -68,7 +70,7 @@ fn run_naga(job: &Job<'_>) -> Result<Vec<u32>> {
         // The lowering shares the work among the threads.
         zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
         debug_info: Some(spv::DebugInfo {
-            source_code: text,
+            source_code: &stand_in,
             file_name: &file_name,
             language: spv::SourceLanguage::WGSL,
         }),
@@ -77,7 +79,10 @@ fn run_naga(job: &Job<'_>) -> Result<Vec<u32>> {
     let pipeline =
         spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
     let words = spv::write_vec(&module, &info, &options, Some(&pipeline));
-    repair::finish(&words.map_err(|error| Error::invalid(with_causes(&error)))?)
+    let mut written = repair::finish(&words.map_err(|error| Error::invalid(with_causes(&error)))?)?;
+    starts.put_back(&mut written, text);
+    written.tidy_sources(str::to_owned);
+    Ok(written.into_words())
 }
 
 /// The types of a module's expressions, without the checks that stand-ins would fail.

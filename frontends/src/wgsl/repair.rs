@@ -74,7 +74,7 @@ impl Rewriter<'_> {
     }
 }
 
-pub(super) fn finish(words: &[u32]) -> Result<Vec<u32>> {
+pub(super) fn finish(words: &[u32]) -> Result<Module> {
     let mut module = Module::parse(words)?;
     pass_pointers(&mut module);
     let mut demotes = false;
@@ -94,7 +94,7 @@ pub(super) fn finish(words: &[u32]) -> Result<Vec<u32>> {
         let name = crate::module::string_words("SPV_EXT_demote_to_helper_invocation");
         module.require(Op::Extension, &name);
     }
-    Ok(module.into_words())
+    Ok(module)
 }
 
 /// Gives each parameter that is a pointer the pointer that its argument was loaded from. That also

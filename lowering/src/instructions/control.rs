@@ -120,7 +120,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             edges.iter().map(|edge| (&edge.changes, edge.from)).collect();
         let steps = self
             .slots
-            .join(block, &changes, limits::STEPS.saturating_sub(self.shared.steps))
+            .join(block, &changes, self.last_step.saturating_sub(self.shared.steps))
             .ok_or_else(too_large)?;
         self.spend(4 * steps)?;
         let values: SmallVec<[_; 4]> =

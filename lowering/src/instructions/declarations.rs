@@ -8,8 +8,10 @@ use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
 impl<'c> Lowerer<'_, 'c> {
     pub(crate) fn declare_all(&mut self) -> Result<()> {
-        self.spend(self.binary.declarations.len() + self.binary.bound as usize)?;
-        for &inst in &self.binary.declarations {
+        let ids =
+            self.entry.needs.as_ref().map_or(self.binary.bound as usize, |it| it.words_read / 4);
+        self.spend(self.declarations().len() + ids)?;
+        for &inst in self.declarations() {
             self.code.origin.set(inst.at);
             self.declare(inst).or_else(|stop| self.refuse_on_use(inst, stop))?;
         }

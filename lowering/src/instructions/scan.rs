@@ -70,6 +70,9 @@ impl Lowerer<'_, '_> {
         function.global_writes.sort_unstable();
         function.global_writes.dedup();
         function.order = analyze(&mut function.blocks)?;
+        let sizes =
+            function.order.iter().map(|&block| function.blocks[block as usize].inlined_size);
+        function.inlined_size = sizes.fold(0, usize::saturating_add);
         Ok(())
     }
 
@@ -109,6 +112,7 @@ impl Lowerer<'_, '_> {
             }
             return Ok(());
         };
+        block.inlined_size = block.inlined_size.saturating_add(usize::from(inst.op != Op::Line));
         match inst.op {
             Op::Branch => block.successors.push(inst.word(1)?),
             Op::BranchConditional => match self.known_integer(inst.word(1)?) {
@@ -153,6 +157,7 @@ impl Lowerer<'_, '_> {
         let callee = self.function(inst.word(3)?, depth + 1)?;
         self.spend(callee.global_writes.len())?;
         block.writes.extend_from_slice(&callee.global_writes);
+        block.inlined_size = block.inlined_size.saturating_add(callee.inlined_size);
         block.has_wave_operation |= callee.has_wave_operation;
         for (&argument, &(parameter, _)) in inst.rest(4).iter().zip(&callee.parameters) {
             if self.analysis.known(argument).pointee == TypeId::default() {

@@ -105,10 +105,15 @@ impl<'c> Lowerer<'_, 'c> {
             (StorageClass::PushConstant, _) => Binding::PushConstants,
             (StorageClass::ShaderRecordBufferKHR, _) => Binding::ShaderRecord,
             (_, Some(u32::MAX) | None) if self.options.hlsl => match self.def(variable.id).val {
-                Val::Global(number) => Binding::Unassigned {
-                    set,
-                    order: number.saturating_add(self.shared.resources.first_order),
-                },
+                Val::Global(number) => {
+                    // The entry points of a library each number only the variables that they need.
+                    let place = self.shared.directory.as_ref().and_then(|it| it.place(variable.id));
+                    let order = place.map_or(number, |place| place as u32);
+                    Binding::Unassigned {
+                        set,
+                        order: order.saturating_add(self.shared.resources.first_order),
+                    }
+                }
                 _ => return Err(wrong_types()),
             },
             (_, Some(binding)) => Binding::Descriptor { set, binding },
@@ -274,7 +279,7 @@ impl<'c> Lowerer<'_, 'c> {
             || self.binary.decorations.has(variable.id, Decoration::Aliased)
     }
 
-    fn has_writable_alias(&mut self, binding: Binding) -> bool {
+    pub(crate) fn find_writable_bindings(&mut self) {
         if self.shared.resources.written.is_none() {
             // Another entry point may give the binding another use. Those of a library share it, and
             // the uses of a variable with no type are not known.
@@ -289,6 +294,10 @@ impl<'c> Lowerer<'_, 'c> {
             self.shared.resources.written =
                 Some(writable.filter_map(|other| self.binding_of(other).ok()).collect());
         }
+    }
+
+    fn has_writable_alias(&mut self, binding: Binding) -> bool {
+        self.find_writable_bindings();
         self.shared.resources.written.as_ref().is_some_and(|written| written.contains(&binding))
     }
 

@@ -20,6 +20,8 @@ pub struct Function {
     /// Only while it is being read.
     pub pointer_phi_operands: Vec<u32>,
     pub has_wave_operation: bool,
+    /// Its instructions, with those of each call in the call's place.
+    pub inlined_size: usize,
 }
 
 /// How a variable or a pointer parameter is used, in all functions that the entry point reaches.
@@ -79,12 +81,8 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(bound: u32) -> Self {
-        Self {
-            ids: vec![Known::default(); bound as usize + 1],
-            functions: FxHashMap::default(),
-            has_broadcast: false,
-        }
+    pub fn new(ids: Vec<Known>) -> Self {
+        Self { ids, functions: FxHashMap::default(), has_broadcast: false }
     }
 
     pub fn known(&self, id: u32) -> Known {

@@ -21,6 +21,8 @@ pub struct Block {
     /// The variables and parameters that it may write. A loop header has those of its whole loop.
     pub writes: SmallVec<[u32; 4]>,
     pub has_wave_operation: bool,
+    /// See [`super::Function::inlined_size`].
+    pub inlined_size: usize,
 
     pub dominator: u32,
     pub is_loop_header: bool,

@@ -1,6 +1,6 @@
 //! Choosing the entry point.
 
-use super::Binary;
+use super::{Binary, Needs};
 use crate::Options;
 use dxilc_shader_ir::{Error, Result, Stage};
 use rspirv::spirv::ExecutionModel;
@@ -12,6 +12,8 @@ pub struct EntryPoint<'a> {
     pub interface: &'a [u32],
     /// Where its `OpEntryPoint` starts.
     pub at: usize,
+    /// `None` stands for all of the module.
+    pub needs: Option<Needs<'a>>,
 }
 
 fn stage_of(model: u32) -> Result<Stage> {
@@ -60,6 +62,7 @@ pub fn entry_points<'a>(binary: &Binary<'a>, options: &Options<'_>) -> Result<Ve
                 function: inst.word(2)?,
                 interface: super::after_string(inst.rest(3)),
                 at: inst.at,
+                needs: None,
             });
         } else {
             others.push(format!("{name:?} ({})", stage.map_or("unsupported", Stage::name)));

@@ -5,6 +5,7 @@ mod binary;
 mod cfg;
 mod decorations;
 mod entry;
+mod needs;
 mod origins;
 mod outline;
 mod sets;
@@ -19,6 +20,7 @@ pub use dxilc_spirv::{
     HEADER_WORDS, Instruction, after_string, in_native_order, instructions, string,
 };
 pub use entry::{EntryPoint, entry_points};
+pub use needs::{Directory, Needs};
 pub use origins::{Lines, Origins, Position, place_at, places_at};
 pub use outline::{Outline, outline};
 pub use sets::Set;

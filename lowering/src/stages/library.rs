@@ -1,7 +1,7 @@
 //! One module, or several as a library, whose shaders share the resources that have one binding.
 
 use crate::Options;
-use crate::read::{self, Binary, Origins};
+use crate::read::{self, Binary, Directory, Origins};
 use crate::state::{Result, Shared, Stop};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_shader_ir::{Diagnostic, Error, Interface, ShaderModel};
@@ -91,7 +91,13 @@ fn add(
     let binary = Binary::read(&words)?;
     let stripped = read::without_printf(&binary, &source.options);
     let binary = stripped.as_deref().map_or(Ok(binary), Binary::read)?;
-    for mut entry in read::entry_points(&binary, &source.options)? {
+    let entries = read::entry_points(&binary, &source.options)?;
+    shared.directory = (entries.len() > 1).then(|| Directory::of(&binary));
+    for (index, mut entry) in entries.into_iter().enumerate() {
+        // The first checks every declaration, and the first ray shader finds every writable buffer.
+        if index > 0 && (!entry.stage.is_ray_tracing() || shared.resources.written.is_some()) {
+            entry.needs = shared.directory.as_ref().and_then(|it| it.needs(&binary, &entry));
+        }
         if is_library && !entry.stage.is_ray_tracing() {
             let stage = entry.stage.name();
             return Err(Stop::invalid(format!(

@@ -20,12 +20,12 @@ mod task;
 
 pub use library::{LibraryModule, Lowered, lower, lower_library};
 
-use crate::Options;
 use crate::read::{Binary, EntryPoint, Function, Instruction};
 use crate::state::{
-    Code, HEAP_UNIFORMS, Home, Lanes, Lowerer, Pointer, Result, Shared, Stages, Variable,
+    Code, HEAP_UNIFORMS, Home, Lanes, Lowerer, Pointer, Result, Shared, Stages, Stop, Variable,
     wrong_types,
 };
+use crate::{Options, limits};
 use dxilc_llvm_glue::{self as llvm, Attributes, BlockExt, FunctionExt, Module, Value};
 use dxilc_shader_ir::{Entry, Modes, Stage, Varying};
 use rspirv::spirv::{Op, StorageClass};
@@ -136,7 +136,8 @@ impl<'c> Source<'_, 'c> {
         {
             earlier.erase();
         }
-        let code = Code::new(self.module, (self.binary.words.len() / 8).min(1 << 12));
+        let words = self.entry.needs.as_ref().map_or(self.binary.words.len(), |it| it.words_read);
+        let code = Code::new(self.module, (words / 8).min(1 << 12));
         let mut lowerer = Lowerer::new(self.binary, self.options, self.entry, &code, self.shared);
         lowerer.export(name)?;
         lowerer.io.varyings = std::mem::take(&mut self.varyings);
@@ -145,6 +146,7 @@ impl<'c> Source<'_, 'c> {
             .and_then(|body| fill(&mut lowerer, &body))
             .and_then(|result| if code.is_ill_typed() { Err(wrong_types()) } else { Ok(result) })
             .map_err(|stop| lowerer.locate(stop, self.entry.at))?;
+        lowerer.hand_on_tables();
         (self.varyings, self.modes) = (lowerer.io.varyings, lowerer.io.modes);
         self.shared.origins.0.append(&mut code.first_calls.borrow_mut());
         Ok(result)
@@ -173,6 +175,12 @@ impl<'c> Lowerer<'_, 'c> {
         let function = self.function(self.entry.function, 0)?;
         if !function.parameters.is_empty() {
             return Err(wrong_types());
+        }
+        if function.inlined_size > limits::INLINED_SIZE {
+            return Err(Stop::limit(format!(
+                "with its calls inlined, the shader has more than {} instructions of SPIR-V",
+                limits::INLINED_SIZE
+            )));
         }
         Ok(function)
     }

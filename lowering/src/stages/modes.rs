@@ -231,10 +231,10 @@ impl Lowerer<'_, '_> {
                 && self.binary.decorations.value(id, Decoration::BuiltIn)
                     == Some(BuiltIn::WorkgroupSize as u32)
         };
-        let composites =
-            self.binary.declarations.iter().filter(|inst| {
-                matches!(inst.op, Op::ConstantComposite | Op::SpecConstantComposite)
-            });
+        let composites = self
+            .declarations()
+            .iter()
+            .filter(|inst| matches!(inst.op, Op::ConstantComposite | Op::SpecConstantComposite));
         let Some(id) = composites.filter_map(|inst| inst.optional(2)).find(is_size) else {
             return Ok(None);
         };

@@ -44,6 +44,7 @@ impl<'c> Lowerer<'_, 'c> {
     pub(super) fn ray_shader(&mut self, body: &read::Function) -> Result<String> {
         use StorageClass::*;
         let function = self.current_function();
+        self.find_writable_bindings();
         self.settle_globals()?;
         for number in 0..self.memory.variable_count() {
             let Variable { id, class, .. } = self.memory.variables[number as usize];

@@ -4,8 +4,8 @@ use super::{
     Choices, Code, Io, Lanes, Memory, Pointer, ResourceTable, Result, Scope, Slots, Stages, Stop,
 };
 use crate::read::{
-    Analysis, Binary, EntryPoint, Instruction, Kind, Origins, Position, Set, TypeId, Types,
-    beyond_bound, place_at,
+    Analysis, Binary, Directory, EntryPoint, Instruction, Kind, Known, Origins, Position, Set,
+    TypeId, Types, beyond_bound, place_at,
 };
 use crate::{Options, limits};
 use dxilc_llvm_glue::{Type, Value};
@@ -49,6 +49,10 @@ pub struct Shared {
     pub steps: usize,
     /// The entry points that take a ray payload or callable data, and declare none.
     pub without_payload: Vec<usize>,
+    /// Of the module that is being lowered, if it gives several entry points.
+    pub directory: Option<Directory>,
+    /// Empty tables of ids. To make them for each of a library's entry points takes the square of their number.
+    pub spare_tables: (Vec<Def>, Vec<Known>),
 }
 
 #[derive(Default)]
@@ -94,6 +98,8 @@ pub struct Lowerer<'a, 'c> {
     /// False after a call that never returns.
     pub reachable: bool,
     pub call_depth: usize,
+    /// What [`Shared::steps`] may reach.
+    pub last_step: usize,
     /// The scope of the first block of the function being inlined.
     pub frame_scope: Scope,
 }
@@ -106,21 +112,27 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         code: &'a Code<'a, 'c>,
         shared: &'a mut Shared,
     ) -> Self {
-        let expected = (binary.bound as usize).min(binary.words.len());
+        let bound = binary.bound as usize;
+        let expected =
+            entry.needs.as_ref().map_or(bound.min(binary.words.len()), |it| it.ids.len());
+        let (mut defs, mut known) = std::mem::take(&mut shared.spare_tables);
+        defs.resize(bound, Def::default());
+        known.resize(bound + 1, Known::default());
         Self {
             binary,
             options,
             entry,
             code,
+            last_step: limits::MODULE_STEPS.min(shared.steps + limits::STEPS),
             shared,
             types: Types::new(),
-            analysis: Analysis::new(binary.bound),
+            analysis: Analysis::new(known),
             slots: Slots::default(),
             memory: Memory::new(),
             io: Io::default(),
             staged: Default::default(),
             choices: Choices::default(),
-            defs: vec![Def::default(); binary.bound as usize],
+            defs,
             scalars: Vec::with_capacity(2 * expected),
             pointers: Vec::with_capacity(expected / 4),
             refused: FxHashMap::default(),
@@ -131,6 +143,23 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             call_depth: 0,
             frame_scope: Scope::default(),
         }
+    }
+
+    /// Leaves the tables of ids to the next function, if the places that it used are known.
+    pub fn hand_on_tables(&mut self) {
+        let Some(needs) = &self.entry.needs else { return };
+        let (mut defs, mut known) =
+            (std::mem::take(&mut self.defs), std::mem::take(&mut self.analysis.ids));
+        for &id in &needs.ids {
+            defs.get_mut(id as usize).map(std::mem::take);
+            known.get_mut(id as usize).map(std::mem::take);
+        }
+        self.shared.spare_tables = (defs, known);
+    }
+
+    /// Those of the module's that the entry point may use.
+    pub fn declarations(&self) -> &'a [Instruction<'a>] {
+        self.entry.needs.as_ref().map_or(&self.binary.declarations, |needs| &needs.declarations)
     }
 
     pub fn stage(&self) -> Stage {
@@ -174,7 +203,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.shared.steps = self.shared.steps.saturating_add(steps);
-        if self.shared.steps > limits::STEPS || self.code.emitted() > limits::INSTRUCTIONS {
+        if self.shared.steps > self.last_step || self.code.emitted() > limits::INSTRUCTIONS {
             return Err(too_large());
         }
         Ok(())
@@ -423,8 +452,9 @@ pub fn wrong_types() -> Stop {
 #[cold]
 pub fn too_large() -> Stop {
     Stop::limit(format!(
-        "with its calls inlined, the shader grows past {} instructions or {} steps",
+        "with its calls inlined, the shader grows past {} instructions or {} steps, or its module past {} steps",
         limits::INSTRUCTIONS,
-        limits::STEPS
+        limits::STEPS,
+        limits::MODULE_STEPS
     ))
 }

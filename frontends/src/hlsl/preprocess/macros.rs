@@ -1,11 +1,11 @@
 //! Macros, by the rules of C.
 
-use super::words::{Word, spelled};
+use super::words::{MAX_WORDS, Word, spelled};
 use crate::hlsl::tokens::is_name;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// Of all expansions together.
+/// Of all expansions and their arguments together.
 const MAX_BYTES: usize = 1 << 24;
 
 /// Of calls in the arguments of calls.
@@ -29,12 +29,13 @@ enum Pending {
 
 #[derive(Default)]
 pub struct Macros {
-    defined: HashMap<Rc<str>, Rc<Macro>>,
+    defined: FxHashMap<Rc<str>, Rc<Macro>>,
     /// Those that are being expanded.
-    active: HashSet<Rc<str>>,
+    active: FxHashSet<Rc<str>>,
     /// `__FILE__`, in quotes.
     pub file: String,
     counter: u32,
+    words: usize,
     bytes: usize,
     depth: u32,
 }
@@ -42,6 +43,21 @@ pub struct Macros {
 impl Macros {
     pub fn is_defined(&self, name: &str) -> bool {
         self.defined.contains_key(name) || ["__LINE__", "__FILE__", "__COUNTER__"].contains(&name)
+    }
+
+    pub fn are_past_limit(&self) -> bool {
+        self.words > MAX_WORDS || self.bytes > MAX_BYTES
+    }
+
+    /// An empty piece counts as a word, since it takes time too.
+    fn count(&mut self, name: &Word, piece: &[Word]) -> Expanded<()> {
+        self.words += piece.len().max(1);
+        self.bytes += piece.iter().map(|word| word.text.len()).sum::<usize>();
+        if self.are_past_limit() {
+            let limit = format!("{MAX_WORDS} tokens or {} MiB", MAX_BYTES >> 20);
+            return Err((name.clone(), format!("macros expand to more than {limit}")));
+        }
+        Ok(())
     }
 
     pub fn undefine(&mut self, name: &str) {
@@ -202,13 +218,7 @@ impl Macros {
                 },
                 _ => vec![word.clone()],
             };
-            self.bytes += 1 + piece.iter().map(|word| word.text.len()).sum::<usize>();
-            if self.bytes > MAX_BYTES {
-                return Err((
-                    name.clone(),
-                    format!("macros expand to more than {} MiB", MAX_BYTES >> 20),
-                ));
-            }
+            self.count(name, &piece)?;
             if let Some(first) = piece.first_mut() {
                 first.is_spaced = word.is_spaced;
                 first.is_apart |= follows_argument || argument.is_some();
@@ -242,6 +252,7 @@ impl Macros {
                 format!("the calls of macros nest more than {MAX_DEPTH} deep"),
             ));
         }
+        self.count(name, words)?;
         self.depth += 1;
         let expanded = self.expand(words.to_vec(), is_condition);
         self.depth -= 1;

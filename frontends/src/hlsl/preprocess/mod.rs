@@ -10,7 +10,7 @@ use crate::includes::{Includes, path_of};
 use crate::{Error, Job, Options, Result, Severity, SourceDiagnostic, Stage, nesting};
 use macros::{Expanded, Macros, quoted};
 use std::path::PathBuf;
-use words::{Word, spelled};
+use words::{MAX_WORDS, Unreadable, Word, spelled};
 
 /// By their numbers in `__SHADER_TARGET_STAGE`.
 const STAGES: [(&str, Stage, u32); 9] = [
@@ -31,7 +31,13 @@ struct Preprocessor<'j, 'a> {
     warnings: &'j mut Vec<SourceDiagnostic>,
     macros: Macros,
     output: String,
+    has_long_file: bool,
+    /// Only in a rehearsal for GLSL.
+    built_ins: Option<BuiltIns<'j>>,
 }
+
+/// The value of a macro that another preprocessor defines by itself, if it does.
+pub(crate) type BuiltIns<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
 
 /// A file that is being read.
 struct Source {
@@ -65,11 +71,36 @@ pub(crate) fn preprocess(job: &mut Job<'_>, stage: Stage) -> Result<String> {
         warnings: &mut job.warnings,
         macros: Macros::default(),
         output: String::new(),
+        has_long_file: false,
+        built_ins: None,
     };
     preprocessor.read("<command line>".into(), &predefined(options, stage), 0)?;
     preprocessor.read(path, &text, 0)?;
     nesting::check(&preprocessor.output)?;
     Ok(preprocessor.output)
+}
+
+/// Expands the macros of GLSL, only to refuse it if it passes a limit: glslang has none, and cannot be
+/// stopped. All other mistakes are left to glslang.
+#[cfg(feature = "glslang")]
+pub(crate) fn rehearse(job: &Job<'_>, preamble: &str, built_ins: BuiltIns<'_>) -> Result<()> {
+    let main = job.files.main();
+    let mut files = crate::files::Files::new(&main.path, main.text.clone(), job.files.folders);
+    let mut preprocessor = Preprocessor {
+        options: job.options,
+        includes: Includes::new(&mut files),
+        warnings: &mut Vec::new(),
+        macros: Macros::default(),
+        output: String::new(),
+        has_long_file: false,
+        built_ins: Some(&mut |name| built_ins(name)),
+    };
+    let outcome = preprocessor.read("<command line>".into(), preamble, 0);
+    let outcome = outcome.and_then(|()| preprocessor.read(main.path.clone(), &main.text, 0));
+    let is_too_large = preprocessor.has_long_file
+        || preprocessor.macros.are_past_limit()
+        || files.are_past_limit();
+    if is_too_large { outcome } else { Ok(()) }
 }
 
 /// What DXC predefines, apart from its own name and version, and then the user's macros.
@@ -113,8 +144,15 @@ impl Source {
 
 impl Preprocessor<'_, '_> {
     fn read(&mut self, path: PathBuf, text: &str, depth: usize) -> Result<()> {
-        let lines = words::lines(text).map_err(|line| {
-            SourceDiagnostic::new(Severity::Error, "this comment does not end").at(&path, line, 0)
+        let lines = words::lines(text).map_err(|reason| {
+            self.has_long_file = matches!(reason, Unreadable::TooLong(_));
+            let (line, message) = match reason {
+                Unreadable::OpenComment(line) => (line, "this comment does not end".into()),
+                Unreadable::TooLong(line) => {
+                    (line, format!("this file has more than {MAX_WORDS} tokens"))
+                }
+            };
+            SourceDiagnostic::new(Severity::Error, message).at(&path, line, 0)
         })?;
         let mut source = Source { path, depth, shift: 0, conditions: vec![], words: vec![] };
         for mut line in lines {
@@ -146,6 +184,9 @@ impl Preprocessor<'_, '_> {
 
     fn flush(&mut self, source: &mut Source) -> Result<()> {
         let words = std::mem::take(&mut source.words);
+        if self.built_ins.is_some() {
+            return self.expand(source, words, false).map(drop);
+        }
         let mut line = None;
         for word in self.expand(source, words, false)? {
             if word.is("#") {
@@ -167,6 +208,9 @@ impl Preprocessor<'_, '_> {
     }
 
     fn directive(&mut self, source: &mut Source, name: &Word, rest: &[Word]) -> Result<()> {
+        if name.is("define") || name.text.contains("if") {
+            self.define_built_ins(source, rest)?;
+        }
         if ["if", "ifdef", "ifndef", "elif", "else", "endif"].contains(&&*name.text) {
             return self.conditional(source, name, rest);
         }
@@ -180,6 +224,7 @@ impl Preprocessor<'_, '_> {
             }
             ("undef", [name, ..]) => self.macros.undefine(&name.text),
             ("include", [first, ..]) => self.include(source, first, rest)?,
+            _ if self.built_ins.is_some() => {}
             ("pragma", [first, ..]) if first.is("pack_matrix") => {
                 self.output += &format!("\n#pragma {}\n", spelled(rest));
             }
@@ -197,6 +242,18 @@ impl Preprocessor<'_, '_> {
                 self.renumber(source, name, [std::slice::from_ref(name), rest].concat())?;
             }
             _ => return Err(source.error(name, format!("this `#{}` is not understood", name.text))),
+        }
+        Ok(())
+    }
+
+    fn define_built_ins(&mut self, source: &Source, words: &[Word]) -> Result<()> {
+        let Some(built_ins) = &mut self.built_ins else { return Ok(()) };
+        for word in words {
+            if !self.macros.is_defined(&word.text)
+                && let Some(value) = built_ins(&word.text)
+            {
+                source.located(self.macros.define(word, &[word.with(value)]))?;
+            }
         }
         Ok(())
     }

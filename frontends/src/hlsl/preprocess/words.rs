@@ -3,6 +3,15 @@
 use crate::hlsl::tokens::token_length;
 use std::rc::Rc;
 
+/// In one file, and in all expansions of macros and their arguments together.
+pub const MAX_WORDS: usize = 1 << 21;
+
+/// Each with its line.
+pub enum Unreadable {
+    OpenComment(u32),
+    TooLong(u32),
+}
+
 #[derive(Clone)]
 pub struct Word {
     pub text: Rc<str>,
@@ -46,20 +55,24 @@ fn spliced(text: &str) -> String {
     joined
 }
 
-/// The lines that have any words. An error is the line of a comment that does not end.
-pub fn lines(text: &str) -> Result<Vec<Vec<Word>>, u32> {
+/// The lines that have any words.
+pub fn lines(text: &str) -> Result<Vec<Vec<Word>>, Unreadable> {
     let text = spliced(text);
-    let (mut lines, mut words) = (vec![], vec![]);
+    let (mut lines, mut words, mut count) = (vec![], vec![], 0);
     let (mut at, mut line, mut line_start, mut is_spaced) = (0, 1, 0, true);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let blank = match rest.as_bytes() {
             [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => rest[2..].find("*/").ok_or(line)? + 4,
+            [b'/', b'*', ..] => rest[2..].find("*/").ok_or(Unreadable::OpenComment(line))? + 4,
             _ if first.is_whitespace() || first == '\u{1a}' => first.len_utf8(),
             _ => 0,
         };
         if blank == 0 {
+            count += 1;
+            if count > MAX_WORDS {
+                return Err(Unreadable::TooLong(line));
+            }
             let length = if rest.starts_with("##") { 2 } else { token_length(rest) };
             let (text, column) = (rest[..length].into(), (at - line_start + 1) as u32);
             words.push(Word { text, line, column, is_spaced, is_apart: false, is_spent: false });
