@@ -54,6 +54,10 @@ impl Session<'_> {
         let dxilc_inspect::Shader { container, module, declared, .. } = shader;
         let mut program = declared.program;
         name_resources(&mut program, &container);
+        for entry in &mut program.entry_points {
+            let outputs = entry.outputs.iter_mut().chain(&mut entry.patch_or_primitive);
+            outputs.for_each(|element| element.surplus_indices.clear());
+        }
         self.stopwatch.lap("read");
 
         let module = dxilc_downgrade::upgrade(context, &module)?;
@@ -99,6 +103,13 @@ fn open<'a>(bytes: &'a [u8], ops: &Ops) -> Result<dxilc_inspect::Shader<'a>> {
         let model = if model.minor == 15 { "lib_6_x".into() } else { model.to_string() };
         return Err(Error::unsupported(format_args!(
             "the shader has model {model}, and dxilc takes up to {newest}"
+        )));
+    }
+    let mut entries = shader.declared.program.entry_points.iter();
+    if let Some(node) = entries.find(|it| it.stage.kind() == dxil::ShaderKind::Node) {
+        return Err(Error::unsupported(format_args!(
+            "{:?} is a work-graph node, which dxilc cannot compile",
+            node.name
         )));
     }
     // DXC signs only with Microsoft's validator beside it.

@@ -10,10 +10,10 @@ use crate::PartName;
 use crate::bytes::Put;
 use crate::digest::{Digest, shader_hash};
 use crate::error::WriteError;
-use crate::flags::ShaderFlags;
-use crate::layout::ContainerWriter;
+use crate::flags::{Features, ShaderFlags};
+use crate::layout::{Container, ContainerWriter};
 use crate::metadata::{Declared, rewrite_metadata, write_metadata};
-use crate::parts::{self, ProgramHeader, RuntimeData, RuntimeResource};
+use crate::parts::{self, ProgramHeader, RuntimeData};
 use crate::program::{EntryPoint, Program, Version};
 use crate::root_signature::RootSignature;
 use crate::storable::check_storable;
@@ -44,6 +44,8 @@ struct Derived<'a> {
     ops: &'a OpTable,
     usage: Usage,
     view_id_state: Cow<'a, [u32]>,
+    /// A part to follow where builds of the validator disagree.
+    precedent: RuntimeData<'a>,
 }
 
 /// Adds the program's metadata to the module, writes it as bitcode, and packs and signs it.
@@ -128,6 +130,20 @@ pub fn derived_parts(
     Derived::of(module, program, ops)?.write_parts(module, 0, 0)?.finish()
 }
 
+/// As [`derived_parts`]. Builds of validator 1.9 disagree on two things in the RDAT part: sampler
+/// feedback, and the tables for stages other than nodes. In those this follows `container`.
+pub fn derived_parts_like(
+    container: &Container,
+    module: &Module,
+    program: &Program,
+    ops: &OpTable,
+) -> Result<Vec<u8>, WriteError> {
+    let part = container.part(PartName::RUNTIME_DATA);
+    let part = part.filter(|_| program.validator >= Version::validator(9));
+    let precedent = part.and_then(|it| RuntimeData::read(it.data).ok()).unwrap_or_default();
+    Derived { precedent, ..Derived::of(module, program, ops)? }.write_parts(module, 0, 0)?.finish()
+}
+
 impl<'a> Derived<'a> {
     fn of(module: &Module, described: &'a Program, ops: &'a OpTable) -> Result<Self, WriteError> {
         check_storable(described)?;
@@ -150,7 +166,7 @@ impl<'a> Derived<'a> {
             )
             .into(),
         };
-        Ok(Self { program, ops, usage, view_id_state })
+        Ok(Self { program, ops, usage, view_id_state, precedent: RuntimeData::default() })
     }
 
     fn annotate(
@@ -159,9 +175,13 @@ impl<'a> Derived<'a> {
         ops: &'a OpTable,
     ) -> Result<Self, WriteError> {
         // Builds of validator 1.9 disagree on whether RDAT describes such an entry point's signatures.
-        let is_ambiguous =
-            |entry: &EntryPoint| program.is_library() && !entry.stage.kind().is_ray_tracing();
+        // Model 6.9 has no earlier validator to name, and gets what the released build wants.
+        let is_ambiguous = |entry: &EntryPoint| {
+            let kind = entry.stage.kind();
+            program.is_library() && !kind.is_ray_tracing() && kind != ShaderKind::Node
+        };
         if program.validator >= Version::validator(9)
+            && program.shader_model < Version::model(9)
             && program.entry_points.iter().any(is_ambiguous)
         {
             return Err(WriteError::Program(
@@ -199,11 +219,17 @@ impl<'a> Derived<'a> {
             writer
         };
         if program.is_library() {
-            let (functions, imports) = describe_functions(module, program, &self.usage, self.ops);
-            let data = RuntimeData { resources: RuntimeResource::all_of(program), functions };
+            let mut library = describe_functions(module, program, &self.usage, self.ops);
+            let precedents = &self.precedent.functions;
+            let has_stages =
+                precedents.iter().any(|it| it.is_described && it.kind != ShaderKind::Node);
+            for (function, precedent) in library.functions.iter_mut().zip(precedents) {
+                function.features |= precedent.features & Features::SAMPLER_FEEDBACK;
+                function.is_described &= has_stages || function.kind == ShaderKind::Node;
+            }
             let mut writer = start(1, program.entry_points.len());
             writer.part(PartName::RUNTIME_DATA, |out| {
-                parts::write_runtime_data(&data, &imports, program, out)
+                parts::write_runtime_data(&library, program, out)
             });
             return Ok(writer);
         }

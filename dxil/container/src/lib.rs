@@ -10,8 +10,10 @@ mod digest;
 mod enums;
 mod error;
 mod flags;
+mod group_shared;
 mod layout;
 mod metadata;
+mod node;
 mod part_name;
 mod parts;
 mod program;
@@ -25,17 +27,20 @@ mod usage;
 mod view_id;
 
 pub use assemble::{
-    AssembleOptions, Assembled, add_metadata, assemble, derived_parts, renew_metadata,
+    AssembleOptions, Assembled, add_metadata, assemble, derived_parts, derived_parts_like,
+    renew_metadata,
 };
 pub use digest::{BYPASS_DIGEST, Digest, PREVIEW_DIGEST, digest, shader_hash, sign, sign_with};
 pub use enums::*;
 pub use error::{ReadError, WriteError};
 pub use flags::{Features, ShaderFlags};
+pub use group_shared::GroupSharedUse;
 pub use layout::{Container, Part, write_container};
 pub use metadata::{
-    Declared, add_subobjects, element_tag, entry_tag, read_declared, read_program, read_resources,
-    resource_tag, resource_type,
+    Declared, add_subobjects, element_tag, entry_tag, port_tag, read_declared, read_program,
+    read_resources, record_tag, resource_tag, resource_type,
 };
+pub use node::{GridField, Node, NodeId, NodeLaunch, Port, PortKind};
 pub use part_name::PartName;
 pub use parts::{PipelineBinding, PipelineElement, PipelineState, ProgramHeader};
 pub use parts::{RuntimeData, RuntimeFunction, RuntimeResource, SignatureRow, read_signature};

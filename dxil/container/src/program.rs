@@ -7,6 +7,7 @@ pub use dxilc_core::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::enums::*;
+use crate::node::Node;
 use crate::resource::Resource;
 use crate::subobject::Subobject;
 
@@ -192,6 +193,7 @@ pub enum StageProperties {
     Callable {
         parameter_size: u32,
     },
+    Node(Box<Node>),
 }
 
 impl StageProperties {
@@ -211,6 +213,7 @@ impl StageProperties {
             Self::ClosestHit { .. } => ShaderKind::ClosestHit,
             Self::Miss { .. } => ShaderKind::Miss,
             Self::Callable { .. } => ShaderKind::Callable,
+            Self::Node(_) => ShaderKind::Node,
         }
     }
 
@@ -220,6 +223,15 @@ impl StageProperties {
             Self::Compute { threads, .. }
             | Self::Mesh { threads, .. }
             | Self::Amplification { threads, .. } => Some(threads),
+            Self::Node(ref node) => Some(node.threads),
+            _ => None,
+        }
+    }
+
+    pub fn wave_size(&self) -> Option<WaveSize> {
+        match self {
+            Self::Compute { wave_size, .. } => *wave_size,
+            Self::Node(node) => node.wave_size,
             _ => None,
         }
     }
@@ -239,7 +251,7 @@ impl StageProperties {
     }
 }
 
-/// The wave sizes that a compute shader accepts. One size needs model 6.6, a range 6.8.
+/// The wave sizes that a compute shader or a node accepts. One size needs model 6.6, a range 6.8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WaveSize {
     pub min: u32,
@@ -256,6 +268,10 @@ pub struct Element {
     pub semantic: Cow<'static, str>,
     /// The semantic index of each row, and so also the number of rows.
     pub indices: Vec<u32>,
+    /// Indices beyond the rows, which DXC 1.8 gives a mesh shader's output that has its semantic on
+    /// the parameter. Each has a record in the signature's part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub surplus_indices: Vec<u32>,
     pub system_value: SystemValue,
     pub component_type: ComponentType,
     pub interpolation: Interpolation,
@@ -278,9 +294,22 @@ impl Element {
         self.indices.len() as u32
     }
 
+    /// The semantic index and the register of each record in the signature's part.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (u32, Option<u32>)> {
+        let step = u32::from(self.surplus_indices.is_empty());
+        let indices = (0..).zip(self.indices.iter().chain(&self.surplus_indices));
+        indices
+            .map(move |(at, &index)| (index, self.row.map(|first| first.wrapping_add(at * step))))
+    }
+
     /// The name that is stored: a system value always goes by its own.
     pub fn name(&self) -> &str {
         self.system_value.semantic().unwrap_or(&self.semantic)
+    }
+
+    /// Whether a pixel shader with this input runs for each sample.
+    pub(crate) fn is_per_sample(&self) -> bool {
+        self.interpolation.is_per_sample() || self.system_value == SystemValue::SampleIndex
     }
 
     /// The columns of a register that the element covers.
@@ -304,8 +333,7 @@ pub fn registers_used(signature: &[Element], stream: u8) -> u32 {
 pub fn is_order_disputed(signature: &[Element]) -> bool {
     const LONGEST_STABLE_SORT: usize = 16;
     let rows = signature.iter().flat_map(|element| {
-        let register = move |row| element.row.map(|first| first.wrapping_add(row));
-        (0..element.rows()).map(move |row| (element.stream, register(row), element.name()))
+        element.records().map(|(_, register)| (element.stream, register, element.name()))
     });
     let mut keys: Vec<_> = rows.collect();
     keys.sort_unstable();

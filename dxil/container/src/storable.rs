@@ -88,6 +88,11 @@ fn check_entry(program: &Program, entry: &EntryPoint) -> Result<(), WriteError> 
             "a range of wave sizes needs shader model 6.8".into()
         })?;
     }
+    if let StageProperties::Node(node) = &entry.stage {
+        let targets = node.outputs.iter().map(|port| &port.target);
+        let mut ids = targets.chain([&node.id, &node.shares_input_of]).flatten();
+        ids.try_for_each(|id| check_name(&id.name))?;
+    }
     let has_third =
         matches!(entry.stage.kind(), ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Mesh);
     require(has_third || entry.patch_or_primitive.is_empty(), || {

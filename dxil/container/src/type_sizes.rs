@@ -2,7 +2,7 @@
 
 use dxilc_bitcode::{Module, Type, TypeId};
 
-const GROUP_SHARED: u32 = 3;
+pub(crate) const GROUP_SHARED: u32 = 3;
 
 /// The size of every type of a module. Sizes saturate instead of overflowing.
 pub struct TypeSizes {

@@ -93,6 +93,24 @@ fn validate_needs_dxc() {
 }
 
 #[test]
+fn check_warns_of_what_dxc_writes_and_a_runtime_may_refuse() {
+    let source = r#"[numthreads(1, 1, 1)] [outputtopology("line")]
+        void main(out vertices float4 ends[20] : SV_Position, out indices uint2 lines[1]) {
+            SetMeshOutputCounts(2, 1);
+            ends[0] = 1;
+            lines[0] = uint2(0, 1);
+        }"#;
+    let folder = Folder::new();
+    folder.write("a.dxil", dxilc_harness::suite::compile(source, "-T ms_6_5"));
+    let stderr = folder.run("check a.dxil", 0).stderr;
+    assert_has(&stderr, "a.dxil: warning: runtime: ");
+    assert_has(&stderr, "has more semantic indices than rows");
+
+    folder.write("b.dxil", folder.compile("a.dxil"));
+    assert_eq!(folder.run("check b.dxil --validate", 0).stderr, "");
+}
+
+#[test]
 fn check_passes_dxcs_container_once_it_is_signed() {
     let folder = folder_with_containers();
     assert_has(&folder.run("check dxc.dxil ours.dxil", 1).stderr, "digest");

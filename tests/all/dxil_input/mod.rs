@@ -9,7 +9,7 @@ mod mutator;
 use std::sync::LazyLock;
 
 use dxilc::{Compiler, ErrorKind, Form, Optimization, Options, Output, ShaderModel};
-use dxilc_container::{Container, PartName, sign};
+use dxilc_container::{Container, PartName, ShaderKind, sign};
 use dxilc_harness::Wine;
 use dxilc_harness::corpus::Likeness;
 use dxilc_harness::run::Level;
@@ -32,7 +32,10 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         samples.push(Sample { name: path.display().to_string(), bytes });
     }
     samples.retain(|it| {
-        Shader::open(&it.bytes).is_ok_and(|it| it.declared.program.shader_model.minor <= 8)
+        Shader::open(&it.bytes).map(|it| it.declared.program).is_ok_and(|program| {
+            let mut kinds = program.entry_points.iter().map(|entry| entry.stage.kind());
+            program.shader_model.minor <= 8 && kinds.all(|kind| kind != ShaderKind::Node)
+        })
     });
     samples
 });

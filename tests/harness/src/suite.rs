@@ -50,10 +50,11 @@ pub struct Sample {
     pub bytes: Vec<u8>,
 }
 
-/// Compiles with DXC, and signs.
+/// Compiles with DXC, which for model 6.9 is Microsoft's, and signs.
 #[track_caller]
 pub fn compile(hlsl: &str, flags: &str) -> Vec<u8> {
-    let compiled = DXC.compile(hlsl, &flags.split_whitespace().collect::<Vec<_>>());
+    let dxc = if flags.contains("_6_9") { &MICROSOFT_DXC } else { &DXC };
+    let compiled = dxc.compile(hlsl, &flags.split_whitespace().collect::<Vec<_>>());
     let mut bytes = compiled.unwrap_or_else(|error| panic!("{flags}: {error}"));
     dxilc_container::sign(&mut bytes).unwrap();
     bytes

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod field;
+mod nodes;
 mod read;
 mod resource_type;
 mod subobjects;
@@ -39,7 +40,35 @@ pub mod entry_tag {
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
+    pub const NODE_LAUNCH: u32 = 13;
+    pub const PROGRAM_ENTRY: u32 = 14;
+    pub const NODE_ID: u32 = 15;
+    pub const LOCAL_ROOT_ARGUMENTS: u32 = 16;
+    pub const SHARES_INPUT_OF: u32 = 17;
+    pub const DISPATCH_GRID: u32 = 18;
+    pub const MAX_RECURSION_DEPTH: u32 = 19;
+    pub const NODE_INPUTS: u32 = 20;
+    pub const NODE_OUTPUTS: u32 = 21;
+    pub const MAX_DISPATCH_GRID: u32 = 22;
     pub const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+/// Tags in an input or output of a node.
+pub mod port_tag {
+    pub const TARGET: u32 = 0;
+    pub const FLAGS: u32 = 1;
+    pub const RECORD: u32 = 2;
+    pub const MAX_RECORDS: u32 = 3;
+    pub const SHARES_MAX_RECORDS_WITH: u32 = 4;
+    pub const ARRAY_SIZE: u32 = 5;
+    pub const ALLOWS_SPARSE_NODES: u32 = 6;
+}
+
+/// Tags in the description of a node's record.
+pub mod record_tag {
+    pub const SIZE: u32 = 0;
+    pub const GRID_FIELD: u32 = 1;
+    pub const ALIGNMENT: u32 = 2;
 }
 
 /// Tags in the last field of a signature element.

@@ -3,12 +3,14 @@
 use dxilc_bitcode::{ConstantKind, Module};
 
 use super::field::Field;
+use super::nodes::read_node;
 use super::subobjects::read_subobjects;
 use super::*;
 use crate::enums::*;
 use crate::error::ReadError;
 use crate::flags::ShaderFlags;
 use crate::layout::Container;
+use crate::node::Port;
 use crate::program::{Element, EntryPoint, Program, StageProperties, Version, WaveSize, unmangled};
 use crate::resource::Resource;
 use crate::{PartName, parts};
@@ -17,6 +19,7 @@ use crate::{PartName, parts};
 /// beyond anything valid.
 const MOST_ELEMENTS: usize = 255;
 const MOST_ROWS: usize = 32;
+const MOST_INDICES: usize = 1024;
 const MOST_ROWS_IN_A_LIBRARY: u32 = 1 << 17;
 const MOST_ROOT_SIGNATURE_BYTES: usize = 1 << 26;
 const LONGEST_SEMANTIC: usize = 256;
@@ -90,10 +93,22 @@ pub fn read_program(module: &Module) -> Result<Declared, ReadError> {
                 .signatures()
                 .into_iter()
                 .flatten()
-                .map(|element| element.rows().max(1))
+                .map(|element| element.records().count().max(1) as u32)
                 .sum::<u32>();
+            if let StageProperties::Node(node) = &entry.stage {
+                // A port's name may be sixteen times as long as an element's.
+                let weight = |port: &Port| {
+                    port.target.as_ref().map_or(0, |it| it.name.len() / LONGEST_SEMANTIC)
+                };
+                rows += node
+                    .inputs
+                    .iter()
+                    .chain(&node.outputs)
+                    .map(|it| 1 + weight(it) as u32)
+                    .sum::<u32>();
+            }
             if rows > MOST_ROWS_IN_A_LIBRARY {
-                return Err(record.expected("fewer signature elements"));
+                return Err(record.expected("fewer signature elements and outputs of nodes"));
             }
             root_signature_bytes += entry.root_signature.as_ref().map_or(0, Vec::len);
             if root_signature_bytes > MOST_ROOT_SIGNATURE_BYTES {
@@ -260,13 +275,15 @@ fn element(rank: u32, record: Field) -> Result<Element, ReadError> {
     }
     let system_value = system_value.member("a system value", SystemValue::from_number)?;
     let mut indices: Vec<u32> =
-        indices.short_list(MOST_ROWS)?.map(Field::word).collect::<Result<_, _>>()?;
+        indices.short_list(MOST_INDICES)?.map(Field::word).collect::<Result<_, _>>()?;
     if indices.is_empty() && system_value != SystemValue::Arbitrary {
         indices.push(0);
     }
-    if indices.len() != rows.word()? as usize {
-        return Err(rows.expected("a semantic index for each row"));
+    let count = rows.word()? as usize;
+    if count > indices.len().min(MOST_ROWS) {
+        return Err(rows.expected("at most 32 rows, and a semantic index for each"));
     }
+    let surplus_indices = indices.split_off(count);
     let semantic = name.text()?;
     if semantic.len() > LONGEST_SEMANTIC {
         return Err(name.expected("a shorter semantic name"));
@@ -277,6 +294,7 @@ fn element(rank: u32, record: Field) -> Result<Element, ReadError> {
     Ok(Element {
         semantic: semantic.into(),
         indices,
+        surplus_indices,
         system_value,
         component_type: component_type.member("a component type", ComponentType::from_number)?,
         interpolation: interpolation.member("an interpolation mode", Interpolation::from_number)?,
@@ -364,7 +382,9 @@ fn stage(kind: ShaderKind, properties: Field) -> Result<StageProperties, ReadErr
         ShaderKind::ClosestHit => StageProperties::ClosestHit { payload_size, attribute_size },
         ShaderKind::Miss => StageProperties::Miss { payload_size },
         ShaderKind::Callable => StageProperties::Callable { parameter_size: payload_size },
-        ShaderKind::Node => return Err(ReadError::Unsupported("a work-graph node".into())),
+        ShaderKind::Node => {
+            StageProperties::Node(read_node(properties, wave_size(properties)?)?.into())
+        }
         ShaderKind::Library => return Err(properties.expected("a stage for each entry point")),
     })
 }

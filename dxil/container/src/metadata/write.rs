@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::annotations::annotate_functions;
+use super::nodes::node_properties;
 use super::resource_type::{resource_type, without_arrays};
 use super::*;
 use crate::enums::{ComponentType, ResourceClass, ResourceKind};
@@ -138,12 +139,10 @@ impl Writer<'_> {
         self.tuple(&nodes)
     }
 
-    /// A list of the tags that apply, each followed by its number.
-    fn tagged<const N: usize>(&mut self, items: [(u32, bool, u32); N]) -> Node {
+    /// The tags that apply, each followed by its number.
+    fn tagged<const N: usize>(&mut self, items: [(u32, bool, u32); N]) -> Nodes {
         let present = items.into_iter().filter(|&(_, applies, _)| applies);
-        self.words(
-            &present.flat_map(|(tag, _, value)| [tag, value]).collect::<SmallVec<[u32; 8]>>(),
-        )
+        present.flat_map(|(tag, _, value)| [tag, value]).map(|word| self.word(word)).collect()
     }
 
     fn name(&mut self, name: &str, node: Node) {
@@ -297,7 +296,7 @@ impl Writer<'_> {
         // DXC calls an acceleration structure's elements integers, and readers expect the list.
         let is_structure = kind == ResourceKind::AccelerationStructure;
         let element_type = if is_structure { ComponentType::I32 } else { element_type };
-        self.tagged([
+        let mut tags = self.tagged([
             (resource_tag::ELEMENT_TYPE, has_type || is_structure, element_type as u32),
             (resource_tag::STRIDE, is_structured, resource.stride),
             (resource_tag::FEEDBACK_KIND, kind.is_feedback(), resource.feedback as u32),
@@ -306,8 +305,14 @@ impl Writer<'_> {
                 resource.atomic64_use && self.program.validator >= Version::validator(6),
                 1,
             ),
-            (resource_tag::REORDER_COHERENT, resource.reorder_coherent, 1),
-        ])
+        ]);
+        if resource.reorder_coherent {
+            tags.extend([
+                self.word(resource_tag::REORDER_COHERENT),
+                Some(self.module.md_bool(true)),
+            ]);
+        }
+        self.tuple(&tags)
     }
 
     fn signatures(&mut self, entry: &EntryPoint) -> Node {
@@ -327,17 +332,20 @@ impl Writer<'_> {
             self.text(element.name()),
             self.byte(element.component_type as u8),
             self.byte(element.system_value as u8),
-            self.words(&element.indices),
+            self.words(&element.records().map(|(index, _)| index).collect::<SmallVec<[u32; 8]>>()),
             self.byte(element.interpolation as u8),
             self.word(element.rows()),
             self.byte(element.columns),
             self.word(element.row.unwrap_or(u32::MAX)),
             self.byte(if element.row.is_some() { element.column } else { u8::MAX }),
-            self.tagged([
-                (element_tag::STREAM, stream != 0, stream.into()),
-                (element_tag::DYNAMIC_MASK, dynamic_mask != 0, dynamic_mask.into()),
-                (element_tag::USAGE_MASK, usage_mask != 0 && stores_usage, usage_mask.into()),
-            ]),
+            {
+                let tags = self.tagged([
+                    (element_tag::STREAM, stream != 0, stream.into()),
+                    (element_tag::DYNAMIC_MASK, dynamic_mask != 0, dynamic_mask.into()),
+                    (element_tag::USAGE_MASK, usage_mask != 0 && stores_usage, usage_mask.into()),
+                ]);
+                self.tuple(&tags)
+            },
         ];
         self.tuple(&fields)
     }
@@ -476,6 +484,10 @@ impl Writer<'_> {
             StageProperties::Amplification { threads, payload_size } => {
                 let fields = [self.words(&threads), self.word(payload_size)];
                 (entry_tag::AMPLIFICATION, self.tuple(&fields))
+            }
+            StageProperties::Node(ref node) => {
+                properties.extend(node_properties(self.module, node).into_iter().map(Some));
+                return Ok(());
             }
             _ => {
                 let (payload, attributes) = stage.ray_sizes();

@@ -88,10 +88,7 @@ fn stage_words(entry: &EntryPoint, group_shared_bytes: u32) -> [u32; 4] {
         }
         StageProperties::Pixel { .. } => {
             let depth = entry.outputs.iter().any(|element| element.system_value.is_depth());
-            let per_sample = entry.inputs.iter().any(|element| {
-                element.interpolation.is_per_sample()
-                    || element.system_value == SystemValue::SampleIndex
-            });
+            let per_sample = entry.inputs.iter().any(Element::is_per_sample);
             [u32::from(depth) | u32::from(per_sample) << 8, 0, 0, 0]
         }
         StageProperties::Mesh { max_vertices, max_primitives, payload_size, .. } => {

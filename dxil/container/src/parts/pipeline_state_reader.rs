@@ -10,7 +10,7 @@ use crate::error::ReadError;
 /// Fields that the part's version lacks are `None`, zero or empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PipelineState<'a> {
-    /// 0 to 3. A newer part reads as 3.
+    /// 0 to 4. A newer part reads as 4.
     pub version: u8,
     /// The first 16 bytes, whose meaning depends on the stage.
     pub stage_words: [u32; 4],
@@ -24,6 +24,7 @@ pub struct PipelineState<'a> {
     pub output_registers: [u8; 4],
     pub threads: [u32; 3],
     pub entry_name: Option<&'a str>,
+    pub group_shared_bytes: u32,
     pub bindings: Vec<PipelineBinding>,
     pub signatures: [Vec<PipelineElement<'a>>; 3],
     /// The view ID masks and dependency tables that end the part.
@@ -89,6 +90,9 @@ impl<'a> PipelineState<'a> {
         let indices = rest.word_list(count)?;
         if state.version >= 3 {
             state.entry_name = Some(strings.at(info.word()?)?.text(part.len())?);
+        }
+        if state.version >= 4 {
+            state.group_shared_bytes = info.word()?;
         }
         if element_counts != [0; 3] {
             let stride = rest.word()?;

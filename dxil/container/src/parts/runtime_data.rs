@@ -2,15 +2,16 @@
 //! functions.
 
 use super::program_header::target_word;
-use super::runtime_sections::{FUNCTIONS, NONE, Pools, RESOURCES, Sections};
-use super::subobjects::subobject_table;
+use super::runtime_sections::{NONE, Pools, Section, Sections};
+use super::runtime_stages::{USES_VIEW_ID, stage_flags};
+use super::subobjects::add_subobjects;
 use crate::bytes::Cursor;
 use crate::enums::{ResourceClass, ResourceKind, ShaderKind};
 use crate::error::ReadError;
 use crate::flags::Features;
-use crate::program::{Program, Version};
+use crate::program::{EntryPoint, Program, Version};
 
-/// The resources and functions of a library. Subobjects and work-graph tables are passed over.
+/// The resources and functions of a library. Its other tables repeat the [`Program`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RuntimeData<'a> {
     pub resources: Vec<RuntimeResource<'a>>,
@@ -48,10 +49,12 @@ pub struct RuntimeFunction<'a> {
     pub least_model: Version,
     /// The least and the greatest; zeros for any.
     pub wave_sizes: [u8; 2],
+    /// Whether it has a record in the table of its stage.
+    pub is_described: bool,
 }
 
 impl<'a> RuntimeResource<'a> {
-    pub(crate) fn all_of(program: &'a Program) -> Vec<Self> {
+    fn all_of(program: &'a Program) -> Vec<Self> {
         let describe = |(id, resource): (u32, &'a crate::Resource)| Self {
             class: resource.class,
             kind: resource.kind,
@@ -70,38 +73,38 @@ impl<'a> RuntimeResource<'a> {
     }
 }
 
-/// `imports` are all the functions' dependencies, in the order in which the module declares them.
-pub(crate) fn write_runtime_data(
-    data: &RuntimeData,
-    imports: &[&str],
-    program: &Program,
-    out: &mut Vec<u8>,
-) {
+/// What the part says about a library's code.
+pub(crate) struct Library<'a> {
+    pub functions: Vec<RuntimeFunction<'a>>,
+    /// For each function: its entry point, if it has one, and its bytes of group-shared memory.
+    pub entries: Vec<Option<(&'a EntryPoint, u32)>>,
+    /// All the functions' dependencies, in the order in which the module declares them.
+    pub imports: Vec<&'a str>,
+}
+
+pub(crate) fn write_runtime_data(library: &Library, program: &Program, out: &mut Vec<u8>) {
     let mut pools = Pools::default();
     pools.string("");
-    let mut resources = vec![data.resources.len() as u32, 32];
-    for resource in &data.resources {
+    for resource in RuntimeResource::all_of(program) {
         let RuntimeResource { class, kind, id, space, register, upper_bound, name, flags } =
-            *resource;
-        resources.extend([
-            class as u32,
-            kind as u32,
-            id,
-            space,
-            register,
-            upper_bound,
-            pools.string(name),
-            flags,
-        ]);
+            resource;
+        let name = pools.string(name);
+        let record = [class as u32, kind as u32, id, space, register, upper_bound, name, flags];
+        pools.record(Section::Resources, &record);
     }
-    for import in imports {
+    for import in &library.imports {
         pools.string(import);
     }
 
     let function_words = if program.validator >= Version::validator(8) { 13 } else { 11 };
-    let mut functions = vec![data.functions.len() as u32, 4 * function_words as u32];
-    for function in &data.functions {
+    for (function, entry) in library.functions.iter().zip(&library.entries) {
         let dependencies = function.dependencies.iter().map(|name| pools.string(name)).collect();
+        let entry = entry.filter(|_| function.is_described);
+        let uses_view_id =
+            function.features.contains(Features::VIEW_ID) && function.kind != ShaderKind::Node;
+        let flags = entry.map_or(0, |(entry, _)| {
+            stage_flags(entry) | if uses_view_id { USES_VIEW_ID } else { 0 }
+        });
         let record = [
             pools.string(function.name),
             pools.string(function.unmangled_name),
@@ -114,14 +117,13 @@ pub(crate) fn write_runtime_data(
             (function.features.bits() >> 32) as u32,
             function.stage_mask,
             target_word(function.kind, function.least_model),
-            u16::from_le_bytes(function.wave_sizes).into(),
-            NONE,
+            u32::from(u16::from_le_bytes(function.wave_sizes)) | u32::from(flags) << 16,
+            entry.and_then(|(entry, bytes)| pools.stage(entry, bytes)).unwrap_or(NONE),
         ];
-        functions.extend(&record[..function_words]);
+        pools.record(Section::Functions, &record[..function_words]);
     }
-
-    let subobjects = subobject_table(&program.subobjects, &mut pools);
-    pools.write([&resources, &functions, &subobjects], out);
+    add_subobjects(&program.subobjects, &mut pools);
+    pools.write(out);
 }
 
 impl<'a> Sections<'a> {
@@ -146,6 +148,7 @@ impl<'a> Sections<'a> {
             record.words()?;
         let features = Features::from_bits_retain(u64::from_le_bytes(record.array()?));
         let [stage_mask, target] = record.words()?;
+        let [least_wave_size, greatest_wave_size, _, _] = record.array().unwrap_or_default();
         Ok(RuntimeFunction {
             name: self.string(name)?,
             unmangled_name: self.string(unmangled_name)?,
@@ -161,21 +164,27 @@ impl<'a> Sections<'a> {
             features,
             stage_mask,
             least_model: Version::new((target >> 4 & 0xf) as u8, (target & 0xf) as u8),
-            wave_sizes: record.array().unwrap_or_default(),
+            wave_sizes: [least_wave_size, greatest_wave_size],
+            is_described: record.word().is_ok_and(|number| number != NONE),
         })
     }
 }
 
 impl<'a> RuntimeData<'a> {
+    /// The name of the first section that two parts do not have alike.
+    pub fn first_unlike_section(one: &[u8], other: &[u8]) -> Option<&'static str> {
+        Some(Sections::read(one).ok()?.first_unlike(&Sections::read(other).ok()?)?.name())
+    }
+
     pub fn read(part: &'a [u8]) -> Result<Self, ReadError> {
         let mut sections = Sections::read(part)?;
         Ok(Self {
             resources: sections
-                .table(RESOURCES)?
+                .table(Section::Resources)?
                 .map(|record| sections.resource(record))
                 .collect::<Result<_, _>>()?,
             functions: sections
-                .table(FUNCTIONS)?
+                .table(Section::Functions)?
                 .map(|record| sections.function(record))
                 .collect::<Result<_, _>>()?,
         })

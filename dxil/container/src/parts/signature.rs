@@ -61,7 +61,7 @@ pub(crate) fn write_signature(
     out: &mut Vec<u8>,
 ) {
     let start = out.len();
-    let count: u32 = elements.iter().map(Element::rows).sum();
+    let count = elements.iter().flat_map(Element::records).count() as u32;
     let shares_names = program.validator >= Version::validator(7);
     let domain = match *stage {
         StageProperties::Hull { domain, .. } | StageProperties::Domain { domain, .. } => domain,
@@ -85,14 +85,14 @@ pub(crate) fn write_signature(
         }
         let masks = u32::from(element.mask())
             | u32::from(access_mask(element, input, program.validator)) << 8;
-        records.extend((0..).zip(&element.indices).map(|(row, &index)| {
+        records.extend((0..).zip(element.records()).map(|(row, (index, register))| {
             [
                 element.stream.into(),
                 name,
                 index,
                 system_value_number(element.system_value, domain, row),
                 component_type_number(element.component_type, program.validator).into(),
-                element.row.map_or(NO_REGISTER, |first| first.wrapping_add(row)),
+                register.unwrap_or(NO_REGISTER),
                 masks,
                 if program.native_16_bit {
                     0

@@ -1,18 +1,15 @@
 //! The table of subobjects in the RDAT part. A record is a kind, a name and four words of details.
 
-use super::runtime_sections::{Pools, SUBOBJECTS, Sections};
+use super::runtime_sections::{Pools, Section, Sections};
 use crate::bytes::Cursor;
 use crate::error::ReadError;
 use crate::subobject::SubobjectKind::*;
 use crate::subobject::*;
 
-const RECORD_SIZE: u32 = 24;
-
-pub(super) fn subobject_table<'a>(subobjects: &'a [Subobject], pools: &mut Pools<'a>) -> Vec<u32> {
-    let mut table = vec![subobjects.len() as u32, RECORD_SIZE];
+pub(super) fn add_subobjects<'a>(subobjects: &'a [Subobject], pools: &mut Pools<'a>) {
     for Subobject { name, kind } in subobjects {
-        table.extend([kind.number(), pools.string(name)]);
-        table.extend(match *kind {
+        let start = [kind.number(), pools.string(name)];
+        let details = match *kind {
             StateObjectConfig { flags } => [flags, 0, 0, 0],
             GlobalRootSignature { ref bytes } | LocalRootSignature { ref bytes } => {
                 [pools.bytes(bytes), bytes.len() as u32, 0, 0]
@@ -33,14 +30,17 @@ pub(super) fn subobject_table<'a>(subobjects: &'a [Subobject], pools: &mut Pools
                 pools.string(intersection),
             ],
             PipelineConfig1 { max_recursion_depth, flags } => [max_recursion_depth, flags, 0, 0],
-        });
+        };
+        pools.record(Section::Subobjects, &[&start[..], &details].concat());
     }
-    table
 }
 
 pub(crate) fn read_subobjects(part: &[u8]) -> Result<Vec<Subobject>, ReadError> {
     let mut sections = Sections::read(part)?;
-    sections.table(SUBOBJECTS)?.map(|record| read_subobject(&mut sections, record)).collect()
+    sections
+        .table(Section::Subobjects)?
+        .map(|record| read_subobject(&mut sections, record))
+        .collect()
 }
 
 fn read_subobject(sections: &mut Sections, mut record: Cursor) -> Result<Subobject, ReadError> {

@@ -1,7 +1,7 @@
 //! One pass over a function's instructions, gathering what its types and ops imply.
 
 use dxilc_bitcode::{
-    BinaryOp, Body, CastOp, ConstantKind, Function, FunctionId, Module, Op, TypeId, Value,
+    BinaryOp, Body, CastOp, ConstantKind, Function, FunctionId, Module, Op, Type, TypeId, Value,
 };
 use dxilc_ops::semantics::{Role, Use};
 use dxilc_ops::{OpTable, Trait};
@@ -167,7 +167,10 @@ impl<'a> Scanner<'a> {
             // The validator assigns this flag where it should add it, so the last sample decides.
             usage.flags -= ShaderFlags::COMPARE_WITH_GRADIENT_OR_BIAS;
         }
-        usage.flags |= facts.flags;
+        // The validator does not see the doubles in a vector.
+        let is_vector = matches!(call, Value::Instruction(id) if matches!(module[body[id].ty], Type::Vector { .. }));
+        usage.flags |=
+            if is_vector { facts.flags - ShaderFlags::DOUBLE_EXTENSIONS } else { facts.flags };
 
         let mut add = |flag: ShaderFlags, condition: bool| {
             usage.flags |= if condition { flag } else { ShaderFlags::empty() }
@@ -180,7 +183,7 @@ impl<'a> Scanner<'a> {
             add(ShaderFlags::UAVS_DO_NOT_ALIAS, true);
             add(ShaderFlags::WRITABLE_MSAA_TEXTURES, uav.kind.is_multisampled());
         }
-        let mut needs_group = false;
+        let (mut needs_group, mut is_for_reordering) = (false, false);
         for (&role, &argument) in facts.roles.iter().zip(arguments) {
             let int = || module.operand_int(argument);
             match role {
@@ -218,11 +221,17 @@ impl<'a> Scanner<'a> {
                 Role::BarrierMemory => {
                     needs_group |= int().is_some_and(|it| it != 15 && it & 2 != 0)
                 }
-                Role::BarrierSemantics => needs_group |= int().is_some_and(|it| it & 3 != 0),
+                Role::BarrierSemantics => {
+                    needs_group |= int().is_some_and(|it| it & 3 != 0);
+                    is_for_reordering = int().is_some_and(|it| it & 8 != 0);
+                }
                 _ => {}
             }
         }
-        if let ([Role::BarrierMemory, Role::BarrierSemantics], &[memory, semantics]) =
+        if is_for_reordering {
+            usage.least_model = usage.least_model.max(9);
+            usage.stage_mask &= stage_bits(&[ShaderKind::Library, ShaderKind::RayGeneration]);
+        } else if let ([Role::BarrierMemory, Role::BarrierSemantics], &[memory, semantics]) =
             (facts.roles, arguments)
             && let Some((memory, semantics)) =
                 module.operand_int(memory).zip(module.operand_int(semantics))
@@ -235,7 +244,7 @@ impl<'a> Scanner<'a> {
         }
         if needs_group {
             usage.flags |= ShaderFlags::REQUIRES_GROUP;
-            if self.program.validator >= Version::validator(5) {
+            if self.program.validator >= Version::validator(5) && !is_for_reordering {
                 usage.stage_mask &= GROUP_STAGES;
             }
         }

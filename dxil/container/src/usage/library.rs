@@ -1,5 +1,7 @@
 //! What the RDAT part says about each function of a library.
 
+use std::cell::LazyCell;
+
 use dxilc_bitcode::{ConstantKind, FunctionId, Linkage, Module, Value};
 use dxilc_ops::OpTable;
 use rustc_hash::FxHashMap;
@@ -8,8 +10,9 @@ use super::function::FunctionUsage;
 use super::{Usage, is_mesh_stage};
 use crate::enums::ShaderKind;
 use crate::flags::ShaderFlags;
-use crate::parts::RuntimeFunction;
+use crate::parts::{Library, RuntimeFunction};
 use crate::program::{Program, StageProperties, Version, unmangled};
+use crate::{GroupSharedUse, TypeSizes};
 
 /// From validator 1.8, a function needs whatever the functions that it calls need.
 pub(super) fn inherit_from_callees(functions: &mut [FunctionUsage], program: &Program) {
@@ -51,14 +54,16 @@ pub(super) fn inherit_from_callees(functions: &mut [FunctionUsage], program: &Pr
 /// The records of all defined functions, and the names of the functions that they import.
 pub(crate) fn describe_functions<'a>(
     module: &'a Module,
-    program: &Program,
+    program: &'a Program,
     usage: &Usage,
     ops: &OpTable,
-) -> (Vec<RuntimeFunction<'a>>, Vec<&'a str>) {
+) -> Library<'a> {
     let resource_of_constant = resources_by_constant(module, program);
     let name_of = |id: FunctionId| &*module[id].name;
     let mut all_imports = Vec::new();
     let mut records = Vec::with_capacity(usage.functions.len());
+    let mut entries = Vec::with_capacity(usage.functions.len());
+    let group_shared = LazyCell::new(|| GroupSharedUse::of(module, &TypeSizes::of(module)));
     for function in &usage.functions {
         let operands = module[function.id].body.iter().flat_map(|body| body.all_operands());
         let resources = sorted_set(operands.filter_map(|operand| match operand {
@@ -72,7 +77,15 @@ pub(crate) fn describe_functions<'a>(
         }));
         all_imports.extend_from_slice(&imports);
 
-        let stage = function.entry.map(|entry| &program.entry_points[entry].stage);
+        let entry = function.entry.map(|entry| &program.entry_points[entry]);
+        let stage = entry.map(|entry| &entry.stage);
+        let is_described = stage.is_some_and(|stage| match stage.kind() {
+            ShaderKind::Node => program.validator >= Version::validator(8),
+            kind => !kind.is_ray_tracing() && program.validator == Version::validator(9),
+        });
+        let has_group = is_described && stage.and_then(StageProperties::threads).is_some();
+        let bytes = if has_group { group_shared.bytes(function.id) as u32 } else { 0 };
+        entries.push(entry.map(|entry| (entry, bytes)));
         let (payload_size, attribute_size) = stage.map_or((None, None), StageProperties::ray_sizes);
         records.push(RuntimeFunction {
             name: name_of(function.id),
@@ -86,17 +99,17 @@ pub(crate) fn describe_functions<'a>(
             stage_mask: function.stage_mask
                 & stage.map_or(known_stages(program.validator), |stage| 1 << stage.kind() as u32),
             least_model: Version::model(least_model(function, stage, program.validator, ops)),
-            wave_sizes: match stage {
-                Some(StageProperties::Compute { wave_size: Some(size), .. })
-                    if program.validator >= Version::validator(8) =>
-                {
+            wave_sizes: match stage.and_then(StageProperties::wave_size) {
+                Some(size) if program.validator >= Version::validator(8) => {
                     [size.min as u8, size.max.max(size.min) as u8]
                 }
                 _ => [0; 2],
             },
+            is_described,
         });
     }
-    (records, sorted_set(all_imports).into_iter().map(name_of).collect())
+    let imports = sorted_set(all_imports).into_iter().map(name_of).collect();
+    Library { functions: records, entries, imports }
 }
 
 fn sorted_set<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -145,6 +158,7 @@ fn least_model(
         return function.least_model.max((function.flags & noticed).least_model_in(ops));
     }
     let for_stage = match stage {
+        Some(StageProperties::Node(_)) => 8,
         Some(StageProperties::Compute { wave_size: Some(size), .. }) if size.max != 0 => 8,
         Some(StageProperties::Compute { wave_size: Some(_), .. }) => 6,
         Some(stage)

@@ -1,7 +1,7 @@
 //! What holds for an entry point with all that it calls.
 
 use dxilc_bitcode::{Module, Op};
-use dxilc_container::{EntryPoint, Program, ShaderKind, Version};
+use dxilc_container::{EntryPoint, NodeLaunch, Program, ShaderKind, StageProperties, Version};
 
 use super::{Faults, Rule};
 
@@ -40,12 +40,14 @@ pub(super) fn check(
         all[function] = needs | inherited;
         let Some(entry) = entry else { continue };
         let (kind, threads) = (entry.stage.kind(), entry.stage.threads());
-        let problem = match threads {
+        let is_alone = matches!(&entry.stage, StageProperties::Node(node) if node.launch == NodeLaunch::Thread);
+        let problem = match threads.filter(|_| !is_alone) {
             // Each call of its own has been reported already.
             _ if program.is_library() && inherited.unfit_stages >> kind as u32 & 1 != 0 => {
                 "calls a function with an op that its stage lacks"
             }
             None if all[function].group && program.is_library() => "has no group, and uses one",
+            None if all[function].derivatives && is_alone => "is one thread, and takes derivatives",
             Some(_) if !all[function].derivatives => continue,
             Some([x, 1, 1]) if !x.is_multiple_of(4) => {
                 "takes derivatives in a row that is no multiple of 4"
@@ -75,8 +77,8 @@ impl std::ops::BitOr for Needs {
 }
 
 pub(super) fn has_group(kind: ShaderKind) -> bool {
-    use ShaderKind::{Amplification, Compute, Library, Mesh};
-    matches!(kind, Compute | Mesh | Amplification | Library)
+    use ShaderKind::{Amplification, Compute, Library, Mesh, Node};
+    matches!(kind, Compute | Mesh | Amplification | Library | Node)
 }
 
 /// Peels off functions that nothing calls; whatever stays is in or below a cycle.

@@ -13,8 +13,8 @@ use super::call_graph::Needs;
 use super::elements::Accesses;
 use super::facts::struct_name;
 use super::instructions::is_undefined;
-use super::operands::{OperandChecker, needs_group, needs_node};
-use super::{Code, Faults, Rule};
+use super::operands::{OperandChecker, needs_group, needs_node, reorders};
+use super::{Code, Faults, Rule, nodes, rays};
 use crate::shader::{called_op, is_op_function};
 
 pub(super) type Report<'r> = &'r mut dyn FnMut(Rule, String);
@@ -120,8 +120,13 @@ impl<'a> CallChecker<'a> {
             needs = needs | of_op;
             needs.group |= (0..call.roles.len()).any(|at| needs_group(call, at));
             if (0..call.roles.len()).any(|at| needs_node(call, at)) {
-                needs.unfit_stages = !(1 << ShaderKind::Node as u32);
+                needs.unfit_stages |= !(1 << ShaderKind::Node as u32);
             }
+            if (0..call.roles.len()).any(|at| reorders(call, at)) {
+                needs.unfit_stages |= !(1 << ShaderKind::RayGeneration as u32);
+            }
+            nodes::check_call(call, &mut fault);
+            rays::check_call(call, &mut fault);
             self.operands.check(call, &mut fault);
             accesses.check(call, &mut fault);
         }

@@ -34,6 +34,7 @@ fn check_versions(declared: &Declared, faults: &mut Faults) {
         let least = Version::model(match kind {
             ShaderKind::Mesh | ShaderKind::Amplification => 5,
             ShaderKind::Library => 3,
+            ShaderKind::Node => 8,
             _ => 0,
         });
         if model < least {

@@ -8,14 +8,14 @@ use dxilc_container::{
     Container, Features, PREVIEW_DIGEST, PartName, PipelineState, ProgramHeader, ReadError,
 };
 use dxilc_container::{
-    Program, RuntimeData, Version, derived_parts, digest, is_order_disputed, read_signature,
+    Program, RuntimeData, Version, derived_parts_like, digest, is_order_disputed, read_signature,
     shader_hash,
 };
 use dxilc_ops::OpTable;
 
 use super::facts::fields;
 use super::metadata::has_debug_information;
-use super::{CheckOptions, Faults, Rule};
+use super::{CheckOptions, Faults, Rule, side_parts};
 use crate::shader::Shader;
 
 /// The parts that follow from the module: each is there exactly when the module calls for it.
@@ -104,6 +104,7 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
     if container.part(PartName::COMPILER_VERSION).is_some_and(|it| !is_compiler_version(it.data)) {
         faults.add(Rule::Container, "the VERS part is malformed");
     }
+    side_parts::check(shader, faults);
     if let Some(part) = container.part(PartName::DEBUG_PROGRAM)
         && let Some((_, bitcode)) = faults.take(Rule::ProgramHeader, ProgramHeader::read(part.data))
         && let Err(problem) = check_debug_module(bitcode, &shader.module)
@@ -111,8 +112,8 @@ pub(super) fn check_parts(shader: &Shader, ops: &OpTable, faults: &mut Faults) {
         faults.add(Rule::Bitcode, format_args!("in the ILDB part: {problem}"));
     }
 
-    let Some(expected) = faults.take(Rule::Metadata, derived_parts(&shader.module, program, ops))
-    else {
+    let expected = derived_parts_like(container, &shader.module, program, ops);
+    let Some(expected) = faults.take(Rule::Metadata, expected) else {
         return;
     };
     let Some(expected) = faults.take(Rule::Metadata, Container::read(&expected)) else { return };
@@ -157,12 +158,13 @@ fn check_debug_module(bitcode: &[u8], stripped: &Module) -> Result<(), String> {
     }
 }
 
-/// Validators before 1.9 compare bytes, but their builds sort some long signatures differently.
+/// Validators compare bytes, and from 1.9 only those of RDAT. Their builds sort some long
+/// signatures differently.
 fn has_valid_layout(program: &Program, name: PartName, found: &[u8], wanted: &[u8]) -> bool {
     let signature = DERIVED[1..4].iter().position(|&it| it == name);
     let is_disputed = |at: usize| is_order_disputed(program.entry_points[0].signatures()[at]);
     found == wanted
-        || program.validator >= Version::validator(9)
+        || (program.validator >= Version::validator(9) && name != PartName::RUNTIME_DATA)
         || (found.len() == wanted.len() && signature.is_some_and(is_disputed))
 }
 
@@ -199,11 +201,12 @@ fn difference(name: PartName, found: &[u8], wanted: &[u8]) -> Result<Option<Stri
             first_difference(&PipelineState::read(found)?, &PipelineState::read(wanted)?)
         }
         PartName::RUNTIME_DATA => {
-            let mut both = [RuntimeData::read(found)?, RuntimeData::read(wanted)?];
-            for function in both.iter_mut().flat_map(|data| &mut data.functions) {
-                function.features = settled(function.features);
-            }
-            first_difference(&both[0], &both[1])
+            first_difference(&RuntimeData::read(found)?, &RuntimeData::read(wanted)?).or_else(
+                || {
+                    let section = RuntimeData::first_unlike_section(found, wanted)?;
+                    Some(format!("differs in its section `{section}` from what the module gives"))
+                },
+            )
         }
         _ => {
             let mut both = [read_signature(found)?, read_signature(wanted)?];

@@ -33,6 +33,9 @@ impl Facts {
                     (!is_object).then_some("one of DXIL's own structs")
                 }
                 Type::Vector { .. } if !has_vectors => Some("a vector before shader model 6.9"),
+                Type::Vector { length: 1, .. } if !program.is_library() => {
+                    Some("a vector of one number")
+                }
                 Type::Vector { .. } | Type::Array { .. } | Type::Struct { .. } => {
                     ty.parts().find_map(|part| unstorable[part.index()])
                 }

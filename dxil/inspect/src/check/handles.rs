@@ -113,6 +113,9 @@ impl<'a> Handles<'a> {
         else {
             return Some("has properties that describe no resource");
         };
+        if described.reorder_coherent && self.program.shader_model < Version::model(9) {
+            return Some("makes a handle `reordercoherent`, which needs shader model 6.9");
+        }
         let variable = variable_behind(call.code, call.arguments[0]);
         if matches!(call.arguments[0], Value::Constant(_))
             || variable

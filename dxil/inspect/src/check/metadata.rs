@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use dxilc_bitcode::{Metadata, MetadataId, Module, TypeId};
 use dxilc_container::{
-    Program, ResourceKind, ShaderFlags, ShaderKind, Version, element_tag, entry_tag, resource_tag,
+    Program, ResourceKind, ShaderFlags, ShaderKind, Version, element_tag, entry_tag, port_tag,
+    record_tag, resource_tag,
 };
 
 use super::facts::{field, fields, resource_records};
@@ -15,6 +16,19 @@ use super::{Faults, Rule, annotations};
 use crate::shader::Shader;
 
 const THREE: Shape = Fields(&[Int, Int, Int]);
+
+const NODE_ID: Shape = Fields(&[Text, Int]);
+const RECORD: Shape =
+    Tags(&[(record_tag::SIZE, Int), (record_tag::GRID_FIELD, THREE), (record_tag::ALIGNMENT, Int)]);
+const PORTS: Shape = List(&Tags(&[
+    (port_tag::TARGET, NODE_ID),
+    (port_tag::FLAGS, Int),
+    (port_tag::RECORD, RECORD),
+    (port_tag::MAX_RECORDS, Int),
+    (port_tag::SHARES_MAX_RECORDS_WITH, Int),
+    (port_tag::ARRAY_SIZE, Int),
+    (port_tag::ALLOWS_SPARSE_NODES, Bits(1)),
+]));
 
 const PROPERTIES: Shape = Tags(&[
     (entry_tag::SHADER_FLAGS, Int),
@@ -30,6 +44,16 @@ const PROPERTIES: Shape = Tags(&[
     (entry_tag::AMPLIFICATION, Any),
     (entry_tag::WAVE_SIZE, Fields(&[Int])),
     (entry_tag::ROOT_SIGNATURE, Fields(&[Array(TypeId::I8)])),
+    (entry_tag::NODE_LAUNCH, Int),
+    (entry_tag::PROGRAM_ENTRY, Bits(1)),
+    (entry_tag::NODE_ID, NODE_ID),
+    (entry_tag::LOCAL_ROOT_ARGUMENTS, Int),
+    (entry_tag::SHARES_INPUT_OF, NODE_ID),
+    (entry_tag::DISPATCH_GRID, THREE),
+    (entry_tag::MAX_RECURSION_DEPTH, Int),
+    (entry_tag::NODE_INPUTS, PORTS),
+    (entry_tag::NODE_OUTPUTS, PORTS),
+    (entry_tag::MAX_DISPATCH_GRID, THREE),
     (entry_tag::WAVE_SIZE_RANGE, THREE),
 ]);
 
@@ -74,6 +98,9 @@ pub(super) fn check(shader: &Shader, faults: &mut Faults) {
             "llvm.ident" => each(&Fields(&[Text])),
             "llvm.module.flags" => each(&Fields(&[OneOf(&[1, 2, 4]), Text, Any])),
             "dx.viewIdState" => each(&Fields(&[Array(TypeId::I32)])),
+            "dx.targetTypes" if program.shader_model >= Version::model(10) => {
+                each(&Fields(&[Constant, Int, Int, Int, Int, Int]))
+            }
             "dx.entryPoints" => entry_points(&mut matcher, program, nodes),
             "dx.typeAnnotations" => annotations::types(&mut matcher, program, nodes),
             "dx.dxrPayloadAnnotations" => annotations::payloads(&mut matcher, program, nodes),
@@ -143,9 +170,10 @@ fn has_property(program: &Program, kind: ShaderKind, tag: u32) -> bool {
         entry_tag::GEOMETRY => kind == Geometry,
         entry_tag::DOMAIN => kind == Domain,
         entry_tag::HULL => kind == Hull,
-        entry_tag::THREADS => kind == Compute,
+        entry_tag::THREADS => matches!(kind, Compute | Node),
+        entry_tag::NODE_LAUNCH..=entry_tag::MAX_DISPATCH_GRID => kind == Node,
         entry_tag::WAVE_SIZE => kind == Compute && !has_ranges,
-        entry_tag::WAVE_SIZE_RANGE => kind == Compute && has_ranges,
+        entry_tag::WAVE_SIZE_RANGE => matches!(kind, Compute | Node) && has_ranges,
         entry_tag::MESH => kind == Mesh,
         entry_tag::AMPLIFICATION => kind == Amplification,
         entry_tag::PAYLOAD_SIZE => matches!(kind, AnyHit | ClosestHit | Miss | Callable),

@@ -31,6 +31,9 @@ impl<'a> OperandChecker<'a> {
         if name == "CheckAccessFullyMapped" && !is_status(call) {
             fault(Rule::ResourceUse, format!("{name} takes only the status of a read"));
         }
+        if name == "RawBufferVectorStore" && !call.is_defined(3) {
+            fault(Rule::StoreMask, format!("{name} has no value"));
+        }
         let has_free_offsets = program.shader_model >= Version::model(7);
         for ((at, &role), operand) in call.roles.iter().enumerate().zip(&*call.op.operands) {
             let must_be_constant = operand.constant
@@ -187,6 +190,11 @@ pub(super) fn needs_node(call: Call, at: usize) -> bool {
         && call.int(at).is_some_and(|it| (4..ALL_MEMORY).contains(&it))
 }
 
+/// Whether an operand makes a barrier order accesses across a reordering of threads.
+pub(super) fn reorders(call: Call, at: usize) -> bool {
+    call.roles[at] == Role::BarrierSemantics && call.int(at).is_some_and(|flags| flags & 8 != 0)
+}
+
 fn check_barrier(call: Call, at: usize, fault: Report) {
     const SYNC: u64 = 1;
     const BOTH_SCOPES: u64 = 6;
@@ -199,8 +207,13 @@ fn check_barrier(call: Call, at: usize, fault: Report) {
         Role::BarrierMode if flags & !SYNC == 0 || flags & BOTH_SCOPES == BOTH_SCOPES => {
             "must fence some memory, and UAVs at one scope only"
         }
-        _ if needs_node(call, at) && stage != ShaderKind::Library => {
+        _ if needs_node(call, at) && !matches!(stage, ShaderKind::Library | ShaderKind::Node) => {
             "fences the records of a work graph"
+        }
+        _ if reorders(call, at)
+            && !matches!(stage, ShaderKind::Library | ShaderKind::RayGeneration) =>
+        {
+            "is for reordering, which only a ray generation shader does"
         }
         _ if needs_group(call, at) && !has_group(stage) => "needs a stage with groups",
         _ => return,

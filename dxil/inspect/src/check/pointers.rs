@@ -8,6 +8,7 @@ use super::symbols::is_lifetime_marker;
 use super::{Code, Faults, Rule};
 
 const GENERIC: u32 = 4;
+const NODE_RECORD: u32 = 6;
 /// A resource is loaded through one address, and a valid chain for an atomic has two steps.
 const LONGEST_CHAIN: usize = 8;
 
@@ -117,8 +118,8 @@ fn instruction_problem(
         Op::AtomicRmw { .. } | Op::CmpXchg { .. } => {
             let is_constant =
                 variable_behind(code, operands[0]).is_some_and(|it| module[it.0].constant);
-            (is_constant || space(module, first) != Some(GROUP_SHARED))
-                .then_some("an atomic instruction needs group-shared memory that is not constant")
+            (is_constant || !matches!(space(module, first), Some(GROUP_SHARED | NODE_RECORD)))
+                .then_some("an atomic instruction needs a node's record, or group-shared memory that is not constant")
         }
         _ => None,
     }

@@ -107,8 +107,8 @@ fn shape_problem(program: &Program, resource: &Resource) -> Option<&'static str>
         ),
         (resource.has_counter && !is_structured, "has a counter but is not a structured buffer"),
         (
-            resource.has_counter && resource.globally_coherent,
-            "has a counter and is globally coherent",
+            resource.has_counter && (resource.globally_coherent || resource.reorder_coherent),
+            "has a counter and is coherent",
         ),
         (resource.cbuffer_size > 65536, "is a constant buffer of more than 65536 bytes"),
         (

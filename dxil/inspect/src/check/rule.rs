@@ -23,7 +23,11 @@ impl Rule {
     pub fn is_fatal(self) -> bool {
         !matches!(
             self,
-            Self::Runtime | Self::OpAttributes | Self::AggregatePhi | Self::DoubleRemainder
+            Self::SidePart
+                | Self::Runtime
+                | Self::OpAttributes
+                | Self::AggregatePhi
+                | Self::DoubleRemainder
         )
     }
 }
@@ -39,6 +43,7 @@ rules! {
     ShaderHash = "shader-hash",
     ProgramHeader = "program-header",
     RootSignature = "root-signature",
+    SidePart = "side-part",
 
     Bitcode = "bitcode",
     Triple = "triple",
@@ -66,6 +71,7 @@ rules! {
     Packing = "packing",
     Interpolation = "interpolation",
     TessFactors = "tess-factors",
+    Node = "node",
 
     OpUnknown = "op-unknown",
     OpOverload = "op-overload",
@@ -83,6 +89,7 @@ rules! {
     ElementAccess = "element-access",
     OutputUnwritten = "output-unwritten",
     OpOrder = "op-order",
+    HitObject = "hit-object",
 
     Instruction = "instruction",
     OperandType = "operand-type",

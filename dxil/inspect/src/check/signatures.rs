@@ -83,6 +83,11 @@ pub(super) fn check(declared: &Declared, entry: &EntryPoint, faults: &mut Faults
             let problems = [
                 (Rule::Semantic, semantic_problem(element)),
                 (
+                    if kind == ShaderKind::Mesh { Rule::Runtime } else { Rule::Semantic },
+                    (!element.surplus_indices.is_empty())
+                        .then_some("has more semantic indices than rows"),
+                ),
+                (
                     Rule::Packing,
                     placement_problem(
                         element,

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use dxilc_bitcode::{Function, Module, Type, TypeId};
+use dxilc_bitcode::{Function, FunctionId, Module, Type, TypeId};
 use dxilc_container::{
     Element, EntryPoint, InputPrimitive, MeshTopology, PrimitiveTopology, ShaderKind,
     StageProperties,
 };
+use dxilc_container::{GroupSharedUse, Version, WaveSize, registers_used};
 use dxilc_container::{
     SystemValue, TessellatorDomain, TessellatorOutput, TessellatorPartitioning, TypeSizes,
 };
-use dxilc_container::{Version, WaveSize, registers_used};
 
+use super::call_graph::has_group;
 use super::facts::GROUP_SHARED;
-use super::{Faults, Rule};
+use super::{Faults, Rule, nodes};
 use crate::shader::Shader;
 
 const LARGEST_PAYLOAD: u64 = 16 * 1024;
@@ -26,6 +27,7 @@ pub(super) fn check(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
     for entry in &program.entry_points {
         Limits { entry, faults }.check(program.shader_model);
         check_tess_factors(entry, faults);
+        nodes::check(entry, faults);
         if let Some(problem) = functions
             .get(&*entry.function)
             .and_then(|function| type_problem(module, sizes, function, &entry.stage))
@@ -35,12 +37,10 @@ pub(super) fn check(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
     }
     check_patch_functions(module, &program.entry_points, &functions, faults);
 
-    let allowed = match program.kind {
-        ShaderKind::Library if program.validator >= Version::validator(9) => u64::MAX,
-        ShaderKind::Library | ShaderKind::Compute | ShaderKind::Amplification => 32 * 1024,
-        ShaderKind::Mesh => 28 * 1024,
-        _ => 0,
-    };
+    if program.is_library() && program.validator >= Version::validator(9) {
+        return check_group_shared_of_each(shader, sizes, faults);
+    }
+    let allowed = most_group_shared(program.kind);
     let used = sizes.group_shared_bytes(module);
     let mut globals = module.globals.iter();
     if used > allowed || (allowed == 0 && globals.any(|it| it.address_space == GROUP_SHARED)) {
@@ -55,6 +55,30 @@ pub(super) fn check(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
         let message =
             format_args!("the payload and {used} bytes of group-shared memory exceed {allowed}");
         faults.add(Rule::Runtime, message);
+    }
+}
+
+fn most_group_shared(kind: ShaderKind) -> u64 {
+    match kind {
+        ShaderKind::Mesh => 28 * 1024,
+        _ if has_group(kind) => 32 * 1024,
+        _ => 0,
+    }
+}
+
+fn check_group_shared_of_each(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
+    let (module, entries) = (&shader.module, &shader.declared.program.entry_points);
+    let kinds: BTreeMap<_, _> = entries.iter().map(|it| (&it.function, it.stage.kind())).collect();
+    let memory = GroupSharedUse::of(module, sizes);
+    for (id, Function { name, .. }) in (0..).map(FunctionId).zip(&module.functions) {
+        // For a stage without a group, any use is a fault of its own.
+        let Some(&kind) = kinds.get(name).filter(|&&kind| has_group(kind)) else { continue };
+        let (used, allowed) = (memory.bytes(id), most_group_shared(kind));
+        if used > allowed {
+            let message =
+                format_args!("{name} uses {used} bytes, and a {kind} shader has {allowed}");
+            faults.add(Rule::GroupShared, message);
+        }
     }
 }
 
@@ -167,13 +191,14 @@ impl Limits<'_> {
 
     fn check(&mut self, model: Version) {
         let entry = self.entry;
+        if let Some(size) = entry.stage.wave_size() {
+            self.wave_size(size, model);
+        }
         match entry.stage {
-            StageProperties::Compute { threads, wave_size } => {
+            StageProperties::Compute { .. } | StageProperties::Node(_) => {
+                let threads = entry.stage.threads().unwrap_or_default();
                 self.threads(threads, 1024);
                 self.within("threads along z", threads[2], 0..=64);
-                if let Some(size) = wave_size {
-                    self.wave_size(size, model);
-                }
             }
             StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
                 use PrimitiveTopology::{LineStrip, PointList, TriangleStrip};

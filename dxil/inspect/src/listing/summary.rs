@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use dxilc_container::{Container, Element, EntryPoint, Interpolation, PartName, Program};
-use dxilc_container::{Declared, ReadError, SystemValue, read_program};
+use dxilc_container::{Declared, Node, NodeId, Port, ReadError, SystemValue, read_program};
 use dxilc_container::{
     ProgramHeader, Resource, ResourceClass, ResourceKind, ShaderKind, StageProperties,
 };
@@ -74,12 +74,7 @@ fn properties(stage: &StageProperties) -> Vec<String> {
         StageProperties::Pixel { early_depth_stencil: true } => {
             vec!["early depth and stencil".into()]
         }
-        StageProperties::Compute { wave_size: Some(size), .. } if size.max > size.min => {
-            vec![format!("wave size: {} to {}, preferred {}", size.min, size.max, size.preferred)]
-        }
-        StageProperties::Compute { wave_size: Some(size), .. } => {
-            vec![format!("wave size: {}", size.min)]
-        }
+        StageProperties::Node(node) => node_properties(node),
         StageProperties::Geometry { input, topology, max_vertices, instances, stream_mask } => {
             vec![
                 format!("input: {input:?}, instances: {instances}"),
@@ -113,11 +108,49 @@ fn properties(stage: &StageProperties) -> Vec<String> {
         }
         _ => Vec::new(),
     };
+    lines.extend(stage.wave_size().map(|size| match size.max > size.min {
+        true => format!("wave size: {} to {}, preferred {}", size.min, size.max, size.preferred),
+        false => format!("wave size: {}", size.min),
+    }));
     let (payload, attributes) = stage.ray_sizes();
     lines.extend(payload.map(|size| format!("payload: {size} bytes")));
     lines.extend(attributes.map(|size| format!("attributes: {size} bytes")));
     lines.extend(stage.threads().map(|[x, y, z]| format!("threads: {x} x {y} x {z}")));
     lines
+}
+
+fn node_properties(node: &Node) -> Vec<String> {
+    let id = |id: &NodeId| format!("{}[{}]", id.name.escape_debug(), id.index);
+    let grid = |[x, y, z]: [u32; 3]| format!("{x} x {y} x {z}");
+    let unless_zero = |number: u32| (number != 0).then_some(number);
+    let port = |port: &Port| {
+        let details = [
+            Some(format!("{}<{} bytes>", port.kind, port.record_size)),
+            port.target.as_ref().map(|target| format!("to {}", id(target))),
+            unless_zero(port.array_size).map(|size| match size {
+                u32::MAX => "unbounded".into(),
+                _ => format!("{size} nodes"),
+            }),
+            unless_zero(port.max_records).map(|most| format!("at most {most} records")),
+            port.shares_max_records_with.map(|at| format!("within the records of output {at}")),
+            port.grid_field.map(|field| format!("grid at byte {}", field.offset)),
+        ];
+        Vec::from_iter(details.into_iter().flatten()).join(", ")
+    };
+    let lines = [
+        node.id.as_ref().map(|it| format!("ID: {}", id(it))),
+        Some(format!("launch: {}", node.launch)),
+        node.is_program_entry.then(|| "program entry".into()),
+        node.local_root_arguments.map(|index| format!("local root arguments: {index}")),
+        node.shares_input_of.as_ref().map(|it| format!("shares the input of: {}", id(it))),
+        node.dispatch_grid.map(|it| format!("grid: {}", grid(it))),
+        node.max_dispatch_grid.map(|it| format!("grid: at most {}", grid(it))),
+        unless_zero(node.max_recursion_depth).map(|depth| format!("recursion: {depth} levels")),
+    ];
+    let inputs = node.inputs.iter().map(|it| format!("input: {}", port(it)));
+    let outputs =
+        node.outputs.iter().enumerate().map(|(at, it)| format!("output {at}: {}", port(it)));
+    lines.into_iter().flatten().chain(inputs).chain(outputs).collect()
 }
 
 /// One for each register of an element.

@@ -2,7 +2,7 @@
 
 use dxilc_bitcode::{Body, ConstantId, InstructionId, Module, Op, TypeId, Value};
 use dxilc_container::*;
-use dxilc_inspect::Shader;
+use dxilc_inspect::{CheckOptions, Rule, Shader, assemble_listing, check, listing};
 use dxilc_ops::OpTable;
 
 pub use crate::mutator::edits::{with_module, with_part, with_parts};
@@ -85,4 +85,31 @@ pub fn shader_of(write: impl FnOnce(&mut Code)) -> Vec<u8> {
         code.push(Op::Return, TypeId::VOID, &[]);
         code.module.functions[0].body = Some(code.body);
     })
+}
+
+/// A change to a listing, and the fault that it must cause.
+pub struct Edit {
+    rule: Rule,
+    message: &'static str,
+    old: &'static str,
+    new: &'static str,
+}
+
+pub const fn edit(rule: Rule, message: &'static str, old: &'static str, new: &'static str) -> Edit {
+    Edit { rule, message, old, new }
+}
+
+/// Makes each change on its own, wherever its text occurs. `is_judged_so` asks a validator.
+#[track_caller]
+pub fn expect_faults(bytes: &[u8], edits: &[Edit], is_judged_so: impl Fn(&[u8]) -> bool) {
+    let ops = OpTable::standard();
+    let text = listing(bytes, ops).unwrap();
+    for Edit { rule, message, old, new } in edits {
+        assert!(text.contains(old), "no `{old}` in\n{text}");
+        let bytes = assemble_listing(&text.replace(old, new), ops).expect(new).bytes;
+        let faults = check(&bytes, ops, CheckOptions::default());
+        let is_found = faults.iter().any(|it| it.rule == *rule && it.message.contains(message));
+        assert!(is_found, "`{new}` gives {faults:#?}");
+        assert!(is_judged_so(&bytes), "the validator judges `{new}` otherwise");
+    }
 }

@@ -159,6 +159,18 @@ cases! {
         signature.parameters.push(signature.parameters[0].clone());
         signature.to_container().unwrap()
     };
+    debug_name_without_an_end: SidePart = with_parts(vertex(), |parts| parts.push((PartName::DEBUG_NAME, b"\0\0\x04\0name".into())));
+    reflection_of_another_shader: SidePart = {
+        let other = Container::read(pixel()).unwrap().part(PartName::STATISTICS).unwrap().data;
+        with_part(vertex(), PartName::STATISTICS, |part| *part = other.into())
+    };
+    reflection_with_overlapping_fields: SidePart = with_part(vertex(), PartName::STATISTICS, |part| {
+        let (header, bitcode) = ProgramHeader::read(part).unwrap();
+        let text = dxilc_bitcode::read(bitcode).unwrap().to_string();
+        let module = dxilc_bitcode::parse(&text.replace("i32 3, i32 64,", "i32 3, i32 60,")).unwrap().module;
+        part.clear();
+        header.write(&dxilc_bitcode::write(&module).bytes, part);
+    });
 
     damaged_bitcode: Bitcode = with_parts(vertex(), |parts| {
         parts.retain(|part| part.0 != PartName::HASH);
@@ -230,6 +242,10 @@ cases! {
     factors_of_another_domain: TessFactors = with_entry(sample(r#"evaluate -DSHAPE="tri" -DOUTPUT="triangle_cw" -DEDGES=3 -DINSIDES=1"#), |entry| {
         entry.stage = StageProperties::Domain { domain: TessellatorDomain::Quad, input_control_points: 3 };
     });
+    node_with_two_inputs: Node = with_entry(sample("-DGRAPH"), |entry| {
+        let StageProperties::Node(node) = &mut entry.stage else { unreachable!() };
+        node.inputs.push(node.inputs[0].clone());
+    });
 
     unknown_opcode: OpUnknown = with_argument(&sine(), "Sin", 0, word(5000));
     renamed_duplicate: OpOverload = with_module(&sine(), |module| declaration(module, "dx.op.unary.f32").name += ".1");
@@ -257,6 +273,10 @@ cases! {
     partial_store_to_a_texture: StoreMask = with_argument(sample("cs_6_0 -E typed"), "TextureStore", 9, byte(1));
     column_outside_its_element: ElementAccess = with_argument(&sine(), "LoadInput", 3, byte(1));
     position_partly_written: OutputUnwritten = with_argument(&sine(), "StoreOutput", 3, byte(1));
+    undefined_hit_object: HitObject = {
+        let source = r#"[shader("raygeneration")] void main() { dx::MaybeReorderThread(dx::HitObject::MakeNop()); }"#;
+        with_argument(&compile(source, "-T lib_6_9"), "MaybeReorderThread", 3, |module, _| module.const_undef(TypeId::I32).into())
+    };
 
     fence: Instruction = shader_of(|code| _ = code.push(Op::Fence(Ordering::SeqCst), TypeId::VOID, &[]));
     widening_truncation: OperandType = shader_of(|code| {

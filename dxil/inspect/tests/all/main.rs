@@ -7,6 +7,8 @@ mod faults;
 mod linking;
 mod mutating;
 mod mutator;
+mod newest;
+mod nodes;
 mod reflecting;
 #[path = "../../../container/tests/all/samples.rs"]
 mod samples;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dxilc_container::{Container, PartName};
-use dxilc_inspect::CheckOptions;
+use dxilc_inspect::{CheckOptions, Rule};
 use dxilc_ops::OpTable;
 
-use crate::failure::{Failure, Message, Result, Status};
+use crate::failure::{Failure, Message, Result, Severity, Status};
 use crate::op_files::OpFiles;
 use crate::report::Reporter;
 use crate::{files, foreign};
@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
     let mut pipeline = Vec::new();
     reporter.for_each(&containers, |(path, _)| {
         let container = files::read(path).map_err(|failure| failure.in_file(path))?;
-        arguments.check(&container, &table).map_err(|failure| failure.in_file(path))?;
+        let warn = |message: Message| reporter.show(Severity::Warning, &[message.in_file(path)]);
+        arguments.check(&container, &table, warn).map_err(|failure| failure.in_file(path))?;
         pipeline.extend(arguments.pipeline.then_some(container));
         Ok(())
     })?;
@@ -62,9 +63,12 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
 }
 
 impl Arguments {
-    fn check(&self, container: &[u8], table: &OpTable) -> Result<()> {
+    fn check(&self, container: &[u8], table: &OpTable, warn: impl Fn(Message)) -> Result<()> {
         let options = CheckOptions::default().accept_preview_digest(self.accept_preview_digest);
-        let faults = dxilc_inspect::check(container, table, options);
+        let (doubts, faults): (Vec<_>, Vec<_>) = dxilc_inspect::check(container, table, options)
+            .into_iter()
+            .partition(|fault| matches!(fault.rule, Rule::Runtime | Rule::SidePart));
+        doubts.iter().map(Message::new).for_each(warn);
         if !faults.is_empty() {
             return Err(Failure {
                 status: Status::Refused,
