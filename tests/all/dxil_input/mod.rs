@@ -71,6 +71,32 @@ fn containers_come_back_valid_and_with_their_interface() {
 }
 
 #[test]
+fn containers_of_model_6_9_come_back_valid_and_with_their_interface() {
+    let samples = suite::compile_folder("dxil/container/tests/shaders-6.9", &["-DCOMPILED_AGAIN"]);
+    suite::for_each(&samples, |input| -> Result<(), Box<dyn std::error::Error>> {
+        for level in [Level::Unoptimized, Level::Default, Level::LlvmO3] {
+            let options = options(|it| it.optimization = optimization(level));
+            let output = Compiler::new().compile_dxil(input, &options)?;
+            suite::WINE.validate(output.bytes())?;
+            Likeness::of(input, output.bytes())?.difference.map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_status_of_a_long_vector_covers_all_of_it() {
+    let source = "RWByteAddressBuffer data; [numthreads(1, 1, 1)] void main() {
+        uint status;
+        vector<float, 9> values = data.Load<vector<float, 9> >(0, status);
+        if (CheckAccessFullyMapped(status)) data.Store(64, values);
+    }";
+    let older = options(|it| it.shader_model = Some(ShaderModel::V6_6));
+    let text = listing(&recompile(&suite::compile(source, "-T cs_6_9"), &older));
+    assert_eq!(text.matches("call i1 @dx.op.checkAccessFullyMapped").count(), 3, "{text}");
+}
+
+#[test]
 fn shader_ir_carries_all_of_a_container() {
     let without_parts =
         |output: Output| listing(&output).split_once("\ntarget datalayout").unwrap().1.to_owned();

@@ -50,11 +50,16 @@ pub struct Sample {
     pub bytes: Vec<u8>,
 }
 
+/// `dxc`, or Microsoft's if the flags name a model that only that has.
+pub(crate) fn for_profile<'a>(dxc: &'a Dxc, flags: &[&str]) -> &'a Dxc {
+    if flags.iter().any(|flag| flag.ends_with("_6_9")) { &MICROSOFT_DXC } else { dxc }
+}
+
 /// Compiles with DXC, which for model 6.9 is Microsoft's, and signs.
 #[track_caller]
 pub fn compile(hlsl: &str, flags: &str) -> Vec<u8> {
-    let dxc = if flags.contains("_6_9") { &MICROSOFT_DXC } else { &DXC };
-    let compiled = dxc.compile(hlsl, &flags.split_whitespace().collect::<Vec<_>>());
+    let words = Vec::from_iter(flags.split_whitespace());
+    let compiled = for_profile(&DXC, &words).compile(hlsl, &words);
     let mut bytes = compiled.unwrap_or_else(|error| panic!("{flags}: {error}"));
     dxilc_container::sign(&mut bytes).unwrap();
     bytes

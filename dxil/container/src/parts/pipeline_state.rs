@@ -155,8 +155,9 @@ fn write_elements(
         let known =
             indices.windows(element.indices.len().max(1)).position(|run| run == element.indices);
         let first_index = known.unwrap_or_else(|| {
-            indices.extend_from_slice(&element.indices);
-            indices.len() - element.indices.len()
+            let start = indices.len();
+            indices.extend(element.records().map(|(index, _)| index));
+            start
         });
         let [placement, format] = element_words(element, program.validator);
         records.push([name, first_index as u32, placement, format]);

@@ -174,7 +174,7 @@ fn what_cannot_be_stored_is_refused() {
     refused("exactly one entry point", |program| program.entry_points.clear());
     refused("must be in a library", |program| program.kind = ShaderKind::Miss);
     refused("does not know shader model", |program| program.shader_model = Version::model(9));
-    refused("1.0 to 1.9", |program| program.validator = Version::new(0, 0));
+    refused("1.0 to 1.10", |program| program.validator = Version::new(0, 0));
     refused("lib_6_x", |program| program.shader_model = Version::model(15));
     refused("subobjects need a library", |program| {
         let kind = SubobjectKind::PipelineConfig { max_recursion_depth: 1 };

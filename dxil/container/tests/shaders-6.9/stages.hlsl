@@ -59,5 +59,7 @@ void draw(in payload Parcel given, out vertices Corner corners[2], out primitive
   lines[0] = uint2(0, 1);
 }
 
+#ifndef COMPILED_AGAIN
 [shader("node")] [NodeLaunch("coalescing")] [NumThreads(2, 1, 1)]
 void gather([MaxRecords(2)] GroupNodeInputRecords<Parcel> parcels) { counts.Store(4, parcels[1].count); }
+#endif

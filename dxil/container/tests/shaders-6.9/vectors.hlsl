@@ -25,6 +25,10 @@ void lengthy(uint lane : SV_GroupIndex) {
   target.Store(256, select(isinf(small), half(1), sqrt(small)));
   double3 wide = source.Load<double3>(512);
   target.Store(512, fma(wide, wide, wide) / 3);
+#ifdef COMPILED_AGAIN
+  // The flags overlook doubles in vectors, and would differ once those are scalars.
+  target.Store(600, wide.x / wide.y);
+#endif
 }
 
 float4 brief(float4 color : COLOR, float3 normal : NORMAL) : SV_Target {

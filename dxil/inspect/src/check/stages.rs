@@ -69,6 +69,14 @@ fn most_group_shared(kind: ShaderKind) -> u64 {
 fn check_group_shared_of_each(shader: &Shader, sizes: &TypeSizes, faults: &mut Faults) {
     let (module, entries) = (&shader.module, &shader.declared.program.entry_points);
     let kinds: BTreeMap<_, _> = entries.iter().map(|it| (&it.function, it.stage.kind())).collect();
+    let (total, allowed) =
+        (sizes.group_shared_bytes(module), most_group_shared(ShaderKind::Library));
+    if total > allowed {
+        let message = format_args!(
+            "{total} bytes are group-shared, and validator 1.9.2602 allows a library {allowed}"
+        );
+        faults.add(Rule::Runtime, message);
+    }
     let memory = GroupSharedUse::of(module, sizes);
     for (id, Function { name, .. }) in (0..).map(FunctionId).zip(&module.functions) {
         // For a stage without a group, any use is a fault of its own.

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use dxilc_container::*;
-use dxilc_harness::Wine;
-use dxilc_harness::suite::{self, MICROSOFT_DXC, Sample};
+use dxilc_harness::suite::{self, MICROSOFT_DXC, Sample, WINE};
 use dxilc_inspect::{CheckOptions, Rule, Shader, assemble_listing, check, listing, reflect};
 use dxilc_ops::OpTable;
 
@@ -12,7 +11,6 @@ use crate::damage::{Edit, edit, expect_faults, rebuilt, with_part};
 
 static SAMPLES: LazyLock<Vec<Sample>> =
     LazyLock::new(|| suite::compile_folder("../container/tests/shaders-6.9", &[""]));
-static WINE: LazyLock<Wine> = LazyLock::new(|| Wine::new().unwrap());
 
 fn sample(piece: &str) -> &'static [u8] {
     &SAMPLES.iter().find(|sample| sample.name.contains(piece)).expect(piece).bytes
@@ -126,10 +124,13 @@ fn a_library_has_group_shared_memory_for_each_entry_point() {
             .unwrap()
             .replace("[6 x i32]", &format!("[{words} x i32]"))
     };
-    for (words, is_valid) in [(8192, true), (8193, false)] {
-        let assembly = assemble_listing(&with(words), OpTable::standard()).unwrap();
-        assert_eq!(assembly.faults.is_empty(), is_valid, "{:?}", assembly.faults);
-        assert_eq!(WINE.validate(&assembly.bytes).is_ok(), is_valid);
+    // Another entry point has four bytes.
+    let cases =
+        [(8191, &[][..]), (8192, &[Rule::Runtime]), (8193, &[Rule::Runtime, Rule::GroupShared])];
+    for (words, expected) in cases {
+        let bytes = assemble_listing(&with(words), OpTable::standard()).unwrap().bytes;
+        assert_eq!(rules(&bytes), expected);
+        assert_eq!(WINE.validate(&bytes).is_ok(), expected.is_empty());
     }
 }
 

@@ -105,23 +105,34 @@ impl<'c> Splitter<'_, 'c> {
             lanes.extend((0..count).map(|field| self.editor.extract(piece, field)));
             pieces.push(piece);
         }
-        let (value, status) =
-            (self.editor.vector(whole, &lanes), self.call.ty().fields().len() as u32 - 1);
+        let value = self.editor.vector(whole, &lanes);
         for field in self.call.users() {
             let index = (field.opcode() == Some(Opcode::ExtractValue))
                 .then(|| field.aggregate_indices()[0]);
-            field.replace_uses(match (index, &pieces[..]) {
-                (Some(0), _) => value,
-                (Some(index), &[piece]) if index == status => self.editor.extract(piece, 4),
-                _ => {
-                    return Err(Error::unsupported(
-                        "dxilc cannot take the status of a long vector's load",
-                    ));
-                }
+            field.replace_uses(match index {
+                Some(0) => value,
+                Some(_) => self.status(field, &pieces)?,
+                None => return Err(Error::unsupported("dxilc cannot take a load's whole result")),
             });
         }
         self.call.replace(self.call.ty().undef());
         Ok(())
+    }
+
+    /// A status tells only whether all was mapped, so its tests become tests of every piece.
+    fn status(&self, old: Value<'c>, pieces: &[Value<'c>]) -> Result<Value<'c>> {
+        let editor = self.editor;
+        let statuses = Vec::from_iter(pieces.iter().map(|&piece| editor.extract(piece, 4)));
+        for test in old.users().filter(|_| pieces.len() > 1) {
+            let op = op_of(self.table, test).filter(|op| op.name == "CheckAccessFullyMapped");
+            let op = op.ok_or_else(|| {
+                Error::unsupported("the status of a long vector's load can only be tested")
+            })?;
+            let tests = statuses.iter().map(|&it| self.call_op(op, editor.i32, test.ty(), &[it]));
+            let all = tests.reduce(|a, b| editor.op(Opcode::And, a, b));
+            test.replace_uses(all.expect("there are several"));
+        }
+        Ok(statuses[0])
     }
 
     fn store(&self) {
