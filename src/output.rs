@@ -124,6 +124,11 @@ impl Output {
             ));
         }
         if !kept.is_empty() {
+            let reflection = kept.iter().find(|part| part.0 == PartName::STATISTICS);
+            let restated = reflection.and_then(|part| dxil::with_model_of(program, part.1));
+            let kept = kept.into_iter().map(|(name, data)| {
+                (name, restated.as_deref().filter(|_| name == PartName::STATISTICS).unwrap_or(data))
+            });
             let container = dxil::Container::read(&self.bytes).map_err(Error::internal)?;
             let parts = container.parts.iter().map(|part| (part.name, part.data)).chain(kept);
             let mut bytes = dxil::write_container(parts).map_err(Error::unsupported)?;

@@ -38,7 +38,7 @@ pub use group_shared::GroupSharedUse;
 pub use layout::{Container, Part, write_container};
 pub use metadata::{
     Declared, add_subobjects, element_tag, entry_tag, port_tag, read_declared, read_program,
-    read_resources, record_tag, resource_tag, resource_type,
+    read_resources, record_tag, resource_tag, resource_type, with_model_of,
 };
 pub use node::{GridField, Node, NodeId, NodeLaunch, Port, PortKind};
 pub use part_name::PartName;

@@ -5,12 +5,14 @@ mod field;
 mod nodes;
 mod read;
 mod resource_type;
+mod restate;
 mod subobjects;
 mod write;
 
 pub use read::{Declared, read_declared, read_program, read_resources};
 pub(crate) use resource_type::component_count;
 pub use resource_type::resource_type;
+pub use restate::with_model_of;
 pub use subobjects::add_subobjects;
 pub(crate) use write::{rewrite_metadata, write_metadata};
 
