@@ -25,6 +25,7 @@ mod subobject;
 mod type_sizes;
 mod usage;
 mod view_id;
+mod wave_size;
 
 pub use assemble::{
     AssembleOptions, Assembled, add_metadata, assemble, derived_parts, derived_parts_like,

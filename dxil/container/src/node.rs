@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::enums::ComponentType;
-use crate::program::WaveSize;
+use crate::wave_size::WaveSize;
 
 dxilc_core::enumerations! {
     /// What runs for an input record: a grid of groups, a share of one group, or one thread.

@@ -10,6 +10,7 @@ use crate::enums::*;
 use crate::node::Node;
 use crate::resource::Resource;
 use crate::subobject::Subobject;
+pub use crate::wave_size::WaveSize;
 
 /// One shader or library.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -249,16 +250,6 @@ impl StageProperties {
             _ => (None, None),
         }
     }
-}
-
-/// The wave sizes that a compute shader or a node accepts. One size needs model 6.6, a range 6.8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct WaveSize {
-    pub min: u32,
-    /// 0 when `min` is the only size.
-    pub max: u32,
-    /// 0 for no preference.
-    pub preferred: u32,
 }
 
 /// One packed element of a signature: a rectangle of rows and columns.

@@ -1,12 +1,15 @@
 //! DXC as a judge and a reference: its validator, its disassembler and its HLSL compiler.
 
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use dxilc_container::{Container, PartName, ProgramHeader};
 
 use crate::host::{self, Hosts, Request};
 use crate::{Result, tools};
+
+pub static MICROSOFT_DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::microsoft().unwrap());
 
 /// DXC, in child processes that are kept between calls. One value can serve many threads.
 ///
@@ -45,6 +48,11 @@ impl Dxc {
         let part = Container::read(container).and_then(|it| it.required_part(PartName::PROGRAM));
         let header = part.and_then(|part| ProgramHeader::read(part.data));
         header.is_ok_and(|(header, _)| (9..15).contains(&header.shader_model.minor))
+    }
+
+    /// This, or Microsoft's if the flags name a model that only that has.
+    pub(crate) fn for_profile(&self, flags: &[&str]) -> &Self {
+        if flags.iter().any(|flag| flag.ends_with("_6_9")) { &MICROSOFT_DXC } else { self }
     }
 
     /// Validates a container. DXC 1.8 does not look at the digest; [`Wine`](crate::Wine) does.

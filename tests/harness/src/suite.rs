@@ -9,12 +9,12 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use crate::corpus::find_files;
+pub use crate::dxc::MICROSOFT_DXC;
 pub use crate::random::Random;
 use crate::{Dxc, Wine, tools};
 
 pub static DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::new().unwrap());
 pub static WINE: LazyLock<Wine> = LazyLock::new(|| Wine::new().unwrap());
-pub static MICROSOFT_DXC: LazyLock<Dxc> = LazyLock::new(|| Dxc::microsoft().unwrap());
 
 /// The files below a folder that have this extension, in order. There must be some.
 #[track_caller]
@@ -50,16 +50,11 @@ pub struct Sample {
     pub bytes: Vec<u8>,
 }
 
-/// `dxc`, or Microsoft's if the flags name a model that only that has.
-pub(crate) fn for_profile<'a>(dxc: &'a Dxc, flags: &[&str]) -> &'a Dxc {
-    if flags.iter().any(|flag| flag.ends_with("_6_9")) { &MICROSOFT_DXC } else { dxc }
-}
-
 /// Compiles with DXC, which for model 6.9 is Microsoft's, and signs.
 #[track_caller]
 pub fn compile(hlsl: &str, flags: &str) -> Vec<u8> {
     let words = Vec::from_iter(flags.split_whitespace());
-    let compiled = for_profile(&DXC, &words).compile(hlsl, &words);
+    let compiled = DXC.for_profile(&words).compile(hlsl, &words);
     let mut bytes = compiled.unwrap_or_else(|error| panic!("{flags}: {error}"));
     dxilc_container::sign(&mut bytes).unwrap();
     bytes

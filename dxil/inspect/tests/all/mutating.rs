@@ -50,15 +50,22 @@ fn damaged_containers_are_read_safely() {
     });
 }
 
-/// `None` if `check` refuses the container, or else whether DXC 1.8 can judge it. That takes no root
-/// signature on its own, no later validator, and only its own order where builds dispute one.
-fn passes(bytes: &[u8]) -> Option<bool> {
+type Validator = fn(&[u8]) -> dxilc_harness::Result<()>;
+
+/// `None` if `check` refuses the container, or else the validator that can judge it. Neither takes
+/// a root signature on its own, and each only its own order where builds dispute one.
+fn passes(bytes: &[u8]) -> Option<Option<Validator>> {
     let faults = check(bytes, OpTable::standard(), CheckOptions::default());
-    let is_known = |Shader { declared: Declared { program, .. }, .. }| {
+    let judge = |Shader { declared: Declared { program, .. }, .. }| -> Option<Validator> {
         let mut signatures = program.entry_points.iter().flat_map(EntryPoint::signatures);
-        program.validator <= Version::validator(8) && !signatures.any(is_order_disputed)
+        match (program.shader_model.minor, program.validator.minor) {
+            _ if signatures.any(is_order_disputed) => None,
+            (_, ..=8) => Some(|bytes| DXC.validate(bytes)),
+            (9, 9) => Some(|bytes| suite::WINE.validate(bytes)),
+            _ => None,
+        }
     };
-    faults.iter().all(|it| !it.rule.is_fatal()).then(|| Shader::open(bytes).is_ok_and(is_known))
+    faults.iter().all(|it| !it.rule.is_fatal()).then(|| Shader::open(bytes).ok().and_then(judge))
 }
 
 #[test]
@@ -72,7 +79,7 @@ fn check_passes_nothing_that_the_validator_refuses() {
         let (bytes, start) = (damaged(random, sound), Instant::now());
         let passed = passes(&bytes);
         slowest = slowest.max((start.elapsed(), case));
-        let outcome = match passed.map(|is_known| is_known.then(|| DXC.validate(&bytes))) {
+        let outcome = match passed.map(|judge| judge.map(|validate| validate(&bytes))) {
             None => "refused",
             Some(None) => "beyond the validator",
             Some(Some(Ok(()))) => "valid",

@@ -176,7 +176,7 @@ impl Source {
             arguments.iter().map(String::as_str).filter(|f| !is_for_spirv(f)).collect();
         let profile = default_profile(stage, &flags);
         flags.extend(profile.as_deref());
-        let dxc = crate::suite::for_profile(dxc, &flags);
+        let dxc = dxc.for_profile(&flags);
         // Of several profiles, DXC takes the last.
         let lower = (0..if lowest_model { 8 } else { 0 }).find_map(|minor| {
             let profile = format!("-T{}_6_{minor}", stage.dxc_profile());
