@@ -1,3 +1,0 @@
-float diffuse(vec3 normal, vec3 direction) {
-    return max(dot(normal, direction), 0.0);
-}

@@ -1,0 +1,3 @@
+float diffuse(float3 normal, float3 direction) {
+    return max(dot(normal, direction), 0.0);
+}
