@@ -95,7 +95,7 @@ fn a_wrong_call_exits_with_2_and_writes_nothing() {
         "-Zi",
         "-Vi",
         "-O4",
-        "--shader-model 6.9",
+        "--shader-model 6.11",
         "--shader-model 6.6 --validator-version 1.4",
         "-T ps_6_0 --stage vertex",
         "-T xs_6_0",
