@@ -39,7 +39,8 @@ pub struct PipelineBinding {
     pub register: u32,
     pub upper_bound: u32,
     pub kind: Option<ResourceKind>,
-    pub atomic64_use: bool,
+    /// 1 if a 64-bit atomic works on it.
+    pub flags: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,8 +118,8 @@ fn read_bindings(rest: &mut Cursor) -> Result<Vec<PipelineBinding>, ReadError> {
         let kind = newer
             .map(|[kind, _]| record.member(kind, "resource kind", ResourceKind::from_number))
             .transpose()?;
-        let atomic64_use = newer.is_some_and(|[_, flags]| flags & 1 != 0);
-        Ok(PipelineBinding { binding_type, space, register, upper_bound, kind, atomic64_use })
+        let flags = newer.map_or(0, |[_, flags]| flags);
+        Ok(PipelineBinding { binding_type, space, register, upper_bound, kind, flags })
     };
     rest.records(count, stride)?.map(read).collect()
 }

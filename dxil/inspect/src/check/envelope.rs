@@ -158,13 +158,14 @@ fn check_debug_module(bitcode: &[u8], stripped: &Module) -> Result<(), String> {
     }
 }
 
-/// Validators compare bytes, and from 1.9 only those of RDAT. Their builds sort some long
-/// signatures differently.
+/// Validators compare bytes, though their builds sort some long signatures differently. From 1.9
+/// they compare the contents of PSV0, and disagree on a bit of SFI0.
 fn has_valid_layout(program: &Program, name: PartName, found: &[u8], wanted: &[u8]) -> bool {
     let signature = DERIVED[1..4].iter().position(|&it| it == name);
     let is_disputed = |at: usize| is_order_disputed(program.entry_points[0].signatures()[at]);
     found == wanted
-        || (program.validator >= Version::validator(9) && name != PartName::RUNTIME_DATA)
+        || (program.validator >= Version::validator(9)
+            && matches!(name, PartName::FEATURES | PartName::PIPELINE_STATE))
         || (found.len() == wanted.len() && signature.is_some_and(is_disputed))
 }
 

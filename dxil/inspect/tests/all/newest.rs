@@ -59,6 +59,16 @@ fn the_tables_of_stages_may_be_absent_and_must_not_be_wrong() {
 }
 
 #[test]
+fn bytes_that_mean_nothing_must_be_the_validators() {
+    // The padding of the first element, and the flags of the first binding.
+    for (name, at) in [(PartName::INPUTS, 34), (PartName::PIPELINE_STATE, 85)] {
+        let bytes = with_part(sample("brief"), name, |part| part[at] = 1);
+        assert_eq!(rules(&bytes), [Rule::PartMismatch], "{name}");
+        assert!(WINE.validate(&bytes).is_err(), "{name}");
+    }
+}
+
+#[test]
 fn faults_in_reordering_are_found() {
     const EDITS: &[Edit] = &[
         edit(
