@@ -29,6 +29,7 @@ fn main() {
         "shim/joins.cpp",
         "shim/passes.cpp",
         "shim/pipeline.cpp",
+        "shim/places.cpp",
         "shim/remarks.cpp",
         "shim/rotate.cpp",
         "shim/target.cpp",

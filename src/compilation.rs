@@ -7,6 +7,7 @@ use dxilc_llvm_glue::{Context, Module, Remark};
 use dxilc_lowering::{Lowered, Origins};
 use dxilc_shader_ir::{self as ir, Direction, Meaning};
 
+use crate::companions::Background;
 use crate::{Diagnostic, Error, Options, PrintfTable, Result, ShaderModel, Stage, stated};
 
 pub(crate) struct Compilation<'s, 'c> {
@@ -21,11 +22,13 @@ pub(crate) struct Compilation<'s, 'c> {
     pub origin: Option<(&'s [u32], Origins)>,
     /// The parts of the container that it came from which the result gets too.
     pub kept_parts: Vec<(PartName, &'s [u8])>,
+    pub background: Option<Background>,
 }
 
 impl<'s, 'c> Compilation<'s, 'c> {
     pub fn new(module: Module<'c>, interface: ir::Interface) -> Self {
-        let (warnings, remarks, emulated, printf_table, kept_parts) = Default::default();
+        let (warnings, remarks, emulated, printf_table, origin, kept_parts, background) =
+            Default::default();
         Self {
             module,
             interface,
@@ -33,8 +36,9 @@ impl<'s, 'c> Compilation<'s, 'c> {
             remarks,
             emulated,
             printf_table,
-            origin: None,
+            origin,
             kept_parts,
+            background,
         }
     }
 
@@ -64,6 +68,7 @@ impl<'s, 'c> Compilation<'s, 'c> {
             emulated: lowered.emulated,
             printf_table: PrintfTable(lowered.printf_table),
             origin: spirv.map(|spirv| (spirv, lowered.origins)),
+            background: lowered.described.map(Background::Spirv),
             ..Self::new(lowered.module, lowered.interface)
         }
     }
@@ -112,9 +117,14 @@ impl<'s, 'c> Compilation<'s, 'c> {
 
     /// Keeps each remark once for each line, in the order of the source.
     pub fn keep_remarks(&mut self, remarks: Vec<Remark>) {
-        let starts = remarks.iter().map(|remark| remark.0);
-        let places = self.origin.as_ref().map(|it| dxilc_lowering::places_at(it.0, starts));
-        let place = |at| places.as_ref().map(|places| places[&at].clone()).unwrap_or_default();
+        let place = |number| match &self.background {
+            Some(Background::Spirv(it))
+                if let Some(place) = it.map.numbered(number).filter(|place| place.line > 0) =>
+            {
+                ir::Location::in_file(&it.map.files[place.file as usize].name, place.line, 0)
+            }
+            _ => ir::Location::default(),
+        };
         self.remarks
             .extend(remarks.into_iter().map(|(at, text)| Diagnostic::new(text).at(place(at))));
         self.remarks.sort_by_cached_key(|it| {

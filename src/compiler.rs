@@ -12,7 +12,7 @@ use crate::compilation::Compilation;
 use crate::hook;
 use crate::panics::catching_panics;
 use crate::timing::Stopwatch;
-use crate::{Error, ErrorKind, Optimization, Options, Output, Result};
+use crate::{DebugLevel, Error, ErrorKind, Optimization, Options, Output, Result};
 
 /// Compiles shaders, one at a time. It keeps LLVM's pass managers between compiles, so make one for
 /// each thread and reuse it. Compilers share nothing, and the bytes do not depend on what came before.
@@ -80,7 +80,8 @@ impl Compiler {
             // touch when used or dropped.
             std::mem::forget(std::mem::take(&mut self.passes));
         })?;
-        if uses + 1 < COMPILES_PER_CONTEXT {
+        // It would keep a node for each place and for each piece of a variable.
+        if uses + 1 < COMPILES_PER_CONTEXT && options.debug_info.level != DebugLevel::Full {
             self.context = context.recycled().map(|context| (context, uses + 1));
         }
         result
@@ -149,6 +150,7 @@ impl Session<'_> {
         if form == Form::Legal {
             self.legalize(&mut shader)?;
         }
+        shader.module.drop_places();
         ir::write_interface(&shader.module, &shader.interface);
         Ok(shader.module.to_string())
     }

@@ -4,11 +4,14 @@ use dxilc_container::{self as dxil, BYPASS_DIGEST, PartName};
 use dxilc_llvm_glue::Context;
 use dxilc_passes as passes;
 
+use crate::companions::Background;
 use crate::compilation::Compilation;
 use crate::compiler::Session;
 use crate::ir_input::{choose_entry, ignored_options};
 use crate::output::first_fault;
-use crate::{Compiler, Diagnostic, Error, Form, Ops, Options, Output, Result, ShaderModel};
+use crate::{
+    Compiler, DebugLevel, Diagnostic, Error, Form, Ops, Options, Output, Result, ShaderModel,
+};
 
 /// Where a container has its digest.
 const DIGEST: std::ops::Range<usize> = 4..20;
@@ -51,16 +54,19 @@ impl Session<'_> {
     ) -> Result<Compilation<'s, 'c>> {
         let options = self.options;
         let shader = open(bytes, &options.ops)?;
-        let dxilc_inspect::Shader { container, module, declared, .. } = shader;
+        let dxilc_inspect::Shader { container, mut module, declared, .. } = shader;
         let mut program = declared.program;
         name_resources(&mut program, &container);
         for entry in &mut program.entry_points {
             let outputs = entry.outputs.iter_mut().chain(&mut entry.patch_or_primitive);
             outputs.for_each(|element| element.surplus_indices.clear());
         }
+        let read = || Background::of_container(&container, &mut module, options);
+        let (background, traces) = options.wants_companions().then(read).unzip();
         self.stopwatch.lap("read");
 
-        let module = dxilc_downgrade::upgrade(context, &module)?;
+        let module =
+            dxilc_downgrade::upgrade_traced(context, &module, &traces.unwrap_or_default())?;
         let mut interface = passes::raise(&module, program, options.ops.table())?;
         choose_entry(&mut interface, options)?;
         let original = interface.original.as_mut().expect("it was DXIL");
@@ -75,13 +81,18 @@ impl Session<'_> {
         let mut shader = Compilation::new(module, interface);
         shader.warnings = ignored_options(options, "DXIL");
         let has = |name| container.part(name).is_some();
-        if has(PartName::DEBUG_PROGRAM) || has(PartName::DEBUG_NAME) {
+        shader.background = background;
+        let is_dropped = options.debug_info.level == DebugLevel::None;
+        if is_dropped && (has(PartName::DEBUG_PROGRAM) || has(PartName::DEBUG_NAME)) {
             shader.warnings.push(Diagnostic::new(
-                "the debug information does not fit the new code, and is dropped",
+                "the debug information does not fit the new code, and is dropped: -Zi renews it",
             ));
         }
-        let is_kept =
-            |part: &&dxil::Part<'_>| matches!(part.name, PartName::STATISTICS | PartName::PRIVATE);
+        let is_kept = |part: &&dxil::Part<'_>| match part.name {
+            PartName::STATISTICS => !(options.strip_reflection || options.direct3d_reflection),
+            PartName::PRIVATE => !options.strip_private_data,
+            _ => false,
+        };
         if !options.hlsl_conventions {
             shader.kept_parts =
                 container.parts.iter().filter(is_kept).map(|it| (it.name, it.data)).collect();

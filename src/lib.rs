@@ -18,6 +18,7 @@
 
 mod apart;
 mod bindings;
+mod companions;
 mod compilation;
 mod compiler;
 mod description;

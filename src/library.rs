@@ -32,9 +32,25 @@ impl Compiler {
     ) -> Result<T> {
         let &(_, _, first) =
             modules.first().ok_or_else(|| Error::invalid("a library needs at least one module"))?;
-        let dxilc_lowering::Options { model, printf, ops, .. } = first.for_lowering();
+        let dxilc_lowering::Options {
+            model,
+            printf,
+            ops,
+            place_code,
+            follow_variables,
+            describe_buffers,
+            ..
+        } = first.for_lowering();
         let sources = modules.iter().map(|&(name, words, options)| {
-            let options = dxilc_lowering::Options { model, printf, ops, ..options.for_lowering() };
+            let options = dxilc_lowering::Options {
+                model,
+                printf,
+                ops,
+                place_code,
+                follow_variables,
+                describe_buffers,
+                ..options.for_lowering()
+            };
             LibraryModule { name, words, options }
         });
         let sources: Vec<_> = sources.collect();

@@ -215,6 +215,10 @@ impl Options {
         }
     }
 
+    pub(crate) fn wants_companions(&self) -> bool {
+        self.direct3d_reflection || self.debug_info.level != DebugLevel::None
+    }
+
     pub(crate) fn packs_as_dxc(&self) -> bool {
         self.dxc_packing && self.hlsl_conventions
     }
@@ -242,7 +246,9 @@ impl Options {
             emulate_point_coord: self.linked.emulates_point_coord,
             neighbours: self.linked.neighbours,
             printf: self.printf.for_lowering(),
-            place_code: self.record_remarks,
+            place_code: self.record_remarks || self.debug_info.level != DebugLevel::None,
+            follow_variables: self.debug_info.level == DebugLevel::Full,
+            describe_buffers: self.wants_companions(),
             ops: Some(self.ops.table()),
             lower_left_domain: self.tessellation.lower_left_origin,
         }

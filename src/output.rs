@@ -6,12 +6,13 @@ use dxilc_inspect::{CheckOptions, Rule};
 use dxilc_passes::Emitted;
 
 use crate::apart;
+use crate::companions::{Background, Companions, Finished};
 use crate::compilation::Compilation;
 use crate::description::Description;
 use crate::timing::Stopwatch;
 use crate::{
-    Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result, RootSignature,
-    SpecConstant, Timing,
+    DebugLevel, Diagnostic, Error, Ops, Options, PatchTable, PrintfTable, Reflection, Result,
+    RootSignature, SpecConstant, Timing,
 };
 
 /// A signed DXIL container. Its reflection and patch table are worked out only when asked for.
@@ -27,9 +28,7 @@ pub struct Output {
     patches: Vec<dxilc_bitcode::Patch>,
     ops: Ops,
     printf_table: PrintfTable,
-    /// With its name.
-    pdb: Option<(String, Vec<u8>)>,
-    direct3d_reflection: Option<Vec<u8>>,
+    companions: Companions,
     pub(crate) description: Description,
 }
 
@@ -47,7 +46,9 @@ impl Output {
         let stored_root = own_root.as_ref().filter(|_| !options.strip_root_signature);
         let layout =
             if program.native_16_bit { DataLayout::Native16Bit } else { DataLayout::MinPrecision };
-        let mut module = dxilc_downgrade::downgrade(&shader.module, layout).map_err(|error| {
+        let mut traces = (options.debug_info.level == DebugLevel::Full).then(Vec::new);
+        let module = dxilc_downgrade::downgrade_traced(&shader.module, layout, traces.as_mut());
+        let mut module = module.map_err(|error| {
             match shader.interface.original {
                 // A library may hold what the passes leave to its callers.
                 Some(_) => Error::unsupported(error),
@@ -61,7 +62,15 @@ impl Output {
         let assembled = dxil::assemble(&mut module, &program, options.ops.table(), how)
             .map_err(Error::unsupported)?;
         let notes = shader.notes();
-        let Compilation { interface, mut warnings, remarks, printf_table, kept_parts, .. } = shader;
+        let Compilation {
+            interface,
+            mut warnings,
+            remarks,
+            printf_table,
+            kept_parts,
+            background,
+            ..
+        } = shader;
         warnings.extend(late_warnings);
         if interface.original.as_ref().is_none_or(|it| it.is_from_source) {
             warnings.extend(apart::warnings(&program, assembled.flags, options));
@@ -86,8 +95,7 @@ impl Output {
             patches: assembled.patches,
             ops: options.ops.clone(),
             printf_table,
-            pdb: None,
-            direct3d_reflection: None,
+            companions: Companions::default(),
             description: Description {
                 program,
                 flags: assembled.flags,
@@ -105,6 +113,10 @@ impl Output {
             output.finish_recompiled(kept_parts)?;
         }
         stopwatch.lap("assemble");
+        if options.wants_companions() {
+            output.add_companions(module, traces.unwrap_or_default(), background, options)?;
+            stopwatch.lap("describe");
+        }
         output.timings = std::mem::take(&mut stopwatch.laps);
         Ok(output)
     }
@@ -141,6 +153,28 @@ impl Output {
             ))),
             None => Ok(()),
         }
+    }
+
+    fn add_companions(
+        &mut self,
+        module: dxilc_bitcode::Module,
+        traces: Vec<dxil::debug::Trace>,
+        background: Option<Background>,
+        options: &Options,
+    ) -> Result<()> {
+        let container = dxil::Container::read(&self.bytes).map_err(Error::internal)?;
+        let mut parts = Vec::from_iter(container.parts.iter().map(|part| (part.name, part.data)));
+        let shader = Finished { container, module, description: &self.description, traces };
+        let added;
+        (self.companions, added) =
+            Companions::make(shader, background, options, &mut self.warnings)?;
+        // Where DXC has them.
+        let is_later = |name| matches!(name, PartName::HASH | PartName::PROGRAM);
+        let at = parts.iter().take_while(|part| !is_later(part.0)).count();
+        parts.splice(at..at, added.iter().map(|(name, data)| (*name, &data[..])));
+        let mut bytes = dxil::write_container(parts).map_err(Error::limit)?;
+        dxil::sign_with(&mut bytes, self.digest).map_err(Error::internal)?;
+        self.replace_bytes(bytes)
     }
 
     fn replace_bytes(&mut self, bytes: Vec<u8>) -> Result<()> {
@@ -189,18 +223,18 @@ impl Output {
 
     /// The file of debug information, if [`Options::debug_info`](crate::Options::debug_info) asked for any.
     pub fn pdb(&self) -> Option<&[u8]> {
-        self.pdb.as_ref().map(|pdb| &*pdb.1)
+        self.companions.pdb.as_ref().map(|pdb| &*pdb.1)
     }
 
     /// The name under which a debugger looks for that file.
     pub fn pdb_name(&self) -> Option<&str> {
-        self.pdb.as_ref().map(|pdb| &*pdb.0)
+        self.companions.pdb.as_ref().map(|pdb| &*pdb.0)
     }
 
     /// What DXC's `-Fre` writes and `IDxcUtils::CreateReflection` reads, if
     /// [`Options::direct3d_reflection`](crate::Options::direct3d_reflection) was set.
     pub fn direct3d_reflection(&self) -> Option<&[u8]> {
-        self.direct3d_reflection.as_deref()
+        self.companions.reflection.as_deref()
     }
 
     /// Whether the host must fill and bind the runtime data. Cheaper than the whole reflection.
@@ -221,11 +255,17 @@ impl Output {
     /// Where the specialization constants lie in [`bytes`](Self::bytes). Without
     /// [`Options::patchable`](crate::Options::patchable), none of them can be set.
     pub fn patch_table(&self) -> PatchTable {
-        let start = 8 * self.bitcode_start as u64;
+        // A debugger runs the copy of the code that has its lines.
+        let copy =
+            dxil::Container::read(&self.bytes).ok().and_then(|it| it.part(PartName::DEBUG_PROGRAM));
+        let copy = copy.map(|part| (part.offset + ProgramHeader::SIZE, &self.companions.patches));
+        let places = [(self.bitcode_start, &self.patches)].into_iter().chain(copy);
+        let places = places.flat_map(|(start, all)| {
+            all.iter().map(move |it| (it.id, 8 * start as u64 + it.bit_offset))
+        });
         let constants = self.description.interface.spec_constants.iter().map(|constant| {
-            let own =
-                self.patches.iter().filter(|patch| constant.patchable && patch.id == constant.id);
-            (SpecConstant::new(constant), own.map(|patch| start + patch.bit_offset).collect())
+            let own = places.clone().filter(|place| constant.patchable && place.0 == constant.id);
+            (SpecConstant::new(constant), own.map(|place| place.1).collect())
         });
         PatchTable::new(self.bytes.len(), constants)
     }

@@ -1,6 +1,7 @@
 //! Function bodies, instruction by instruction.
 
 use dxilc_bitcode::{BlockId, Body, Flags, FunctionId, InstructionId, Op, Ordering, TypeId, Value};
+use dxilc_container::debug::{Assignment, Trace};
 use dxilc_llvm_glue::{self as llvm, BlockExt, FunctionExt, Opcode};
 
 use crate::constants::alignment;
@@ -15,6 +16,7 @@ pub(crate) fn translate<'c>(
     module: &mut Downgrade<'c>,
     function: llvm::FunctionValue<'c>,
     id: FunctionId,
+    trace: Option<&mut Trace>,
 ) -> Result<Body, Error> {
     let arguments = function.parameters().zip(0..);
     module.values.extend(arguments.map(|(parameter, index)| (parameter, Value::Argument(index))));
@@ -31,8 +33,14 @@ pub(crate) fn translate<'c>(
         operands: Vec::with_capacity(32),
         phis: Vec::new(),
     };
-    for instruction in instructions {
-        translator.instruction(instruction).map_err(|refusal| refusal.at(instruction))?;
+    if let Some(trace) = trace {
+        for instruction in instructions {
+            translator.traced(instruction, trace).map_err(|refusal| refusal.at(instruction))?;
+        }
+    } else {
+        for instruction in instructions {
+            translator.instruction(instruction).map_err(|refusal| refusal.at(instruction))?;
+        }
     }
     for (phi, id) in std::mem::take(&mut translator.phis) {
         translator.fill_phi(phi, id).map_err(|refusal| refusal.at(phi))?;
@@ -125,6 +133,25 @@ impl<'c> Translator<'_, 'c> {
 
     fn target(&self, block: llvm::BasicBlock<'c>) -> Value {
         Value::Block(self.block_ids[block.number()].expect("a reached block's successor"))
+    }
+
+    #[cold]
+    fn traced(&mut self, source: llvm::Value<'c>, trace: &mut Trace) -> Result<(), Refusal> {
+        let next = |body: &Body| body.instructions().len() as u32;
+        let before = InstructionId(next(&self.body));
+        for (piece, value) in source.assignments_before() {
+            let value = value.filter(|it| it.ty().bits() > 0).and_then(|it| {
+                let known = self.module.values.get(&it).copied();
+                // Only a plain number adds nothing to the module that would be written.
+                let is_number = it.as_int().is_some() || it.is_constant() && it.ty().is_float();
+                known.or_else(|| is_number.then(|| self.value(it).ok())?)
+            });
+            trace.assignments.push(Assignment { before, piece, value });
+        }
+        self.instruction(source)?;
+        let (made, place) = (before.0..next(&self.body), source.place());
+        trace.places.extend(made.filter(|_| place != 0).map(|id| (InstructionId(id), place)));
+        Ok(())
     }
 
     fn instruction(&mut self, source: llvm::Value<'c>) -> Result<(), Refusal> {

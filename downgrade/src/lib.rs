@@ -24,9 +24,10 @@ mod upgrade;
 
 use dxilc_bitcode as old;
 pub use dxilc_bitcode::DataLayout;
+use dxilc_container::debug::Trace;
 use dxilc_llvm_glue as llvm;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub use upgrade::upgrade;
+pub use upgrade::{upgrade, upgrade_traced};
 
 /// The function whose calls stand for constants that can be overwritten in the bitcode.
 pub const PATCHABLE: &str = "dxilc.patchable";
@@ -61,6 +62,18 @@ fn refuse<T>(what: impl Into<String>) -> Result<T, Refusal> {
 /// # Errors
 /// For the first construct that has no such form.
 pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::Module, Error> {
+    downgrade_traced(module, layout, None)
+}
+
+/// As [`downgrade`]. `traces` gets the places and assignments of each function with a body.
+///
+/// # Errors
+/// As that.
+pub fn downgrade_traced(
+    module: &llvm::Module<'_>,
+    layout: DataLayout,
+    mut traces: Option<&mut Vec<Trace>>,
+) -> Result<old::Module, Error> {
     let mut downgrade = Downgrade {
         context: module.context(),
         out: old::Module::new(layout),
@@ -85,7 +98,8 @@ pub fn downgrade(module: &llvm::Module<'_>, layout: DataLayout) -> Result<old::M
     };
     let definitions = module.definitions().map(declare).collect::<Result<Vec<_>, _>>()?;
     for (function, id) in definitions {
-        downgrade.out[id].body = Some(body::translate(&mut downgrade, function, id)?);
+        let trace = traces.as_mut().map(|traces| traces.push_mut(Trace::default()));
+        downgrade.out[id].body = Some(body::translate(&mut downgrade, function, id, trace)?);
     }
     downgrade.list_constructors(module);
     downgrade.keep_metadata(module).map_err(|refusal| refusal.at("named metadata"))?;

@@ -83,7 +83,7 @@ impl<'a> Files<'a> {
         if text.is_empty() { "\n".into() } else { text }
     }
 
-    fn index_of(&self, path: &Path) -> Option<usize> {
+    pub fn index_of(&self, path: &Path) -> Option<usize> {
         let by_real_path = || self.indices.get(&path.canonicalize().ok()?);
         self.indices.get(&tidy(path)).or_else(by_real_path).copied()
     }

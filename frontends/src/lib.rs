@@ -21,6 +21,7 @@ mod includes;
 mod module;
 mod nesting;
 mod options;
+mod sources;
 mod stage;
 #[cfg(feature = "wgsl")]
 mod wgsl;
@@ -121,7 +122,10 @@ impl Translator {
             Job::run(path, bytes, options, |job| match (language, options.hlsl_frontend) {
                 _ if options.root_signature_alone => Ok((vec![], Some(self.root_signature(job)?))),
                 (Language::Hlsl, HlslFrontend::Dxc) => self.dxc()?.translate(job),
-                _ => Ok((Self::run_built_in(language, job)?, None)),
+                _ => Ok((
+                    Self::run_built_in(language, job).and_then(|it| job.with_sources(it))?,
+                    None,
+                )),
             })?;
         Ok(Translation { spirv, dxil, language: Some(language), dependencies, warnings })
     }
@@ -203,6 +207,14 @@ impl Job<'_> {
                 error.diagnostics.iter_mut().for_each(|diagnostic| files.complete(diagnostic));
                 Err(error)
             }
+        }
+    }
+
+    fn with_sources(&self, spirv: Vec<u32>) -> Result<Vec<u32>> {
+        if self.options.debug_info {
+            sources::embed_in_spirv(&spirv, &self.files)
+        } else {
+            Ok(spirv)
         }
     }
 

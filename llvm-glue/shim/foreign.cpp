@@ -1,5 +1,7 @@
 // Reading modules that another front end made, and clearing them of what is meant for other targets.
 
+#include "places.h"
+
 #include <llvm-c/Core.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -205,9 +207,13 @@ void dxilc_drop_host_details(LLVMModuleRef module) {
 
 void dxilc_drop_debug_info(LLVMModuleRef module) {
   Module &M = *unwrap(module);
-  StripDebugInfo(M);
+  const bool is_ours = has_places(M);
+  if (!is_ours) {
+    StripDebugInfo(M);
+  }
   for (NamedMDNode &node : make_early_inc_range(M.named_metadata())) {
-    if (!node.getName().starts_with("shader.")) {
+    const StringRef name = node.getName();
+    if (!name.starts_with("shader.") && !(is_ours && (name.starts_with("dxilc.") || name == "llvm.dbg.cu"))) {
       M.eraseNamedMetadata(&node);
     }
   }

@@ -162,13 +162,14 @@ size_t dxilc_argument_count(LLVMValueRef value) {
   return call != nullptr ? call->arg_size() : 0;
 }
 
-// The builder's own method also looks at names, bundles, flags and metadata, none of which is ever set.
+// The builder's own method also looks at names, bundles, flags and other metadata, none of which is ever set.
 LLVMValueRef dxilc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, size_t count) {
   BasicBlock *block = unwrap(builder)->GetInsertBlock();
   if (block == nullptr) {
     return nullptr;
   }
   CallInst *call = CallInst::Create(unwrap<Function>(function), ArrayRef(unwrap(arguments), count));
+  call->setDebugLoc(unwrap(builder)->getCurrentDebugLocation());
   call->insertInto(block, unwrap(builder)->GetInsertPoint());
   return wrap(call);
 }
@@ -183,6 +184,7 @@ LLVMValueRef dxilc_build_float_arithmetic(LLVMBuilderRef builder, LLVMOpcode opc
   }
   const auto sum = opcode == LLVMFAdd ? Instruction::FAdd : Instruction::FSub;
   auto *made = BinaryOperator::Create(opcode == LLVMFMul ? Instruction::FMul : sum, unwrap(left), unwrap(right));
+  made->setDebugLoc(unwrap(builder)->getCurrentDebugLocation());
   made->insertInto(block, unwrap(builder)->GetInsertPoint());
   return wrap(made);
 }

@@ -1,13 +1,11 @@
-// Optimization remarks, and the places that they name.
+// Optimization remarks.
 
 #include "remarks.h"
 
 #include <llvm-c/Core.h>
-#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -41,22 +39,6 @@ private:
   void *data;
 };
 
-// One scope serves the whole module. No function names it, so code may move between them.
-DISubprogram *scope_of(Module &M) {
-  NamedMDNode *known = M.getOrInsertNamedMetadata("dxilc.scope");
-  if (known->getNumOperands() == 0) {
-    DIBuilder builder(M);
-    DIFile *file = builder.createFile("input", "");
-    builder.createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C), file, "", true, "", 0, "",
-                              DICompileUnit::NoDebug);
-    DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
-    known->addOperand(
-        builder.createFunction(file, "", "", file, 0, type, 0, DINode::FlagZero, DISubprogram::SPFlagDefinition));
-    builder.finalize();
-  }
-  return cast<DISubprogram>(known->getOperand(0));
-}
-
 void remark_on(const char *pass, const Instruction &I, const Twine &text) {
   if (I.getContext().getDiagHandlerPtr()->isAnyRemarkEnabled()) {
     OptimizationRemark made(pass, "", &I);
@@ -86,16 +68,6 @@ void dxilc_end_remarks(LLVMContextRef context) {
 
 void dxilc_remark(LLVMValueRef instruction, const char *pass, const char *text, size_t length) {
   remark_on(pass, *unwrap<Instruction>(instruction), StringRef(text, length));
-}
-
-void dxilc_place_new_code(LLVMBasicBlockRef block, uint32_t place) {
-  DISubprogram *scope = scope_of(*unwrap(block)->getModule());
-  for (Instruction &I : reverse(*unwrap(block))) {
-    if (I.getDebugLoc()) {
-      break;
-    }
-    I.setDebugLoc(DILocation::get(I.getContext(), place, 0, scope));
-  }
 }
 
 } // extern "C"

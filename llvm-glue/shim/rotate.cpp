@@ -48,7 +48,7 @@ void tidy(Function &F, const SmallPtrSetImpl<BasicBlock *> &kept_blocks) {
       FoldSingleEntryPHINodes(&block);
     }
     const bool is_empty = block.getSingleSuccessor() != nullptr && block.getFirstNonPHIIt()->isTerminator();
-    if (!kept_blocks.contains(&block) && is_empty && !block.getTerminator()->hasMetadata()) {
+    if (!kept_blocks.contains(&block) && is_empty && !block.getTerminator()->hasMetadataOtherThanDebugLoc()) {
       TryToSimplifyUncondBranchFromEmptyBlock(&block);
     }
   }

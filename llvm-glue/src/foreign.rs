@@ -70,7 +70,7 @@ impl<'c> Module<'c> {
         unsafe { shim::dxilc_drop_host_details(self.raw()) }
     }
 
-    /// **Frees** debug information, and named metadata other than `shader.*`.
+    /// **Frees** debug information other than places, and named metadata other than `shader.*`.
     pub fn drop_debug_info(&self) {
         // SAFETY: LLVM's own stripping leaves the module whole, and nothing refers to named metadata.
         unsafe { shim::dxilc_drop_debug_info(self.raw()) }
@@ -110,6 +110,7 @@ impl Value<'_> {
                 std::slice::from_raw_parts(start.cast(), length as usize)
             }
         };
-        Some((text(file).into(), place.get_line(), place.get_column()))
+        // The line of a place is only a number.
+        (file != b"dxilc.scope").then(|| (text(file).into(), place.get_line(), place.get_column()))
     }
 }

@@ -53,10 +53,10 @@ impl<'c> Value<'c> {
         }
     }
 
-    /// Whether an instruction has any attachment: a quick test before [`Value::metadata`].
+    /// Whether an instruction has any attachment but a location: a quick test before [`Value::metadata`].
     #[inline]
     pub fn has_metadata(self) -> bool {
-        self.as_instruction().has_metadata()
+        shim::dxilc_has_attachments(self.as_instruction())
     }
 
     /// The tuple that an instruction has under a kind from the context's `get_kind_id`.

@@ -1,9 +1,9 @@
 //! What passes say of their work.
 
-use crate::{BasicBlock, Context, Value, shim, text};
+use crate::{Context, Value, shim, text};
 use std::ffi::{CStr, c_void};
 
-/// The number that [`place_new_code`] gave the code, or 0, and `PASS: TEXT`.
+/// The [place](Value::place) of the code, and `PASS: TEXT`.
 pub type Remark = (u32, String);
 
 impl Context {
@@ -32,11 +32,6 @@ impl Context {
         drop(recording);
         (result, remarks)
     }
-}
-
-/// Gives a number to the instructions at the end of a block that have none, for remarks to name.
-pub fn place_new_code(block: BasicBlock<'_>, place: u32) {
-    shim::dxilc_place_new_code(block, place);
 }
 
 impl Value<'_> {

@@ -133,5 +133,20 @@ unsafe extern "C" {
     );
     pub fn dxilc_end_remarks(context: LLVMContextRef);
     pub fn dxilc_remark(on: Instruction, pass: *const c_char, text: *const u8, length: usize);
-    pub safe fn dxilc_place_new_code(block: BasicBlock, place: u32);
+}
+
+// `places.cpp`.
+unsafe extern "C" {
+    pub fn dxilc_set_place(builder: LLVMBuilderRef, module: LLVMModuleRef, place: u32);
+    pub safe fn dxilc_place_of(instruction: Instruction) -> u32;
+    pub safe fn dxilc_has_attachments(instruction: Instruction) -> bool;
+    pub safe fn dxilc_assign<'c>(block: BasicBlock<'c>, piece: u32, value: Option<Value<'c>>);
+    pub safe fn dxilc_assign_phi(phi: Instruction, piece: u32);
+    pub fn dxilc_assignments_before(
+        instruction: Instruction,
+        receive: extern "C" fn(*mut c_void, u32, Option<Value<'_>>),
+        data: *mut c_void,
+    );
+    pub fn dxilc_drop_loose_assignments(module: LLVMModuleRef);
+    pub fn dxilc_drop_places(module: LLVMModuleRef);
 }

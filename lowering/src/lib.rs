@@ -23,5 +23,6 @@ mod stages;
 mod state;
 
 pub use options::{DrawBase, Flip, Neighbours, Options, Printf, SpecValue, TessellationState};
-pub use read::{Origins, Outline, outline, places_at};
+pub use read::{Origins, Outline, outline};
 pub use stages::{LibraryModule, Lowered, lower, lower_library};
+pub use state::Described;

@@ -46,8 +46,12 @@ pub struct Options<'a> {
     pub emulate_point_coord: bool,
     pub neighbours: Neighbours,
     pub printf: Printf,
-    /// Gives each instruction the word at which its SPIR-V starts, for [`places_at`](crate::places_at).
+    /// Gives each instruction the number of its place in [`Described::map`](crate::Described::map).
     pub place_code: bool,
+    /// With that, also notes each value that a named variable gets.
+    pub follow_variables: bool,
+    /// Fills [`Described::buffers`](crate::Described::buffers).
+    pub describe_buffers: bool,
     /// The standard table by default. Its bindings take the place of the lowering's own code.
     pub ops: Option<&'a OpTable>,
 }

@@ -4,6 +4,7 @@ use super::Upgrade;
 use crate::attachments::{BRANCH_HINTS, LOOP, NON_UNIFORM, PRECISE};
 use crate::opcodes;
 use dxilc_bitcode::{self as old, Body, CastOp, Flags, InstructionId, Op};
+use dxilc_container::debug::Trace;
 use dxilc_core::dominators::reverse_postorder;
 use dxilc_llvm_glue::{
     BasicBlock, FunctionExt, FunctionValue, Opcode, Type, TypeKind, Value, ValueKind,
@@ -25,6 +26,7 @@ pub(super) fn translate<'c>(
     upgrade: &mut Upgrade<'_, 'c>,
     function: &old::Function,
     body: &Body,
+    trace: Option<&Trace>,
     made: FunctionValue<'c>,
 ) -> Result<()> {
     let ends = body.iter().filter(|it| it.1.op.is_terminator()).map(|it| it.0.0 + 1);
@@ -50,7 +52,10 @@ pub(super) fn translate<'c>(
             .upgrade
             .emitter
             .position_at_end(translator.blocks[block].expect("it is reached"));
-        code(block).try_for_each(|id| translator.instruction(id))?;
+        for id in code(block) {
+            trace.into_iter().for_each(|trace| translator.follow(trace, id));
+            translator.instruction(id)?;
+        }
     }
     let phis = order.iter().flat_map(|&block| code(block)).filter(|&id| body[id].op == Op::Phi);
     { phis }.try_for_each(|phi| translator.fill_phi(phi))
@@ -74,6 +79,18 @@ impl<'c> Translator<'_, '_, 'c> {
     fn block(&self, operand: old::Value) -> Option<BasicBlock<'c>> {
         let old::Value::Block(block) = operand else { return None };
         self.blocks[block.index()]
+    }
+
+    /// Comes before the instruction is built.
+    fn follow(&mut self, trace: &Trace, id: InstructionId) {
+        let emitter = &self.upgrade.emitter;
+        let place = trace.places.binary_search_by_key(&id, |it| it.0).map(|at| trace.places[at].1);
+        emitter.set_place(emitter.module, place.unwrap_or(0));
+        let (block, is_phi) = (emitter.block(), self.body[id].op == Op::Phi);
+        let rest = &trace.assignments[trace.assignments.partition_point(|it| it.before < id)..];
+        for it in rest.iter().take_while(|it| it.before == id && !is_phi) {
+            dxilc_llvm_glue::assign(block, it.piece, it.value.and_then(|it| self.value(it).ok()));
+        }
     }
 
     fn instruction(&mut self, id: InstructionId) -> Result<()> {

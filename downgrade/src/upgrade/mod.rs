@@ -15,6 +15,7 @@ mod types;
 use crate::attachments::{KEPT_METADATA, MOST_KEPT_DEPTH};
 use crate::functions::{CONSTRUCTORS, STRING_ATTRIBUTES};
 use dxilc_bitcode::{self as old, Attribute, AttributeGroup, ConstantKind, Metadata};
+use dxilc_container::debug::Trace;
 use dxilc_llvm_glue::inkwell::values::BasicMetadataValueEnum;
 use dxilc_llvm_glue::{self as llvm, FunctionExt, Linkage};
 use dxilc_shader_ir::{self as ir, Emitter, Error, Result};
@@ -25,7 +26,19 @@ use rustc_hash::FxHashMap;
 /// # Errors
 /// For the first construct that has no such form.
 pub fn upgrade<'c>(context: &'c llvm::Context, source: &old::Module) -> Result<llvm::Module<'c>> {
-    let module = llvm::Module::new(context);
+    upgrade_traced(context, source, &[])
+}
+
+/// As [`upgrade`], with the places and assignments of `traces`: one for each function with a body.
+///
+/// # Errors
+/// As that.
+pub fn upgrade_traced<'c>(
+    context: &'c llvm::Context,
+    source: &old::Module,
+    traces: &[Trace],
+) -> Result<llvm::Module<'c>> {
+    let (module, mut traces) = (llvm::Module::new(context), traces.iter());
     ir::set_target(&module, ir::PACKED_DATA_LAYOUT);
     let mut upgrade = Upgrade {
         source,
@@ -41,8 +54,10 @@ pub fn upgrade<'c>(context: &'c llvm::Context, source: &old::Module) -> Result<l
         upgrade.functions.push(declared);
     }
     for (function, made) in source.functions.iter().zip(upgrade.functions.clone()) {
-        if let (Some(body), Some(made)) = (&function.body, made) {
-            body::translate(&mut upgrade, function, body, made)?;
+        if let (Some((body, trace)), Some(made)) =
+            (function.body.as_ref().map(|body| (body, traces.next())), made)
+        {
+            body::translate(&mut upgrade, function, body, trace, made)?;
         }
     }
     upgrade.mark_constructors()?;

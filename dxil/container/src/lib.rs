@@ -6,6 +6,7 @@
 
 mod assemble;
 mod bytes;
+pub mod debug;
 mod digest;
 mod enums;
 mod error;

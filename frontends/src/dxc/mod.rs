@@ -118,7 +118,15 @@ impl Dxc {
         flags.extend(hlsl::stated::define_for_dxc(&mut text, job.options));
         // For `[[vk::binding]]` and its like.
         flags.push("-Wno-ignored-attributes".into());
-        self.run(&Request { preprocess: false, text: &text, profile, entry, flags }, job)
+        let mut request = Request { preprocess: false, text: &text, profile, entry, flags };
+        let plain = self.run(&request, job)?;
+        if !job.options.debug_info {
+            return Ok(plain);
+        }
+        // A run of its own, since DXC does not promise the same code.
+        request.flags.extend(["-Zi", "-Qembed_debug", "-no-warnings"].map(String::from));
+        let debug = self.run(&request, job)?;
+        crate::sources::embed_in_dxil([&plain, &debug], &job.files, job.options, ascii::unescape)
     }
 
     fn to_spirv(&self, source: Preprocessed, job: &mut Job<'_>) -> Result<Vec<u32>> {
@@ -136,7 +144,7 @@ impl Dxc {
         let mut module = Module::parse(&module::words(&spirv)?)?;
         module.tidy_sources(ascii::unescape);
         job.warnings.extend(hlsl::normalize(&mut module, &program, entry, stage)?);
-        Ok(module.into_words())
+        job.with_sources(module.into_words())
     }
 
     fn run(&self, request: &Request<'_>, job: &mut Job<'_>) -> Result<Vec<u8>> {

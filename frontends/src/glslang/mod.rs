@@ -22,12 +22,24 @@ pub(crate) fn translate_glsl(job: &mut Job<'_>) -> Result<Vec<u32>> {
         // The preamble's directive is copied in front of `#version`, where it is not allowed,
         // and the words of a pragma are run together.
         let text = text.replacen(GLSL_PREAMBLE, "", 1).replace("#pragma STDGL", "#pragma STDGL ");
-        compile(&glslang, GLSL_PREAMBLE, &text, job)?
+        compile(&glslang, GLSL_PREAMBLE, &name_main_file(&text), job)?
     } else {
         // The text as it was written gives exact columns.
         compile(&glslang, &preamble, &without_pragma_once(&job.files.main().text).0, job)?
     };
     Ok(module.into_words())
+}
+
+/// An include ends with `#line N 0`. Without a name there, glslang's SPIR-V stays in the included file.
+fn name_main_file(text: &str) -> String {
+    let mut named = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        match line.strip_suffix(" 0\n").filter(|it| it.starts_with("#line ")) {
+            Some(directive) => named.extend([directive, " \"<0>\"\n"]),
+            None => named += line,
+        }
+    }
+    named
 }
 
 fn defines(job: &Job<'_>) -> String {

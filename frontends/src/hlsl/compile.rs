@@ -34,7 +34,8 @@ fn compile(text: &str, options: &Options, stage: Stage) -> Result<(Module, Vec<S
     warnings.append(&mut more);
 
     let placed = |(token, message)| Error::from(tokens.diagnostic(token, Severity::Error, message));
-    let (mut emitter, mut all_stated) = (Emitter::new(&program, &tokens), vec![]);
+    let (mut emitter, mut all_stated) =
+        (Emitter::new(&program, &tokens, options.debug_info), vec![]);
     for (stage, mut stated) in shaders {
         let entry = wrap(&program, stage, &mut stated).map_err(placed)?;
         emitter.entry(&entry, stage).map_err(placed)?;

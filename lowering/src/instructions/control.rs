@@ -66,6 +66,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if self.call_depth > limits::CALL_DEPTH {
             return Err(super::scan::too_deep());
         }
+        if self.options.place_code {
+            self.note_call(function);
+        }
         self.call_depth += 1;
         self.spend(function.blocks.len())?;
         let (first_slot, first_mark, first_variable) =
@@ -96,6 +99,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         self.memory.end_locals(first_variable);
 
         let result = self.join(&mut frame.targets[function.blocks.len()])?;
+        if self.options.place_code {
+            self.note_return();
+        }
         self.reachable = result.is_some();
         (self.call_depth, self.frame_scope) = (self.call_depth - 1, callers_scope);
         Ok(result)
@@ -175,6 +181,9 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         self.reachable = true;
         for inst in read::instructions(self.binary.words, words.clone()) {
             self.code.origin.set(inst.at);
+            if self.options.place_code {
+                self.note_instruction(inst);
+            }
             at_top &= may_precede_phi(inst.op);
             let done = match inst.op {
                 Op::Phi if at_top => Ok(()),
@@ -190,9 +199,6 @@ impl<'a, 'c> Lowerer<'a, 'c> {
                 _ => self.lower(inst),
             };
             done.map_err(|stop| self.locate(stop, inst.at))?;
-            if self.options.place_code {
-                dxilc_llvm_glue::place_new_code(self.code.raw.block(), inst.at as u32);
-            }
             if !self.reachable {
                 break;
             }

@@ -335,6 +335,9 @@ impl<'c> Lowerer<'_, 'c> {
         });
         let named = if is_named { variable.id } else { self.types[variable.inner].id };
         let resource = self.resource(named, binding, count, kind, access);
+        if self.options.describe_buffers && addressing != Addressing::Bytes {
+            self.note_buffer(resource, variable.inner);
+        }
         self.note_aliasing(resource, variable);
         (variable.home, variable.unit) =
             (Home::Buffer(Buffer { resource, addressing, access }), Unit::Bytes);

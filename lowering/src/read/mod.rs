@@ -3,6 +3,7 @@
 mod analysis;
 mod binary;
 mod cfg;
+mod debug;
 mod decorations;
 mod entry;
 mod needs;
@@ -15,13 +16,14 @@ mod types;
 pub use analysis::{Analysis, Function, Known, Reach, Usage, Writes};
 pub use binary::{Binary, beyond_bound};
 pub use cfg::{Block, analyze};
+pub use debug::{DebugIndex, debug_op};
 pub use decorations::{Decorations, Target};
 pub use dxilc_spirv::{
     HEADER_WORDS, Instruction, after_string, in_native_order, instructions, string,
 };
 pub use entry::{EntryPoint, entry_points};
 pub use needs::{Directory, Needs};
-pub use origins::{Lines, Origins, Position, place_at, places_at};
+pub use origins::{Lines, Origins, Position, place_at};
 pub use outline::{Outline, outline};
 pub use sets::Set;
 pub use strip_printf::without_printf;

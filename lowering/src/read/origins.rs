@@ -1,6 +1,6 @@
 //! From a place in the SPIR-V to a place in the source, worked out only when there is something to report.
 
-use super::{HEADER_WORDS, Instruction};
+use super::{HEADER_WORDS, Instruction, debug_op};
 use dxilc_shader_ir::{Intrinsic, Location};
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
@@ -20,13 +20,8 @@ impl Origins {
     }
 }
 
-// Instruction numbers of NonSemantic.Shader.DebugInfo, which are the same in its versions from 100 on.
-const DEBUG_SOURCE: u32 = 35;
-const DEBUG_LINE: u32 = 103;
-const DEBUG_NO_LINE: u32 = 104;
-
 /// Zeros where it is not known.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Position {
     /// The id of an `OpString`.
     pub file: u32,
@@ -39,9 +34,9 @@ pub struct Position {
 pub struct Lines {
     pub position: Position,
     /// What stands for a string or a number in debug information, by id.
-    sources: FxHashMap<u32, u32>,
-    numbers: FxHashMap<u32, u32>,
-    debug_set: Option<u32>,
+    pub(super) sources: FxHashMap<u32, u32>,
+    pub(super) numbers: FxHashMap<u32, u32>,
+    pub(super) debug_set: Option<u32>,
 }
 
 impl Lines {
@@ -59,15 +54,15 @@ impl Lines {
                 if Some(set) == self.debug_set =>
             {
                 match (number, operands) {
-                    (DEBUG_SOURCE, &[file, ..]) => _ = self.sources.insert(id, file),
-                    (DEBUG_LINE, [source, line, _, column, ..]) => {
+                    (debug_op::SOURCE, &[file, ..]) => _ = self.sources.insert(id, file),
+                    (debug_op::LINE, [source, line, _, column, ..]) => {
                         let file = self.sources.get(source).copied().unwrap_or(*source);
                         let numbers = self.numbers.get(line).zip(self.numbers.get(column));
                         let position =
                             numbers.map(|(&line, &column)| Position { file, line, column });
                         self.position = position.unwrap_or_default();
                     }
-                    (DEBUG_NO_LINE, _) => self.position = Position::default(),
+                    (debug_op::NO_LINE, _) => self.position = Position::default(),
                     _ => {}
                 }
             }
@@ -86,22 +81,4 @@ pub fn place_at(words: &[u32], at: usize) -> Location {
     let file = name.map(|name| super::string(name.rest(2))).unwrap_or_default();
     let instruction = Instruction::read(words, at).filter(|_| at >= HEADER_WORDS);
     Location::in_file(&file, line, column).of_instruction(instruction.map(Instruction::describe))
-}
-
-/// The lines of many instructions, found in one walk. Each is named by the word at which it starts.
-pub fn places_at(words: &[u32], starts: impl Iterator<Item = u32>) -> FxHashMap<u32, Location> {
-    let words = super::in_native_order(words);
-    let mut places: FxHashMap<_, _> = starts.map(|at| (at, Location::default())).collect();
-    let (mut lines, mut names) = (Lines::default(), FxHashMap::default());
-    for instruction in super::instructions(&words, HEADER_WORDS..words.len()) {
-        lines.read(instruction);
-        if let (Op::String, [id, name @ ..]) = (instruction.op, instruction.rest(1)) {
-            names.insert(*id, name);
-        } else if let Some(place) = places.get_mut(&(instruction.at as u32)) {
-            let Position { file, line, .. } = lines.position;
-            let name = names.get(&file).map(|name| super::string(name)).unwrap_or_default();
-            *place = Location::in_file(&name, line, 0);
-        }
-    }
-    places
 }

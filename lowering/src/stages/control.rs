@@ -130,7 +130,7 @@ impl<'c> Lowerer<'_, 'c> {
             if output.is_written && output.io.arrayed == vertex.is_some() {
                 let lanes = self.load_element(&output, vertex.unwrap_or(self.code.word(0)))?;
                 let stores = self.encode_from(&output, 0, &lanes);
-                self.emit_stores(&stores, self.code.raw.i32.undef());
+                self.emit_final_stores(&stores);
             }
         }
         self.code.raw.ret(None);
@@ -280,6 +280,10 @@ impl<'c> Lowerer<'_, 'c> {
     ) {
         let (vertex, is_own) = self.vertex_of(pointer);
         self.store_memory(output, vertex, pointer, lanes);
+        if self.options.place_code {
+            let first = output.io.first_wire.saturating_add(pointer.offset.constant);
+            self.note_shared_store(first..first.saturating_add(lanes.len() as u32));
+        }
         if output.io.arrayed {
             self.staged.control.writes_other_vertex |= !is_own;
             self.staged.control.vertex_stores.push(self.code.raw.block());

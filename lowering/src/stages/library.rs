@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::read::{self, Binary, Directory, Origins};
-use crate::state::{Result, Shared, Stop};
+use crate::state::{Described, Result, Shared, Stop};
 use dxilc_llvm_glue::{Context, Module};
 use dxilc_shader_ir::{Diagnostic, Error, Interface, ShaderModel};
 
@@ -22,6 +22,8 @@ pub struct Lowered<'c> {
     pub emulated: Vec<(&'static str, ShaderModel)>,
     pub origins: Origins,
     pub printf_table: dxilc_printf::Table,
+    /// If the options ask for any of it.
+    pub described: Option<Box<Described>>,
 }
 
 /// `words` may be in either byte order.
@@ -68,7 +70,8 @@ fn lower_all<'c>(
             }
         }
         super::payload::adopt_payloads(&module, &mut shared);
-        let Shared { interface, warnings, emulated, origins, printf, .. } = shared;
+        let Shared { interface, warnings, emulated, origins, printf, describer, .. } = shared;
+        let (printf_table, described) = (printf.table, describer.map(|it| Box::new(it.described)));
         dxilc_shader_ir::mark_flushing(&module, &interface);
         return Ok(Lowered {
             module,
@@ -76,7 +79,8 @@ fn lower_all<'c>(
             warnings,
             emulated,
             origins,
-            printf_table: printf.table,
+            printf_table,
+            described,
         });
     }
 }
@@ -91,6 +95,9 @@ fn add(
     let binary = Binary::read(&words)?;
     let stripped = read::without_printf(&binary, &source.options);
     let binary = stripped.as_deref().map_or(Ok(binary), Binary::read)?;
+    if source.options.place_code || source.options.describe_buffers {
+        shared.describer.get_or_insert_default().start_module(&binary, source.options.place_code);
+    }
     let entries = read::entry_points(&binary, &source.options)?;
     shared.directory = (entries.len() > 1).then(|| Directory::of(&binary));
     for (index, mut entry) in entries.into_iter().enumerate() {

@@ -145,7 +145,11 @@ impl<'c> Source<'_, 'c> {
             .begin_entry()
             .and_then(|body| fill(&mut lowerer, &body))
             .and_then(|result| if code.is_ill_typed() { Err(wrong_types()) } else { Ok(result) })
-            .map_err(|stop| lowerer.locate(stop, self.entry.at))?;
+            .map_err(|stop| lowerer.locate(stop, self.entry.at));
+        if self.options.follow_variables {
+            self.module.drop_loose_assignments();
+        }
+        let result = result?;
         lowerer.hand_on_tables();
         (self.varyings, self.modes) = (lowerer.io.varyings, lowerer.io.modes);
         self.shared.origins.0.append(&mut code.first_calls.borrow_mut());

@@ -56,7 +56,7 @@ impl<'c> Lowerer<'_, 'c> {
     }
 
     pub(super) fn write_outputs(&mut self, stream: u8) -> Result<()> {
-        let (code, mut stores) = (self.code, Stores::new());
+        let mut stores = Stores::new();
         for place in 0..self.io.outputs.len() {
             let (number, output) = self.io.outputs[place];
             let lanes = self.variable_pointer(number).and_then(|pointer| self.load(&pointer))?;
@@ -84,8 +84,21 @@ impl<'c> Lowerer<'_, 'c> {
                 stores.push(self.view_as_layer(Rate::Vertex)?);
             }
         }
-        self.emit_stores(&stores, code.raw.i32.undef());
+        self.emit_final_stores(&stores);
         Ok(())
+    }
+
+    /// They come after the shader's own code, so each is placed where that last wrote its output.
+    pub(super) fn emit_final_stores(&mut self, stores: &[Store<'c>]) {
+        let element = self.code.raw.i32.undef();
+        if !self.options.place_code {
+            return self.emit_stores(stores, element);
+        }
+        for &store in stores {
+            self.note_output(Some((store.0, store.1)));
+            self.emit_stores(&[store], element);
+        }
+        self.note_output(None);
     }
 
     pub(super) fn emit_stores(&self, stores: &[Store<'c>], element: Value<'c>) {

@@ -53,6 +53,8 @@ pub struct Shared {
     pub directory: Option<Directory>,
     /// Empty tables of ids. To make them for each of a library's entry points takes the square of their number.
     pub spare_tables: (Vec<Def>, Vec<Known>),
+    /// Only if the options ask for anything of it.
+    pub describer: Option<Box<super::Describer>>,
 }
 
 #[derive(Default)]

@@ -67,6 +67,17 @@ impl<'c> Slots<'c> {
         self.states[slot as usize] != Slot::Unset
     }
 
+    /// A slot's state, and its value if that takes no new code.
+    pub fn peek(&self, slot: u32) -> (Slot<'c>, Option<Value<'c>>) {
+        let state = self.states[slot as usize];
+        let value = match state {
+            Slot::Unset => None,
+            Slot::Known(value) => Some(value),
+            Slot::Promised(index) => self.promises[index as usize].phi,
+        };
+        (state, value)
+    }
+
     #[inline]
     pub fn write(&mut self, slot: u32, state: Slot<'c>) {
         self.journal.push((slot, std::mem::replace(&mut self.states[slot as usize], state)));

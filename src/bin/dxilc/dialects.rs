@@ -31,15 +31,22 @@ const FLAGS: &[(&str, Meaning)] = &[
     ("force-rootsig-ver", Value("--root-signature-version")),
     ("force_rootsig_ver", Value("--root-signature-version")),
     ("Qstrip_rootsignature", Switch("--strip-root-signature")),
+    ("Zi", Switch("--debug-info=full")),
+    ("Zs", Switch("--debug-info=sources")),
+    ("Fd", Value("--pdb")),
+    ("Fre", Value("--direct3d-reflection")),
+    ("Qembed_debug", Switch("--embed-debug-info")),
+    ("Qstrip_debug", Switch("--strip-debug-info")),
+    ("Qstrip_reflect", Switch("--strip-reflection")),
+    ("Qstrip_priv", Switch("--strip-private-data")),
     ("WX", Switch("--warnings=error")),
     ("no-warnings", Switch("--warnings=ignore")),
     ("help", Switch("--help")),
     ("?", Switch("--help")),
     ("nologo", Nothing),
     ("Vd", Nothing),
-    ("Qstrip_debug", Nothing),
-    ("Qstrip_reflect", Nothing),
-    ("Qstrip_priv", Nothing),
+    ("Zsb", Nothing),
+    ("Qsource_in_debug_module", Nothing),
     // Both
     ("MD", Switch("--write-depfile")),
     ("MF", Value("--depfile")),
@@ -49,6 +56,7 @@ const FLAGS: &[(&str, Meaning)] = &[
     ("fentry-point", Value("--entry")),
     ("O", Switch("-O2")),
     ("Os", Switch("-O2")),
+    ("g", Switch("--debug-info=full")),
     ("Werror", Switch("--warnings=error")),
     ("w", Switch("--warnings=ignore")),
     ("c", Nothing),
@@ -111,7 +119,7 @@ fn translate(name: &str, command: &clap::Command) -> Result<Option<String>> {
             let mut letters = name.chars();
             let letter = letters.next();
             let own = command.get_arguments().find(|argument| argument.get_short() == letter);
-            // Left to clap, `-Vi` would be `-V` and `-i`, and `-Zi` an unknown `-Z`.
+            // Left to clap, `-Vi` would be `-V` and `-i`, and `-Zx` an unknown `-Z`.
             if letters.next().is_some() && !own.is_some_and(|own| own.get_action().takes_values()) {
                 let message = format!("unknown flag -{name}; `dxilc --help` lists the flags");
                 return Err(Failure::wrong_call(message));

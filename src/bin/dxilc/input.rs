@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use dxilc::{Compiler, Form, Options, Output, Stage};
+use dxilc::{Compiler, DebugLevel, Form, Options, Output, Stage};
 use dxilc_frontends::{self as frontends, Format, HlslFrontend, Language, Translator};
 
 use crate::failure::{Failure, Message, Result};
@@ -25,7 +25,7 @@ pub struct SourceFlags {
     language: Option<LanguageName>,
     /// Defines a macro, or sets an override of WGSL
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
-    defines: Vec<String>,
+    pub defines: Vec<String>,
     /// A folder to search for included files
     #[arg(short = 'I', long = "include", value_name = "FOLDER")]
     include_folders: Vec<PathBuf>,
@@ -158,6 +158,7 @@ impl Reader {
             Frontend::Dxc => HlslFrontend::Dxc,
         };
         options.takes_dxil = !needs_spirv(target, is_library);
+        options.debug_info = target.debug_info.level != DebugLevel::None;
         options.row_major = flags.matrices == Order::RowMajor;
         options.enable_16bit_types = flags.enable_16bit_types;
         options.hlsl_version = flags.hlsl_version;

@@ -6,6 +6,7 @@
 
 mod batch;
 mod commands;
+mod debug_flags;
 mod dialects;
 mod failure;
 mod files;
@@ -32,7 +33,7 @@ use report::Reporter;
 
 const EXIT_STATUS: &str = "\
 DXC's and glslc's everyday flags work too: -Fo -Fc -Fh -Vn -Frs -Od -Zpr -Zpc -HV -WX -enable-16bit-types
--MD -MF -MT -fshader-stage -fentry-point -Werror -w. @FILE reads arguments from a file.
+-Zi -Zs -Fd -Fre -Qembed_debug -MD -MF -MT -fshader-stage -fentry-point -Werror -w. @FILE reads arguments from a file.
 
 Exit status: 0 for success, 1 for input that is refused, 2 for a wrong call, 70 for a bug in dxilc.";
 

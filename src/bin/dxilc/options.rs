@@ -196,6 +196,7 @@ impl CompileFlags {
         let mut options = Options::default();
         self.target.apply(&mut options)?;
         options.ops = self.op_files.to_ops()?;
+        options.debug_info.defines.clone_from(&self.source.defines);
         self.bindings.apply(&mut options);
         self.vulkan.apply(&mut options);
         Ok(options)

@@ -92,7 +92,7 @@ fn a_wrong_call_exits_with_2_and_writes_nothing() {
     let folder = Folder::new();
     for flags in [
         "--frobnicate",
-        "-Zi",
+        "-Zx",
         "-Vi",
         "-O4",
         "--shader-model 6.11",

@@ -2,6 +2,7 @@
 
 mod build_systems;
 mod comparing;
+mod debugging;
 mod emitting;
 mod flags;
 mod groups;
@@ -9,6 +10,7 @@ mod hlsl;
 mod messages;
 mod outputs;
 mod packing;
+mod reflecting;
 mod sources;
 mod stated;
 mod subcommands;

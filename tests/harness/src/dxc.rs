@@ -38,7 +38,7 @@ impl Dxc {
 
     /// Microsoft's build at [`tools::dxcompiler_dll`], under Wine. It knows shader model 6.9.
     pub fn microsoft() -> Result<Self> {
-        let command = crate::wine::host_of(&tools::dxcompiler_dll()?)?;
+        let command = crate::wine::host_of(host::DXC, &tools::dxcompiler_dll()?)?;
         Ok(Self { hosts: Hosts::new("dxcompiler.dll", command), is_for_windows: true })
     }
 

@@ -15,6 +15,8 @@ compile_error!("the feature `run` needs Linux, where lavapipe and dxil-spirv run
 
 #[doc(hidden)]
 pub mod corpus;
+#[doc(hidden)]
+pub mod debugger;
 mod dxc;
 mod error;
 mod host;

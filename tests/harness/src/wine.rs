@@ -19,7 +19,7 @@ pub struct Wine {
 impl Wine {
     /// Uses the library at [`tools::dxil_dll`].
     pub fn new() -> Result<Self> {
-        Ok(Self { hosts: Hosts::new(JUDGE, host_of(&tools::dxil_dll()?)?) })
+        Ok(Self { hosts: Hosts::new(JUDGE, host_of(host::DXC, &tools::dxil_dll()?)?) })
     }
 
     /// Validates a container, and gives it back with the digest that `dxil.dll` writes.
@@ -42,9 +42,9 @@ impl Wine {
 }
 
 /// The command for a child that holds one of DXC's libraries for Windows.
-pub(crate) fn host_of(library: &Path) -> Result<Command> {
+pub(crate) fn host_of(sources: &host::Sources, library: &Path) -> Result<Command> {
     let compiler = Command::new(tools::on_path("x86_64-w64-mingw32-gcc")?);
-    let program = host::build(host::DXC, compiler, "exe", &[])?;
+    let program = host::build(sources, compiler, "exe", &[])?;
     let prefix = tools::folder()?.join("wine");
     prepare(&prefix)?;
     let mut command = wine(&prefix)?;

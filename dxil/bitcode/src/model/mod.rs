@@ -3,15 +3,18 @@
 //! Types, constants and attribute lists are interned. None of those is ever removed, and the
 //! writer leaves out what no global, function or named metadata reaches.
 
+mod absorb;
 mod arena;
 mod attributes;
 mod body;
 mod constants;
+mod debug_nodes;
 mod metadata;
 mod opcodes;
 mod removal;
 mod types;
 
+pub use absorb::Absorbed;
 use arena::Interner;
 pub use arena::{
     AttributesId, BlockId, ConstantId, FunctionId, GlobalId, InstructionId, KindId, MetadataId,
@@ -20,6 +23,7 @@ pub use arena::{
 pub use attributes::{Attribute, AttributeGroup};
 pub use body::{Attachment, Body, Instruction, Location, Op, Value};
 pub use constants::{Constant, ConstantKind};
+pub use debug_nodes::DebugValue;
 pub use metadata::{DebugField, Metadata, NamedMetadata};
 pub use opcodes::{Align, AtomicOp, BinaryOp, CastOp, Flags, Linkage, Ordering, Predicate};
 pub use types::Type;

@@ -9,7 +9,7 @@ use super::TYPE_ANNOTATIONS;
 const FUNCTIONS: u32 = 1;
 
 /// Annotates the entry points, and then every other function but ops and LLVM's intrinsics.
-pub(super) fn annotate_functions(module: &mut Module, entry_points: &[FunctionId]) {
+pub(crate) fn annotate_functions(module: &mut Module, entry_points: &[FunctionId]) {
     let empty = module.md_tuple::<MetadataId>(&[]);
     let [input, output, both] = [0, 1, 2].map(|direction| {
         let direction = module.md_i32(direction);

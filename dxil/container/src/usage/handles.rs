@@ -112,7 +112,7 @@ impl<'a> Handles<'a> {
     }
 
     /// The name and operands of the op that a handle comes from.
-    fn maker<'b>(&self, body: &'b Body, mut handle: Value) -> Option<(&'a str, &'b [Value])> {
+    pub fn maker<'b>(&self, body: &'b Body, mut handle: Value) -> Option<(&'a str, &'b [Value])> {
         for _ in 0..LONGEST_CHAIN {
             let Value::Instruction(id) = handle else { return None };
             handle = match (body[id].op, body.operands(&body[id])) {
@@ -130,7 +130,7 @@ impl<'a> Handles<'a> {
     }
 
     /// The fields of a constant struct of integers.
-    fn fields<const N: usize>(&self, value: Value) -> Option<[u32; N]> {
+    pub fn fields<const N: usize>(&self, value: Value) -> Option<[u32; N]> {
         let Value::Constant(id) = value else { return None };
         let mut fields = [0; N];
         match &self.module[id].kind {
@@ -147,7 +147,7 @@ impl<'a> Handles<'a> {
 }
 
 /// The variable that a load reads directly. An element of an array does not count.
-fn loaded_global(module: &Module, body: &Body, loaded: Value) -> Option<GlobalId> {
+pub(super) fn loaded_global(module: &Module, body: &Body, loaded: Value) -> Option<GlobalId> {
     let Value::Instruction(id) = loaded else { return None };
     let (Op::Load { .. }, &[Value::Constant(pointer)]) = (body[id].op, body.operands(&body[id]))
     else {

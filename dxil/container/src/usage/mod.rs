@@ -5,6 +5,7 @@ mod columns;
 mod function;
 mod handles;
 mod library;
+mod uniforms;
 
 use dxilc_bitcode::{FunctionId, Module};
 use dxilc_ops::OpTable;
@@ -17,6 +18,7 @@ use crate::program::{EntryPoint, Program, StageProperties, Version};
 pub(crate) use columns::mark_used_columns;
 use function::{FunctionUsage, Scanner};
 pub(crate) use library::describe_functions;
+pub(crate) use uniforms::{UniformReads, uniform_reads};
 
 pub(crate) struct Usage {
     /// For the entry point's metadata.

@@ -1,6 +1,7 @@
 //! The parts that only tools read, and the validator passes over: reflection and the debug name.
 
-use dxilc_container::{PartName, ProgramHeader, Resource, read_resources};
+use dxilc_bitcode::DataLayout;
+use dxilc_container::{PartName, Program, ProgramHeader, Resource, read_resources};
 
 use super::shapes::Matcher;
 use super::{Faults, Rule, annotations};
@@ -32,6 +33,10 @@ fn check_reflection(part: &[u8], shader: &Shader) -> Result<(), Box<dyn std::err
         return Err("its resources are not the shader's".into());
     }
     let lists = module.named("dx.typeAnnotations").unwrap_or_default();
-    annotations::types(&mut Matcher::new(&module), program, lists)
+    // A buffer may hold 16-bit types that no code reads.
+    let native_16_bit =
+        program.native_16_bit || module.data_layout == DataLayout::Native16Bit.as_str();
+    let program = Program { native_16_bit, ..program.clone() };
+    annotations::types(&mut Matcher::new(&module), &program, lists)
         .map_err(|what| format!("dx.typeAnnotations is malformed: expected {what}").into())
 }

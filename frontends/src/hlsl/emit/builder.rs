@@ -125,7 +125,9 @@ impl Builder {
 
     pub fn decorate_member(&mut self, member: [u32; 2], decoration: Decoration, operands: &[u32]) {
         let words = [&member[..], &[decoration as u32], operands].concat();
-        self.module.annotations.push(Instruction::new(Op::MemberDecorate, words));
+        let is_text = decoration == Decoration::UserTypeGOOGLE;
+        let op = if is_text { Op::MemberDecorateString } else { Op::MemberDecorate };
+        self.module.annotations.push(Instruction::new(op, words));
     }
 
     /// `target` is an id, or a struct and a member.

@@ -19,6 +19,19 @@ impl Emitter<'_> {
         self.mark_line();
     }
 
+    pub(super) fn line_of(&mut self, token: usize) -> Option<(Id, u32)> {
+        self.tokens.line(token).map(|(file, line)| (self.out.string(Op::String, file), line))
+    }
+
+    /// Gives the line before.
+    pub(super) fn go_to_line(&mut self, line: Option<(Id, u32)>) -> Option<(Id, u32)> {
+        let before = std::mem::replace(&mut self.line, line);
+        if before != line {
+            self.mark_line();
+        }
+        before
+    }
+
     fn mark_line(&mut self) {
         if let Some((file, line)) = self.line {
             self.out.push(Op::Line, &[file, line, 0]);
@@ -34,13 +47,8 @@ impl Emitter<'_> {
         for statement in all {
             match statement {
                 Statement::Line(token) => {
-                    let line = self
-                        .tokens
-                        .line(*token)
-                        .map(|(file, line)| (self.out.string(Op::String, file), line));
-                    if std::mem::replace(&mut self.line, line) != line {
-                        self.mark_line();
-                    }
+                    let line = self.line_of(*token);
+                    self.go_to_line(line);
                 }
                 Statement::Run(expr) => _ = self.place(expr),
                 Statement::If { condition, yes, no, control } => {

@@ -53,6 +53,8 @@ pub(super) struct Emitter<'p> {
     declarations: Vec<Instruction>,
     label: Id,
     line: Option<(Id, u32)>,
+    /// Local variables get their names, and functions the lines of their heads.
+    is_for_debugger: bool,
     work: u64,
     is_too_large: bool,
 }
@@ -61,7 +63,7 @@ pub(super) struct Emitter<'p> {
 type Passed<'v> = (&'v Rc<Variable>, Option<(StorageClass, Id)>);
 
 impl<'p> Emitter<'p> {
-    pub fn new(program: &'p Program, tokens: &'p Tokens<'p>) -> Self {
+    pub fn new(program: &'p Program, tokens: &'p Tokens<'p>, is_for_debugger: bool) -> Self {
         let mut emitter = Self {
             program,
             tokens,
@@ -79,6 +81,7 @@ impl<'p> Emitter<'p> {
             declarations: vec![],
             label: 0,
             line: None,
+            is_for_debugger,
             work: 0,
             is_too_large: false,
         };
@@ -91,6 +94,7 @@ impl<'p> Emitter<'p> {
         let (resources, start) = (self.interface.len(), self.out.module.code.len());
         entry.interface.iter().for_each(|variable| _ = self.variable(variable));
         let main = self.out.module.new_id();
+        self.line = None;
         self.function(main, &Type::Void, &[], &entry.body);
         while let Some(variant) = self.wanted.pop() {
             self.called_function(&variant, entry)?;
@@ -179,6 +183,9 @@ impl<'p> Emitter<'p> {
             variable.storage,
             Storage::Static(_) | Storage::Shared | Storage::Interface(..)
         );
+        if self.is_for_debugger && !is_global && !variable.name.is_empty() {
+            self.out.name(&[pointer.id], &variable.name);
+        }
         let places = if is_global { &mut self.globals } else { &mut self.locals };
         places.insert(Rc::as_ptr(variable), Place::Pointer(pointer));
         Place::Pointer(pointer)
@@ -264,6 +271,7 @@ impl<'p> Emitter<'p> {
             .collect();
         self.out.name(&[id], &result.name);
         self.precise.extend(result.has(Modifiers::PRECISE).then_some(id));
+        self.line = self.is_for_debugger.then(|| self.line_of(result.at)).flatten();
         self.function(id, &result.ty, &parameters, body);
         Ok(())
     }
@@ -280,7 +288,7 @@ impl<'p> Emitter<'p> {
         self.out.push(Op::Function, &[types[0], id, 0, ty]);
         let given: Vec<Id> =
             types[1..].iter().map(|&ty| self.out.emit(Op::FunctionParameter, ty, &[])).collect();
-        (self.locals, self.line) = (HashMap::new(), None);
+        self.locals = HashMap::new();
         let label = self.out.module.new_id();
         self.start_block(label);
         let start = self.out.module.code.len();

@@ -29,6 +29,16 @@ pub enum Place {
 
 impl Emitter<'_> {
     pub(super) fn place(&mut self, expr: &Node) -> Place {
+        let Some(&(_, token)) = self.program.calls.get(&std::ptr::from_ref(expr)) else {
+            return self.find_place(expr);
+        };
+        let line = self.line_of(token);
+        let (outer, place) = (self.go_to_line(line), self.find_place(expr));
+        self.go_to_line(outer);
+        place
+    }
+
+    fn find_place(&mut self, expr: &Node) -> Place {
         match &expr.kind {
             _ if self.is_spent() => Place::Value(vec![0; expr.ty.lanes().min(MAX_LANES) as usize]),
             Kind::Variable(variable) => self.variable(variable),

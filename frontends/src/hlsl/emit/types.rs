@@ -4,8 +4,9 @@ use super::Emitter;
 use super::builder::Id;
 use crate::hlsl::Range;
 use crate::hlsl::tree::{
-    Basic, Family, Field, Form, Image, Modifiers, Object, Packing, Record, Shape, Type,
+    Basic, Family, Field, Form, Image, Modifiers, Object, Packing, Record, Shape, Type, Width,
 };
+use crate::module::string_words;
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use std::rc::Rc;
 
@@ -31,6 +32,28 @@ fn format(object: &Object) -> ImageFormat {
         _ => [R32ui, Rg32ui, Rgba32ui],
     };
     formats[(object.element.lanes() as usize).clamp(1, 3) - 1]
+}
+
+/// For reflection, a member's type where SPIR-V's is another one, as in `bool2[]`.
+fn spelling(ty: &Type, order: Modifiers) -> Option<String> {
+    match *ty {
+        Type::Array(ref element, _) => Some(spelling(element, order)? + "[]"),
+        Type::Numeric(basic, shape) => {
+            let is_narrow =
+                matches!(shape, Shape::Vector(1) | Shape::Matrix(1, _) | Shape::Matrix(_, 1));
+            if !(is_narrow || basic == Basic::BOOL || basic.width == Width::Minimum) {
+                return None;
+            }
+            let name = ty.to_string();
+            let name = name.replace("half", if basic.bits() == 16 { "float16_t" } else { "float" });
+            Some(if order.contains(Modifiers::ROW_MAJOR) {
+                format!("row_major {name}")
+            } else {
+                name
+            })
+        }
+        _ => None,
+    }
 }
 
 impl Emitter<'_> {
@@ -98,6 +121,13 @@ impl Emitter<'_> {
                 Decoration::Offset,
                 &[layout.offsets[index as usize] as u32],
             );
+            if let Some(text) = spelling(&field.ty, field.modifiers) {
+                self.out.decorate_member(
+                    [id, index],
+                    Decoration::UserTypeGOOGLE,
+                    &string_words(&text),
+                );
+            }
             if let matrix @ Type::Numeric(_, Shape::Matrix(2.., 2..)) = field.ty.without_arrays() {
                 let stride = packing.extent(matrix, field.modifiers).stride as u32;
                 let is_by_rows = field.has(Modifiers::ROW_MAJOR);

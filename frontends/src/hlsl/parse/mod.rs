@@ -65,6 +65,8 @@ struct Parser<'a> {
     enclosed: Vec<Rc<Variable>>,
     /// A `>` ends the expression, which is a template's argument.
     is_in_angles: bool,
+    /// Fills the program's `calls`.
+    notes_calls: bool,
     instance_depth: u32,
     depth: u32,
     tokens_left: usize,
@@ -107,6 +109,7 @@ impl<'a> Parser<'a> {
             block: globals::Block::globals(),
             enclosed: vec![],
             is_in_angles: false,
+            notes_calls: options.debug_info,
             instance_depth: 0,
             depth: 0,
         }

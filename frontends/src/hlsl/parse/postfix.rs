@@ -19,9 +19,15 @@ use std::rc::Rc;
 
 impl<'a> Parser<'a> {
     pub(super) fn postfixed(&mut self) -> Result<Expr> {
-        let mut value = self.primary()?;
+        let (mut start, mut value) = (self.at, self.primary()?);
         loop {
             let at = self.at;
+            // What is shared, as a constant is, has no one place.
+            if self.notes_calls && self.tokens.text(at - 1) == ")" && Rc::strong_count(&value) == 1
+            {
+                self.program.calls.insert(Rc::as_ptr(&value), (value.clone(), start));
+            }
+            start = at;
             value = match self.peek() {
                 "." => self.member_access(&value)?,
                 "[" => {
@@ -301,8 +307,9 @@ impl Formulas for Parser<'_> {
         self.scopes[scope].parent = None;
         self.scopes[scope].names.extend(values.chain([("T", Symbol::Type(result.clone().into()))]));
         let source = std::mem::replace(&mut self.tokens, Tokens::new(text, false));
+        let notes_calls = std::mem::take(&mut self.notes_calls);
         let value = self.elsewhere(0, scope, Self::expression);
-        self.tokens = source;
+        (self.tokens, self.notes_calls) = (source, notes_calls);
         self.scopes.truncate(scope);
         value.map_err(|mut error| error.diagnostics.remove(0).message)
     }

@@ -302,6 +302,8 @@ pub struct Program {
     pub uses_counters: bool,
     /// The methods of streams, to which the entry point gives their bodies.
     pub stream_functions: Vec<usize>,
+    /// Only for a debugger: the token at which each call starts, since a statement may have many lines.
+    pub calls: std::collections::HashMap<*const Node, (Expr, usize)>,
 }
 
 /// What the host calls.

@@ -20,7 +20,7 @@ use crate::{files, foreign, statistics};
 pub struct BuildFlags {
     /// Writes an earlier form or the listing in place of the container, by default to standard output
     #[arg(long, value_name = "FORM")]
-    #[arg(conflicts_with_all = ["listing", "header", "reflect", "root_signature", "patch_table", "printf_table"])]
+    #[arg(conflicts_with_all = ["listing", "header", "reflect", "root_signature", "patch_table", "printf_table", "direct3d_reflection", "pdb"])]
     pub emit: Option<Emit>,
     /// Prints the time that each step takes
     #[arg(long, conflicts_with = "emit")]
@@ -77,6 +77,8 @@ impl BuildFlags {
         options.patchable = self.outputs.patch_table.is_some();
         options.record_timings = self.time_passes;
         options.record_remarks = self.remarks;
+        options.direct3d_reflection = self.outputs.direct3d_reflection.is_some();
+        self.outputs.debug.apply(&mut options);
         Ok(options)
     }
 

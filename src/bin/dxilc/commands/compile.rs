@@ -106,6 +106,8 @@ impl Setup<'_> {
             };
             contents.push((path.as_path(), bytes));
         }
+        let pdb = output.as_ref().and_then(|output| outputs.debug.pdb_in_folder(output));
+        contents.extend(pdb.iter().map(|(path, bytes)| (path.as_path(), bytes.to_vec())));
         if !input.includes.is_empty() {
             files::refuse_clashes(
                 input.includes.iter().map(AsRef::as_ref),

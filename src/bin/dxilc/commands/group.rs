@@ -57,7 +57,7 @@ impl<'a> Group<'a> {
         if let Some(form) = build.form_short_of_dxil() {
             let texts = self.with_modules(options, |modules| work.emit(modules, form))?;
             self.show_warnings(&[])?;
-            return self.write(jobs, |index, _| Ok(texts[index].clone().into()));
+            return self.write(jobs, &[], |index, _| Ok(texts[index].clone().into()));
         }
         let compile = |options: &Options| self.with_modules(options, |it| work.compile(it));
         let outputs = compile(options)?;
@@ -68,7 +68,7 @@ impl<'a> Group<'a> {
             reporter.show(Severity::Info, &build.information(input, output, plain.get(index))?);
             build.validate_if_asked(output).map_err(|it| it.in_file(&jobs[index].input))?;
         }
-        self.write(jobs, |index, product| match product {
+        self.write(jobs, &outputs, |index, product| match product {
             Product::RootSignature => Ok(RootSignature::new(&outputs)?.to_bytes()),
             _ => build.render(product, &outputs[index]),
         })
@@ -100,6 +100,7 @@ impl<'a> Group<'a> {
     fn write(
         &self,
         jobs: &[Job],
+        compiled: &[Output],
         render: impl Fn(usize, Product) -> Result<Vec<u8>>,
     ) -> Result<()> {
         let BuildFlags { outputs, flags, .. } = self.build;
@@ -117,6 +118,8 @@ impl<'a> Group<'a> {
             }
         }
         files::refuse_clashes(sources, contents.iter().map(|file| file.0))?;
+        let pdbs = Vec::from_iter(compiled.iter().filter_map(|it| outputs.debug.pdb_in_folder(it)));
+        contents.extend(pdbs.iter().map(|(path, bytes)| (path.as_path(), bytes.to_vec())));
         files::write_all(&contents)
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use dxilc::{Output, RootSignature};
 
+use crate::debug_flags::DebugFlags;
 use crate::failure::{Failure, Result};
 use crate::input::{CONTAINER_EXTENSIONS, Reader};
 use crate::{files, formats};
@@ -30,6 +31,9 @@ pub struct OutputFlags {
     /// Resources, signatures and features, as JSON
     #[arg(long, value_name = "FILE")]
     reflect: Option<PathBuf>,
+    /// What ID3D12ShaderReflection reads, which the container then holds too
+    #[arg(long, value_name = "FILE")]
+    pub direct3d_reflection: Option<PathBuf>,
     /// The shader's root signature, or else one that fits it, in a container of its own
     #[arg(long, value_name = "FILE")]
     root_signature: Option<PathBuf>,
@@ -48,6 +52,8 @@ pub struct OutputFlags {
     /// The target of that rule [default: the output]
     #[arg(long, value_name = "NAME")]
     pub depfile_target: Option<PathBuf>,
+    #[command(flatten)]
+    pub debug: DebugFlags,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +63,8 @@ pub enum Product {
     Listing,
     Header,
     Reflection,
+    Direct3dReflection,
+    Pdb,
     RootSignature,
     PatchTable,
     PrintfTable,
@@ -79,6 +87,7 @@ impl OutputFlags {
             (Product::Header, &self.header, "h"),
             (Product::Listing, &self.listing, "txt"),
             (Product::Reflection, &self.reflect, "json"),
+            (Product::Direct3dReflection, &self.direct3d_reflection, "refl"),
             (Product::RootSignature, &self.root_signature, "rts"),
             (Product::PatchTable, &self.patch_table, "patch.json"),
             (Product::PrintfTable, &self.printf_table, "printf.json"),
@@ -125,6 +134,7 @@ impl OutputFlags {
             if outputs.is_empty() {
                 outputs.extend(fallback.map(|product| (product, "-".into())));
             }
+            outputs.extend(self.debug.pdb_file(is_many)?.map(|path| (Product::Pdb, path.into())));
             jobs.push(Job { input, outputs });
         }
         let outputs = jobs.iter().flat_map(|job| &job.outputs).map(|(_, path)| &**path);
@@ -139,6 +149,8 @@ impl OutputFlags {
             Product::Listing => output.listing()?.into(),
             Product::Header => self.header(output).into(),
             Product::Reflection => output.reflection().to_json().into(),
+            Product::Direct3dReflection => output.direct3d_reflection().unwrap_or_default().into(),
+            Product::Pdb => output.pdb().unwrap_or_default().into(),
             Product::RootSignature => RootSignature::new([output])?.to_bytes(),
             Product::PatchTable => output.patch_table().to_json().into(),
             Product::PrintfTable => output.printf_table().to_json().into(),

@@ -2,55 +2,20 @@
 // Built natively for libdxcompiler.so and with MinGW for dxil.dll. The arguments of a request are wide strings, each
 // ending in NUL.
 
-#include "channel.h"
+#include "com.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <wchar.h>
-
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
 
 enum { REQUEST_VALIDATE, REQUEST_DISASSEMBLE, REQUEST_COMPILE };
 enum { VALIDATE_IN_PLACE = 1, UTF8 = 65001, MOST_ARGUMENTS = 4096, SECONDS_PER_REQUEST = 300 };
 
-typedef int32_t Status;
-#define NO_INTERFACE ((Status)0x80004002)
-
-typedef struct {
-    uint32_t a;
-    uint16_t b, c;
-    uint8_t d[8];
-} Guid;
-
 static const Guid COMPILER_CLASS = {0x73e22d93, 0xe6ce, 0x47f3, {0xb5, 0xbf, 0xf0, 0x66, 0x4f, 0x39, 0xc1, 0xb0}};
-static const Guid UTILS_CLASS = {0x6245d6af, 0x66e0, 0x48fd, {0x80, 0xb4, 0x4d, 0x27, 0x17, 0x96, 0x74, 0x8c}};
 static const Guid VALIDATOR_CLASS = {0x8ca3e215, 0xf728, 0x4cf3, {0x8c, 0xdd, 0x88, 0xaf, 0x91, 0x75, 0x87, 0xa1}};
 static const Guid COMPILER_ID = {0x228b4687, 0x5a6a, 0x4730, {0x90, 0x0c, 0x97, 0x02, 0xb2, 0x20, 0x3f, 0x54}};
-static const Guid UTILS_ID = {0x4605c4cb, 0x2019, 0x492a, {0xad, 0xa4, 0x65, 0xf2, 0x0b, 0xb7, 0xd6, 0x7f}};
 static const Guid VALIDATOR_ID = {0xa6e82bd2, 0x1fd7, 0x4826, {0x98, 0x11, 0x28, 0x57, 0xe7, 0x97, 0xf4, 0x9a}};
 static const Guid RESULT_ID = {0x58346cda, 0xdde7, 0x4497, {0x94, 0x61, 0x6f, 0x87, 0xaf, 0x5e, 0x06, 0x59}};
-static const Guid BLOB_ID = {0x8ba5fb08, 0x5195, 0x40e2, {0xac, 0x58, 0x0d, 0x98, 0x9c, 0x3a, 0x01, 0x02}};
-
-// A COM object starts with a pointer to its methods. Each table below goes as far as we call.
-typedef struct {
-    Status (*query)(void *self, const Guid *id, void **out);
-    uint32_t (*add_ref)(void *self);
-    uint32_t (*release)(void *self);
-} UnknownMethods;
-
-typedef struct {
-    UnknownMethods unknown;
-    void *(*data)(void *self);
-    size_t (*size)(void *self);
-} BlobMethods;
-typedef struct {
-    const BlobMethods *methods;
-} Blob;
 
 typedef struct {
     const struct {
@@ -60,12 +25,6 @@ typedef struct {
         Status (*messages)(void *self, Blob **out);
     } *methods;
 } Result;
-
-typedef struct {
-    const void *data;
-    size_t size;
-    uint32_t encoding;
-} Text;
 
 typedef struct {
     const struct {
@@ -79,72 +38,20 @@ typedef struct {
 typedef struct {
     const struct {
         UnknownMethods unknown;
-        void *unused[6];
-        Status (*create_includer)(void *self, void **out);
-    } *methods;
-} Utils;
-
-typedef struct {
-    const struct {
-        UnknownMethods unknown;
         Status (*validate)(void *self, Blob *container, uint32_t flags, Result **out);
     } *methods;
 } Validator;
 
-// Bytes of a request. They double as an IDxcBlob, since dxil.dll has no way to make one.
-typedef struct {
-    Blob blob;
-    Span span;
-} Bytes;
-
-static Status bytes_query(void *self, const Guid *id, void **out) {
-    *out = memcmp(id, &BLOB_ID, sizeof *id) == 0 ? self : NULL;
-    return *out ? 0 : NO_INTERFACE;
-}
-static uint32_t bytes_count(void *self) { return self != NULL; }
-static void *bytes_data(void *self) { return (void *)((Bytes *)self)->span.data; }
-static size_t bytes_size(void *self) { return ((Bytes *)self)->span.size; }
-static const BlobMethods BYTES_METHODS = {{bytes_query, bytes_count, bytes_count}, bytes_data, bytes_size};
-
-typedef Status (*CreateInstance)(const Guid *class_id, const Guid *id, void **out);
-static CreateInstance create_instance;
-
 #ifdef _WIN32
-static void load(const char *path) {
-    HMODULE library = LoadLibraryA(path);
-    if (!library) fail("the library could not be loaded");
-    create_instance = (CreateInstance)(void *)GetProcAddress(library, "DxcCreateInstance");
-}
-
 // Nothing is timed under Wine.
 static uint64_t cpu_time(void) { return 0; }
 #else
-static void load(const char *path) {
-    void *library = dlopen(path, RTLD_LAZY);
-    if (!library) fail(dlerror());
-    create_instance = (CreateInstance)dlsym(library, "DxcCreateInstance");
-}
-
 static uint64_t cpu_time(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return ((uint64_t)now.tv_sec * 1000000000) + (uint64_t)now.tv_nsec;
 }
 #endif
-
-static void *create(const Guid *class_id, const Guid *id) {
-    void *object = NULL;
-    if (!create_instance || create_instance(class_id, id, &object) < 0) fail("the library lacks a class of DXC's");
-    return object;
-}
-
-static void release(void *object) {
-    if (object) (*(const UnknownMethods **)object)->release(object);
-}
-
-static Span span_of(Blob *blob) {
-    return blob ? (Span){blob->methods->data(blob), blob->methods->size(blob)} : (Span){0};
-}
 
 static Status validate(Bytes *container, Result **result) {
     static Validator *validator;
@@ -166,7 +73,7 @@ static Status disassemble(const Span *container, Result **result) {
 static Status compile(const Span *source, const Span *arguments, Result **result) {
     static void *includer;
     if (!includer) {
-        Utils *utils = create(&UTILS_CLASS, &UTILS_ID);
+        Utils *utils = create_utils();
         utils->methods->create_includer(utils, &includer);
         release(utils);
     }
@@ -184,7 +91,7 @@ static Status compile(const Span *source, const Span *arguments, Result **result
 }
 
 static void serve(Request *request) {
-    Bytes input = {{&BYTES_METHODS}, request->input};
+    Bytes input = bytes_of(request->input);
     Result *result = NULL;
     Blob *output = NULL;
     Blob *messages = NULL;

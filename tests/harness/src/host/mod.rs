@@ -22,7 +22,8 @@ macro_rules! sources {
 }
 
 const CHANNEL: &Sources = sources!("channel.h", "channel.c");
-pub(crate) const DXC: &Sources = sources!("dxc.c");
+pub(crate) const DXC: &Sources = sources!("com.h", "com.c", "dxc.c");
+pub(crate) const DEBUGGER: &Sources = sources!("com.h", "com.c", "debugger.c");
 pub(crate) const VKD3D_SHADER: &Sources = sources!("vkd3d_shader.c");
 #[cfg(feature = "run")]
 pub(crate) const DIRECT3D: &Sources = sources!(
