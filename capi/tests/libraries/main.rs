@@ -178,6 +178,7 @@ fn the_native_api_works_and_leaks_nothing() {
     assert!(bench.listing("ir.dxil").contains("; TEXCOORD                 2"));
     assert!(bench.listing("library.dxil").contains("sky"));
     assert!(bench.listing("waves.dxil").contains("!{i32 64"));
+    assert!(bench.listing("debug.dxil").contains("QUALITY=7"));
     let patched = bench.listing("comp.dxil");
     assert!(patched.contains(&7f32.to_bits().to_string()), "{patched}");
 }

@@ -226,6 +226,7 @@ int main(int argc, char **argv) {
   make_library();
   read_signatures();
   read_root_bindings();
+  ask_for_debug_information();
   find_patch_places();
   pass_the_first_releases_structs();
   patch_constants();

@@ -60,6 +60,36 @@ static void read_root_bindings(void) {
   dxilc_shader_destroy(shader);
 }
 
+static int holds(const void *bytes, size_t size, const char *part) {
+  for (size_t at = 0; at + strlen(part) <= size; at++) {
+    if (memcmp((const char *)bytes + at, part, strlen(part)) == 0) return 1;
+  }
+  return 0;
+}
+
+static void ask_for_debug_information(void) {
+  const char *const defines[] = {"QUALITY=7"};
+  dxilc_options options = {.size = sizeof options,
+                           .flags = DXILC_EMBED_DEBUG_INFO | DXILC_DIRECT3D_REFLECTION,
+                           .debug_level = DXILC_DEBUG_FULL,
+                           .pdb_name = "named.pdb",
+                           .defines = defines,
+                           .define_count = 1};
+  dxilc_shader *shader = compile("reports.spv", &options);
+  dxilc_shader_info info = info_of(shader);
+  CHECK(strcmp(info.pdb_name, "named.pdb") == 0 && holds(info.pdb, info.pdb_size, "Microsoft C/C++ MSF 7.00"));
+  CHECK(holds(info.container, info.container_size, "ILDB") && holds(info.container, info.container_size, "STAT"));
+  save_and_destroy("debug.dxil", shader);
+
+  options.flags = DXILC_DIRECT3D_REFLECTION | DXILC_STRIP_REFLECTION;
+  options.debug_level = DXILC_DEBUG_NONE;
+  shader = compile("reports.spv", &options);
+  info = info_of(shader);
+  CHECK(!info.pdb && !info.pdb_name && !holds(info.container, info.container_size, "STAT"));
+  CHECK(holds(info.direct3d_reflection, info.direct3d_reflection_size, "STAT"));
+  dxilc_shader_destroy(shader);
+}
+
 /* Reads a constant's field as docs/library.md describes it. */
 static uint64_t value_at(const uint8_t *container, uint64_t bit) {
   uint64_t number = 0;
