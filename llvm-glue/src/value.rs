@@ -1,6 +1,6 @@
 //! What all values have, and what constants and globals add.
 
-use crate::{Linkage, Module, Type, shim, text};
+use crate::{FunctionValue, Linkage, Module, Type, shim, text};
 use inkwell::values::{AnyValue, AsValueRef, BasicMetadataValueEnum, BasicValue, GlobalValue};
 use llvm_sys::{LLVMValue, LLVMValueKind as Raw, core::*, prelude::LLVMValueRef};
 use std::{fmt, marker::PhantomData, ptr::NonNull};
@@ -227,6 +227,13 @@ impl<'c> Value<'c> {
         (self.kind() == ValueKind::Global)
             .then(|| self.as_global().get_initializer())?
             .map(Self::of)
+    }
+
+    /// The function that a parameter belongs to.
+    pub fn owner_of_parameter(self) -> Option<FunctionValue<'c>> {
+        // SAFETY: the value is a parameter, which always has a function.
+        let owner = || unsafe { FunctionValue::new(LLVMGetParamParent(self.raw())) };
+        (self.kind() == ValueKind::Argument).then(owner)?
     }
 
     /// Whether a global or function is private to the module.

@@ -8,10 +8,14 @@ use naga::{Expression, ImageClass, MathFunction, Module, TypeInner};
 /// Each `else if` nests in the one before it.
 const MAX_ELSES: usize = 10_000;
 
+/// To find the type of an expression, naga 31 steps over all those before it in its function.
+const MAX_SIGNS: usize = 1 << 18;
+
 /// naga recurses over chains of operators and of `else`.
 pub(super) fn check_nesting(text: &str) -> Result<()> {
     let code = without_comments(text);
     nesting::check(&code)?;
+    check_lengths(&code)?;
     // For each open brace, the `else`s since the last statement that was no `if`.
     let (mut chains, mut depth) = (vec![0], 0);
     for piece in code.split_inclusive(['{', '}', ';']) {
@@ -29,6 +33,20 @@ pub(super) fn check_nesting(text: &str) -> Result<()> {
             Some(b'{') => chains.push(0),
             Some(b'}') => depth -= chains.pop().unwrap_or(0),
             _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn check_lengths(code: &str) -> Result<()> {
+    let (mut depth, mut signs) = (0usize, 0);
+    for sign in code.bytes().filter(|&byte| byte.is_ascii_punctuation() && byte != b'_') {
+        depth = (depth + usize::from(sign == b'{')).saturating_sub((sign == b'}').into());
+        signs = if depth == 0 { 0 } else { signs + 1 };
+        if signs > MAX_SIGNS {
+            return Err(Error::invalid(format!(
+                "a function has more than {MAX_SIGNS} operators and other punctuation marks: split it"
+            )));
         }
     }
     Ok(())

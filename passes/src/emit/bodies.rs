@@ -5,6 +5,7 @@ use dxilc_shader_ir::{
     CONSTRUCTOR_ATTRIBUTE, DENORMALS_ATTRIBUTE, Denormals, Entry, Error, Export, Interface, Result,
     ShaderModel,
 };
+use rustc_hash::FxHashSet;
 
 pub(super) struct Body<'a, 'c> {
     pub function: FunctionValue<'c>,
@@ -53,9 +54,9 @@ pub(super) fn find<'a, 'c>(
             is_patch_function: false,
         });
     }
+    let kept: FxHashSet<_> = bodies.iter().map(|body| body.function.as_value()).collect();
     for function in module.functions() {
-        let is_body =
-            || !function.is_declaration() && bodies.iter().any(|body| body.function == function);
+        let is_body = || kept.contains(&function.as_value());
         if !function.as_value().is_used() && !is_body() {
             function.erase();
         } else if !function.is_declaration() && function.as_value().is_used() {

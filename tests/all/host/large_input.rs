@@ -91,10 +91,12 @@ const WGSL: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u
 @compute @workgroup_size(1) fn main() { var x = data[0];\n";
 
 #[test]
-fn a_long_wgsl_expression_is_refused() {
+fn a_long_wgsl_expression_or_function_is_refused() {
     let folder = Folder::new();
     folder.write("a.wgsl", format!("{WGSL}x = x{}; }}", "+x".repeat(1_000_000)));
     assert_has(&refusal_within(512, &folder, "a.wgsl", 1), "10000 operators");
+    folder.write("a.wgsl", format!("{WGSL}{} }}", "x++;".repeat(100_000)));
+    assert_has(&refusal_within(512, &folder, "a.wgsl", 1), "a function has more than 262144");
 }
 
 /// naga's own count of lines takes the square of the length of the text that it is given.

@@ -69,7 +69,9 @@ int main(int count, char **arguments) {
     CHECK(feenableexcept(round & 8 ? TRAPS : 0) != -1);
     const unsigned modes = _mm_getcsr();
     const container found = load_and_compile(arguments[1]);
-    CHECK(_mm_getcsr() == modes && fegetround() == roundings[round & 3] && fegetexcept() == (round & 8 ? TRAPS : 0));
+    /* The constructors of LLVM's globals may round, as the library loads. */
+    CHECK((_mm_getcsr() & ~_MM_EXCEPT_INEXACT) == (modes & ~_MM_EXCEPT_INEXACT));
+    CHECK(fegetround() == roundings[round & 3] && fegetexcept() == (round & 8 ? TRAPS : 0));
     CHECK(memcmp(found.bytes, expected.bytes, sizeof found.bytes) == 0);
   }
   const long growth = ((long)heap_in_use() - (long)settled) / ROUNDS;

@@ -29,6 +29,8 @@ struct Writer<'a> {
     small_bytes: [Node; SMALL_NUMBERS],
     /// The properties of the resource before, and its type: neighbours are often alike.
     last_type: Option<([u32; 2], TypeId)>,
+    /// A library's functions with bodies. There may be thousands.
+    definitions: FxHashMap<String, FunctionId>,
 }
 
 /// As [`write_metadata`], but leaves what it can as another compiler wrote it: the order of the
@@ -76,7 +78,10 @@ pub(crate) fn write_metadata(
     ];
     module.named_metadata.retain(|named| !replaced.contains(&&*named.name));
     module.named_metadata.reserve(replaced.len());
+    let functions = module.functions.iter().zip((0..).map(FunctionId));
+    let defined = functions.filter(|(function, _)| program.is_library() && function.body.is_some());
     let mut writer = Writer {
+        definitions: defined.map(|(function, id)| (function.name.clone(), id)).collect(),
         module,
         program,
         small_words: [None; SMALL_NUMBERS],
@@ -351,8 +356,9 @@ impl Writer<'_> {
     }
 
     fn function(&self, name: &str) -> Result<FunctionId, WriteError> {
-        let defined = self.module.find_function(name).filter(|&id| self.module[id].body.is_some());
-        defined
+        let search =
+            || self.module.find_function(name).filter(|&id| self.module[id].body.is_some());
+        (self.definitions.get(name).copied().or_else(search))
             .ok_or_else(|| WriteError::Program(format!("the module defines no function {name:?}")))
     }
 

@@ -193,7 +193,8 @@ impl<'c> Group<'c> {
                     function
                         .pointee_of_parameter(function.parameters().position(|it| it == pointer)?)
                 };
-                self.fixed_type = Some(module.definitions().find_map(pointee).ok_or_else(untyped)?);
+                self.fixed_type =
+                    Some(pointer.owner_of_parameter().and_then(pointee).ok_or_else(untyped)?);
                 self.objects.push(pointer);
             }
             _ => {
