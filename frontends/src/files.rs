@@ -102,6 +102,10 @@ impl<'a> Files<'a> {
         diagnostic.source_line = line.unwrap_or_default().to_owned();
         // Front ends count columns in text that preprocessing has respaced, so the token is looked up.
         let (source, token) = (&diagnostic.source_line, std::mem::take(&mut diagnostic.token));
+        if token.is_empty() {
+            diagnostic.column = diagnostic.column.min(source.chars().count() as u32);
+            return;
+        }
         let starts = source
             .char_indices()
             .zip(1u32..)
@@ -114,10 +118,7 @@ impl<'a> Files<'a> {
         });
         let nearest =
             whole.map(|(_, column)| column).min_by_key(|column| column.abs_diff(diagnostic.column));
-        if diagnostic.column != 0 || !token.is_empty() {
-            diagnostic.column =
-                nearest.unwrap_or(diagnostic.column.min(source.chars().count() as u32));
-        }
+        diagnostic.column = nearest.unwrap_or(diagnostic.column.min(source.chars().count() as u32));
     }
 }
 

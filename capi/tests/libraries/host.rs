@@ -12,6 +12,8 @@ fn unloading_leaks_nothing_and_float_modes_change_nothing() {
     cc.args(["-std=c11", "-Wall", "-Wextra", "-Werror", "-Iinclude", "-Imesa/include"]);
     run(cc.args(["tests/libraries/c/host.c", "-lm", "-o"]).arg(&program).current_dir(PACKAGE));
     for library in ["libdxilc_c.so", "libspirv_to_dxil.so"] {
-        bench.run(&[], &program, &[library], &prefix.join("lib"));
+        // Blocks in a thread's cache would count as in use.
+        let without_cache = ["env", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"];
+        bench.run(&without_cache, &program, &[library], &prefix.join("lib"));
     }
 }

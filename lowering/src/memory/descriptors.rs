@@ -374,14 +374,14 @@ impl<'c> Lowerer<'_, 'c> {
 
     /// In HLSL, the number of the structured buffer whose counter this variable is.
     fn counter_owner(&self, counter: &Variable<'c>) -> Option<u32> {
-        let counter_of = |variable: &Variable<'c>| {
-            self.binary.decorations.value(variable.id, Decoration::CounterBuffer)
-        };
-        let owns = |owner: &Variable<'c>| counter_of(owner) == Some(counter.id);
-        let may_be_counter = self.options.hlsl && counter.id != 0 && counter_of(counter).is_none();
-        may_be_counter
-            .then(|| self.memory.variables.iter().position(owns))?
-            .map(|number| number as u32)
+        let decorations = &self.binary.decorations;
+        let may_be_counter = self.options.hlsl
+            && counter.id != 0
+            && !decorations.has(counter.id, Decoration::CounterBuffer);
+        match self.def(decorations.owner_of_counter(counter.id).filter(|_| may_be_counter)?).val {
+            Val::Global(number) => Some(number),
+            _ => None,
+        }
     }
 
     /// A word of the buffer in which the host supplies what Direct3D does not.

@@ -4,6 +4,7 @@ use super::string;
 use crate::limits;
 use dxilc_shader_ir::{Error, Result};
 use rspirv::spirv::Decoration;
+use rustc_hash::FxHashMap;
 
 /// What a decoration is on: an id, or a member of a struct type.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,11 +33,17 @@ pub struct Decorations<'a> {
     /// For each id the index of its last note, plus one.
     last: Vec<u32>,
     notes: Vec<Note<'a>>,
+    /// The buffer that each counter belongs to.
+    owners: FxHashMap<u32, u32>,
 }
 
 impl<'a> Decorations<'a> {
     pub fn new(bound: u32) -> Self {
-        Self { last: vec![0; bound as usize], notes: Vec::with_capacity(64) }
+        Self {
+            last: vec![0; bound as usize],
+            notes: Vec::with_capacity(64),
+            owners: FxHashMap::default(),
+        }
     }
 
     pub fn add(
@@ -55,7 +62,14 @@ impl<'a> Decorations<'a> {
             self.last.get_mut(target.id as usize).ok_or_else(|| super::beyond_bound(target.id))?;
         self.notes.push(Note { member: target.member, decoration, operands, previous: *last });
         *last = self.notes.len() as u32;
+        if let (Some(Decoration::CounterBuffer), &[counter]) = (decoration, operands) {
+            self.owners.entry(counter).or_insert(target.id);
+        }
         Ok(())
+    }
+
+    pub fn owner_of_counter(&self, counter: u32) -> Option<u32> {
+        self.owners.get(&counter).copied()
     }
 
     pub fn apply_group(&mut self, group: u32, target: Target) -> Result<()> {

@@ -20,14 +20,11 @@ pub struct Directory {
     places: FxHashMap<u32, usize>,
     /// The places of those that count without being named.
     implied: Vec<usize>,
-    /// The buffer that each counter belongs to.
-    owners: FxHashMap<u32, u32>,
 }
 
 impl Directory {
     pub fn of(binary: &Binary<'_>) -> Self {
-        let (mut places, mut implied, mut owners) =
-            (FxHashMap::default(), Vec::new(), FxHashMap::default());
+        let (mut places, mut implied) = (FxHashMap::default(), Vec::new());
         for (place, inst) in binary.declarations.iter().enumerate() {
             let Some(id) = inst.result() else {
                 implied.push(place);
@@ -38,11 +35,8 @@ impl Directory {
             if is_size || matches!(inst.op, Op::ExtInstImport | Op::UntypedVariableKHR) {
                 implied.push(place);
             }
-            if let Some(counter) = binary.decorations.value(id, Decoration::CounterBuffer) {
-                owners.entry(counter).or_insert(id);
-            }
         }
-        Self { places, implied, owners }
+        Self { places, implied }
     }
 
     pub fn place(&self, id: u32) -> Option<usize> {
@@ -87,7 +81,8 @@ impl Directory {
                 use Decoration::{ArrayStrideIdEXT, CounterBuffer, OffsetIdEXT};
                 matches!(note.decoration, Some(ArrayStrideIdEXT | CounterBuffer | OffsetIdEXT))
             });
-            pending.extend(notes.flat_map(|note| note.operands).chain(self.owners.get(&id)));
+            pending.extend(notes.flat_map(|note| note.operands));
+            pending.extend(binary.decorations.owner_of_counter(id));
         }
         places.sort_unstable();
         places.dedup();

@@ -7,7 +7,7 @@ use dxilc_frontends::Translator;
 use rspirv::spirv::Op;
 
 use crate::folder::*;
-use crate::support::{asm, check, compile, glsl, listing, options, refusal};
+use crate::support::{asm, check, code, compile, glsl, listing, options, refusal, registers};
 
 /// `count` lines, with each one's number for `#` and the next for `$`.
 fn repeat(line: &str, count: usize) -> String {
@@ -159,6 +159,26 @@ fn one_module_may_have_thousands_of_ray_shaders() {
     let listing = listing(&output);
     assert_eq!(listing.matches(" = fmul ").count(), count);
     assert_has(&listing, "1.999500e+03");
+}
+
+/// All but the first see only the declarations that they reach, and must not miss what binds them together.
+#[test]
+fn the_shaders_of_a_library_share_its_resources() {
+    let folder = Folder::new();
+    let shader = "[shader(\"compute\")] [numthreads(1, 1, 1)]
+        void add#() { seen# += first[#]; own#[own#.IncrementCounter()] = seen# + last[0]; }";
+    let declarations = repeat("static uint seen# = #; RWStructuredBuffer<uint> own#;", 3);
+    let source = format!(
+        "StructuredBuffer<uint> first; {declarations} StructuredBuffer<uint> last; {}",
+        repeat(shader, 3)
+    );
+    folder.write("a.hlsl", source);
+    let container = folder.compile("a.hlsl -T lib_6_5");
+    assert_eq!(
+        registers(&container),
+        ["t0", "t1", "u0", "u1", "u2"].map(|it| format!("{it} space0"))
+    );
+    assert_eq!(code(&container).matches("call i32 @dx.op.bufferUpdateCounter").count(), 3);
 }
 
 #[test]

@@ -76,6 +76,6 @@ int main(int count, char **arguments) {
   }
   const long growth = ((long)heap_in_use() - (long)settled) / ROUNDS;
   printf("%ld bytes a round\n", growth);
-  CHECK(growth <= 1024);
+  CHECK(growth <= 64);
   return 0;
 }

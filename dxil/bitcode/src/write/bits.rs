@@ -281,20 +281,33 @@ impl BitWriter {
     }
 
     /// Adds all that another writer holds, where this one has just entered a block.
-    pub fn append(&mut self, other: &Self) {
-        debug_assert!(self.used == 0 && self.id_width == other.id_width);
-        self.bytes.extend_from_slice(&other.bytes);
-        (self.pending, self.used) = (other.pending, other.used);
-    }
-
-    /// For records that are written once, and then [appended](Self::append) to many modules.
-    pub fn for_block(id_width: u32) -> Self {
-        Self { id_width, ..Self::with_capacity(0) }
+    pub fn append(&mut self, other: &Recording) {
+        debug_assert!(self.used == 0 && self.id_width == other.end.id_width);
+        self.bytes.extend_from_slice(&other.bytes[..other.length]);
+        (self.pending, self.used) = (other.end.pending, other.end.used);
     }
 
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
         self.bytes
+    }
+}
+
+/// Records that are written once, and then [appended](BitWriter::append) to many modules. It holds
+/// nothing on the heap, so that a static one is not lost when the library is unloaded.
+pub struct Recording {
+    bytes: [u8; 256],
+    length: usize,
+    end: BitWriter,
+}
+
+impl Recording {
+    pub fn new(id_width: u32, write: impl FnOnce(&mut BitWriter)) -> Self {
+        let mut end = BitWriter { id_width, ..BitWriter::with_capacity(0) };
+        write(&mut end);
+        let (written, mut bytes) = (std::mem::take(&mut end.bytes), [0; _]);
+        bytes[..written.len()].copy_from_slice(&written);
+        Self { bytes, length: written.len(), end }
     }
 }
 

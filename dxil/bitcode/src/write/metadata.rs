@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Writer;
-use super::bits::BitWriter;
+use super::bits::Recording;
 use crate::codes::Encoding::{Array, Fixed, Vbr};
 use crate::codes::{FIXED_KINDS, block, metadata};
 use crate::model::*;
@@ -76,12 +76,12 @@ impl Writer<'_> {
     }
 
     pub(super) fn write_kinds(&mut self) {
-        static FIXED: LazyLock<BitWriter> = LazyLock::new(|| {
-            let mut out = BitWriter::for_block(3);
-            for (number, name) in (0..).zip(FIXED_KINDS) {
-                out.text_record(metadata::KIND, &[number], name.as_bytes());
-            }
-            out
+        static FIXED: LazyLock<Recording> = LazyLock::new(|| {
+            Recording::new(3, |out| {
+                for (number, name) in (0..).zip(FIXED_KINDS) {
+                    out.text_record(metadata::KIND, &[number], name.as_bytes());
+                }
+            })
         });
         let open = self.out.enter_block(block::METADATA, 3, 0);
         self.out.append(&FIXED);
