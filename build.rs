@@ -5,6 +5,16 @@ use std::{env, fs, path::Path, process::Command};
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     link_for_a_quick_start();
+    reserve_the_stack();
+}
+
+/// Windows gives the main thread 1 MB. The command's other threads have 8, as on Linux.
+fn reserve_the_stack() {
+    let target = env::var("TARGET").unwrap_or_default();
+    if target.contains("-windows-") {
+        let flag = if target.ends_with("-msvc") { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
+    }
 }
 
 /// Most of a small compile by the command is the start of its process.

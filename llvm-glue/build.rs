@@ -35,12 +35,15 @@ fn main() {
         "shim/target.cpp",
         "shim/unroll.cpp",
     ]);
-    let is_msvc = build.get_compiler().is_like_msvc();
-    for flag in ask("--cxxflags").split_whitespace() {
+    // As system headers, LLVM's own raise no warnings.
+    let include = if build.get_compiler().is_like_msvc() { "-I" } else { "-isystem" };
+    let (flags, prefix) = (ask("--cxxflags"), ask("--prefix"));
+    // The folders may have spaces in their names, and are not quoted.
+    for flag in flags.replace(prefix.trim_end(), "\0").split_whitespace() {
+        let flag = flag.replace('\0', prefix.trim_end());
         match flag.strip_prefix("-I") {
-            // As system headers, LLVM's own raise no warnings.
-            Some(folder) if !is_msvc => build.flag("-isystem").flag(folder),
-            _ => build.flag(flag),
+            Some(folder) => build.flag(include).flag(folder),
+            None => build.flag(flag),
         };
     }
     build.compile("dxilc_shim");

@@ -4,6 +4,9 @@
 //! little-endian `u32` size and the bytes, so text that a library prints between them is passed over.
 //! A child in Rust calls [`serve`], and each of its blobs is a value in postcard's format.
 
+#[cfg(windows)]
+pub mod windows;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{self, ChildStdin, ChildStdout, Command, Stdio};

@@ -24,7 +24,7 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 impl Dxc {
     /// The DXC at `named` or `DXILC_DXC`; or else one beside this program, in the Vulkan SDK, on
-    /// `PATH`, or where the system looks for libraries.
+    /// `PATH`, or where a Unix system looks for libraries.
     pub fn find(named: Option<&Path>) -> Result<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         if let Some(path) =
@@ -49,14 +49,14 @@ impl Dxc {
             .iter()
             .flat_map(|folder| files_in(folder))
             .find_map(|file| Self::open(&file).ok());
-        found.or_else(|| Library::load(library_name().into()).ok().map(Self::Library)).ok_or_else(
-            || {
-                unavailable(format!(
-                    "DXC was not found: set DXILC_DXC to {} or to the dxc program",
-                    library_name()
-                ))
-            },
-        )
+        // So would Windows, which looks for a bare name in the current folder.
+        let from_system = || cfg!(unix).then(|| Library::load(library_name().into()).ok())?;
+        found.or_else(|| from_system().map(Self::Library)).ok_or_else(|| {
+            unavailable(format!(
+                "DXC was not found: set DXILC_DXC to {} or to the dxc program",
+                library_name()
+            ))
+        })
     }
 
     fn open(file: &Path) -> Result<Self> {

@@ -36,6 +36,10 @@ fn attempt(
 /// Translates, and has spirv-val check the result.
 fn translate(path: impl AsRef<Path>, source: impl AsRef<[u8]>, options: &Options) -> Translation {
     let translation = attempt(path, source, options).unwrap_or_else(|error| panic!("{error}"));
+    // spirv-val judges the same modules on Linux.
+    if cfg!(windows) {
+        return translation;
+    }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, tools::bytes(&translation.spirv)).unwrap();
     // Direct3D's layouts are not Vulkan's, and the lowering takes resources in variables.

@@ -136,6 +136,8 @@ pub fn serve() {
     if let Ok((soft, hard)) = rlimit::Resource::DATA.get() {
         let _ = rlimit::Resource::DATA.set(soft.min(2 << 30), hard);
     }
+    #[cfg(windows)]
+    let _ = dxilc_child::windows::confine(2 << 30);
     let mut translator = None;
     dxilc_child::serve(NAME, |question| Failure::catch(|| answer(question, &mut translator)));
 }

@@ -27,8 +27,11 @@ pub struct Dxc {
 }
 
 impl Dxc {
-    /// Uses the library at [`tools::dxc_library`].
+    /// Uses the library at [`tools::dxc_library`]. On Windows it is [`microsoft`](Self::microsoft).
     pub fn new() -> Result<Self> {
+        if cfg!(windows) {
+            return Self::microsoft();
+        }
         let library = tools::dxc_library()?;
         let compiler = Command::new(tools::on_path("cc")?);
         let mut command = Command::new(host::build(host::DXC, compiler, "", &["-ldl"])?);

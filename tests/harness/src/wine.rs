@@ -41,8 +41,14 @@ impl Wine {
     }
 }
 
-/// The command for a child that holds one of DXC's libraries for Windows.
+/// The command for a child that holds one of DXC's libraries for Windows. On Windows itself
+/// it must have been built, as `scripts/check-windows` does.
 pub(crate) fn host_of(sources: &host::Sources, library: &Path) -> Result<Command> {
+    if cfg!(windows) && sources == host::DXC {
+        let mut command = Command::new(tools::on_path("dxilc-dxc-host")?);
+        command.arg(library);
+        return Ok(command);
+    }
     let compiler = Command::new(tools::on_path("x86_64-w64-mingw32-gcc")?);
     let program = host::build(sources, compiler, "exe", &[])?;
     let prefix = tools::folder()?.join("wine");
