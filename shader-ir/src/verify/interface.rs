@@ -22,6 +22,14 @@ pub fn entry_functions<'c>(
                 if signature.result() != void || !(0..function.parameters().len()).all(is_typed) {
                     return Err(wrong("must return `void`, and take only `byref` pointers"));
                 }
+                let (most, what) = match entry.stage {
+                    Stage::AnyHit | Stage::ClosestHit => (2, "only a payload and attributes"),
+                    Stage::Miss | Stage::Callable => (1, "only a payload"),
+                    _ => (0, "nothing"),
+                };
+                if function.parameters().len() > most {
+                    return Err(wrong(&format!("has too many parameters: its stage takes {what}")));
+                }
                 (0..function.parameters().len())
                     .filter_map(|index| function.pointee_of_parameter(index))
                     .filter(|_| interface.original.is_none())

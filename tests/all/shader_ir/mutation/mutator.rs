@@ -214,7 +214,7 @@ fn change_callee(module: &str, random: &mut Rng) -> Option<String> {
     let old = Intrinsic::named(Intrinsic::strip_overload(name))?;
     let shape = |intrinsic: Intrinsic| {
         let types = intrinsic.operands().iter().map(|it| &it.ty).chain([&intrinsic.info().result]);
-        types.map(|ty| crate::shader_ir::spelling(ty, false)).collect::<Vec<_>>()
+        types.map(ToString::to_string).collect::<Vec<_>>()
     };
     let alike: Vec<_> = Intrinsic::ALL.iter().filter(|&&it| shape(it) == shape(old)).collect();
     let new = name.replace(old.name(), pick(&alike, random).name());

@@ -1,14 +1,19 @@
 //! A damaged module ends in valid DXIL or in a refusal. `DXILC_DAMAGE_FOLDER` gives other shaders.
 
+mod readers;
+mod spirv;
+
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use dxilc::{Compiler, DeviceAddress, Domain, ErrorKind, Options, Output, Spacing};
+use dxilc::{Compiler, ErrorKind, Output};
 use dxilc_harness::{suite, tools};
 
 use crate::support::DXC;
+pub use spirv::options;
+use spirv::{damage, rearrange};
 
 /// The GLSL shaders of the tests that run, which between them use most of SPIR-V, with their names.
 pub static OWN_SHADERS: LazyLock<Vec<(String, Vec<u32>)>> = LazyLock::new(|| {
@@ -36,34 +41,6 @@ pub static OWN_SHADERS: LazyLock<Vec<(String, Vec<u32>)>> = LazyLock::new(|| {
     }
     shaders
 });
-
-/// One word changed, or the end cut off. A case's number is its whole seed.
-fn damage(words: &[u32], case: u64) -> Vec<u32> {
-    let mut random = fastrand::Rng::with_seed(case);
-    let (mut damaged, at) = (words.to_vec(), random.usize(..words.len()));
-    damaged[at] = match random.u8(..16) {
-        0 => return words[..at].to_vec(),
-        1 => random.u32(..),
-        2 => [0, u32::MAX, 1 << 31, 1 << 16, 0x7f80_0000, 0x7fc0_0000][random.usize(..6)],
-        3..6 => words[at] ^ 1 << random.u32(..32),
-        // The rest are likely to be ids or opcodes that exist, which get furthest into the compiler.
-        6..9 => words[at].wrapping_add_signed(random.i32(-4..=4)),
-        9..11 => random.u32(..32),
-        11..13 => random.u32(..words[3]),
-        _ => words[random.usize(..words.len())],
-    };
-    damaged
-}
-
-pub fn options() -> Options {
-    let mut options = Options::default();
-    options.device_address = DeviceAddress::Heap;
-    options.tessellation.domain = Some(Domain::Triangles);
-    options.tessellation.spacing = Some(Spacing::Equal);
-    options.tessellation.clockwise = Some(false);
-    options.tessellation.input_points = Some(3);
-    options
-}
 
 /// Has `compile` damage and compile each case, and the validator look at whatever comes out.
 pub fn campaign<T>(
@@ -115,4 +92,21 @@ fn damaged_shaders_give_valid_dxil_or_a_refusal() {
     campaign(3000, &shaders, |compiler, words, case| {
         compiler.compile(&damage(words, case), &options())
     });
+}
+
+#[test]
+fn rearranged_shaders_give_valid_dxil_or_a_refusal() {
+    campaign(600, &OWN_SHADERS, |compiler, words, case| {
+        compiler.compile(&rearrange(words, case), &options())
+    });
+}
+
+#[test]
+fn what_the_fuzzer_found_stays_mended() {
+    let files = walkdir::WalkDir::new("tests/all/damage/findings").min_depth(2);
+    for path in files.into_iter().map(|entry| entry.unwrap().into_path()) {
+        println!("{}", path.display());
+        let target = path.parent().and_then(|folder| folder.file_name()?.to_str());
+        readers::named(target.unwrap())(&fs::read(&path).unwrap());
+    }
 }
