@@ -76,6 +76,7 @@ impl Session<'_> {
         context: &'c Context,
         bytes: &[u8],
     ) -> Result<Compilation<'static, 'c>> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let module = Module::read_foreign(context, bytes).map_err(|error| {
             Error::invalid(error.message.trim_end())
                 .at(|| ir::Location::in_file("", error.line, error.column))

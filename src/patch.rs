@@ -102,6 +102,7 @@ impl PatchTable {
         struct Header {
             version: u32,
         }
+        let json = json.trim_start_matches('\u{feff}');
         let malformed = |error| Error::invalid(format_args!("this is not a patch table: {error}"));
         match serde_json::from_str::<Header>(json).map_err(malformed)?.version {
             JSON_VERSION => serde_json::from_str(json).map(Self).map_err(malformed),

@@ -28,6 +28,7 @@ mod printf;
 mod rays;
 mod root_signatures;
 mod run_files;
+mod saved_text;
 mod shader_ir;
 mod stages;
 mod stored;

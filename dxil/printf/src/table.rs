@@ -83,6 +83,7 @@ impl Table {
     }
 
     pub fn from_json(json: &str) -> Result<Self, String> {
+        let json = json.trim_start_matches('\u{feff}');
         let refuse = |error| format!("this is not a printf table: {error}");
         let Versioned { version } = serde_json::from_str(json).map_err(refuse)?;
         if version != TABLE_VERSION {

@@ -6,7 +6,7 @@ use std::io::Write as _;
 
 use anstyle::{AnsiColor, Style};
 use clap::{Args, ValueEnum};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::failure::{Failure, Message, Result, Severity};
 
@@ -38,7 +38,8 @@ impl Reporter {
     }
 
     pub fn failure(&self, failure: &Failure) {
-        self.show(Severity::Error, &failure.messages);
+        let messages = failure.messages.iter().cloned().map(naming_unseen);
+        self.show(Severity::Error, &Vec::from_iter(messages));
     }
 
     /// Goes on after an item fails, and fails at the end.
@@ -69,6 +70,19 @@ impl Reporter {
         let _ =
             anstream::AutoStream::new(std::io::stderr().lock(), choice).write_all(text.as_bytes());
     }
+}
+
+/// Text from a web page, or files that were joined, make lines that look right and are not.
+fn naming_unseen(mut message: Message) -> Message {
+    let is_unseen = |it: &char| !it.is_ascii() && (it.is_whitespace() || it.width() == Some(0));
+    let code = message.source_line.as_deref().and_then(|line| line.split("//").next());
+    let found = code.unwrap_or_default().chars().zip(1..).find(|it| is_unseen(&it.0));
+    if let Some((unseen, column)) = found {
+        let code = u32::from(unseen);
+        let _ =
+            write!(message.message, "; column {column} has the invisible character U+{code:04X}");
+    }
+    message
 }
 
 fn as_json(severity: Severity, message: &Message) -> String {

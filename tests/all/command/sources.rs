@@ -66,6 +66,28 @@ fn every_kind_of_text_file_is_decoded_alike() {
 }
 
 #[test]
+fn an_invisible_character_is_named() {
+    let folder = Folder::new();
+    folder.run("a.frag -o a.dxil --listing clean.txt", 0);
+    let listing = String::from_utf8(folder.read("clean.txt")).unwrap();
+    let ir = folder.run("a.frag --emit ir", 0);
+    for (name, line, text, word) in [
+        ("b.frag", "b.frag", GLSL, "main"),
+        ("b.wgsl", "b.wgsl", WGSL, "main"),
+        ("b.ll", "b.ll", ir.text(), "ret void"),
+        ("b.txt", "as b.txt", &listing, "ret void"),
+    ] {
+        for (unseen, code) in [('\u{a0}', "U+00A0"), ('\u{200b}', "U+200B"), ('\u{feff}', "U+FEFF")]
+        {
+            folder.write(name, text.replacen(word, &format!("{unseen}{word}"), 1));
+            assert_has(&folder.run(&format!("{line} -o out"), 1).stderr, code);
+        }
+    }
+    folder.write("b.txt", "\r\n");
+    assert_has(&folder.run("as b.txt -o out", 1).stderr, "is empty");
+}
+
+#[test]
 fn both_front_ends_keep_hlsls_registers_and_semantics() {
     let folder = Folder::new();
     for frontend in ["glslang", "dxc"] {

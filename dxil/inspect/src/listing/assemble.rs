@@ -33,12 +33,13 @@ pub struct Assembly {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Assembles and checks the text of [`listing`](super::listing), or DXC's. Lines end with a line
-/// feed. If the module was edited, what follows from its code is worked out anew.
+/// Assembles and checks the text of [`listing`](super::listing), or DXC's. Lines end with LF or
+/// CRLF. If the module was edited, what follows from its code is worked out anew.
 ///
 /// # Errors
 /// If the text is no module, or its metadata describes no shader that a container can hold.
 pub fn assemble_listing(text: &str, ops: &OpTable) -> Result<Assembly> {
+    let text = text.trim_start_matches('\u{feff}');
     let source = Source(text);
     let mut carried = Carried::read(source)?;
     let Parsed { mut module, offsets, .. } = dxilc_bitcode::parse_with_kinds(text, &carried.kinds)

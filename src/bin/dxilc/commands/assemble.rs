@@ -33,6 +33,9 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Result<()> {
         return Err(Failure::refused(message).in_file(listing));
     }
     let text = dxilc_frontends::decode(&bytes).map_err(|it| Failure::from(it).in_file(listing))?;
+    if text.trim().is_empty() {
+        return Err(Failure::refused("this listing is empty").in_file(listing));
+    }
     let shown = |diagnostics: &[dxilc::Diagnostic]| -> Vec<Message> {
         diagnostics.iter().map(|it| Message::from(it).quoting(&text).in_file(listing)).collect()
     };

@@ -142,7 +142,7 @@ struct Sources {
 impl Test {
     /// Reads the text of a `.test` file.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        parse::parse(text)
+        parse::parse(text.trim_start_matches('\u{feff}'))
     }
 
     /// The random test whose text is [`generate`]`(seed)`, with a compiler for compute shaders in GLSL

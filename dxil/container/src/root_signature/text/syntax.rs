@@ -43,7 +43,8 @@ pub(super) struct Clause<'a> {
 }
 
 pub(super) fn clauses(text: &str) -> Result<Vec<Clause<'_>>> {
-    let mut scanner = Scanner { text, offset: 0 };
+    let mut scanner =
+        Scanner { text, offset: text.len() - text.trim_start_matches('\u{feff}').len() };
     let mut clauses = Vec::new();
     while !scanner.peek().text.is_empty() {
         let name = scanner.word("a root parameter")?;
