@@ -12,6 +12,7 @@ use std::{ptr, slice};
 use dxilc::ErrorKind;
 
 use crate::diagnostic::{RawDiagnostic, Severity};
+use crate::strings::Strings;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -94,16 +95,6 @@ impl From<Failure> for Blob {
     }
 }
 
-/// Holds the strings that structs for C point at. They stay where they are when it moves.
-#[derive(Default)]
-pub struct Strings(Vec<Blob>);
-
-impl Strings {
-    pub fn keep(&mut self, text: &str) -> *const c_char {
-        self.0.push_mut(Blob::new(text)).as_ptr()
-    }
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_blob_data(
     blob: Option<&Blob>,
@@ -117,6 +108,23 @@ extern "C" fn dxilc_blob_data(
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_blob_destroy(_blob: Option<Box<Blob>>) {}
+
+// SAFETY: it has only numbers and raw pointers, after its size.
+unsafe impl Growing for RawDiagnostic {}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dxilc_error_get_diagnostic(
+    failure: Option<&Blob>,
+    out: *mut RawDiagnostic,
+    error: Out<'_, Blob>,
+) -> Status {
+    guard(error, || {
+        let found = required(failure, "the error")?.diagnostic.as_ref();
+        let found = found.ok_or_else(|| invalid("this blob is no error"))?;
+        // SAFETY: the header asks for a struct whose size is set.
+        unsafe { write_sized(out, &found.0) }
+    })
+}
 
 /// The body of an exported function. No panic leaves it.
 pub fn guard(error: Out<'_, Blob>, work: impl FnOnce() -> Result<()>) -> Status {

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use dxilc::{Diagnostic, Error, ErrorKind};
 
-use crate::boundary::{Blob, Growing, Out, Status, Strings, guard, invalid, required, write_sized};
+use crate::strings::Strings;
 
 #[derive(Clone, Copy)]
 pub enum Severity {
@@ -29,9 +29,6 @@ pub struct RawDiagnostic {
     needed_shader_model: u32,
     input: isize,
 }
-
-// SAFETY: it has only numbers and raw pointers, after its size.
-unsafe impl Growing for RawDiagnostic {}
 
 impl RawDiagnostic {
     pub fn new(severity: Severity, message: &str, strings: &mut Strings) -> Self {
@@ -75,18 +72,4 @@ impl RawDiagnostic {
             ..Self::of(Severity::Error, &error.diagnostics()[0], strings)
         }
     }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn dxilc_error_get_diagnostic(
-    failure: Option<&Blob>,
-    out: *mut RawDiagnostic,
-    error: Out<'_, Blob>,
-) -> Status {
-    guard(error, || {
-        let found = required(failure, "the error")?.diagnostic.as_ref();
-        let found = found.ok_or_else(|| invalid("this blob is no error"))?;
-        // SAFETY: the header asks for a struct whose size is set.
-        unsafe { write_sized(out, &found.0) }
-    })
 }

@@ -10,6 +10,7 @@ mod printf;
 mod reflection;
 mod root_signature;
 mod shader;
+mod strings;
 
 use std::ffi::c_char;
 

@@ -5,9 +5,10 @@ use std::mem::MaybeUninit;
 
 use dxilc::PrintfTable;
 
-use crate::boundary::{Blob, Out, Status, Strings, array, create, guard, required, text};
+use crate::boundary::{Blob, Out, Status, array, create, guard, required, text};
 use crate::diagnostic::{RawDiagnostic, Severity};
 use crate::shader::ShaderHandle;
+use crate::strings::Strings;
 
 #[unsafe(no_mangle)]
 extern "C" fn dxilc_shader_printf_table(

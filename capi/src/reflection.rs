@@ -5,8 +5,9 @@ use std::mem::offset_of;
 
 use dxilc::{Origin, ResourceKind, Scalar};
 
-use crate::boundary::{Growing, Strings};
+use crate::boundary::Growing;
 use crate::options::{CLASSES, Register, STAGES, number_of};
+use crate::strings::Strings;
 
 const NONE: u32 = u32::MAX;
 

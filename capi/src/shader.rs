@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 
 use dxilc::{Output, PatchTable, Reflection};
 
-use crate::boundary::{Blob, Growing, Out, Result, Status, Strings};
+use crate::boundary::{Blob, Growing, Out, Result, Status};
 use crate::boundary::{create, guard, invalid, required, write_sized};
 use crate::diagnostic::{RawDiagnostic, Severity};
 use crate::reflection::{Constant, Element, EntryPoint, Resource, Timing};
+use crate::strings::Strings;
 
 pub struct ShaderHandle {
     output: Output,
