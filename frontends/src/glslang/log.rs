@@ -35,6 +35,8 @@ fn located(severity: Severity, text: &str, files: &Files<'_>) -> Option<SourceDi
         .and_then(|rest| rest.split_once("' : "))
         .unwrap_or(("", message));
     let message = match message.trim() {
+        // The stack of its parser is full.
+        "memory exhausted" => "this nests too deep: an `if` has at most 1400 of `else`".to_owned(),
         message if token.is_empty() => message.to_owned(),
         message => format!("`{token}`: {message}"),
     };

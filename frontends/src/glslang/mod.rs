@@ -1,6 +1,7 @@
 //! GLSL through glslang.
 
 mod ffi;
+mod limits;
 mod log;
 
 use crate::files::without_pragma_once;
@@ -93,6 +94,7 @@ fn preprocess(glslang: &Glslang, preamble: &str, job: &mut Job<'_>) -> Result<St
         error
     })?;
     nesting::check(&text)?;
+    limits::check(&text)?;
     Ok(text)
 }
 

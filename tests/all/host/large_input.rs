@@ -87,6 +87,39 @@ fn macros_are_counted_only_where_glslang_expands_them() {
     folder.compile("b.frag");
 }
 
+#[test]
+fn glsl_that_would_keep_glslang_busy_is_refused() {
+    let folder = Folder::new();
+    let structs =
+        |count| "struct S0 { float a; };\n".to_owned() + &repeat("struct S$ { S# a, b; };", count);
+    let calls = |count| {
+        "void f0() {}\n".to_owned()
+            + &repeat("void f$(int x) { f#(x); }", count).replace("f0(x)", "f0()")
+    };
+    let elses = |count| {
+        format!("void f(int x) {{ if (x < 0) x++; {} }}", repeat("else if (x == #) x++;", count))
+    };
+    for (within, beyond, limit) in [
+        (structs(10), structs(60), "`S19` has more than 262144 scalars"),
+        (calls(60), calls(50_000), "calls nest more than 64 deep"),
+        (elses(1400), elses(2000), "at most 1400 of `else`"),
+    ] {
+        folder.write("b.frag", format!("{GLSL}{within}"));
+        folder.compile("b.frag");
+        folder.write("b.frag", format!("{GLSL}{beyond}"));
+        assert_has(&refusal_within(512, &folder, "b.frag", 1), limit);
+    }
+}
+
+#[test]
+fn a_template_without_end_is_refused() {
+    let folder = Folder::new();
+    let source = "template <int N> float f() { return f<N + 1>(); }
+        float main() : SV_Target { return f<0>(); }";
+    folder.write("b.ps.hlsl", source);
+    assert_has(&refusal_within(512, &folder, "b.ps.hlsl", 1), "2097152 tokens");
+}
+
 const WGSL: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 @compute @workgroup_size(1) fn main() { var x = data[0];\n";
 

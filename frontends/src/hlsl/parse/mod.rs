@@ -28,7 +28,7 @@ use std::rc::Rc;
 const MAX_DEPTH: u32 = 4096;
 
 /// How many tokens may be read again, for templates and for casts that turn out to be none.
-const MAX_REREAD: usize = 1 << 23;
+const MAX_REREAD: usize = 1 << 21;
 
 /// Those of more than one character, the longer first. Each character is a token.
 const OPERATORS: [&str; 20] = [
@@ -214,7 +214,8 @@ impl<'a> Parser<'a> {
             return self.refuse(self.at, format!("this nests more than {MAX_DEPTH} deep"));
         }
         if self.tokens_left == 0 {
-            return self.refuse(self.at, "the templates expand to too much code");
+            let problem = format!("the templates expand to more than {MAX_REREAD} tokens");
+            return self.refuse(self.at, problem);
         }
         self.depth += 1;
         let result = work(self);
