@@ -30,7 +30,10 @@ fn text_that_windows_saved_gives_the_same() {
         &format!("; Root signature 1.1:\n;   {}\n{listing}", root.replace('\n', " ")),
         |text| dxilc_inspect::assemble_listing(text, ops).unwrap().bytes,
     );
-    read_alike(&stored("ops.td"), |text| ops.extended("ops.td", text).unwrap().to_rust());
+    read_alike(&stored("ops.td"), |text| {
+        let table = ops.extended("ops.td", text).unwrap();
+        format!("{:?}", (&table.ops, &table.rules, &table.spirv_bindings))
+    });
     read_alike(&stored("patch.json"), |text| PatchTable::from_json(text).unwrap().to_json());
     read_alike(&stored("printf.json"), |text| PrintfTable::from_json(text).unwrap().to_json());
     read_alike(&stored("shader.test"), |text| format!("{:?}", Test::parse(text).unwrap()));

@@ -112,11 +112,6 @@ fn samples_and_stores_have_their_lines_and_variables() {
             files.iter().any(|it| it.0.ends_with(include) && it.1.contains("moved")),
             "{files:?}"
         );
-        if flags.contains("--shift") {
-            // DXC's SPIR-V has lines, but its calls are inlined and its variables gone.
-            assert_eq!(lines_of("sample", &container), [vec![4]].into());
-            continue;
-        }
         assert_eq!(lines_of("sample", &container), [vec![4, 5], vec![4, 7]].into(), "{flags}");
         assert_eq!(lines_of("bufferStore", &container), [vec![8]].into(), "{flags}");
         assert_eq!(lines_of("storeOutput", &container), [vec![9]].into(), "{flags}");

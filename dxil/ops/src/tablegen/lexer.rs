@@ -82,7 +82,7 @@ impl<'a> Lexer<'a> {
             '[' if self.eat("[{") => match self.rest.split_once("}]") {
                 Some((code, rest)) => {
                     self.rest = rest;
-                    Token::String(code.to_owned())
+                    Token::String(code.replace("\r\n", "\n"))
                 }
                 None => return fault(at, "this `[{` has no `}]`"),
             },
