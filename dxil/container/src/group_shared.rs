@@ -6,8 +6,14 @@ use rustc_hash::FxHashSet;
 use crate::type_sizes::{GROUP_SHARED, TypeSizes};
 
 pub struct GroupSharedUse {
-    /// By function: the variables that its own code names, with their sizes, and its callees.
-    functions: Vec<(Vec<(GlobalId, u64)>, Vec<FunctionId>)>,
+    functions: Vec<Named>,
+}
+
+/// What a function's own code names.
+struct Named {
+    /// With their sizes.
+    variables: Vec<(GlobalId, u64)>,
+    callees: Vec<FunctionId>,
 }
 
 impl GroupSharedUse {
@@ -33,7 +39,7 @@ impl GroupSharedUse {
                 }));
             }
             let sized = variables.into_iter().map(|id| (id, sizes.size(module[id].ty)));
-            (sized.collect(), callees.into_iter().collect())
+            Named { variables: sized.collect(), callees: callees.into_iter().collect() }
         });
         Self { functions: functions.collect() }
     }
@@ -43,7 +49,7 @@ impl GroupSharedUse {
         let (mut pending, mut total) = (vec![function], 0u64);
         let (mut reached, mut counted) = (FxHashSet::default(), FxHashSet::default());
         while let Some(function) = pending.pop() {
-            let (variables, callees) = &self.functions[function.index()];
+            let Named { variables, callees } = &self.functions[function.index()];
             let new = variables.iter().filter(|(id, _)| counted.insert(*id));
             total = new.fold(total, |total, &(_, size)| total.saturating_add(size));
             pending.extend(callees.iter().filter(|&&callee| reached.insert(callee)));
