@@ -52,6 +52,10 @@ impl Output {
             match shader.interface.original {
                 // A library may hold what the passes leave to its callers.
                 Some(_) => Error::unsupported(error),
+                // Shader IR may pass any pointer, and only here is its target known.
+                None if error.is_about_payload() => Error::invalid(format_args!(
+                    "a payload must be a whole variable of its struct: {error}"
+                )),
                 None => Error::internal(error),
             }
         })?;

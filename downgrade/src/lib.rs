@@ -44,6 +44,13 @@ pub struct Error {
     pub place: String,
 }
 
+impl Error {
+    /// Whether the place is the call of an op that is overloaded on a struct.
+    pub fn is_about_payload(&self) -> bool {
+        self.place.split_once("@dx.op.").is_some_and(|(_, call)| call.contains(".struct."))
+    }
+}
+
 /// An [`Error`] that does not know its place yet.
 struct Refusal(String);
 

@@ -53,6 +53,7 @@ pub use program::{
 };
 pub use resource::Resource;
 pub use root_signature::RootSignature;
+pub use storable::check_storable;
 pub use subobject::{Subobject, SubobjectKind};
 pub use type_sizes::TypeSizes;
 pub use usage::shader_flags;

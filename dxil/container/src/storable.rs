@@ -18,7 +18,8 @@ fn check_name(name: &str) -> Result<(), WriteError> {
     require(!name.contains('\0'), || format!("the name {name:?} holds a zero byte"))
 }
 
-pub(crate) fn check_storable(program: &Program) -> Result<(), WriteError> {
+#[doc(hidden)]
+pub fn check_storable(program: &Program) -> Result<(), WriteError> {
     let Program { kind, shader_model: model, validator, .. } = *program;
     require(kind.profile().is_some(), || format!("a {kind} shader must be in a library"))?;
     require(model != OFFLINE_LIBRARY, || {

@@ -135,7 +135,7 @@ impl<'a, 'c> Handles<'a, 'c> {
         let (number, mut index) = (slot_number(operands[0]), operands[1]);
         let (resource, bound) = (self.resource(operands[0]), self.slots[number].index());
         // The validator refuses a constant index past the end, and any index into a single resource.
-        let last = bound.and(resource.count).map(|count| u64::from(count) - 1);
+        let last = bound.and(resource.count).map(|count| u64::from(count).saturating_sub(1));
         let constant =
             if last == Some(0) || index.is_undefined() { Some(0) } else { index.as_int() };
         if let Some(constant) = constant {

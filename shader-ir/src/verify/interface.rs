@@ -86,6 +86,7 @@ pub(super) fn check(interface: &Interface) -> Result<()> {
 }
 
 fn check_original(interface: &Interface, original: &Original) -> Result<()> {
+    dxilc_container::check_storable(&original.program).map_err(Error::invalid)?;
     let declared = original.program.entry_points.iter().map(|entry| {
         let rows = entry.signatures().into_iter().flatten().map(|it| it.indices.len()).sum();
         (&entry.function, entry.stage.kind(), rows)
