@@ -1,5 +1,6 @@
 //! `dxilc IN... -o OUT`: compiles files, each by itself.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -50,7 +51,8 @@ pub fn each_by_itself(inputs: &[PathBuf], build: &BuildFlags, reporter: &Reporte
     let setup = Setup { build, options, reader };
 
     let (mut status, mut failed) = (Status::Success, 0);
-    let work = |compiler: &mut Compiler, job: &Job| {
+    // Work that ends in a front end needs no compiler.
+    let work = |compiler: &mut LazyCell<Compiler>, job: &Job| {
         let mut said = Said::default();
         let result = setup.run_job(compiler, job, &mut said);
         (said, result.map_err(|failure| failure.in_file(&job.input)))
@@ -71,7 +73,7 @@ pub fn each_by_itself(inputs: &[PathBuf], build: &BuildFlags, reporter: &Reporte
 }
 
 impl Setup<'_> {
-    fn run_job(&self, compiler: &mut Compiler, job: &Job, said: &mut Said) -> Result<()> {
+    fn run_job(&self, compiler: &mut LazyCell<Compiler>, job: &Job, said: &mut Said) -> Result<()> {
         let Self { build, options, reader } = self;
         let BuildFlags { outputs, flags, .. } = build;
         let input = reader.read(&job.input)?;
