@@ -79,7 +79,8 @@ fn includes_are_found_listed_and_named_in_lines() {
         let module = Module::new(&translation.spirv);
         assert!(module.has_constant(111) && module.has_constant(222));
         let lines = module.lines();
-        let has = |file: &Path, line| lines.contains(&(file.display().to_string(), line));
+        let has =
+            |file: &Path, line| lines.iter().any(|it| Path::new(&it.0) == file && it.1 == line);
         assert!(has(&once, 4) && has(&path, 6), "{lines:?}");
     }
 }

@@ -53,7 +53,12 @@ pub struct Sample {
 /// Compiles with DXC, which for model 6.9 is Microsoft's, and signs.
 #[track_caller]
 pub fn compile(hlsl: &str, flags: &str) -> Vec<u8> {
-    let words = Vec::from_iter(flags.split_whitespace());
+    let mut words = Vec::from_iter(flags.split_whitespace());
+    // There DXC is Microsoft's 1.9, and the tests expect what 1.8 writes.
+    if cfg!(windows) && !["_6_9", "_6_x", "-validator-version"].iter().any(|it| flags.contains(it))
+    {
+        words.extend(["-validator-version", "1.8"]);
+    }
     let compiled = DXC.for_profile(&words).compile(hlsl, &words);
     let mut bytes = compiled.unwrap_or_else(|error| panic!("{flags}: {error}"));
     dxilc_container::sign(&mut bytes).unwrap();

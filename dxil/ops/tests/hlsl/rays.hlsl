@@ -19,7 +19,7 @@ void judge(inout Data data, Data hit) {
 }
 
 [shader("intersection")]
-void intersect() { ReportHit(1, 0, (Data)1); }
+void intersect() { Data found = { 1 }; ReportHit(1, 0, found); }
 
 #define HIT(Kind) query.Kind##ObjectToWorld3x4()._11 + query.Kind##WorldToObject3x4()._11 \
   + query.Kind##TriangleFrontFace() + query.Kind##TriangleBarycentrics().x + query.Kind##InstanceIndex() \
