@@ -2,7 +2,8 @@
 //!
 //! dxil-spirv fails where a loop ends in a block that other code leads to, if that code is a loop or the
 //! loop has another end. Such a loop gets a block of its own on the way there. It also fails where an inner
-//! loop holds the only way out of an outer one. Then each loop is left through one block, with a flag.
+//! loop holds the only way out of an outer one, and it nests a later loop in one that has another way out.
+//! Then each loop is left through one block, with a flag.
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
@@ -22,7 +23,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     let mut changed = false;
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
-        if is_left_only_from_an_inner_loop(&cfg) {
+        let loops = Loops::of(&cfg);
+        if is_left_only_from_an_inner_loop(&cfg, &loops) || has_loop_behind_one_exit(&cfg, &loops) {
             unify_exits(unit, function);
             (cfg, changed) = (Cfg::of(function), true);
         }
@@ -32,8 +34,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
 }
 
 /// Whether some loop has exits, and all of them start in the loops inside it.
-fn is_left_only_from_an_inner_loop(cfg: &Cfg<'_>) -> bool {
-    let loops = Loops::of(cfg);
+fn is_left_only_from_an_inner_loop<'c>(cfg: &Cfg<'c>, loops: &Loops<'_, 'c>) -> bool {
     let (mut has_own_exit, mut left_from_inside) = (vec![false; cfg.order.len()], Vec::new());
     for &from in &cfg.order {
         for to in from.successors() {
@@ -45,6 +46,28 @@ fn is_left_only_from_an_inner_loop(cfg: &Cfg<'_>) -> bool {
         }
     }
     left_from_inside.into_iter().any(|outer| !has_own_exit[outer])
+}
+
+/// Whether a loop has several exits, and the code that belongs to one of them holds another loop.
+fn has_loop_behind_one_exit<'c>(cfg: &Cfg<'c>, loops: &Loops<'_, 'c>) -> bool {
+    let count = cfg.order.len();
+    let (mut leads_to_loop, mut exit_counts) = (vec![false; count], vec![0; count]);
+    let mut followed = Vec::new();
+    for (rank, &block) in cfg.order.iter().enumerate().skip(1).rev() {
+        leads_to_loop[rank] |= loops.around(block) == Some(rank);
+        leads_to_loop[cfg.rank(cfg.dominator(block))] |= leads_to_loop[rank];
+        let left = |from| loops.around(from).filter(|&it| !loops.contains(it, block));
+        let mut sources: Vec<_> = cfg.predecessors(block).map(left).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        sources.iter().flatten().for_each(|&left| exit_counts[left] += 1);
+        if let [Some(only)] = sources[..]
+            && leads_to_loop[rank]
+        {
+            followed.push(only);
+        }
+    }
+    followed.into_iter().any(|left| exit_counts[left] > 1)
 }
 
 fn separate_exits<'c>(unit: &Unit<'_, 'c>, cfg: &Cfg<'c>) -> bool {
