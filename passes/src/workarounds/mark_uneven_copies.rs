@@ -1,7 +1,8 @@
 //! `mark-uneven-copies`: keeps dxil-spirv from reading a constant buffer in place of a local array.
 //!
 //! It does so where every store copies a word of the buffer, and takes the words to be evenly spaced
-//! even if they are not, as in an array of `mat3`. One store of anything else stops it.
+//! even if they are not, as in an array of `mat3`, or if elements are left out, as where only its diagonal
+//! is read. One store of anything else stops it.
 
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{BlockExt, Census, FunctionExt, Opcode, Value};
@@ -48,7 +49,7 @@ fn is_uneven_copy(array: Value<'_>) -> Option<bool> {
     let step = |pair: &[(u64, u64)]| (pair[1].0 - pair[0].0, pair[1].1.wrapping_sub(pair[0].1));
     let mut steps = copies.windows(2).map(step);
     let first = steps.next()?;
-    Some(steps.any(|it| it != first))
+    Some(first.0 != 1 || steps.any(|it| it != first))
 }
 
 fn uniform_word(value: Value<'_>) -> Option<u64> {
