@@ -6,7 +6,7 @@ use dxilc_shader_ir as ir;
 
 use crate::compilation::Compilation;
 use crate::compiler::Session;
-use crate::{Compiler, Diagnostic, Error, ErrorKind, Flip, Form, Options, Output, Result, Stage};
+use crate::{Compiler, Diagnostic, Error, Flip, Form, Options, Output, Result, Stage};
 
 impl Compiler {
     /// Compiles shader IR or what Clang makes of HLSL, given as LLVM's text or bitcode, to a signed DXIL container.
@@ -113,7 +113,7 @@ impl Session<'_> {
                 let result =
                     self.run_stage("opt", shader, |passes, job| passes.optimize_with(job, name));
                 result.map_err(|error| match error.kind() {
-                    ErrorKind::InvalidInput => Error::options(format_args!(
+                    crate::ErrorKind::InvalidInput => Error::options(format_args!(
                         "{error}; dxilc's own passes are optimize, legalize, {}",
                         crate::hook::pass_names()
                     )),
