@@ -196,6 +196,22 @@ fn built_ins_that_a_mesh_never_stores_are_still_declared() {
 }
 
 #[test]
+fn counts_that_are_set_in_a_loop_stay_before_the_stores() {
+    let source = "layout(triangles, max_vertices = 3, max_primitives = 4) out;
+        layout(push_constant) uniform Push { uint last, count; };
+        void main() {
+            for (uint i = 0; ; i++) {
+                if (i == last) return;
+                SetMeshOutputsEXT(3, count);
+                if (i * i >= gl_WorkGroupID.x) break;
+            }
+            for (uint i = 0; i < count; i++) gl_PrimitiveTriangleIndicesEXT[i] = uvec3(0, 1, 2);
+        }";
+    let code = listing(&apart("mesh", source));
+    assert_eq!(code.matches("call void @dx.op.setMeshOutputCounts").count(), 1, "{code}");
+}
+
+#[test]
 fn a_mesh_of_points_is_refused() {
     let spirv =
         stage("mesh", "layout(points, max_vertices = 1, max_primitives = 1) out; void main() {}");

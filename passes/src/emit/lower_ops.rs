@@ -99,11 +99,14 @@ pub(super) fn run<'c>(
         }
         lowering.store_unwritten(body, stage)?;
     }
-    for call in lowering.void {
+    for &call in &lowering.void {
         if call.ty().kind() == TypeKind::Struct {
-            call.users().for_each(|field| field.replace(field.ty().zero()));
+            for field in call.users() {
+                lowering.give_zero(field);
+                field.erase();
+            }
         } else if call.is_used() {
-            call.replace_uses(call.ty().zero());
+            lowering.give_zero(call);
         }
         call.erase();
     }
@@ -123,13 +126,19 @@ pub(super) fn run<'c>(
 impl<'a, 'c> Lowering<'a, 'c> {
     /// A patchable value is written as a constant, and the validator refuses a constant divisor of zero or
     /// index past the end, even in code that is not reached. So only a sum uses it, which drivers fold.
-    fn hide_from_validator(&self, patchable: Value<'c>) {
-        self.writer
-            .builder
-            .position_before(patchable.next().expect("a block ends in a terminator"));
-        let sum = self.writer.builder.binary(Opcode::Add, patchable, self.word.zero());
-        patchable.replace_uses(sum);
-        sum.set_operand(0, patchable);
+    fn hide_from_validator(&self, value: Value<'c>) {
+        self.writer.builder.position_before(value.next().expect("a block ends in a terminator"));
+        let sum = self.writer.builder.binary(Opcode::Add, value, value.ty().zero());
+        value.replace_uses(sum);
+        sum.set_operand(0, value);
+    }
+
+    /// Replaces a read of what is not there. An integer may be a divisor.
+    fn give_zero(&self, read: Value<'c>) {
+        if read.is_used() && read.ty().is_int() && read.ty().bits() > 1 {
+            self.hide_from_validator(read);
+        }
+        read.replace_uses(read.ty().zero());
     }
 
     fn lower(

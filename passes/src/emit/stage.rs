@@ -36,6 +36,14 @@ pub(super) fn settle_mesh_calls(module: &Module<'_>, interface: &Interface) -> R
                     editor.intrinsic(Intrinsic::MeshCounts, &[editor.word(0); 2]);
                 }
             }
+            // Giving a loop one entry or one exit joins paths, which may hide that the call comes first.
+            Stage::Mesh if interface.original.is_none() => {
+                mesh::check_entry(module, entry).map_err(|_| {
+                    Error::unsupported(
+                        "in DXIL's form of the mesh shader's loops, a store may come before it sets its counts: set them before the loops",
+                    )
+                })?
+            }
             _ => {}
         }
     }

@@ -11,7 +11,7 @@ use crate::edges::merge_edges;
 use crate::legalize::repair_loops::unify_exits;
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{BasicBlock, BlockExt, Census};
-use dxilc_shader_ir::Result;
+use dxilc_shader_ir::{Intrinsic, Result};
 
 pub(crate) const PASS: Pass = Pass {
     name: "separate-loop-exits",
@@ -24,7 +24,16 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
         let loops = Loops::of(&cfg);
-        if is_left_only_from_an_inner_loop(&cfg, &loops) || has_loop_behind_one_exit(&cfg, &loops) {
+        let wants_one_exit =
+            is_left_only_from_an_inner_loop(&cfg, &loops) || has_loop_behind_one_exit(&cfg, &loops);
+        // Behind a joined exit, the validator would not see that a mesh's counts come before its stores.
+        let sets_counts_in_a_loop = || {
+            let calls = unit.survey.calls(Intrinsic::MeshCounts);
+            let is_in_a_loop =
+                |block| calls.iter().any(|it| it.block() == block) && loops.around(block).is_some();
+            cfg.order.iter().copied().any(is_in_a_loop)
+        };
+        if wants_one_exit && !sets_counts_in_a_loop() {
             unify_exits(unit, function);
             (cfg, changed) = (Cfg::of(function), true);
         }

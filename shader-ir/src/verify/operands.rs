@@ -32,6 +32,13 @@ pub fn verify_operands(
                 "must be 1 or -1"
             }
             Role::BarrierMode if let Some(problem) = barrier_problem(number, stage) => problem,
+            // An export of a DXIL library may be meant for any stage.
+            role @ (Role::BarrierMemory | Role::BarrierSemantics)
+                if interface.original.is_none()
+                    && let Some(problem) = barrier_flags_problem(role, number, stage) =>
+            {
+                problem
+            }
             _ if operand.is_resource() => {
                 let resource = interface.resources.get(number as usize);
                 let resource =
@@ -62,6 +69,23 @@ fn barrier_problem(mode: u64, stage: Stage) -> Option<&'static str> {
     }
     (!stage.has_workgroups() && bits != Barrier::RESOURCES_IN_DEVICE)
         .then_some("takes only the mode 2 in a stage without workgroups")
+}
+
+/// For the barriers of model 6.8, which name their memory and their scope apart.
+fn barrier_flags_problem(role: Role, flags: u64, stage: Stage) -> Option<&'static str> {
+    const ALL_MEMORY: u64 = 15;
+    const REORDER: u64 = 8;
+    let needs_group = match role {
+        _ if flags > 15 => return Some("must be from 0 to 15"),
+        Role::BarrierMemory if flags == ALL_MEMORY => false,
+        Role::BarrierMemory if flags > 3 => return Some("names the records of a work graph"),
+        Role::BarrierMemory => flags & 2 != 0,
+        _ if flags & REORDER != 0 && stage != Stage::RayGeneration => {
+            return Some("is for reordering, which only a ray generation shader does");
+        }
+        _ => flags & 3 != 0,
+    };
+    (needs_group && !stage.has_workgroups()).then_some("needs a stage with workgroups")
 }
 
 fn check_resource(

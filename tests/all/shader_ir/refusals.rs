@@ -98,6 +98,16 @@ const CASES: &[(&str, &str, &str)] = &[
     ),
     ("not in both", "declare void @shader.barrier(i32)", "call void @shader.barrier(i32 6)"),
     (
+        "from 0 to 15",
+        "declare void @shader.barrier.of.types(i32, i32)",
+        "call void @shader.barrier.of.types(i32 16, i32 0)",
+    ),
+    (
+        "only a ray generation shader",
+        "declare void @shader.barrier.of.types(i32, i32)",
+        "call void @shader.barrier.of.types(i32 1, i32 8)",
+    ),
+    (
         "is read-only",
         "@g = external addrspace(1) constant i32, section \"binding=1\"
     declare i32 @shader.atomic.add.i32(i32, i32, i1, i32, i32, i32, i32)",
