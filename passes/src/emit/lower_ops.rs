@@ -393,6 +393,9 @@ impl<'a, 'c> Lowering<'a, 'c> {
             if alone.is_empty() {
                 continue;
             }
+            if counts.operand(position).is_undefined() {
+                counts.set_operand(position, self.word.zero());
+            }
             let builder = &self.writer.builder;
             builder.position_before(next);
             let has_any =
