@@ -16,11 +16,12 @@ struct Buffer<'a, 'c> {
     read: Intrinsic,
 }
 
-/// Returns the value that stands for `access`, unless that is a store.
+/// Returns the value that stands for `access`, unless that is a store. `element` is that of a structured
+/// buffer, and whether to reach it in halves.
 pub(super) fn access<'c>(
     editor: &Editor<'_, 'c>,
     operands: [Value<'c>; 3],
-    element: Option<Value<'c>>,
+    element: Option<(Value<'c>, bool)>,
     resource: &mut Resource,
     access: Value<'c>,
     offset: Value<'c>,
@@ -39,7 +40,7 @@ pub(super) fn access<'c>(
         _ if is_volatile => Intrinsic::BufferLoadVolatile,
         _ => Intrinsic::BufferLoad,
     };
-    let buffer = Buffer { editor, operands, element, read };
+    let buffer = Buffer { editor, operands, element: element.map(|it| it.0), read };
     if !is_plain {
         return buffer.atomic(access, offset).map(Some);
     }
@@ -55,7 +56,11 @@ pub(super) fn access<'c>(
     let known = 1 << offset.known_zero_bits(editor.module).trailing_ones().min(2);
     let piece = match resource.kind {
         // An alignment counts from the start of the buffer, and the offset from that of the element.
-        ResourceKind::StructuredBuffer { stride } if stride % 4 != 0 => 2,
+        ResourceKind::StructuredBuffer { stride }
+            if stride % 4 != 0 || element.is_some_and(|it| it.1) =>
+        {
+            2
+        }
         _ => access.alignment().max(known).min(4),
     }
     .min(1 << bytes.trailing_zeros());

@@ -14,7 +14,7 @@ pub(super) enum Home<'c> {
     /// By its number in the interface.
     Resource(usize),
     /// An element of a typed or structured buffer, in an array of those.
-    /// With `has_halves`, the shader sees a typed buffer's channels in 16 bits.
+    /// With `has_halves`, the shader sees a typed buffer's channels in 16 bits, and reaches a structured one in halves.
     Element {
         resource: usize,
         non_uniform: bool,

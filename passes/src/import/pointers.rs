@@ -199,7 +199,14 @@ impl<'c> Rewriter<'_, 'c> {
                         access,
                         editor.add(element, offset),
                     ),
-                    _ => buffers::access(editor, operands, Some(element), resource, access, offset),
+                    _ => buffers::access(
+                        editor,
+                        operands,
+                        Some((element, has_halves)),
+                        resource,
+                        access,
+                        offset,
+                    ),
                 };
             }
             (Home::Input(variable) | Home::Output(variable), Some(Opcode::Load)) => {

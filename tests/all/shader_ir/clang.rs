@@ -21,15 +21,29 @@ fn messages(hlsl: &str, profile: &str, status: i32) -> String {
 }
 
 #[test]
-fn layouts_that_are_not_direct3ds_are_warned_of() {
-    let shader = |declarations, value| {
-        let main = format!("[numthreads(1, 1, 1)] void main() {{ data[0].b = {value}; }}");
-        messages(&format!("{declarations} RWStructuredBuffer<S> data; {main}"), "cs_6_0", 0)
+fn constant_buffers_that_clang_misreads_are_refused_or_warned_of() {
+    let shader = |members, value, status| {
+        let types = "struct Gaps { float a; vector<float, 4> v; float b; }; RWBuffer<float> data;";
+        let main = format!("[numthreads(1, 1, 1)] void main() {{ data[0] = {value}; }}");
+        messages(&format!("{types} cbuffer C {{ {members} }}; {main}"), "cs_6_0", status)
     };
-    assert_eq!(shader("struct S { float a, b; }; cbuffer C { float f[2]; };", "f[1]"), "");
-    assert_has(&shader("struct S { float a; float3 b; };", "1"), "padded a structured buffer");
-    let matrix = "struct S { float b; }; cbuffer C { matrix<float, 2, 2> m; };";
-    assert_has(&shader(matrix, "m[1][1]"), "packed a matrix");
+    assert_eq!(shader("float f[2]; matrix<float, 4, 4> m;", "f[1] + m[1][2]", 0), "");
+    assert_has(
+        &shader("matrix<float, 2, 2> m;", "m[1][1]", 1),
+        "matrix of the constant buffer `C`",
+    );
+    assert_has(&shader("Gaps g;", "g.v.y", 1), "reads `g` where its constant buffer has no member");
+    assert_has(&shader("Gaps g;", "g.b", 0), "a struct in a constant buffer has gaps");
+}
+
+#[test]
+fn a_stride_that_is_clangs_own_is_warned_of() {
+    let main =
+        "unsigned count, stride; data.GetDimensions(count, stride); data[0].v = count * stride;";
+    let hlsl = format!(
+        "struct S {{ float3 v; }}; RWStructuredBuffer<S> data; [numthreads(1, 1, 1)] void main() {{ {main} }}"
+    );
+    assert_has(&messages(&hlsl, "cs_6_0", 0), "the stride of Clang's layout");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! Clang keeps handles of target types in variables, reaches buffers through pointers, and calls
 //! `llvm.dx.*`. Once all is inlined and in registers, each of those has one source to be found.
 
+mod constants;
+mod elements;
 mod entries;
 mod intrinsics;
 mod resources;
@@ -69,10 +71,11 @@ fn holds_handle(ty: Type<'_>) -> bool {
 pub(crate) fn rewrite(job: &mut Job<'_, '_>) -> Result<()> {
     let (editor, entry) = (Editor::new(job.module), entry_of(job.module));
     intrinsics::rewrite(&editor, job.table, job.interface, entry)?;
-    let roots = Resources::new(&editor, job.interface).rewrite(entry)?;
+    let (roots, layouts) = Resources::new(&editor, job.interface).rewrite(entry)?;
     roots.keys().filter(|it| !it.is_instruction()).for_each(|it| it.expand_constant_users());
     split_copies(&editor, &roots)?;
     pointers::rewrite(&editor, entry, &roots, job.interface)?;
+    elements::move_accesses(&editor, entry, &layouts);
     resources::erase_handles(entry)?;
     job.module.keep_only(&[entry]);
     Ok(())

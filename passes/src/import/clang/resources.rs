@@ -1,5 +1,7 @@
 //! Handles of target types: the resources that they stand for, and the calls that take one.
 
+use super::constants;
+use super::elements::Layout;
 use crate::editor::{Editor, erase_all};
 use crate::import::objects::{Home, Object, Objects};
 use dxilc_llvm_glue::{BlockExt, FunctionExt, FunctionValue, Opcode, Type, TypeKind, Value};
@@ -13,6 +15,8 @@ pub(super) struct Resources<'a, 'c> {
     editor: &'a Editor<'a, 'c>,
     interface: &'a mut Interface,
     numbers: FxHashMap<(Type<'c>, Binding), usize>,
+    /// Of the structured buffers that Clang does not lay out as Direct3D does, by their numbers.
+    layouts: FxHashMap<usize, Layout>,
     /// For each handle, its index in the resource's array.
     indices: FxHashMap<Value<'c>, Value<'c>>,
     /// Which indices are marked is not followed: `drop-uniform-marks` finds those that need none.
@@ -39,13 +43,17 @@ impl<'a, 'c> Resources<'a, 'c> {
             editor,
             interface,
             numbers: FxHashMap::default(),
+            layouts: FxHashMap::default(),
             indices: FxHashMap::default(),
             has_marks: false,
         }
     }
 
     /// Gives the pointers into resources: the calls that make one, and the members of constant buffers.
-    pub fn rewrite(mut self, function: FunctionValue<'c>) -> Result<Objects<'c>> {
+    pub fn rewrite(
+        mut self,
+        function: FunctionValue<'c>,
+    ) -> Result<(Objects<'c>, FxHashMap<usize, Layout>)> {
         for mark in function.instructions().filter(|&it| called(it) == Some("nonuniformindex")) {
             mark.replace(mark.operand(0));
             self.has_marks = true;
@@ -61,7 +69,7 @@ impl<'a, 'c> Resources<'a, 'c> {
         for list in self.editor.module.inkwell().get_global_metadata("hlsl.cbs") {
             self.constant_buffer(Value::of(list), &mut roots)?;
         }
-        Ok(roots)
+        Ok((roots, self.layouts))
     }
 
     fn use_handle(&mut self, call: Value<'c>, name: &str) -> Result<Option<Object<'c>>> {
@@ -75,7 +83,8 @@ impl<'a, 'c> Resources<'a, 'c> {
         match name {
             "getpointer" => {
                 let element = handle.ty().target().map(|it| it.types[0]);
-                let has_halves = element.is_some_and(|it| it.lanes().0.bits() == 16);
+                let has_halves = element.is_some_and(|it| it.lanes().0.bits() == 16)
+                    || self.layouts.get(&number).is_some_and(|it| it.has_halves);
                 let home = Home::Element { resource: number, non_uniform, has_halves };
                 let words =
                     [editor.word(number as u32 + 1), editor.word(0), index, call.operand(1)];
@@ -108,12 +117,16 @@ impl<'a, 'c> Resources<'a, 'c> {
         let number = self.number_of(handle)?;
         let layout = handle.ty().target().and_then(|it| it.types.first().copied());
         let layout = layout.ok_or_else(|| Error::invalid("a constant buffer has no layout"))?;
+        constants::refuse_packed_matrices(layout, &self.interface.resources[number].name)?;
         let members = layout.fields().enumerate().filter(|it| it.1.target().is_none());
         for ((field, _), item) in members.zip(1..) {
             let offset = self.editor.module.offset_of(layout, field) as u32;
             let words = [number as u32 + 1, offset, 0, 0].map(|it| self.editor.word(it));
             let object = Object { number: number as u32 + 1, home: Home::Resource(number), words };
-            roots.extend(list.item(item).map(|global| (global, object)));
+            if let Some(global) = list.item(item) {
+                constants::refuse_stray_reads(self.editor.module, layout, global, offset.into())?;
+                roots.insert(global, object);
+            }
         }
         store.erase();
         Ok(())
@@ -205,7 +218,7 @@ impl<'a, 'c> Resources<'a, 'c> {
     }
 
     /// With the type's numbers: whether it is writable, rasterizer-ordered and signed.
-    fn kind_of(&self, ty: Type<'c>) -> Result<(ResourceKind, Vec<u32>)> {
+    fn kind_of(&mut self, ty: Type<'c>) -> Result<(ResourceKind, Vec<u32>)> {
         let unknown =
             || Error::unsupported(format!("dxilc knows no resource of the type `{ty:?}`"));
         let target = ty.target().ok_or_else(unknown)?;
@@ -215,7 +228,12 @@ impl<'a, 'c> Resources<'a, 'c> {
         let kind = match &*target.name {
             "dx.CBuffer" => ResourceKind::Uniforms { size: size.max(1).next_multiple_of(16) },
             "dx.RawBuffer" if element.kind() == TypeKind::Int(8) => ResourceKind::Buffer,
-            "dx.RawBuffer" => ResourceKind::StructuredBuffer { stride: size },
+            "dx.RawBuffer" => {
+                let layout = Layout::of(self.editor.module, element);
+                let stride = layout.as_ref().map_or(size, |it| it.stride);
+                self.layouts.extend(layout.map(|it| (self.interface.resources.len(), it)));
+                ResourceKind::StructuredBuffer { stride }
+            }
             "dx.TypedBuffer" => {
                 let (lane, count) = element.lanes();
                 let (texel, words) = match (lane.kind(), target.numbers.get(2) == Some(&1)) {

@@ -95,10 +95,13 @@ SIGNED(OF_SIGNED) UNSIGNED(OF_UNSIGNED)
 LENGTHS(OF_DOUBLES, double) FLOATS(OF_FLOATS)
 
 #define BITS(NAME, TO, T) inline TO NAME(T x) { return __builtin_bit_cast(TO, x); }
-#define OF_WORDS(T, S, N) BITS(asfloat, float##N, T) BITS(asint, int##N, T) BITS(asuint, uint##N, T)
+// Clang's own are templates, which a matrix cannot call.
+#define WORDS(NAME, TO) template <typename T> TO NAME(T x) { return __builtin_bit_cast(TO, x); } \
+    template <typename T, int N> MANY(TO) NAME(MANY(T) x) { return __builtin_bit_cast(MANY(TO), x); }
+WORDS(asfloat, float) WORDS(asint, int) WORDS(asuint, uint)
 #define OF_HALVES(T, S, N) BITS(asint16, int16_t##N, T) BITS(asuint16, uint16_t##N, T)
 #define OF_PACKED(T, S, N) IS(hlsl_elementwise_f16tof32) float##N f16tof32(T);
-LENGTHS(OF_WORDS, float) LENGTHS(OF_WORDS, int) LENGTHS(OF_WORDS, uint) LENGTHS(OF_PACKED, uint)
+LENGTHS(OF_PACKED, uint)
 NARROW(LENGTHS(OF_HALVES, half) LENGTHS(OF_HALVES, int16_t) LENGTHS(OF_HALVES, uint16_t))
 
 IS(hlsl_crossf16) half3 cross(half3, half3);
