@@ -119,6 +119,16 @@ fn shader_ir_carries_all_of_a_container() {
 }
 
 #[test]
+fn unused_resources_of_a_library_stay_apart() {
+    let source = "globallycoherent RWByteAddressBuffer a; RWByteAddressBuffer b;
+        [shader(\"compute\")] [numthreads(2, 1, 1)]
+        void f(uint x : SV_GroupIndex) { if (x > 2) { a.Store(0, x); b.Store(0, x); } }";
+    let output = recompile(&suite::compile(source, "-T lib_6_6"), &Options::default());
+    let resources = Shader::open(output.bytes()).unwrap().declared.program.resources;
+    assert!(resources.len() == 2 && resources.iter().all(|it| it.symbol.is_none()));
+}
+
+#[test]
 fn a_library_keeps_its_functions_and_subobjects() {
     let source = include_str!("shaders/functions.hlsl");
     let input = suite::compile(source, "-T lib_6_7 -enable-16bit-types");

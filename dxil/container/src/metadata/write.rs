@@ -29,6 +29,8 @@ struct Writer<'a> {
     small_bytes: [Node; SMALL_NUMBERS],
     /// The properties of the resource before, and its type: neighbours are often alike.
     last_type: Option<([u32; 2], TypeId)>,
+    /// In a library, the types that stand for resources without a variable, each with its properties.
+    stand_ins: FxHashMap<TypeId, [u32; 2]>,
     /// A library's functions with bodies. There may be thousands.
     definitions: FxHashMap<String, FunctionId>,
 }
@@ -87,6 +89,7 @@ pub(crate) fn write_metadata(
         small_words: [None; SMALL_NUMBERS],
         small_bytes: [None; SMALL_NUMBERS],
         last_type: None,
+        stand_ins: FxHashMap::default(),
     };
 
     writer.producer();
@@ -245,6 +248,15 @@ impl Writer<'_> {
             _ => resource_type(self.module, resource),
         };
         self.last_type = Some((properties, ty));
+        // The validator knows a library's resources by their pointers, and a type has only one `undef`.
+        if address.is_none()
+            && self.program.is_library()
+            && *self.stand_ins.entry(ty).or_insert(properties) != properties
+            && let Type::Struct { name: Some(name), fields, .. } = self.module[ty].clone()
+        {
+            let [basic, detail] = properties;
+            ty = self.module.struct_type(&format!("{name}.{basic}.{detail}"), &fields);
+        }
         if resource.count != Some(1) {
             ty = self.module.array_type(ty, resource.count.unwrap_or(0).into());
         }

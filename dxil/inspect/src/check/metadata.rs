@@ -1,7 +1,7 @@
 //! The named metadata, beyond what it takes to read a program from it: nothing unknown, and nothing
 //! that two readers would take differently.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use dxilc_bitcode::{Metadata, MetadataId, Module, TypeId};
 use dxilc_container::{
@@ -150,7 +150,13 @@ fn entry_points(matcher: &mut Matcher, program: &Program, records: &[MetadataId]
             }
         }
     }
+    let mut known = HashMap::new();
     for (record, resource) in resource_records(module).zip(&program.resources) {
+        if program.is_library() {
+            let properties = resource.properties();
+            let of_symbol = *known.entry(field(module, record, 1)).or_insert(properties);
+            expect(of_symbol == properties, "a pointer of its own for each sort of resource")?;
+        }
         let tags = fields(module, Some(record)).last().copied().flatten();
         if matches!(resource.kind, ResourceKind::AccelerationStructure | ResourceKind::TBuffer) {
             let element_type = matcher.tagged(tags, resource_tag::ELEMENT_TYPE);
