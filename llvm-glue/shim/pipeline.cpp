@@ -5,8 +5,24 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
+
+namespace {
+
+bool is_unroller(StringRef pass) { return pass == "LoopFullUnrollPass" || pass == "LoopUnrollPass"; }
+
+// LLVM peels a loop's last round too, and lanes that leave in different rounds would then run it together.
+// No option of the target's stops that, but a loop that has been peeled often is left alone.
+void forbid_peeling(Loop &loop) {
+  auto is_convergent = [](const Instruction &I) { return isa<CallInst>(I) && cast<CallInst>(I).isConvergent(); };
+  if (any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, is_convergent); })) {
+    addStringMetadataToLoop(&loop, "llvm.loop.peeled.count", INT16_MAX);
+  }
+}
+
+} // namespace
 
 // LLVM's C API takes a cost model only from a target machine, and distributions have none for DXIL.
 extern "C" LLVMErrorRef dxilc_run_pipeline(LLVMModuleRef module, const char *text, size_t length) {
@@ -26,6 +42,24 @@ extern "C" LLVMErrorRef dxilc_run_pipeline(LLVMModuleRef module, const char *tex
   builder.registerCGSCCAnalyses(components);
   builder.registerModuleAnalyses(modules);
   builder.crossRegisterProxies(loops, functions, components, modules);
+
+  // Our own unrollers have run before a standard pipeline. LLVM's would follow a hint at any cost.
+  const bool unrolls = !pipeline.starts_with("default<") || pipeline.contains("unroll");
+  callbacks.registerShouldRunOptionalPassCallback(
+      [&](StringRef pass, const Any & /*unit*/) { return unrolls || !is_unroller(pass); });
+  callbacks.registerBeforeNonSkippedPassCallback([&](StringRef pass, const Any &unit) {
+    if (!is_unroller(pass)) {
+      return;
+    }
+    if (const auto *loop = any_cast<const Loop *>(&unit)) {
+      forbid_peeling(const_cast<Loop &>(**loop));
+      return;
+    }
+    auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));
+    for (Loop *loop : functions.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+      forbid_peeling(*loop);
+    }
+  });
 
   ModulePassManager passes;
   if (Error error = builder.parsePassPipeline(passes, pipeline)) {

@@ -1,7 +1,7 @@
 ; CHECK: [[LOW:%.*]] = and i32 %id, 7
 ; CHECK-NOT: call i32 @llvm.umin
 ; CHECK: [[SCALED:%.*]] = shl i32 [[LOW]], 4
-; CHECK-NEXT: [[ADDRESS:%.*]] = add i32 [[SCALED]], 24
+; CHECK-NEXT: [[ADDRESS:%.*]] = add i32 [[SCALED]], 28
 ; CHECK-NEXT: [[DIFFERENT:%.*]] = icmp ne i32 %id, 1
 ; CHECK-NEXT: zext i1 [[DIFFERENT]] to i32
 define void @main() {
@@ -11,7 +11,8 @@ entry:
   %clamped = call i32 @llvm.umin.i32(i32 %low, i32 7)
   %next = add i32 %clamped, 1
   %scaled = mul i32 %next, 16
-  %address = add i32 %scaled, 8
+  %half = add i32 %scaled, 4
+  %address = or disjoint i32 %half, 8
   %c = icmp eq i32 %id, 1
   %not = xor i1 %c, true
   %word = select i1 %not, i32 1, i32 0

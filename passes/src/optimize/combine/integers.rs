@@ -96,6 +96,11 @@ impl<'c> Combiner<'_, 'c> {
             Mul | Shl => self.product(instruction),
             LShr => self.right_shift(instruction),
             Or if instruction.operands().all(moves_bits) => self.bit_reversal(instruction),
+            // `instcombine` makes this of a sum, and DXIL has no flag to say so. Drivers fold only sums into addresses.
+            Or if instruction.as_instruction().get_disjoint_flag() == Ok(true) => {
+                let (x, constant) = with_constant(instruction, Or)?;
+                Some(at().with(Add, x, constant))
+            }
             And | Or | Xor => {
                 if let Some(comparison) = inverted(instruction).filter(|it| it.has_one_use()) {
                     return self.opposite(comparison);
