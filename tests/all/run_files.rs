@@ -57,10 +57,19 @@ dxilc_test_listing::each_file!("tests/run", check);
 #[test]
 fn generated_shaders() {
     // The last ones have shapes that dxil-spirv gets wrong unless they are legalized.
-    for seed in (0..36).chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276, 20488, 21090]) {
+    for seed in (0..36)
+        .chain([1410, 1753, 1779, 2526, 2828, 3295, 1096, 1276, 20488, 21090, 100480, 104094])
+    {
         run(&format!("seed {seed}"), &generate(seed), Level::ALL, Route::DxilSpirv)
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
+}
+
+#[test]
+fn llvms_unroller_leaves_a_last_round_in_its_loop() {
+    let text = include_str!("../run/traps/wave_in_last_round.test");
+    let text = text.replace("\ndispatch", "\nflags --passes default<O3>,loop-unroll\ndispatch");
+    run("last round", &text, &[Level::Default], Route::Both).unwrap();
 }
 
 /// `dxilc-execute --level pipelines` runs all files under all of these.

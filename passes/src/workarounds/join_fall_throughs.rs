@@ -5,7 +5,7 @@
 //!
 //! It also fails on a switch whose cases meet before they fall into another, or are reached from other
 //! code; on one that heads a loop or leaves one; on several that are left early for one place; and on one of
-//! 64 bits. Those become trees of branches.
+//! 64 bits, or with a single case that continues a loop. Those become trees of branches.
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
@@ -75,6 +75,7 @@ fn is_entered<'c>(switch: BasicBlock<'c>, cfg: &Cfg<'c>) -> bool {
 fn is_unfit<'c>(switch: BasicBlock<'c>, cfg: &Cfg<'c>) -> bool {
     let selector = switch.terminator().and_then(Value::condition);
     selector.is_some_and(|it| it.ty().bits() > 32)
+        || switch.successors().count() == 2
         || switch.predecessors().any(|from| cfg.dominates(switch, from))
         || is_entered(switch, cfg)
 }

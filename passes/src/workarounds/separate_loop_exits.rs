@@ -2,8 +2,8 @@
 //!
 //! dxil-spirv fails where a loop ends in a block that other code leads to, if that code is a loop or the
 //! loop has another end. Such a loop gets a block of its own on the way there. It also fails where an inner
-//! loop holds the only way out of an outer one, and it nests a later loop in one that has another way out.
-//! Then each loop is left through one block, with a flag.
+//! loop leaves an outer one that starts with it or has no other way out, and it nests a later loop in one that
+//! has another way out. Then each loop is left through one block, with a flag.
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::Loops;
@@ -24,8 +24,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     for function in unit.module.definitions() {
         let mut cfg = Cfg::of(function);
         let loops = Loops::of(&cfg);
-        let wants_one_exit =
-            is_left_only_from_an_inner_loop(&cfg, &loops) || has_loop_behind_one_exit(&cfg, &loops);
+        let wants_one_exit = depends_on_exit_from_an_inner_loop(&cfg, &loops)
+            || has_loop_behind_one_exit(&cfg, &loops);
         // Behind a joined exit, the validator would not see that a mesh's counts come before its stores.
         let sets_counts_in_a_loop = || {
             let calls = unit.survey.calls(Intrinsic::MeshCounts);
@@ -42,8 +42,8 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
     Ok(changed)
 }
 
-/// Whether some loop has exits, and all of them start in the loops inside it.
-fn is_left_only_from_an_inner_loop<'c>(cfg: &Cfg<'c>, loops: &Loops<'_, 'c>) -> bool {
+/// Whether some loop is left from a loop inside it, and either starts with such a loop or has no other exit.
+fn depends_on_exit_from_an_inner_loop<'c>(cfg: &Cfg<'c>, loops: &Loops<'_, 'c>) -> bool {
     let (mut has_own_exit, mut left_from_inside) = (vec![false; cfg.order.len()], Vec::new());
     for &from in &cfg.order {
         for to in from.successors() {
@@ -54,7 +54,12 @@ fn is_left_only_from_an_inner_loop<'c>(cfg: &Cfg<'c>, loops: &Loops<'_, 'c>) -> 
             }
         }
     }
-    left_from_inside.into_iter().any(|outer| !has_own_exit[outer])
+    let starts_with_a_loop = |outer: usize| {
+        cfg.order[outer]
+            .successors()
+            .all(|to| to != cfg.order[outer] && loops.around(to) == Some(cfg.rank(to)))
+    };
+    left_from_inside.into_iter().any(|outer| !has_own_exit[outer] || starts_with_a_loop(outer))
 }
 
 /// Whether a loop has several exits, and the code that belongs to one of them holds another loop.
