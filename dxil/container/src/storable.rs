@@ -69,6 +69,7 @@ fn check_subobjects(program: &Program) -> Result<(), WriteError> {
     })?;
     let mut seen = FxHashSet::default();
     for Subobject { name, kind } in &program.subobjects {
+        require(!name.is_empty(), || "a subobject needs a name".into())?;
         require(seen.insert(name), || format!("two subobjects are named {name:?}"))?;
         kind.references().into_iter().chain([name]).try_for_each(|name| check_name(name))?;
     }

@@ -11,6 +11,7 @@
 //!
 //! The validator refuses each of them.
 
+use crate::analysis::pointers::{element_index, object_type};
 use crate::pass::{Pass, Unit};
 use dxilc_llvm_glue::{Census, FunctionExt, Opcode, TypeKind, Value, ValueKind};
 use dxilc_shader_ir::{Barrier, Intrinsic, Result, Role};
@@ -34,7 +35,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             define_operands(instruction);
         }
         match instruction.opcode() {
-            Some(Opcode::Freeze) => instruction.replace(instruction.operand(0)),
+            Some(Opcode::Freeze) => replace(instruction, instruction.operand(0)),
             Some(Opcode::FNeg) => {
                 editor.in_place_of(instruction);
                 instruction
@@ -59,7 +60,7 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             if matches!(instruction.opcode(), Some(UDiv | SDiv | URem | SRem))
                 && instruction.operand(1).as_int() == Some(0)
             {
-                instruction.replace(instruction.ty().int(u64::MAX));
+                replace(instruction, instruction.ty().int(u64::MAX));
             }
         }
     }
@@ -72,6 +73,23 @@ fn run(unit: &mut Unit<'_, '_>) -> Result<bool> {
             call.replace(call.ty().float(value));
         }
     }
+}
+
+/// An index that becomes a constant only here must still lie within its array.
+fn replace<'c>(instruction: Value<'c>, with: Value<'c>) {
+    if let Some(index) = with.as_int() {
+        let is_past_the_end = |gep: &Value<'c>| {
+            let array = gep.operands().next().and_then(object_type);
+            array.is_some_and(|array| {
+                matches!(array.kind(), TypeKind::Array(length) if index >= length)
+                    && element_index(*gep, array) == Some(instruction)
+            })
+        };
+        for gep in Vec::from_iter(instruction.users().filter(is_past_the_end)) {
+            gep.set_operand(2, with.ty().zero());
+        }
+    }
+    instruction.replace(with);
 }
 
 fn define_operands(instruction: Value<'_>) {
