@@ -43,10 +43,12 @@ extern "C" LLVMErrorRef dxilc_run_pipeline(LLVMModuleRef module, const char *tex
   builder.registerModuleAnalyses(modules);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
-  // Our own unrollers have run before a standard pipeline. LLVM's would follow a hint at any cost.
-  const bool unrolls = !pipeline.starts_with("default<") || pipeline.contains("unroll");
-  callbacks.registerShouldRunOptionalPassCallback(
-      [&](StringRef pass, const Any & /*unit*/) { return unrolls || !is_unroller(pass); });
+  // Our own unrolling and rotation have run before a standard pipeline. LLVM's would follow a hint at
+  // any cost, and rotate loops that dxil-spirv then cannot structure.
+  auto runs = [&](StringRef name) { return !pipeline.starts_with("default<") || pipeline.contains(name); };
+  callbacks.registerShouldRunOptionalPassCallback([&](StringRef pass, const Any & /*unit*/) {
+    return is_unroller(pass) ? runs("loop-unroll") : pass != "LoopRotatePass" || runs("loop-rotate");
+  });
   callbacks.registerBeforeNonSkippedPassCallback([&](StringRef pass, const Any &unit) {
     if (!is_unroller(pass)) {
       return;
