@@ -68,11 +68,16 @@ pub fn refusal(spirv: &[u32], options: &Options) -> Error {
 /// Requires that DXC's validator takes a container, and that our own checker finds no fault.
 #[track_caller]
 pub fn judge(container: &[u8]) {
-    match dxilc_harness::Dxc::is_too_old_for(container) {
-        true => dxilc_harness::suite::WINE.validate(container).unwrap(),
-        false => DXC.validate(container).unwrap(),
-    }
+    validate(container).unwrap();
     check(container);
+}
+
+/// Asks a validator that knows the container's model.
+pub fn validate(container: &[u8]) -> dxilc_harness::Result<()> {
+    match dxilc_harness::Dxc::is_too_old_for(container) {
+        true => dxilc_harness::suite::WINE.validate(container),
+        false => DXC.validate(container),
+    }
 }
 
 /// Requires that our own checker finds no fault.

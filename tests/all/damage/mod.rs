@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use dxilc::{Compiler, ErrorKind, Output};
 use dxilc_harness::{suite, tools};
 
-use crate::support::DXC;
+use crate::support::validate;
 pub use spirv::options;
 use spirv::{damage, rearrange};
 
@@ -62,7 +62,7 @@ pub fn campaign<T>(
             Err(_) => Ok(&mut refused),
             // The header holds the digest.
             Ok(output) if judged.contains(&output.bytes()[..20]) => Ok(&mut valid),
-            Ok(output) => DXC.validate(output.bytes()).map_err(|it| it.to_string()).map(|()| {
+            Ok(output) => validate(output.bytes()).map_err(|it| it.to_string()).map(|()| {
                 judged.insert(output.bytes()[..20].to_vec());
                 &mut valid
             }),
